@@ -1,0 +1,29 @@
+//! How config files spell options. This crate depends on no sibling, so it has its own adapters.
+
+use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+pub(crate) mod seconds {
+    use super::*;
+    use core::time::Duration;
+
+    pub(crate) fn serialize<S: Serializer>(time: &Duration, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_f64(time.as_secs_f64().min(1e19))
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Duration, D::Error> {
+        let seconds = f64::deserialize(from)?;
+        Duration::try_from_secs_f64(seconds)
+            .map_err(|_| Error::custom(format_args!("{seconds} is not a time of 0 s or more")))
+    }
+}
+
+/// Reads a count, whether it is written `64` or `64.0`.
+pub(crate) fn count<'de, D: Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
+    if !from.is_human_readable() {
+        return u32::deserialize(from);
+    }
+    match f64::deserialize(from)? {
+        number if f64::from(number as u32) == number => Ok(number as u32),
+        number => Err(Error::custom(format_args!("{number} is not a count"))),
+    }
+}

@@ -1,0 +1,111 @@
+//! Effects that overrule the scores.
+
+use core::time::Duration;
+
+use crate::{
+    editor::ThreatEditor,
+    error::ThreatError,
+    event::ThreatReason,
+    id::EntityId,
+    surroundings::Surroundings,
+    table::{Entry, ThreatEffect},
+    time::{NEVER, after},
+    write::ThreatOutcome,
+};
+
+impl<Id: EntityId, S: Surroundings<Id>> ThreatEditor<'_, Id, S> {
+    /// Forces the holder's target as a [taunt](crate::ThreatService::taunt) does, and beats taunts.
+    pub fn fixate(
+        &mut self,
+        holder: Id,
+        source: Id,
+        duration: Duration,
+    ) -> Result<(), ThreatError<Id>> {
+        self.force(holder, source, ThreatEffect::Fixate, duration)
+    }
+
+    /// Makes an entry a last resort, as for a source that is asleep. It keeps its threat.
+    pub fn suppress(
+        &mut self,
+        holder: Id,
+        source: Id,
+        duration: Duration,
+    ) -> Result<(), ThreatError<Id>> {
+        self.restrict(holder, source, ThreatEffect::Suppressed, duration)
+    }
+
+    /// Keeps an entry from being chosen at all, as for a source that is immune. It keeps its threat.
+    pub fn make_unavailable(
+        &mut self,
+        holder: Id,
+        source: Id,
+        duration: Duration,
+    ) -> Result<(), ThreatError<Id>> {
+        self.restrict(holder, source, ThreatEffect::Unavailable, duration)
+    }
+
+    /// Keeps the source in the table however low its threat, until it is dropped, released or
+    /// evicted. A newcomer enters with no threat, so it cannot enter a full table.
+    pub fn engage(&mut self, holder: Id, source: Id) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
+        self.admit_pair(holder, source)?;
+        Ok(self.write(holder, ThreatReason::Threat, |open| {
+            let outcome = match open.table.position(source) {
+                Some(_) => ThreatOutcome::Updated,
+                None => open.enter(Entry { source, value: 0.0 }, |_| false),
+            };
+            if outcome != ThreatOutcome::TableFull {
+                open.start(source, ThreatEffect::Engaged, NEVER);
+            }
+            outcome
+        }))
+    }
+
+    /// Ends an effect early, and says whether it was running.
+    pub fn release(&mut self, holder: Id, source: Id, effect: ThreatEffect) -> bool {
+        let running = self.has_effect(holder, source, effect);
+        if running {
+            self.write(holder, ThreatReason::EffectEnded, |open| open.stop(source, effect));
+        }
+        running
+    }
+
+    pub(crate) fn force(
+        &mut self,
+        holder: Id,
+        source: Id,
+        effect: ThreatEffect,
+        duration: Duration,
+    ) -> Result<(), ThreatError<Id>> {
+        self.admit_pair(holder, source)?;
+        if let Some(table) = self.tables.tables.get(&holder)
+            && table.entries.len() >= self.options.max_entries_per_holder() as usize
+            && table
+                .entries
+                .iter()
+                .all(|it| it.source != source && table.has_any(it.source, ThreatEffect::forces))
+        {
+            return Err(ThreatError::AllForced(holder));
+        }
+        let until = after(self.now, duration);
+        self.write(holder, ThreatReason::Forced, |open| {
+            if open.table.position(source).is_none() {
+                open.enter(Entry { source, value: open.bonus() }, |_| true);
+            }
+            open.start(source, effect, until);
+        });
+        Ok(())
+    }
+
+    fn restrict(
+        &mut self,
+        holder: Id,
+        source: Id,
+        effect: ThreatEffect,
+        duration: Duration,
+    ) -> Result<(), ThreatError<Id>> {
+        self.entry_value(holder, source)?;
+        let until = after(self.now, duration);
+        self.write(holder, ThreatReason::Restricted, |open| open.start(source, effect, until));
+        Ok(())
+    }
+}

@@ -1,0 +1,89 @@
+//! The handle through which the tables are changed.
+
+use core::ops::Deref;
+
+use crate::{
+    error::ThreatError, event::ThreatReason, id::EntityId, surroundings::Surroundings,
+    tables::ThreatTables, write::OpenTable,
+};
+
+/// The tables joined to their [`Surroundings`], ready for any change.
+///
+/// It is a [`ThreatService`](crate::ThreatService) too, and reads like the tables themselves.
+#[derive(Debug)]
+pub struct ThreatEditor<'a, Id, S = ()> {
+    pub(crate) tables: &'a mut ThreatTables<Id>,
+    pub(crate) surroundings: S,
+}
+
+impl<Id: EntityId> ThreatTables<Id> {
+    /// An editor to which everyone is alive and at range.
+    pub fn edit(&mut self) -> ThreatEditor<'_, Id> {
+        self.edit_with(())
+    }
+
+    /// An editor that asks `surroundings` who is alive and who is in melee.
+    pub fn edit_with<S: Surroundings<Id>>(&mut self, surroundings: S) -> ThreatEditor<'_, Id, S> {
+        ThreatEditor { tables: self, surroundings }
+    }
+}
+
+impl<Id, S> Deref for ThreatEditor<'_, Id, S> {
+    type Target = ThreatTables<Id>;
+
+    fn deref(&self) -> &Self::Target {
+        self.tables
+    }
+}
+
+impl<Id: EntityId, S: Surroundings<Id>> ThreatEditor<'_, Id, S> {
+    /// Drops `source` from every table, as when it vanishes, in time proportional to their number.
+    pub fn drop_everywhere(&mut self, source: Id) {
+        self.drop_from_all(source, ThreatReason::Dropped);
+    }
+
+    /// Forgets an entity that died or despawned: its table, its entries, its multiplier, and
+    /// redirects from and to it.
+    pub fn remove(&mut self, entity: Id) {
+        self.drop_where(entity, ThreatReason::Removed, |_| true);
+        self.drop_from_all(entity, ThreatReason::Removed);
+        self.tables.modifiers.remove(entity);
+    }
+
+    pub(crate) fn admit_pair(&self, one: Id, other: Id) -> Result<(), ThreatError<Id>> {
+        self.surroundings.admit(one)?;
+        self.surroundings.admit(other)?;
+        if one == other { Err(ThreatError::SameEntity(one)) } else { Ok(()) }
+    }
+
+    pub(crate) fn entry_value(&self, holder: Id, source: Id) -> Result<f64, ThreatError<Id>> {
+        self.admit_pair(holder, source)?;
+        self.value(holder, source).ok_or(ThreatError::NotInTable(source))
+    }
+
+    pub(crate) fn write<R>(
+        &mut self,
+        holder: Id,
+        reason: ThreatReason,
+        change: impl FnOnce(&mut OpenTable<'_, Id>) -> R,
+    ) -> R {
+        self.tables.write(holder, &self.surroundings, reason, change)
+    }
+
+    pub(crate) fn drop_where(
+        &mut self,
+        holder: Id,
+        reason: ThreatReason,
+        doomed: impl Fn(Id) -> bool,
+    ) {
+        if self.tables.tables.contains_key(&holder) {
+            self.write(holder, reason, |open| open.remove_where(|_, entry| doomed(entry.source)));
+        }
+    }
+
+    fn drop_from_all(&mut self, source: Id, reason: ThreatReason) {
+        for holder in self.tables.holders.of(source) {
+            self.drop_where(holder, reason, |it| it == source);
+        }
+    }
+}

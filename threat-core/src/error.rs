@@ -1,0 +1,71 @@
+//! The reasons for which a call is refused. A refused call changes nothing.
+
+use thiserror::Error;
+
+/// Why a change to the tables was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Error)]
+#[non_exhaustive]
+pub enum ThreatError<Id> {
+    /// An amount is NaN or infinite.
+    #[error("a threat amount must be finite, not {0}")]
+    NotFinite(f64),
+    /// A value, factor or multiplier is below 0.
+    #[error("expected 0 or more, not {0}")]
+    Negative(f64),
+    /// A share is not from 0 to 1.
+    #[error("a share must be from 0 to 1, not {0}")]
+    InvalidShare(f64),
+    /// A source's redirects would total this share, which is over 1.
+    #[error("the redirects of one source may total at most 1 (100%), not {0}")]
+    OverRedirected(f64),
+    /// The entity was named on both sides.
+    #[error("{0:?} cannot hold threat on itself, or pass threat to itself")]
+    SameEntity(Id),
+    /// The entity is dead, or not in the world.
+    #[error("{0:?} is dead or not in the world")]
+    NotAlive(Id),
+    /// The source is not in the holder's table.
+    #[error("{0:?} is not in the holder's table")]
+    NotInTable(Id),
+    /// The holder's table is full, and every entry in it is forced.
+    #[error("the table of {0:?} is full of forced entries")]
+    AllForced(Id),
+    /// The host was built without threat.
+    #[error("this host has no threat tables: add them with `HostBuilder::threat`")]
+    Disabled,
+}
+
+/// An option with a value that it cannot have.
+#[derive(Clone, Copy, Debug, PartialEq, Error)]
+#[error("`{option}` must be {expected}, not {value}")]
+#[non_exhaustive]
+pub struct ThreatOptionError {
+    /// The option's key in a config file.
+    pub option: &'static str,
+    /// The value that was given.
+    pub value: f64,
+    /// What is allowed, in words.
+    pub expected: &'static str,
+}
+
+/// A snapshot that is damaged, or does not fit the tables that it is loaded into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
+#[error("bad threat snapshot: {fault}")]
+#[non_exhaustive]
+pub struct ThreatSnapshotError {
+    /// What is wrong, in words.
+    pub fault: &'static str,
+}
+
+pub(crate) fn finite<Id>(amount: f64) -> Result<(), ThreatError<Id>> {
+    if amount.is_finite() { Ok(()) } else { Err(ThreatError::NotFinite(amount)) }
+}
+
+pub(crate) fn not_negative<Id>(amount: f64) -> Result<(), ThreatError<Id>> {
+    finite(amount)?;
+    if amount < 0.0 { Err(ThreatError::Negative(amount)) } else { Ok(()) }
+}
+
+pub(crate) fn share<Id>(share: f64) -> Result<(), ThreatError<Id>> {
+    if (0.0..=1.0).contains(&share) { Ok(()) } else { Err(ThreatError::InvalidShare(share)) }
+}

@@ -1,0 +1,46 @@
+#![doc = include_str!("../README.md")]
+#![cfg_attr(not(feature = "std"), no_std)]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod advance;
+mod choice;
+#[cfg(feature = "serde")]
+mod config;
+mod control;
+mod decay;
+mod editor;
+mod error;
+mod event;
+mod expiries;
+mod id;
+mod links;
+#[cfg(feature = "mockall")]
+pub mod mock;
+mod modifiers;
+mod options;
+mod ranking;
+mod saving;
+mod scores;
+mod service;
+mod snapshot;
+mod surroundings;
+mod table;
+mod tables;
+mod time;
+mod write;
+
+pub use editor::ThreatEditor;
+pub use error::{ThreatError, ThreatOptionError, ThreatSnapshotError};
+pub use event::{ThreatEvent, ThreatReason};
+pub use id::EntityId;
+pub use options::ThreatOptions;
+pub use ranking::RankedSource;
+pub use service::ThreatService;
+pub use snapshot::ThreatSnapshot;
+pub use surroundings::Surroundings;
+pub use table::ThreatEffect;
+pub use tables::ThreatTables;
+pub use time::UNTIL_RELEASED;
+pub use write::ThreatOutcome;

@@ -1,0 +1,210 @@
+//! Saving the tables to a snapshot, and loading them from one.
+
+use alloc::{collections::BTreeSet, vec::Vec};
+
+use crate::{
+    choice::highest,
+    error::ThreatSnapshotError,
+    event::{ThreatEvent, ThreatReason},
+    id::EntityId,
+    modifiers::{MAX_TOTAL_SHARE, Redirect},
+    snapshot::{Saved, SavedEffect, SavedRedirect, SavedTable, ThreatSnapshot, Version},
+    table::{Entry, Running, Table},
+    tables::ThreatTables,
+    time::{END, Time, deadline, remaining},
+};
+
+impl<Id: EntityId> ThreatTables<Id> {
+    /// The whole state. Equal states give equal snapshots.
+    pub fn snapshot(&self) -> ThreatSnapshot<Id> {
+        let modified = self.modifiers.multipliers.keys().chain(self.modifiers.redirects.keys());
+        let everyone = self.tables.keys().chain(modified).copied().collect();
+        self.save(&everyone, |_| true, |holder, table| Some(self.save_table(holder, table)))
+    }
+
+    /// Replaces the whole state, clock included, and discards unread events. An error changes nothing.
+    pub fn restore(&mut self, snapshot: &ThreatSnapshot<Id>) -> Result<(), ThreatSnapshotError> {
+        let Version::V1(saved) = &snapshot.0;
+        ensure(
+            saved.clock <= END as u64 && saved.since_sweep <= saved.clock,
+            "the clock is out of range",
+        )?;
+        let mut restored = Self::empty(self.options.clone());
+        restored.now = saved.clock as Time;
+        restored.last_sweep = (saved.clock - saved.since_sweep) as Time;
+        restored.load(saved)?;
+        *self = restored;
+        Ok(())
+    }
+
+    /// The threat within a group, for [`import`](Self::import) elsewhere. It changes nothing here.
+    ///
+    /// Entries and redirects that cross the group's edge are left out, and returned as
+    /// `(holder, source)` and `(source, receiver)` pairs.
+    #[doc(hidden)] // For targeting-hosting.
+    pub fn export(&self, group: &BTreeSet<Id>) -> (ThreatSnapshot<Id>, Vec<(Id, Id)>) {
+        let mut dropped = Vec::new();
+        for &member in group {
+            let sources = self.rank(member).into_iter().map(|line| line.source);
+            let receivers = self.modifiers.redirects(member).iter().map(|redirect| redirect.to);
+            dropped.extend(sources.chain(receivers).map(|other| (member, other)));
+            let referrers =
+                self.holders_of(member).into_iter().chain(self.modifiers.senders.of(member));
+            dropped.extend(referrers.map(|other| (other, member)));
+        }
+        dropped.retain(|(one, other)| group.contains(one) != group.contains(other));
+
+        let snapshot = self.save(
+            group,
+            |id| group.contains(&id),
+            |holder, table| {
+                let mut part = Table { stamp: self.now, ..table.clone() };
+                part.entries = table
+                    .live(self.now, &self.decay)
+                    .filter(|it| group.contains(&it.source))
+                    .collect();
+                part.effects
+                    .retain(|running| part.entries.iter().any(|it| it.source == running.source));
+                part.leader = highest(part.entries.iter().copied(), &[table.leader_id()]);
+                part.target = part.choose_unchallenged(part.entries.iter().copied());
+                part.leader.map(|_| self.save_table(holder, &part))
+            },
+        );
+        (snapshot, dropped)
+    }
+
+    /// Adds an exported group, whose effects keep the time that they had left. Its members must
+    /// have no table or modifier here. An error changes nothing.
+    #[doc(hidden)] // For targeting-hosting.
+    pub fn import(&mut self, snapshot: &ThreatSnapshot<Id>) -> Result<(), ThreatSnapshotError> {
+        let Version::V1(saved) = &snapshot.0;
+        let taken = saved.tables.iter().any(|it| self.tables.contains_key(&it.holder))
+            || saved.multipliers.iter().any(|it| self.modifiers.multipliers.contains_key(&it.0))
+            || saved.redirects.iter().any(|it| self.modifiers.redirects.contains_key(&it.source));
+        ensure(!taken, "an id is already in use")?;
+        Self::empty(self.options.clone()).load(saved)?;
+        self.load(saved)?;
+        for &SavedTable { holder, target: new, .. } in
+            saved.tables.iter().filter(|it| it.target.is_some())
+        {
+            let reason = ThreatReason::Imported;
+            self.events.push(ThreatEvent::TargetChanged { holder, previous: None, new, reason });
+        }
+        Ok(())
+    }
+
+    fn save(
+        &self,
+        entities: &BTreeSet<Id>,
+        may_receive: impl Fn(Id) -> bool,
+        save_table: impl Fn(Id, &Table<Id>) -> Option<SavedTable<Id>>,
+    ) -> ThreatSnapshot<Id> {
+        let ids = entities.iter().copied();
+        let redirects = ids.clone().flat_map(|source| {
+            let redirects = self.modifiers.redirects(source).iter().filter(|it| may_receive(it.to));
+            redirects.map(move |it| SavedRedirect {
+                source,
+                to: it.to,
+                share: it.share.to_bits(),
+                remaining: remaining(self.now, it.until),
+            })
+        });
+        ThreatSnapshot(Version::V1(Saved {
+            clock: self.now as u64,
+            since_sweep: self.now.abs_diff(self.last_sweep),
+            tables: ids.clone().filter_map(|id| save_table(id, self.tables.get(&id)?)).collect(),
+            multipliers: ids
+                .filter_map(|id| Some((id, self.modifiers.multipliers.get(&id)?.to_bits())))
+                .collect(),
+            redirects: redirects.collect(),
+        }))
+    }
+
+    fn save_table(&self, holder: Id, table: &Table<Id>) -> SavedTable<Id> {
+        SavedTable {
+            holder,
+            age: self.now.abs_diff(table.stamp),
+            entries: table.entries.iter().map(|it| (it.source, it.value.to_bits())).collect(),
+            effects: (table.effects.iter())
+                .map(|it| (it.source, SavedEffect::new(it.effect), remaining(self.now, it.until)))
+                .collect(),
+            leader: table.leader_id(),
+            target: table.target,
+        }
+    }
+
+    /// Stops half-way at a fault, so it runs on scratch tables first.
+    fn load(&mut self, saved: &Saved<Id>) -> Result<(), ThreatSnapshotError> {
+        for saved in &saved.tables {
+            let table = self.load_table(saved)?;
+            for entry in &table.entries {
+                self.holders.insert(entry.source, saved.holder);
+            }
+            ensure(self.tables.insert(saved.holder, table).is_none(), "a holder has two tables")?;
+            self.reindex(saved.holder);
+        }
+        for &(source, bits) in &saved.multipliers {
+            let multiplier = f64::from_bits(bits);
+            ensure(
+                (0.0..=f64::MAX).contains(&multiplier),
+                "a multiplier is negative or not finite",
+            )?;
+            ensure(self.multiplier(source) == 1.0, "a source has two multipliers")?;
+            self.modifiers.set_multiplier(source, multiplier);
+        }
+        for &SavedRedirect { source, to, share, remaining } in &saved.redirects {
+            let (share, earlier) = (f64::from_bits(share), self.modifiers.redirects(source));
+            let total = earlier.iter().map(|redirect| redirect.share).sum::<f64>() + share;
+            ensure(
+                (0.0..=1.0).contains(&share) && total <= MAX_TOTAL_SHARE,
+                "redirect shares are out of range",
+            )?;
+            ensure(
+                source != to && earlier.iter().all(|it| it.to != to),
+                "a redirect is repeated or leads to its source",
+            )?;
+            self.modifiers
+                .redirect(source, Redirect { to, share, until: deadline(self.now, remaining) });
+        }
+        Ok(())
+    }
+
+    fn load_table(&self, saved: &SavedTable<Id>) -> Result<Table<Id>, ThreatSnapshotError> {
+        let capacity = self.options.max_entries_per_holder() as usize;
+        ensure(
+            (1..=capacity).contains(&saved.entries.len()),
+            "a table is empty or over `max_entries_per_holder`",
+        )?;
+        let mut table = Table::new(self.now.saturating_sub_unsigned(saved.age));
+        for &(source, bits) in &saved.entries {
+            let value = f64::from_bits(bits);
+            ensure(
+                value.is_finite() && value.is_sign_positive(),
+                "a threat is negative or not finite",
+            )?;
+            ensure(
+                source != saved.holder && table.position(source).is_none(),
+                "a source is repeated or is its own holder",
+            )?;
+            table.entries.push(Entry { source, value });
+        }
+        for &(source, ref effect, left) in &saved.effects {
+            let effect = effect.load();
+            ensure(
+                table.position(source).is_some() && !table.has(source, effect),
+                "an effect is repeated or has no entry",
+            )?;
+            table.effects.push(Running { source, effect, until: deadline(self.now, left) });
+        }
+        table.leader = highest(table.entries.iter().copied(), &[saved.leader]);
+        table.target = saved.target;
+        ensure(table.leader_id() == saved.leader, "a leader is not the highest entry")?;
+        let target = table.choose_unchallenged(table.entries.iter().copied());
+        ensure(target == saved.target, "a target is not one that its table allows")?;
+        Ok(table)
+    }
+}
+
+fn ensure(holds: bool, fault: &'static str) -> Result<(), ThreatSnapshotError> {
+    if holds { Ok(()) } else { Err(ThreatSnapshotError { fault }) }
+}

@@ -1,0 +1,146 @@
+//! Changes to scores, and to how they are gained.
+
+use core::time::Duration;
+
+use crate::{
+    editor::ThreatEditor,
+    error::{self, ThreatError},
+    event::ThreatReason,
+    id::EntityId,
+    modifiers::{MAX_TOTAL_SHARE, Redirect},
+    surroundings::Surroundings,
+    time::after,
+    write::ThreatOutcome,
+};
+
+impl<Id: EntityId, S: Surroundings<Id>> ThreatEditor<'_, Id, S> {
+    /// Splits `amount` evenly over the holders that hate `helped`, as threat from `helper`, and
+    /// returns how many they are. The helper's multiplier and redirects apply.
+    pub fn assist(
+        &mut self,
+        helper: Id,
+        helped: Id,
+        amount: f64,
+    ) -> Result<usize, ThreatError<Id>> {
+        error::not_negative(amount)?;
+        self.surroundings.admit(helper)?;
+        self.surroundings.admit(helped)?;
+        let mut holders = self.holders_of(helped);
+        holders.retain(|&holder| holder != helper);
+        for &holder in &holders {
+            self.gain(holder, helper, amount / holders.len() as f64);
+        }
+        Ok(holders.len())
+    }
+
+    /// Gives the source exactly this threat, with no bonus or modifier.
+    pub fn set(
+        &mut self,
+        holder: Id,
+        source: Id,
+        threat: f64,
+    ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
+        error::not_negative(threat)?;
+        self.admit_pair(holder, source)?;
+        Ok(self.write(holder, ThreatReason::Threat, |open| open.set(source, threat)))
+    }
+
+    /// Multiplies the threat of a source that is in the table.
+    pub fn scale(
+        &mut self,
+        holder: Id,
+        source: Id,
+        factor: f64,
+    ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
+        error::not_negative(factor)?;
+        let threat = self.entry_value(holder, source)?;
+        self.set(holder, source, (threat * factor).min(f64::MAX))
+    }
+
+    /// Moves a share (0 to 1) of one source's threat to another, with no bonus or modifier.
+    ///
+    /// The outcome is that of `to`. If it cannot enter the table, nothing moves.
+    pub fn transfer(
+        &mut self,
+        holder: Id,
+        from: Id,
+        to: Id,
+        share: f64,
+    ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
+        error::share(share)?;
+        self.admit_pair(from, to)?;
+        self.admit_pair(holder, to)?;
+        let threat = self.entry_value(holder, from)?;
+        let moved = threat * share;
+        if !self.contains(holder, to) && moved <= self.options.forget_below() {
+            return Ok(ThreatOutcome::Ignored);
+        }
+        Ok(self.write(holder, ThreatReason::Threat, |open| {
+            // Taking first lets a source that is emptied make room.
+            open.set(from, threat - moved);
+            let outcome = open.add(to, moved, 0.0);
+            if outcome == ThreatOutcome::TableFull {
+                open.set(from, threat);
+            }
+            outcome
+        }))
+    }
+
+    /// Raises the source to exactly the highest entry, with no bonus or modifier. Pair it with a
+    /// taunt, so that the taunter is still on top when the taunt ends.
+    pub fn match_highest(
+        &mut self,
+        holder: Id,
+        source: Id,
+    ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
+        self.admit_pair(holder, source)?;
+        Ok(self.write(holder, ThreatReason::Threat, |open| {
+            let highest = open.table.leader.map_or(0.0, |leader| leader.value);
+            open.set(source, highest)
+        }))
+    }
+
+    /// Multiplies what the source gains from now on, in every table. Losses are not multiplied.
+    pub fn set_multiplier(&mut self, source: Id, multiplier: f64) -> Result<(), ThreatError<Id>> {
+        error::not_negative(multiplier)?;
+        self.surroundings.admit(source)?;
+        self.tables.modifiers.set_multiplier(source, multiplier);
+        Ok(())
+    }
+
+    /// Sends a share (0 to 1) of the source's gains, after its multiplier, to another source.
+    ///
+    /// It replaces an earlier redirect between the two. What arrives is not multiplied or
+    /// redirected again, and gains in the receiver's own table stay with the source.
+    pub fn redirect(
+        &mut self,
+        source: Id,
+        to: Id,
+        share: f64,
+        duration: Duration,
+    ) -> Result<(), ThreatError<Id>> {
+        error::share(share)?;
+        self.admit_pair(source, to)?;
+        let others = self.modifiers.redirects(source).iter().filter(|it| it.to != to);
+        let total = others.map(|redirect| redirect.share).sum::<f64>() + share;
+        if total > MAX_TOTAL_SHARE {
+            return Err(ThreatError::OverRedirected(total));
+        }
+        let until = after(self.now, duration);
+        self.tables.modifiers.redirect(source, Redirect { to, share, until });
+        Ok(())
+    }
+
+    /// Ends a redirect early, and says whether there was one.
+    pub fn release_redirect(&mut self, source: Id, to: Id) -> bool {
+        self.tables.modifiers.cancel(source, to)
+    }
+
+    #[inline]
+    pub(crate) fn gain(&mut self, holder: Id, source: Id, amount: f64) -> ThreatOutcome<Id> {
+        if self.tables.gain_quietly(holder, source, amount) {
+            return ThreatOutcome::Updated;
+        }
+        self.write(holder, ThreatReason::Threat, |open| open.gain(source, amount))
+    }
+}

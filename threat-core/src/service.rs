@@ -1,0 +1,139 @@
+//! The trait that game code depends on, and can mock.
+
+use alloc::vec::Vec;
+use core::time::Duration;
+
+use crate::{
+    editor::ThreatEditor,
+    error::{self, ThreatError},
+    event::ThreatReason,
+    id::EntityId,
+    ranking::RankedSource,
+    surroundings::Surroundings,
+    table::ThreatEffect,
+    tables::ThreatTables,
+    write::ThreatOutcome,
+};
+
+/// The everyday operations on threat tables.
+pub trait ThreatService<Id> {
+    /// Adds threat from `source` to the holder's table, or takes some away if `amount` is negative.
+    ///
+    /// The source's multiplier and redirects apply to a gain. A newcomer gets the first-seen bonus.
+    fn add(
+        &mut self,
+        holder: Id,
+        source: Id,
+        amount: f64,
+    ) -> Result<ThreatOutcome<Id>, ThreatError<Id>>;
+
+    /// The source's threat in the holder's table now, or 0 if it is not there.
+    fn threat(&self, holder: Id, source: Id) -> f64;
+
+    /// The source with the most threat. In a tie the leader stays, and otherwise the oldest wins.
+    fn highest(&self, holder: Id) -> Option<Id>;
+
+    /// Whom the holder attends to: the highest source, unless a margin or an effect says otherwise.
+    fn target(&self, holder: Id) -> Option<Id>;
+
+    /// The holder's table, highest first.
+    fn ranked(&self, holder: Id) -> Vec<RankedSource<Id>>;
+
+    /// Makes the source the target for `duration`, or [until released](crate::UNTIL_RELEASED).
+    ///
+    /// The newest taunt wins, and an older one resumes if it has time left. A newcomer enters the
+    /// table with the first-seen bonus, and evicts the lowest unforced entry if it must.
+    fn taunt(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>>;
+
+    /// Removes the source's entry with its effects, and says whether there was one.
+    fn drop_source(&mut self, holder: Id, source: Id) -> bool;
+
+    /// Empties the holder's table, and says whether it had entries.
+    fn clear(&mut self, holder: Id) -> bool;
+}
+
+impl<Id: EntityId> ThreatService<Id> for ThreatTables<Id> {
+    #[inline]
+    fn add(
+        &mut self,
+        holder: Id,
+        source: Id,
+        amount: f64,
+    ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
+        self.edit().add(holder, source, amount)
+    }
+
+    fn threat(&self, holder: Id, source: Id) -> f64 {
+        self.value(holder, source).unwrap_or(0.0)
+    }
+
+    fn highest(&self, holder: Id) -> Option<Id> {
+        self.leader_of(self.tables.get(&holder)?)
+    }
+
+    fn target(&self, holder: Id) -> Option<Id> {
+        self.target_of(self.tables.get(&holder)?)
+    }
+
+    fn ranked(&self, holder: Id) -> Vec<RankedSource<Id>> {
+        self.rank(holder)
+    }
+
+    fn taunt(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>> {
+        self.edit().taunt(holder, source, duration)
+    }
+
+    fn drop_source(&mut self, holder: Id, source: Id) -> bool {
+        self.edit().drop_source(holder, source)
+    }
+
+    fn clear(&mut self, holder: Id) -> bool {
+        self.edit().clear(holder)
+    }
+}
+
+impl<Id: EntityId, S: Surroundings<Id>> ThreatService<Id> for ThreatEditor<'_, Id, S> {
+    #[inline]
+    fn add(
+        &mut self,
+        holder: Id,
+        source: Id,
+        amount: f64,
+    ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
+        error::finite(amount)?;
+        self.admit_pair(holder, source)?;
+        Ok(self.gain(holder, source, amount))
+    }
+
+    fn threat(&self, holder: Id, source: Id) -> f64 {
+        self.tables.threat(holder, source)
+    }
+
+    fn highest(&self, holder: Id) -> Option<Id> {
+        self.tables.highest(holder)
+    }
+
+    fn target(&self, holder: Id) -> Option<Id> {
+        self.tables.target(holder)
+    }
+
+    fn ranked(&self, holder: Id) -> Vec<RankedSource<Id>> {
+        self.tables.ranked(holder)
+    }
+
+    fn taunt(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>> {
+        self.force(holder, source, ThreatEffect::Taunt, duration)
+    }
+
+    fn drop_source(&mut self, holder: Id, source: Id) -> bool {
+        let present = self.contains(holder, source);
+        self.drop_where(holder, ThreatReason::Dropped, |it| it == source);
+        present
+    }
+
+    fn clear(&mut self, holder: Id) -> bool {
+        let had_entries = self.highest(holder).is_some();
+        self.drop_where(holder, ThreatReason::Dropped, |_| true);
+        had_entries
+    }
+}

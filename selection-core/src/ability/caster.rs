@@ -1,0 +1,170 @@
+//! Carrying activations out.
+
+use alloc::vec::Vec;
+use core::{fmt, marker::PhantomData};
+
+use super::{
+    activation::{Activation, ActivationError, ActivationResult, Payment, Ticket},
+    book::Book,
+    judge::{Attempt, check_life},
+    queue::Queue,
+    seams::{Cast, Charge},
+};
+use crate::{
+    id::{Actor, EntityId, Subject},
+    internal::time,
+    world::World,
+};
+
+/// The everyday operations on abilities. Players and AI go through the same rules.
+pub trait AbilityService<Id> {
+    /// Names the first rule that the activation would fail. It changes nothing.
+    fn can_activate(&self, activation: &Activation<Id>) -> Result<(), ActivationError<Id>>;
+
+    /// Runs the same checks, then pays every cost, starts the cooldown and applies the effect.
+    fn activate(&mut self, activation: &Activation<Id>) -> Result<(), ActivationError<Id>>;
+
+    /// Activates on each of `targets` in turn, in place of the activation's own, with one result each.
+    ///
+    /// The cooldown starts at the first success and does not stop the rest. A refusal undoes nothing.
+    fn activate_each(
+        &mut self,
+        activation: &Activation<Id>,
+        targets: &[Id],
+        payment: Payment,
+    ) -> Vec<Result<(), ActivationError<Id>>>;
+
+    /// Queues an activation for the next tick, which judges it. Its ability and entities must exist now.
+    fn queue_activation(
+        &mut self,
+        activation: &Activation<Id>,
+    ) -> Result<Ticket, ActivationError<Id>>;
+
+    /// The oldest unread result of a queued activation. Reading it frees its slot in the queue.
+    fn poll_result(&mut self) -> Option<ActivationResult<Id>>;
+}
+
+/// What a [`Caster`] works on. It lets a host's effects change the state that holds the abilities.
+pub trait Stage<Id: EntityId> {
+    /// The world as it is now.
+    fn world(&self) -> &dyn World<Id>;
+    /// `None` if the host has no abilities.
+    fn book(&self) -> Option<&Book<Id>>;
+    /// The same, to start a cooldown in.
+    fn book_mut(&mut self) -> Option<&mut Book<Id>>;
+    /// Lends the queue, which a host keeps behind a lock.
+    fn with_queue<R>(&mut self, work: impl FnOnce(&mut Queue<Id>) -> R) -> R;
+    /// Applies the rules.
+    fn judge(&self, attempt: &Attempt<Id>) -> Result<(), ActivationError<Id>>;
+    /// Passes a cost to the store.
+    fn pay(&mut self, charge: &Charge<'_, Id>);
+    /// Passes a cast to the effect.
+    fn apply(&mut self, cast: &Cast<'_, Id>);
+}
+
+/// Abilities joined to a world, their seams and the game's state: the [`AbilityService`].
+pub struct Caster<Id, S>(S, PhantomData<Id>);
+
+impl<Id: EntityId, S: Stage<Id>> Caster<Id, S> {
+    /// Applies an ability's effect for an actor that needs no entity, such as a trap. It has no
+    /// cost or cooldown, and no rule but that the target is in the world and as alive as the
+    /// ability's policy asks.
+    pub fn apply_effect(
+        &mut self,
+        ability: &str,
+        source: Actor,
+        target: Id,
+    ) -> Result<(), ActivationError<Id>> {
+        let page = self.0.book().ok_or(ActivationError::Disabled)?.page(ability)?;
+        let state = self.0.world().entity(target).ok_or(ActivationError::UnknownTarget(target))?;
+        check_life(&page.policy, target, state.alive)?;
+        self.0.apply(&Cast::new(ability, Subject::Actor(source), Some(target)));
+        Ok(())
+    }
+
+    /// Runs the queued activations, oldest first. Any that are queued meanwhile wait for the next
+    /// call. A host's tick does this for you.
+    pub fn run_queued(&mut self) {
+        for _ in 0..self.0.with_queue(|queue| queue.waiting()) {
+            if let Some(request) = self.0.with_queue(|queue| queue.next_waiting()) {
+                let outcome = request.and_then(|activation| self.activate(&activation));
+                self.0.with_queue(|queue| queue.finish(outcome));
+            }
+        }
+    }
+
+    #[doc(hidden)] // For targeting-hosting.
+    pub fn on(stage: S) -> Self {
+        Self(stage, PhantomData)
+    }
+
+    fn attempt(&self, activation: &Activation<Id>) -> Result<Attempt<Id>, ActivationError<Id>> {
+        Attempt::new(self.0.book(), self.0.world(), activation)
+    }
+
+    fn carry_out(&mut self, attempt: &Attempt<Id>) -> Result<(), ActivationError<Id>> {
+        self.0.judge(attempt)?;
+        let (page, entity) = (&attempt.page, attempt.source.0);
+        for cost in page.ability.costs.iter().filter(|cost| !attempt.paid && cost.amount > 0.0) {
+            self.0.pay(&Charge { entity, attribute: &cost.attribute, amount: cost.amount });
+        }
+        if let Some(book) = self.0.book_mut().filter(|_| !attempt.cooldown_started) {
+            book.cool_until(entity, page, time::after(book.now, page.ability.cooldown));
+        }
+        self.0.apply(&Cast::new(
+            &page.name,
+            Subject::Entity(entity),
+            attempt.target.map(|it| it.0),
+        ));
+        Ok(())
+    }
+}
+
+impl<Id: EntityId, S: Stage<Id>> AbilityService<Id> for Caster<Id, S> {
+    fn can_activate(&self, activation: &Activation<Id>) -> Result<(), ActivationError<Id>> {
+        self.0.judge(&self.attempt(activation)?)
+    }
+
+    fn activate(&mut self, activation: &Activation<Id>) -> Result<(), ActivationError<Id>> {
+        self.carry_out(&self.attempt(activation)?)
+    }
+
+    fn activate_each(
+        &mut self,
+        activation: &Activation<Id>,
+        targets: &[Id],
+        payment: Payment,
+    ) -> Vec<Result<(), ActivationError<Id>>> {
+        let (mut activation, mut succeeded) = (activation.clone(), false);
+        let on_target = |&target: &Id| {
+            activation.target = Some(Subject::Entity(target));
+            let paid = succeeded && payment == Payment::Once;
+            self.carry_out(&Attempt {
+                cooldown_started: succeeded,
+                paid,
+                ..self.attempt(&activation)?
+            })?;
+            succeeded = true;
+            Ok(())
+        };
+        targets.iter().map(on_target).collect()
+    }
+
+    fn queue_activation(
+        &mut self,
+        activation: &Activation<Id>,
+    ) -> Result<Ticket, ActivationError<Id>> {
+        let resolved = self.attempt(activation)?.resolved();
+        self.0.with_queue(|queue| queue.push(resolved))
+    }
+
+    fn poll_result(&mut self) -> Option<ActivationResult<Id>> {
+        self.0.with_queue(Queue::poll)
+    }
+}
+
+impl<Id, S> fmt::Debug for Caster<Id, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Caster").finish_non_exhaustive()
+    }
+}

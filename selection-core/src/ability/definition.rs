@@ -1,0 +1,271 @@
+//! An ability as data.
+
+use alloc::{string::String, vec, vec::Vec};
+use core::time::Duration;
+
+use crate::{error::OptionError, internal::checks, space::search::Life};
+
+/// What an ability needs and costs. What it does is the game's [effect](crate::AbilityEffect).
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
+#[must_use]
+pub struct Ability {
+    #[cfg_attr(feature = "serde", serde(alias = "Policy"))]
+    pub(crate) policy: Option<String>,
+    #[cfg_attr(
+        feature = "serde",
+        serde(
+            rename = "cooldown_seconds",
+            alias = "CooldownSeconds",
+            with = "crate::internal::config::seconds"
+        )
+    )]
+    pub(crate) cooldown: Duration,
+    #[cfg_attr(feature = "serde", serde(alias = "Costs"))]
+    pub(crate) costs: Vec<Cost>,
+    #[cfg_attr(feature = "serde", serde(alias = "Source"))]
+    pub(crate) source: Requirement,
+    #[cfg_attr(feature = "serde", serde(alias = "Target"))]
+    pub(crate) target: Requirement,
+}
+
+impl Ability {
+    /// A free ability with no cooldown. It needs no target, and takes any living one in its zone.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Judges targets by the [`TargetingPolicy`] with this name.
+    pub fn with_policy(self, name: impl Into<String>) -> Self {
+        Self { policy: Some(name.into()), ..self }
+    }
+
+    /// Sets the time before the same source can activate it again.
+    pub fn with_cooldown(self, cooldown: Duration) -> Self {
+        Self { cooldown, ..self }
+    }
+
+    /// Adds a cost. Costs in the same attribute are summed.
+    pub fn with_cost(mut self, attribute: impl Into<String>, amount: f64) -> Self {
+        self.costs.push(Cost { attribute: attribute.into(), amount });
+        self
+    }
+
+    /// Sets the tags and attributes that the source must have.
+    pub fn with_source(self, source: Requirement) -> Self {
+        Self { source, ..self }
+    }
+
+    /// Sets the tags and attributes that the target must have.
+    pub fn with_target(self, target: Requirement) -> Self {
+        Self { target, ..self }
+    }
+
+    /// The ability with one cost per attribute, or the first number that is out of range.
+    pub(crate) fn checked(&self) -> Result<Self, OptionError> {
+        self.source.validate()?;
+        self.target.validate()?;
+        let mut costs: Vec<Cost> = Vec::new();
+        for cost in &self.costs {
+            checks::not_negative("amount", cost.amount)?;
+            match costs.iter_mut().find(|sum| sum.attribute == cost.attribute) {
+                Some(sum) => sum.amount += cost.amount,
+                None => costs.push(cost.clone()),
+            }
+        }
+        costs.iter().try_for_each(|sum| checks::not_negative("amount", sum.amount))?;
+        Ok(Self { costs, ..self.clone() })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
+pub(crate) struct Cost {
+    #[cfg_attr(feature = "serde", serde(alias = "Attribute"))]
+    pub(crate) attribute: String,
+    #[cfg_attr(feature = "serde", serde(alias = "Amount"))]
+    pub(crate) amount: f64,
+}
+
+/// The tags and attributes that an ability asks of its source or its target.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
+#[must_use]
+pub struct Requirement {
+    #[cfg_attr(feature = "serde", serde(alias = "RequiredTags"))]
+    pub(crate) required_tags: Vec<String>,
+    #[cfg_attr(feature = "serde", serde(alias = "BlockedTags"))]
+    pub(crate) blocked_tags: Vec<String>,
+    #[cfg_attr(feature = "serde", serde(alias = "AtLeast"))]
+    pub(crate) at_least: Bounds,
+    #[cfg_attr(feature = "serde", serde(alias = "AtMost"))]
+    pub(crate) at_most: Bounds,
+}
+
+type Bounds = alloc::collections::BTreeMap<String, f64>;
+
+impl Requirement {
+    /// No requirement.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The entity must have this tag.
+    pub fn with_required_tag(mut self, tag: impl Into<String>) -> Self {
+        self.required_tags.push(tag.into());
+        self
+    }
+
+    /// The entity must not have this tag.
+    pub fn with_blocked_tag(mut self, tag: impl Into<String>) -> Self {
+        self.blocked_tags.push(tag.into());
+        self
+    }
+
+    /// The entity must have this attribute, with at least this value.
+    pub fn with_at_least(mut self, attribute: impl Into<String>, value: f64) -> Self {
+        self.at_least.insert(attribute.into(), value);
+        self
+    }
+
+    /// The entity must have this attribute, with at most this value.
+    pub fn with_at_most(mut self, attribute: impl Into<String>, value: f64) -> Self {
+        self.at_most.insert(attribute.into(), value);
+        self
+    }
+
+    fn validate(&self) -> Result<(), OptionError> {
+        for &least in self.at_least.values() {
+            checks::within("at_least", least, f64::MIN..=f64::MAX, "finite")?;
+        }
+        self.at_most.iter().try_for_each(|(attribute, &most)| {
+            let least = self.at_least.get(attribute).copied().unwrap_or(f64::MIN);
+            checks::within("at_most", most, least..=f64::MAX, "finite and not below `at_least`")
+        })
+    }
+}
+
+/// What a target is to the source of an ability.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
+#[non_exhaustive]
+pub enum Affinity {
+    /// The source itself: `self` in a config file.
+    #[cfg_attr(feature = "serde", serde(rename = "self", alias = "Self"))]
+    Oneself,
+    /// An ally other than the source.
+    #[cfg_attr(feature = "serde", serde(alias = "Friendly"))]
+    Friendly,
+    /// Neither an ally nor an enemy.
+    #[cfg_attr(feature = "serde", serde(alias = "Neutral"))]
+    Neutral,
+    /// An enemy.
+    #[cfg_attr(feature = "serde", serde(alias = "Hostile"))]
+    Hostile,
+}
+
+/// Whom an ability may target. Abilities share policies by name.
+#[derive(Clone, Debug, PartialEq, getset::WithSetters)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
+#[must_use]
+pub struct TargetingPolicy {
+    /// Whether an activation with no target is refused.
+    #[getset(set_with = "pub")]
+    #[cfg_attr(feature = "serde", serde(alias = "NeedsTarget"))]
+    pub(crate) needs_target: bool,
+    #[cfg_attr(feature = "serde", serde(alias = "Targets"))]
+    pub(crate) targets: Vec<Affinity>,
+    #[cfg_attr(feature = "serde", serde(alias = "Range"))]
+    pub(crate) range: Option<f32>,
+    /// The full angle around the source's facing that the target must be in.
+    #[getset(set_with = "pub")]
+    #[cfg_attr(feature = "serde", serde(alias = "ConeDegrees"))]
+    pub(crate) cone_degrees: f32,
+    /// Whether range and cone are measured to the target's edge.
+    #[getset(set_with = "pub")]
+    #[cfg_attr(feature = "serde", serde(alias = "CountBodyRadius"))]
+    pub(crate) count_body_radius: bool,
+    /// Whether the target must be alive, dead or either.
+    #[getset(set_with = "pub")]
+    #[cfg_attr(feature = "serde", serde(alias = "Life"))]
+    pub(crate) life: Life,
+    /// Whether the line of sight must be clear.
+    #[getset(set_with = "pub")]
+    #[cfg_attr(feature = "serde", serde(alias = "LineOfSight"))]
+    pub(crate) line_of_sight: bool,
+    /// Whether the target may be hidden from the source, as in a blast.
+    #[getset(set_with = "pub")]
+    #[cfg_attr(feature = "serde", serde(alias = "AllowHidden"))]
+    pub(crate) allow_hidden: bool,
+    #[cfg_attr(feature = "serde", serde(alias = "Checks"))]
+    pub(crate) checks: Vec<String>,
+}
+
+impl Default for TargetingPolicy {
+    fn default() -> Self {
+        Self {
+            needs_target: true,
+            targets: vec![
+                Affinity::Oneself,
+                Affinity::Friendly,
+                Affinity::Neutral,
+                Affinity::Hostile,
+            ],
+            range: None,
+            cone_degrees: 360.0,
+            count_body_radius: false,
+            life: Life::Alive,
+            line_of_sight: false,
+            allow_hidden: false,
+            checks: Vec::new(),
+        }
+    }
+}
+
+impl TargetingPolicy {
+    /// Needs a living target that is in the source's zone and not hidden from it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets what the target may be to the source.
+    pub fn with_targets(self, targets: impl IntoIterator<Item = Affinity>) -> Self {
+        Self { targets: targets.into_iter().collect(), ..self }
+    }
+
+    /// Sets how far away the target may be.
+    pub fn with_range(self, range: f32) -> Self {
+        Self { range: Some(range), ..self }
+    }
+
+    /// Adds a rule of the game's own, which its [`AbilityCheck`](crate::AbilityCheck) knows by this name.
+    pub fn with_check(mut self, name: impl Into<String>) -> Self {
+        self.checks.push(name.into());
+        self
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), OptionError> {
+        checks::not_negative("range", self.range.unwrap_or(0.0))?;
+        checks::angle("cone_degrees", self.cone_degrees)
+    }
+}

@@ -1,0 +1,71 @@
+//! The game's abilities and policies, and the size of the queue.
+
+use alloc::{collections::BTreeMap, string::String};
+
+use thiserror::Error;
+
+use super::definition::{Ability, TargetingPolicy};
+use crate::error::OptionError;
+
+/// Every ability and policy, by name. In a config file this is the section `abilities`.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
+#[must_use]
+pub struct AbilityOptions {
+    #[cfg_attr(
+        feature = "serde",
+        serde(alias = "QueueCapacity", deserialize_with = "crate::internal::config::count")
+    )]
+    pub(crate) queue_capacity: u32,
+    #[cfg_attr(feature = "serde", serde(alias = "Policies"))]
+    pub(crate) policies: BTreeMap<String, TargetingPolicy>,
+    #[cfg_attr(feature = "serde", serde(alias = "Definitions"))]
+    pub(crate) definitions: BTreeMap<String, Ability>,
+}
+
+impl Default for AbilityOptions {
+    fn default() -> Self {
+        Self { queue_capacity: 4096, policies: BTreeMap::new(), definitions: BTreeMap::new() }
+    }
+}
+
+impl AbilityOptions {
+    /// Sets how many activations can be waiting, or have a result that is not yet read.
+    pub fn with_queue_capacity(self, queue_capacity: u32) -> Self {
+        Self { queue_capacity, ..self }
+    }
+
+    /// Defines a policy, in place of any with that name.
+    pub fn with_policy(mut self, name: impl Into<String>, policy: TargetingPolicy) -> Self {
+        self.policies.insert(name.into(), policy);
+        self
+    }
+
+    /// Defines an ability, in place of any with that name.
+    pub fn with_ability(mut self, name: impl Into<String>, ability: Ability) -> Self {
+        self.definitions.insert(name.into(), ability);
+        self
+    }
+}
+
+/// What is wrong with a set of abilities.
+#[derive(Clone, Debug, PartialEq, Error)]
+#[non_exhaustive]
+pub enum AbilityOptionError {
+    /// The queue's capacity is 0.
+    #[error(transparent)]
+    Queue(OptionError),
+    /// The policy with this name has a bad number.
+    #[error("policy `{0}`: {1}")]
+    Policy(String, OptionError),
+    /// The ability with this name has a bad number.
+    #[error("ability `{0}`: {1}")]
+    Ability(String, OptionError),
+    /// The ability with the first name uses a policy with the second, which is not defined.
+    #[error("ability `{0}` uses the policy `{1}`, which is not defined")]
+    UnknownPolicy(String, String),
+}

@@ -1,0 +1,122 @@
+//! What abilities need from the game.
+
+use crate::{game::Game, id::Subject};
+
+/// The game's tags and attributes. With `()` nobody has any.
+pub trait AbilityStore<Id, G: Game = ()> {
+    /// Whether the entity has the named tag.
+    fn has_tag(&self, game: &G::State<'_, '_>, tag: &Lookup<'_, Id>) -> bool;
+
+    /// The value of the entity's named attribute, if it has it.
+    fn attribute(&self, game: &G::State<'_, '_>, attribute: &Lookup<'_, Id>) -> Option<f64>;
+
+    /// Takes a cost from an attribute. Every cost was checked first, so this cannot fail.
+    fn pay(&mut self, game: &mut G::State<'_, '_>, charge: &Charge<'_, Id>);
+}
+
+impl<Id, G: Game> AbilityStore<Id, G> for () {
+    fn has_tag(&self, _: &G::State<'_, '_>, _: &Lookup<'_, Id>) -> bool {
+        false
+    }
+
+    fn attribute(&self, _: &G::State<'_, '_>, _: &Lookup<'_, Id>) -> Option<f64> {
+        None
+    }
+
+    fn pay(&mut self, _: &mut G::State<'_, '_>, _: &Charge<'_, Id>) {}
+}
+
+/// One entity's tag or attribute.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Lookup<'a, Id> {
+    /// Whose it is.
+    pub entity: Id,
+    /// Its name.
+    pub name: &'a str,
+}
+
+/// A cost that is being paid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Charge<'a, Id> {
+    /// Who pays.
+    pub entity: Id,
+    /// In which attribute.
+    pub attribute: &'a str,
+    /// How much: the sum of the ability's costs in that attribute.
+    pub amount: f64,
+}
+
+/// The game's own targeting rules. A closure `|game, call| -> bool` is one, and `()` passes nothing.
+pub trait AbilityCheck<Id, G: Game = ()> {
+    /// Whether the activation passes the named check.
+    fn passes(&self, game: &G::State<'_, '_>, call: &CheckCall<'_, Id>) -> bool;
+}
+
+impl<Id, G: Game> AbilityCheck<Id, G> for () {
+    fn passes(&self, _: &G::State<'_, '_>, _: &CheckCall<'_, Id>) -> bool {
+        false
+    }
+}
+
+impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &CheckCall<'_, Id>) -> bool> AbilityCheck<Id, G> for F {
+    fn passes(&self, game: &G::State<'_, '_>, call: &CheckCall<'_, Id>) -> bool {
+        self(game, call)
+    }
+}
+
+/// An activation that one of the game's own checks is asked about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CheckCall<'a, Id> {
+    /// The check's name in the policy.
+    pub check: &'a str,
+    /// The ability's name.
+    pub ability: &'a str,
+    /// Who uses it.
+    pub source: Id,
+    /// On whom.
+    pub target: Option<Id>,
+}
+
+/// What abilities do. A closure `|game, simulation, cast| {}` is one, and `()` does nothing.
+///
+/// `S` is what an effect may change beside the game's state: a host's simulation, or your world.
+pub trait AbilityEffect<Id, G: Game, S: ?Sized> {
+    /// Applies an activation that was accepted and paid for.
+    fn apply(&mut self, game: &mut G::State<'_, '_>, simulation: &mut S, cast: &Cast<'_, Id>);
+}
+
+impl<Id, G: Game, S: ?Sized> AbilityEffect<Id, G, S> for () {
+    fn apply(&mut self, _: &mut G::State<'_, '_>, _: &mut S, _: &Cast<'_, Id>) {}
+}
+
+impl<Id, G: Game, S: ?Sized, F> AbilityEffect<Id, G, S> for F
+where
+    F: FnMut(&mut G::State<'_, '_>, &mut S, &Cast<'_, Id>),
+{
+    fn apply(&mut self, game: &mut G::State<'_, '_>, simulation: &mut S, cast: &Cast<'_, Id>) {
+        self(game, simulation, cast);
+    }
+}
+
+/// An ability that takes effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cast<'a, Id> {
+    /// The ability's name.
+    pub ability: &'a str,
+    /// The entity that used it. It is an actor only when one with no entity, such as a trap,
+    /// [applied the effect directly](crate::Caster::apply_effect).
+    pub source: Subject<Id>,
+    /// On whom.
+    pub target: Option<Id>,
+}
+
+impl<'a, Id> Cast<'a, Id> {
+    /// A cast, for testing an effect.
+    pub fn new(ability: &'a str, source: Subject<Id>, target: Option<Id>) -> Self {
+        Self { ability, source, target }
+    }
+}

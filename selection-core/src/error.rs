@@ -1,0 +1,25 @@
+//! Errors that every service shares.
+
+use thiserror::Error;
+
+/// An option with a value that it cannot have.
+#[derive(Clone, Copy, Debug, PartialEq, Error)]
+#[error("`{option}` must be {expected}, not {value}")]
+#[non_exhaustive]
+pub struct OptionError {
+    /// The option's key in a config file.
+    pub option: &'static str,
+    /// The value that was given.
+    pub value: f64,
+    /// What is allowed, in words.
+    pub expected: &'static str,
+}
+
+/// A snapshot that is damaged, or does not fit what it is loaded into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
+#[error("bad snapshot: {fault}")]
+#[non_exhaustive]
+pub struct SnapshotError {
+    /// What is wrong, in words.
+    pub fault: &'static str,
+}

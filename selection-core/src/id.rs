@@ -1,0 +1,67 @@
+//! The game's ids, and the small integer handles around them.
+
+use core::{fmt::Debug, hash::Hash, ops::BitOr};
+
+/// The game's own id type. Anything that meets the bounds is one, with no conversion.
+pub trait EntityId: Copy + Ord + Hash + Debug + Send + Sync + 'static {}
+
+impl<T: Copy + Ord + Hash + Debug + Send + Sync + 'static> EntityId for T {}
+
+macro_rules! handles {
+    ($($(#[$doc:meta])* $name:ident($integer:ty);)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        pub struct $name(pub $integer);
+    )*};
+}
+
+handles! {
+    /// A map or an instance. Entities in different zones never find, see or attack each other.
+    Zone(u32);
+    /// A side in a fight.
+    Team(u32);
+    /// The game's handle for an engine object, such as a collider, that may represent an entity.
+    Actor(u64);
+    /// Tells worlds apart, so that a provider bound to one is not asked about another.
+    WorldId(u64);
+}
+
+/// Up to 32 layers, such as ground and air, as bits: an entity's own, or a mask of those to find.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+pub struct Layers(
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::internal::config::count"))]
+    pub  u32,
+);
+
+impl Layers {
+    /// The mask that skips nobody, not even an entity on no layer.
+    pub const ALL: Self = Self(u32::MAX);
+    /// The layer that an entity is on unless the game says otherwise.
+    pub const DEFAULT: Self = Self(1);
+
+    /// Whether this mask finds an entity on `layers`.
+    #[inline]
+    pub fn admits(self, layers: Self) -> bool {
+        self == Self::ALL || self.0 & layers.0 != 0
+    }
+}
+
+impl BitOr for Layers {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// An entity, named directly or by its actor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Subject<Id> {
+    /// The entity with this id.
+    Entity(Id),
+    /// The entity that this actor represents.
+    Actor(Actor),
+}

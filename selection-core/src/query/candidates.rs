@@ -1,0 +1,137 @@
+//! The result of every query.
+
+use alloc::{string::String, vec::Vec};
+
+use crate::{
+    id::{Actor, EntityId},
+    space::{geometry::Point, search::Found, shortlist::Shortlist},
+    world::World,
+};
+
+/// A possible target.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Candidate<Id> {
+    /// Which entity.
+    pub id: Id,
+    /// The actor that represents it.
+    pub actor: Option<Actor>,
+    /// The entity's position, or else its actor's.
+    pub location: Option<Point>,
+    /// From the origin, along a trace, or from a chain's last hop. Infinite with no location.
+    pub distance: f32,
+    /// From a trace's centre line. 0 for other queries.
+    pub miss_distance: f32,
+}
+
+impl<Id: EntityId> Candidate<Id> {
+    /// A candidate with no actor or location, for a mock to return.
+    pub fn new(id: Id, distance: f32) -> Self {
+        Self { id, actor: None, location: None, distance, miss_distance: 0.0 }
+    }
+
+    pub(crate) fn locate(world: &dyn World<Id>, found: Found<Id>) -> Self {
+        let Found { id, distance, miss_distance } = found;
+        let actor = world.actor_of(id);
+        let position = world.entity(id).map(|state| state.position);
+        Self {
+            id,
+            actor,
+            location: position.or_else(|| world.actor_location(actor?)),
+            distance,
+            miss_distance,
+        }
+    }
+}
+
+/// What was wrong with a provider's list.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostics {
+    /// The name that the provider answered with.
+    pub provider: String,
+    /// How many entries were `None`, despawned, in another zone, or dead without being asked for.
+    pub stale: usize,
+    /// How many of the rest were repeats.
+    pub duplicates: usize,
+}
+
+/// A bounded list of candidates, best first. Reuse one, and spatial queries allocate nothing.
+#[derive(Clone, Debug)]
+pub struct Candidates<Id> {
+    pub(crate) list: Vec<Candidate<Id>>,
+    pub(crate) matches: usize,
+    pub(crate) diagnostics: Option<Diagnostics>,
+    pub(crate) scratch: Shortlist<Id>,
+}
+
+impl<Id: EntityId> Candidates<Id> {
+    /// An empty result, to run queries into.
+    pub fn new() -> Self {
+        Self::from_iter([])
+    }
+
+    /// The candidates that were kept.
+    pub fn as_slice(&self) -> &[Candidate<Id>] {
+        &self.list
+    }
+
+    /// The candidates that were kept, one by one.
+    pub fn iter(&self) -> core::slice::Iter<'_, Candidate<Id>> {
+        self.list.iter()
+    }
+
+    /// The ids of the candidates that were kept.
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = Id> + '_ {
+        self.iter().map(|candidate| candidate.id)
+    }
+
+    /// How many matched before truncation. A chain looks only one hop past its limit.
+    pub fn matches(&self) -> usize {
+        self.matches
+    }
+
+    /// Whether more matched than were kept.
+    pub fn is_truncated(&self) -> bool {
+        self.matches > self.list.len()
+    }
+
+    /// What was removed from a provider's answer, if a provider was asked.
+    pub fn diagnostics(&self) -> Option<&Diagnostics> {
+        self.diagnostics.as_ref()
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.list.clear();
+        (self.matches, self.diagnostics) = (0, None);
+    }
+}
+
+impl<Id: EntityId> Default for Candidates<Id> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<Id: EntityId> PartialEq for Candidates<Id> {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.list, self.matches, &self.diagnostics)
+            == (&other.list, other.matches, &other.diagnostics)
+    }
+}
+
+impl<Id: EntityId> FromIterator<Candidate<Id>> for Candidates<Id> {
+    fn from_iter<I: IntoIterator<Item = Candidate<Id>>>(candidates: I) -> Self {
+        let list: Vec<_> = candidates.into_iter().collect();
+        Self { matches: list.len(), list, diagnostics: None, scratch: Shortlist::new(0) }
+    }
+}
+
+impl<'a, Id: EntityId> IntoIterator for &'a Candidates<Id> {
+    type Item = &'a Candidate<Id>;
+    type IntoIter = core::slice::Iter<'a, Candidate<Id>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}

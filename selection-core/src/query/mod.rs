@@ -1,0 +1,7 @@
+//! Queries, which list possible targets and change nothing.
+
+pub(crate) mod candidates;
+pub(crate) mod error;
+pub(crate) mod provider;
+pub(crate) mod request;
+pub(crate) mod spatial;

@@ -1,0 +1,306 @@
+//! Candidates that a party, formation or encounter system supplies, and the checks on them.
+
+use alloc::{boxed::Box, collections::BTreeMap, string::String, vec::Vec};
+use core::fmt;
+
+use hashbrown::HashSet;
+
+use super::{
+    candidates::{Candidate, Candidates, Diagnostics},
+    error::QueryError,
+    request::Query,
+};
+use crate::{
+    game::Game,
+    id::{Actor, EntityId, WorldId, Zone},
+    space::{
+        geometry::{Point, check_length, check_position},
+        search::Found,
+    },
+    world::World,
+};
+
+/// Supplies candidates from the game's own systems. A closure `|game, call| -> ProviderAnswer` is one.
+///
+/// It must be deterministic. Its answer is checked, so it need not know who is still there.
+pub trait TargetProvider<Id: EntityId, G: Game = ()> {
+    /// Lists candidates, best first.
+    fn provide(&self, game: &G::State<'_, '_>, call: &ProviderCall<'_, Id>) -> ProviderAnswer<Id>;
+
+    /// The only world that it may be asked about, if it is bound to one.
+    fn world_id(&self) -> Option<WorldId> {
+        None
+    }
+}
+
+impl<Id: EntityId, G: Game, F> TargetProvider<Id, G> for F
+where
+    F: Fn(&G::State<'_, '_>, &ProviderCall<'_, Id>) -> ProviderAnswer<Id>,
+{
+    fn provide(&self, game: &G::State<'_, '_>, call: &ProviderCall<'_, Id>) -> ProviderAnswer<Id> {
+        self(game, call)
+    }
+}
+
+/// The whole request, as a provider sees it. Its numbers are valid.
+#[non_exhaustive]
+pub struct ProviderCall<'a, Id: EntityId> {
+    /// The world, to read.
+    pub world: &'a dyn World<Id>,
+    /// Who asks.
+    pub source: Id,
+    /// The actor that represents the source.
+    pub source_actor: Option<Actor>,
+    /// The query's origin, or else the source's position.
+    pub origin: Point,
+    /// The query's radius, if it has one. It is for the provider to apply.
+    pub radius: Option<f32>,
+    /// The start, end and radius of the query's trace, if it has one.
+    pub trace: Option<(Point, Point, f32)>,
+    /// Whether to ignore the up axis.
+    pub planar: bool,
+    /// Whether the source will be removed from the answer.
+    pub exclude_source: bool,
+    /// How many candidates will be kept.
+    pub limit: usize,
+    /// The query's parameters, by name.
+    pub parameters: &'a BTreeMap<String, f64>,
+}
+
+impl<Id: EntityId> fmt::Debug for ProviderCall<'_, Id> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("ProviderCall").field("source", &self.source))
+            .field("origin", &self.origin)
+            .field("parameters", self.parameters)
+            .finish_non_exhaustive()
+    }
+}
+
+/// What a provider answers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ProviderAnswer<Id> {
+    name: String,
+    ids: Result<Vec<Option<Id>>, String>,
+}
+
+impl<Id> ProviderAnswer<Id> {
+    /// The provider's own stable name, and its list of ids or of optional ids.
+    pub fn success(
+        name: impl Into<String>,
+        ids: impl IntoIterator<Item = impl Into<Option<Id>>>,
+    ) -> Self {
+        Self { name: name.into(), ids: Ok(ids.into_iter().map(Into::into).collect()) }
+    }
+
+    /// The provider's own stable name, and why it has no list.
+    pub fn failure(name: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self { name: name.into(), ids: Err(reason.into()) }
+    }
+}
+
+/// A [`Query`] that a named provider answers. Start one with [`Query::provider`].
+pub type ProviderQuery<Id> = Query<Id, Provided>;
+
+/// What a provider query adds to the settings that all queries share.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Provided {
+    name: String,
+    origin: Option<Point>,
+    radius: Option<f32>,
+    trace: Option<(Point, Point, f32)>,
+    parameters: BTreeMap<String, f64>,
+}
+
+impl<Id> ProviderQuery<Id> {
+    /// Whoever the named provider lists, in its order.
+    pub fn provider(source: Id, name: impl Into<String>) -> Self {
+        Self::of(source, Provided { name: name.into(), ..Provided::default() })
+    }
+
+    /// Sets the point that distances are measured from.
+    pub fn with_origin(mut self, origin: impl Into<Point>) -> Self {
+        self.shape.origin = Some(origin.into());
+        self
+    }
+
+    /// Passes a radius to the provider.
+    pub fn with_radius(mut self, radius: f32) -> Self {
+        self.shape.radius = Some(radius);
+        self
+    }
+
+    /// Passes a trace to the provider.
+    pub fn with_trace(
+        mut self,
+        start: impl Into<Point>,
+        end: impl Into<Point>,
+        radius: f32,
+    ) -> Self {
+        self.shape.trace = Some((start.into(), end.into(), radius));
+        self
+    }
+
+    /// Passes a named number to the provider.
+    pub fn with_parameter(mut self, name: impl Into<String>, value: f64) -> Self {
+        self.shape.parameters.insert(name.into(), value);
+        self
+    }
+
+    /// The name of the provider to ask.
+    pub fn provider_name(&self) -> &str {
+        &self.shape.name
+    }
+}
+
+impl<Id: EntityId> ProviderQuery<Id> {
+    /// Asks this provider, whatever its name, and keeps the candidates that `keep` accepts.
+    pub fn run_with<G: Game>(
+        &self,
+        world: &dyn World<Id>,
+        provider: &dyn TargetProvider<Id, G>,
+        game: &G::State<'_, '_>,
+        keep: impl Fn(Id) -> bool,
+    ) -> Result<Candidates<Id>, QueryError<Id>> {
+        if let Some(bound) = provider.world_id().filter(|&bound| bound != world.id()) {
+            return Err(QueryError::OtherWorld(bound));
+        }
+        let (source, state) = self.begin(world)?;
+        self.shape.validate()?;
+        let call = ProviderCall {
+            world,
+            source,
+            source_actor: world.actor_of(source),
+            origin: self.shape.origin.unwrap_or(state.position),
+            radius: self.shape.radius,
+            trace: self.shape.trace,
+            planar: self.planar,
+            exclude_source: self.exclude_source,
+            limit: self.limit,
+            parameters: &self.shape.parameters,
+        };
+        match provider.provide(game, &call) {
+            ProviderAnswer { name, .. } if name.trim().is_empty() => {
+                Err(QueryError::UnnamedAnswer(self.shape.name.clone()))
+            }
+            ProviderAnswer { name, ids: Err(reason) } => {
+                Err(QueryError::ProviderFailed(name, reason))
+            }
+            ProviderAnswer { name, ids: Ok(ids) } => {
+                Ok(self.sift(&call, state.zone, name, ids, keep))
+            }
+        }
+    }
+
+    fn sift(
+        &self,
+        call: &ProviderCall<'_, Id>,
+        zone: Zone,
+        provider: String,
+        ids: Vec<Option<Id>>,
+        keep: impl Fn(Id) -> bool,
+    ) -> Candidates<Id> {
+        let (world, metric) = (call.world, self.metric(call.world));
+        let is_fresh = |&id: &Id| match world.entity(id) {
+            Some(state) => state.zone == zone && (state.alive || self.filter.life().admits(false)),
+            None => world.is_unplaced(id),
+        };
+        let mut diagnostics = Diagnostics { provider, ..Diagnostics::default() };
+        let (mut out, mut seen) = (Candidates::new(), HashSet::new());
+        for id in ids {
+            let Some(id) = id.filter(is_fresh) else {
+                diagnostics.stale += 1;
+                continue;
+            };
+            if !seen.insert(id) {
+                diagnostics.duplicates += 1;
+                continue;
+            }
+            let state = world.entity(id);
+            let admitted = state.is_none_or(|it| self.filter.admits(it.team, it.layers, it.alive));
+            if !admitted || self.excludes(world, call.source, id) || !keep(id) {
+                continue;
+            }
+            out.matches += 1;
+            if out.matches <= self.limit {
+                let mut candidate = Candidate::locate(world, Found::new(id, f32::INFINITY, 0.0));
+                if let Some(location) = candidate.location {
+                    candidate.distance = metric.distance(
+                        call.origin,
+                        location,
+                        state.map_or(0.0, |it| it.body_radius),
+                    );
+                }
+                out.list.push(candidate);
+            }
+        }
+        out.diagnostics = Some(diagnostics);
+        out
+    }
+}
+
+impl Provided {
+    fn validate<Id>(&self) -> Result<(), QueryError<Id>> {
+        let ends = self.trace.into_iter().flat_map(|(start, end, _)| [start, end]);
+        ends.chain(self.origin).try_for_each(check_position)?;
+        self.trace
+            .map(|trace| trace.2)
+            .into_iter()
+            .chain(self.radius)
+            .try_for_each(check_length)?;
+        match self.parameters.iter().find(|(name, value)| name.is_empty() || !value.is_finite()) {
+            Some((name, &value)) => Err(QueryError::InvalidParameter(name.clone(), value)),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Providers by name.
+pub struct Providers<Id, G: Game = ()>(
+    BTreeMap<String, Box<dyn TargetProvider<Id, G> + Send + Sync>>,
+);
+
+impl<Id: EntityId, G: Game> Providers<Id, G> {
+    /// No providers.
+    pub fn new() -> Self {
+        Self(BTreeMap::new())
+    }
+
+    /// Registers a provider, in place of any with that name.
+    pub fn insert(
+        &mut self,
+        name: impl Into<String>,
+        provider: impl TargetProvider<Id, G> + Send + Sync + 'static,
+    ) {
+        self.0.insert(name.into(), Box::new(provider));
+    }
+
+    /// Whether a provider has this name.
+    pub fn contains(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    /// Asks the provider that the query names, and keeps the candidates that `keep` accepts.
+    pub fn run(
+        &self,
+        query: &ProviderQuery<Id>,
+        world: &dyn World<Id>,
+        game: &G::State<'_, '_>,
+        keep: impl Fn(Id) -> bool,
+    ) -> Result<Candidates<Id>, QueryError<Id>> {
+        let name = query.provider_name();
+        let provider = self.0.get(name).ok_or_else(|| QueryError::UnknownProvider(name.into()))?;
+        query.run_with::<G>(world, &**provider, game, keep)
+    }
+}
+
+impl<Id: EntityId, G: Game> Default for Providers<Id, G> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<Id, G: Game> fmt::Debug for Providers<Id, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.0.keys()).finish()
+    }
+}

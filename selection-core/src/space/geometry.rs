@@ -1,0 +1,134 @@
+//! Points, their limits, and how distances are measured.
+//!
+//! Measures are worked out in `f64` and rounded once, so that equal distances come out equal.
+
+use getset::{CopyGetters, WithSetters};
+use thiserror::Error;
+
+/// A position or a direction. Vectors of glam, nalgebra and mint convert into it.
+pub type Point = [f32; 3];
+
+/// No coordinate may be farther from 0 than this.
+pub const MAX_COORDINATE: f32 = 1e9;
+
+/// A coordinate axis.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
+pub enum Axis {
+    /// The first coordinate.
+    #[cfg_attr(feature = "serde", serde(alias = "X"))]
+    X,
+    /// The second coordinate.
+    #[cfg_attr(feature = "serde", serde(alias = "Y"))]
+    Y,
+    /// The third coordinate.
+    #[default]
+    #[cfg_attr(feature = "serde", serde(alias = "Z"))]
+    Z,
+}
+
+/// A number that geometry cannot use.
+#[derive(Clone, Copy, Debug, PartialEq, Error)]
+#[non_exhaustive]
+pub enum GeometryError {
+    /// A coordinate is NaN, or beyond [`MAX_COORDINATE`].
+    #[error("a coordinate must be from -1e9 to 1e9, not {0}")]
+    Coordinate(f32),
+    /// A component of a facing is NaN or infinite.
+    #[error("a facing must be finite, not {0}")]
+    Facing(f32),
+    /// A radius is NaN, infinite or negative.
+    #[error("a radius must be finite and 0 or more, not {0}")]
+    Radius(f32),
+    /// A ring's inner radius is above its outer one.
+    #[error("an inner radius must not be above the outer one, as {0} is")]
+    InnerRadius(f32),
+    /// A cone's angle is not from 0 to 360.
+    #[error("a cone's angle must be from 0 to 360 degrees, not {0}")]
+    Angle(f32),
+}
+
+/// How distance is measured. The default is 3D, from centre to centre.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, CopyGetters, WithSetters)]
+#[getset(get_copy = "pub", set_with = "pub")]
+pub struct Metric {
+    /// The axis that range, cone and order ignore, if they are planar.
+    ignored_axis: Option<Axis>,
+    /// Whether range, cone and order are measured to the target's edge.
+    count_body_radius: bool,
+}
+
+impl Metric {
+    /// The distance from a point to an entity.
+    #[inline]
+    pub fn distance(self, from: Point, to: Point, body_radius: f32) -> f32 {
+        self.to_edge(length(self.offset(from, to)), body_radius)
+    }
+
+    #[inline]
+    pub(crate) fn offset(self, from: Point, to: Point) -> Vector {
+        let along = |axis: Axis| match self.ignored_axis {
+            Some(ignored) if ignored == axis => 0.0,
+            _ => f64::from(to[axis as usize]) - f64::from(from[axis as usize]),
+        };
+        [along(Axis::X), along(Axis::Y), along(Axis::Z)]
+    }
+
+    #[inline]
+    pub(crate) fn body(self, body_radius: f32) -> f64 {
+        if self.count_body_radius { body_radius.into() } else { 0.0 }
+    }
+
+    #[inline]
+    pub(crate) fn to_edge(self, to_centre: f64, body_radius: f32) -> f32 {
+        let distance = to_centre - self.body(body_radius);
+        // Not `max`, which would turn a NaN into a hit.
+        if distance < 0.0 { 0.0 } else { distance as f32 }
+    }
+}
+
+pub(crate) type Vector = [f64; 3];
+
+#[inline]
+pub(crate) fn dot(a: Vector, b: Vector) -> f64 {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+#[inline]
+pub(crate) fn length(vector: Vector) -> f64 {
+    sqrt(dot(vector, vector))
+}
+
+/// Both versions round correctly, and so give the same bits.
+#[inline]
+pub(crate) fn sqrt(square: f64) -> f64 {
+    #[cfg(feature = "std")]
+    return square.sqrt();
+    #[cfg(not(feature = "std"))]
+    libm::sqrt(square)
+}
+
+/// Names the first coordinate that is out of range.
+#[inline]
+pub(crate) fn check_position(position: Point) -> Result<(), GeometryError> {
+    let outside = position.into_iter().find(|it| it.is_nan() || it.abs() > MAX_COORDINATE);
+    outside.map_or(Ok(()), |coordinate| Err(GeometryError::Coordinate(coordinate)))
+}
+
+/// Names the first component that is not finite.
+#[inline]
+pub fn check_facing(facing: Point) -> Result<(), GeometryError> {
+    facing
+        .into_iter()
+        .find(|it| !it.is_finite())
+        .map_or(Ok(()), |it| Err(GeometryError::Facing(it)))
+}
+
+#[inline]
+pub(crate) fn check_length(radius: f32) -> Result<(), GeometryError> {
+    if (0.0..=f32::MAX).contains(&radius) { Ok(()) } else { Err(GeometryError::Radius(radius)) }
+}

@@ -1,0 +1,81 @@
+//! The seam to a spatial index.
+
+use thiserror::Error;
+
+use super::{
+    geometry::{GeometryError, Point, check_position},
+    search::{Found, Placement, Search, SearchVisitor},
+    shortlist::Best,
+};
+use crate::id::EntityId;
+
+/// Finds entities by where they are. A search sees every change made before it.
+///
+/// Test your own with [`check_conformance`](crate::check_conformance).
+pub trait SpatialIndex<Id: EntityId> {
+    /// Adds an entity, or replaces its placement.
+    fn insert(&mut self, id: Id, placement: Placement);
+
+    /// Removes an entity, and says whether it was there.
+    fn remove(&mut self, id: Id) -> bool;
+
+    /// Whether the entity is in the index.
+    fn contains(&self, id: Id) -> bool;
+
+    /// Moves an entity.
+    fn set_position(&mut self, id: Id, position: Point) -> Result<(), IndexError<Id>>;
+
+    /// Shows the visitor each entity that passes [`Search::test`], bar those beyond the distance
+    /// that it last returned, which may be skipped.
+    fn search(&self, search: &Search, visitor: &mut dyn SearchVisitor<Id>);
+
+    /// Moves many entities, or none if any move is bad.
+    fn set_positions(&mut self, moves: &[(Id, Point)]) -> Result<(), IndexError<Id>> {
+        for &(id, position) in moves {
+            IndexError::check_position(id, position)?;
+            if !self.contains(id) {
+                return Err(IndexError::UnknownEntity(id));
+            }
+        }
+        moves.iter().try_for_each(|&(id, position)| self.set_position(id, position))
+    }
+
+    /// Does upkeep, once a tick. It may change speed, but never a result.
+    fn tidy(&mut self) {}
+
+    /// The nearest match, and the lowest id of equals.
+    fn nearest(&self, search: &Search) -> Option<Found<Id>> {
+        let mut best = Best::new(|_| true);
+        self.search(search, &mut best);
+        best.found
+    }
+}
+
+/// Why a move was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Error)]
+#[non_exhaustive]
+pub enum IndexError<Id> {
+    /// The entity is not in the index.
+    #[error("{0:?} is not in the index")]
+    UnknownEntity(Id),
+    /// The entity was given a position that it cannot have.
+    #[error("{0:?}: {1}")]
+    Geometry(Id, GeometryError),
+}
+
+impl<Id> IndexError<Id> {
+    /// The check that an index makes on a new position.
+    #[inline]
+    pub fn check_position(id: Id, position: Point) -> Result<(), Self> {
+        check_position(position).map_err(|error| Self::Geometry(id, error))
+    }
+
+    /// The same check on every move of a bulk update.
+    #[inline]
+    pub fn check_positions(moves: &[(Id, Point)]) -> Result<(), Self>
+    where
+        Id: Copy,
+    {
+        moves.iter().try_for_each(|&(id, position)| Self::check_position(id, position))
+    }
+}

@@ -1,0 +1,167 @@
+//! The shapes that searches cover, with the one exact test that every index shares.
+
+use super::{
+    cone::Cone,
+    geometry::{GeometryError, Metric, Point, check_facing, check_length, check_position, length},
+    segment::Segment,
+};
+
+/// A sphere, ring, cone or trace whose numbers are valid. Every edge is inclusive.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Region {
+    origin: Point,
+    radius: f32,
+    inner_radius: f32,
+    metric: Metric,
+    form: Form,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Form {
+    Sphere,
+    Cone(Cone),
+    Trace(Segment),
+}
+
+/// Where in a region an entity is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Measure {
+    /// From the origin, or along a trace from its start.
+    pub distance: f32,
+    /// From a trace's centre line. 0 for other shapes.
+    pub miss_distance: f32,
+}
+
+/// Why an entity is outside a region.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Miss {
+    /// Beyond the radius.
+    TooFar,
+    /// Within the inner radius.
+    TooClose,
+    /// In range, but in the wrong direction.
+    OutsideCone,
+}
+
+impl Region {
+    /// Everything within `radius` of `origin`.
+    #[inline]
+    pub fn sphere(
+        origin: impl Into<Point>,
+        radius: f32,
+        metric: Metric,
+    ) -> Result<Self, GeometryError> {
+        let origin = origin.into();
+        check_position(origin)?;
+        check_length(radius)?;
+        Ok(Self { origin, radius, inner_radius: 0.0, metric, form: Form::Sphere })
+    }
+
+    /// The part of a sphere within a cone around `facing`, whose full angle is `degrees`.
+    ///
+    /// Whatever is at distance 0 is inside. With a zero facing nothing else is, unless the angle is 360.
+    #[inline]
+    pub fn cone(
+        origin: impl Into<Point>,
+        radius: f32,
+        facing: impl Into<Point>,
+        degrees: f32,
+        metric: Metric,
+    ) -> Result<Self, GeometryError> {
+        let (sphere, facing) = (Self::sphere(origin, radius, metric)?, facing.into());
+        check_facing(facing)?;
+        if !(0.0..=360.0).contains(&degrees) {
+            return Err(GeometryError::Angle(degrees));
+        }
+        let cone = Cone::new(metric.offset([0.0; 3], facing), degrees);
+        Ok(Self { form: cone.map_or(Form::Sphere, Form::Cone), ..sphere })
+    }
+
+    /// Everything within `radius` of the segment from `start` to `end`.
+    pub fn trace(
+        start: impl Into<Point>,
+        end: impl Into<Point>,
+        radius: f32,
+        metric: Metric,
+    ) -> Result<Self, GeometryError> {
+        let (sphere, end) = (Self::sphere(start, radius, metric)?, end.into());
+        check_position(end)?;
+        Ok(Self {
+            form: Form::Trace(Segment { span: metric.offset(sphere.origin, end) }),
+            ..sphere
+        })
+    }
+
+    /// Leaves out whatever is nearer than `inner_radius` to the origin, or to a trace's centre line.
+    #[inline]
+    pub fn with_inner_radius(self, inner_radius: f32) -> Result<Self, GeometryError> {
+        check_length(inner_radius)?;
+        if inner_radius > self.radius {
+            return Err(GeometryError::InnerRadius(inner_radius));
+        }
+        Ok(Self { inner_radius, ..self })
+    }
+
+    /// The exact test: where an entity is in the region, or why it is outside.
+    #[inline]
+    pub fn measure(&self, position: Point, body_radius: f32) -> Result<Measure, Miss> {
+        let offset = self.metric.offset(self.origin, position);
+        if let Form::Trace(segment) = &self.form {
+            let (progress, off_line) = segment.project(offset);
+            let miss_distance = self.in_range(off_line, body_radius)?;
+            return Ok(Measure { distance: progress as f32, miss_distance });
+        }
+        let to_centre = length(offset);
+        let distance = self.in_range(to_centre, body_radius)?;
+        match &self.form {
+            Form::Cone(cone) if !cone.touches(offset, to_centre, self.metric.body(body_radius)) => {
+                Err(Miss::OutsideCone)
+            }
+            _ => Ok(Measure { distance, miss_distance: 0.0 }),
+        }
+    }
+
+    /// For an index: false only if no entity whose body lies within the box can be in the region.
+    pub fn may_touch(&self, lower: Point, upper: Point) -> bool {
+        let (lower, upper) =
+            (self.metric.offset(self.origin, lower), self.metric.offset(self.origin, upper));
+        // The exact test rounds to `f32` before it compares.
+        let reach = f64::from(self.radius.next_up());
+        match &self.form {
+            Form::Trace(segment) => segment.passes(lower, upper, reach),
+            _ => length([0, 1, 2].map(|axis| lower[axis].max(-upper[axis]).max(0.0))) <= reach,
+        }
+    }
+
+    /// For an index: the centre and radius that bound the region, unless it is a trace.
+    #[inline]
+    pub fn as_sphere(&self) -> Option<(Point, f32)> {
+        (!matches!(self.form, Form::Trace(_))).then_some((self.origin, self.radius))
+    }
+
+    /// For an index: a cone's axis, of unit length or zero, and the cosine of half its angle.
+    #[inline]
+    pub fn as_cone(&self) -> Option<(Point, f32)> {
+        match self.form {
+            Form::Cone(cone) => Some((cone.axis.map(|it| it as f32), cone.cos as f32)),
+            _ => None,
+        }
+    }
+
+    /// How the region measures.
+    #[inline]
+    pub fn metric(&self) -> Metric {
+        self.metric
+    }
+
+    #[inline]
+    fn in_range(&self, to_centre: f64, body_radius: f32) -> Result<f32, Miss> {
+        match self.metric.to_edge(to_centre, body_radius) {
+            distance if distance < self.inner_radius => Err(Miss::TooClose),
+            distance if distance <= self.radius => Ok(distance),
+            _ => Err(Miss::TooFar),
+        }
+    }
+}

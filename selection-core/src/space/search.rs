@@ -1,0 +1,184 @@
+//! What an index is asked, and how it answers.
+
+use getset::{CopyGetters, WithSetters};
+
+use super::{geometry::Point, region::Region};
+use crate::id::{Layers, Team, Zone};
+
+/// What an index keeps of an entity, from [`EntityState::placement`](crate::EntityState::placement).
+/// Its numbers are valid.
+#[derive(Clone, Copy, Debug, PartialEq, CopyGetters)]
+#[getset(get_copy = "pub")]
+pub struct Placement {
+    /// Where the entity is.
+    pub(crate) position: Point,
+    /// Its size.
+    pub(crate) body_radius: f32,
+    /// Its zone.
+    pub(crate) zone: Zone,
+    /// Its team.
+    pub(crate) team: Option<Team>,
+    /// Its layers.
+    pub(crate) layers: Layers,
+    /// False for a corpse.
+    pub(crate) alive: bool,
+}
+
+/// Which teams to find.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Teams {
+    /// Everyone, with a team or without.
+    #[default]
+    Any,
+    /// The members of this team.
+    Only(Team),
+    /// The members of every other team, but not entities with no team.
+    RivalsOf(Team),
+    /// No one.
+    Nobody,
+}
+
+/// Whether to find the living or the dead.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
+pub enum Life {
+    /// Only the living.
+    #[default]
+    #[cfg_attr(feature = "serde", serde(alias = "Alive"))]
+    Alive,
+    /// Only corpses.
+    #[cfg_attr(feature = "serde", serde(alias = "Dead"))]
+    Dead,
+    /// Both.
+    #[cfg_attr(feature = "serde", serde(alias = "Any"))]
+    Any,
+}
+
+impl Life {
+    #[inline]
+    pub(crate) fn admits(self, alive: bool) -> bool {
+        self == Self::Any || alive == (self == Self::Alive)
+    }
+}
+
+/// The tests that an index can apply to whole groups of entities. The default finds all the living.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, CopyGetters, WithSetters)]
+#[getset(get_copy = "pub", set_with = "pub")]
+pub struct Filter {
+    /// The layers to find.
+    layer_mask: Layers,
+    /// The teams to find.
+    teams: Teams,
+    /// Whether to find the living or the dead.
+    life: Life,
+}
+
+impl Default for Filter {
+    fn default() -> Self {
+        Self { layer_mask: Layers::ALL, teams: Teams::Any, life: Life::Alive }
+    }
+}
+
+impl Filter {
+    /// Whether an entity with these traits passes.
+    #[inline]
+    pub fn admits(&self, team: Option<Team>, layers: Layers, alive: bool) -> bool {
+        let right_team = match self.teams {
+            Teams::Any => true,
+            Teams::Only(only) => team == Some(only),
+            Teams::RivalsOf(ours) => team.is_some_and(|team| team != ours),
+            Teams::Nobody => false,
+        };
+        right_team && self.layer_mask.admits(layers) && self.life.admits(alive)
+    }
+}
+
+/// A request to an index: everyone in a zone and a region who passes a filter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Search {
+    /// The zone to look in.
+    pub zone: Zone,
+    /// Where to look.
+    pub region: Region,
+    /// Whom to find.
+    pub filter: Filter,
+}
+
+impl Search {
+    /// A search of `region` in `zone`.
+    #[inline]
+    pub fn new(zone: Zone, region: Region, filter: Filter) -> Self {
+        Self { zone, region, filter }
+    }
+
+    /// The whole test of one entity, which is all that a simple index needs.
+    #[inline]
+    pub fn test<Id>(&self, id: Id, placement: &Placement) -> Option<Found<Id>> {
+        let Placement { position, body_radius, zone, team, layers, alive } = *placement;
+        if zone != self.zone || !self.filter.admits(team, layers, alive) {
+            return None;
+        }
+        let measure = self.region.measure(position, body_radius).ok()?;
+        Some(Found::new(id, measure.distance, measure.miss_distance))
+    }
+}
+
+/// An entity that a search found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Found<Id> {
+    /// Which entity.
+    pub id: Id,
+    /// From the origin, or along a trace from its start.
+    pub distance: f32,
+    /// From a trace's centre line. 0 for other shapes.
+    pub miss_distance: f32,
+}
+
+impl<Id> Found<Id> {
+    /// An entity with the distances that [`Region::measure`] gave.
+    #[inline]
+    pub fn new(id: Id, distance: f32, miss_distance: f32) -> Self {
+        Self { id, distance, miss_distance }
+    }
+}
+
+impl<Id: Copy + Ord> Found<Id> {
+    /// The key that results are sorted by: distance, then miss distance, then id.
+    #[inline]
+    pub fn order(&self) -> impl Ord + Copy + use<Id> {
+        // Distances are never negative, so their bits sort as they do.
+        (
+            u64::from(self.distance.to_bits()) << 32 | u64::from(self.miss_distance.to_bits()),
+            self.id,
+        )
+    }
+}
+
+/// Receives what a search finds, once each and in no particular order.
+///
+/// A closure `|found| {}` is one that wants everything.
+pub trait SearchVisitor<Id> {
+    /// Takes one match, and returns the distance beyond which it wants no more. An index may use
+    /// that to skip work, or ignore it.
+    fn visit(&mut self, found: Found<Id>) -> f32;
+
+    /// Whether the visitor is after the nearest, so that it pays to try those first.
+    fn wants_nearest(&self) -> bool {
+        false
+    }
+}
+
+impl<Id, F: FnMut(Found<Id>)> SearchVisitor<Id> for F {
+    #[inline]
+    fn visit(&mut self, found: Found<Id>) -> f32 {
+        self(found);
+        f32::INFINITY
+    }
+}

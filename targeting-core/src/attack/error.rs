@@ -1,0 +1,41 @@
+//! Why a change to the attackers was refused.
+
+use alloc::string::String;
+
+use selection_core::OptionError;
+use thiserror::Error;
+
+use super::event::WeaponSlot;
+
+/// Why options, or a change to an attacker, were refused. Nothing changes.
+#[derive(Clone, Debug, PartialEq, Error)]
+#[non_exhaustive]
+pub enum TargetingError<Id> {
+    /// An option, or a weapon that was being equipped, has a bad number.
+    #[error(transparent)]
+    Option(#[from] OptionError),
+    /// The weapon with this name in the options has a bad number.
+    #[error("weapon `{0}`: {1}")]
+    NamedWeapon(String, OptionError),
+    /// The options have no weapon with this name.
+    #[error("there is no weapon named `{0}`")]
+    UnknownWeapon(String),
+    /// The entity has no weapon in this slot.
+    #[error("{0:?} has no weapon in {1:?}")]
+    EmptySlot(Id, WeaponSlot),
+    /// The entity is not an attacker.
+    #[error("{0:?} is not attached")]
+    NotAttached(Id),
+    /// The entity is dead, or not in the host's world.
+    #[error("{0:?} is dead or not in the world")]
+    NotAlive(Id),
+    /// A weapon names a selector that the host does not have.
+    #[error("there is no selector named `{0}`: add it with `HostBuilder::named_selector`")]
+    UnknownSelector(String),
+    /// A weapon prevents overkill, and the host cannot read health.
+    #[error("`expected_damage` needs the health seam: set it with `HostBuilder::health`")]
+    NoHealthSeam,
+    /// The host was built without auto-attack.
+    #[error("this host has no auto-attack: add it with `HostBuilder::targeting`")]
+    Disabled,
+}

@@ -1,0 +1,188 @@
+//! What auto-attack reports.
+
+use core::fmt;
+
+use selection_core::{Miss, Relation};
+
+/// Which of an entity's weapons. The game numbers them, and they fire in that order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct WeaponSlot(pub u8);
+
+impl WeaponSlot {
+    /// The slot of the default weapon.
+    pub const PRIMARY: Self = Self(0);
+}
+
+/// Names one attack, so that the game can say when it [lands](crate::Attackers::land).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Shot(pub u64);
+
+/// One weapon firing at one target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Attack<Id> {
+    /// Who attacks.
+    pub attacker: Id,
+    /// With which weapon.
+    pub weapon: WeaponSlot,
+    /// Whom.
+    pub target: Id,
+    /// What chose the target.
+    pub rule: Rule,
+    /// This attack's own number.
+    pub shot: Shot,
+}
+
+impl<Id> Attack<Id> {
+    /// A first shot from the primary weapon, for testing an action.
+    pub fn new(attacker: Id, target: Id) -> Self {
+        Self { attacker, weapon: WeaponSlot::PRIMARY, target, rule: Rule::Selector, shot: Shot(0) }
+    }
+}
+
+/// What chose a target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Rule {
+    /// A taunt or a fixation.
+    Forced,
+    /// The attacker has it selected.
+    Selection,
+    /// The attacker's threat table.
+    Threat,
+    /// An order of the game's own.
+    Order,
+    /// A sticky weapon kept it.
+    Sticky,
+    /// The weapon's selector.
+    Selector,
+}
+
+/// Why a weapon does not attack an entity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Rejection {
+    /// It is not in the world.
+    Gone,
+    /// It is the attacker.
+    Oneself,
+    /// It is dead.
+    Dead,
+    /// It is in another zone.
+    OtherZone,
+    /// It is on no layer that the weapon can hit.
+    WrongLayer,
+    /// It is outside the weapon's range or cone.
+    OutOfReach(Miss),
+    /// It is hidden from the attacker.
+    Hidden,
+    /// It is friendly or neutral.
+    NotHostile(Relation),
+    /// Shots in flight will already kill it.
+    Reserved,
+    /// The attacker's orders rule it out.
+    Unavailable,
+    /// The selector gave it no rank.
+    Declined,
+    /// Something stands in the way.
+    NoLineOfSight,
+    /// It could be attacked, but another comes first.
+    Outranked,
+}
+
+/// Why a weapon let go of its target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LossReason {
+    /// The target died, left, or lost to another.
+    Rejected(Rejection),
+    /// The attacker was detached or died, or the weapon was removed or holds fire.
+    Stopped,
+}
+
+/// Something that an attacker did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AttackEvent<Id> {
+    /// A weapon fired.
+    Attacked(Attack<Id>),
+    /// A weapon is about to fire at an entity that was not its target.
+    #[non_exhaustive]
+    TargetAcquired {
+        /// Who attacks.
+        attacker: Id,
+        /// With which weapon.
+        weapon: WeaponSlot,
+        /// Whom.
+        target: Id,
+        /// What chose it.
+        rule: Rule,
+    },
+    /// A weapon let go of a target. A death or despawn does it at once, and anything else when the
+    /// weapon is next ready.
+    #[non_exhaustive]
+    TargetLost {
+        /// Who was attacking.
+        attacker: Id,
+        /// With which weapon.
+        weapon: WeaponSlot,
+        /// Whom.
+        target: Id,
+        /// Why.
+        reason: LossReason,
+    },
+    /// Events went unread for too long, and were discarded here.
+    #[non_exhaustive]
+    Lost {
+        /// How many.
+        count: u64,
+    },
+}
+
+/// How much the attackers did in one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TickReport {
+    /// How many attackers looked for a target.
+    pub evaluated: usize,
+    /// How many attacks they made.
+    pub attacks: usize,
+    /// How many were due but over the budget. They go first next tick.
+    pub backlog: usize,
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Forced => "forced",
+            Self::Selection => "selected",
+            Self::Threat => "by threat",
+            Self::Order => "ordered",
+            Self::Sticky => "kept from its last shot",
+            Self::Selector => "by its selector",
+        })
+    }
+}
+
+impl fmt::Display for Rejection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Gone => "not in the world",
+            Self::Oneself => "the attacker itself",
+            Self::Dead => "dead",
+            Self::OtherZone => "in another zone",
+            Self::WrongLayer => "on a layer that the weapon cannot hit",
+            Self::OutOfReach(Miss::TooClose) => "within the minimum range",
+            Self::OutOfReach(Miss::OutsideCone) => "outside the cone",
+            Self::OutOfReach(_) => "out of range",
+            Self::Hidden => "hidden",
+            Self::NotHostile(Relation::Friendly) => "friendly",
+            Self::NotHostile(_) => "neutral",
+            Self::Reserved => "doomed by shots in flight",
+            Self::Unavailable => "unavailable",
+            Self::Declined => "declined by the selector",
+            Self::NoLineOfSight => "out of sight",
+            Self::Outranked => "outranked",
+        })
+    }
+}

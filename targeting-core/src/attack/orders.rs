@@ -1,0 +1,50 @@
+//! The seam through which threat, a selection or the game itself comes before the selector.
+
+use core::ops::ControlFlow;
+
+use selection_core::{Game, Pair};
+
+use super::event::Rule;
+
+/// Targets that an attacker tries before it asks its selector. With `()` there are none.
+///
+/// A host supplies this from its threat tables and selections.
+pub trait TargetOrders<Id, G: Game = ()> {
+    /// Offers the attacker's preferred targets, best first, until the visitor breaks. Each is
+    /// checked like any other, so they need not be valid.
+    fn offer(&self, game: &G::State<'_, '_>, attacker: Id, visitor: &mut dyn OrderVisitor<Id>);
+
+    /// How the selector must treat the pair's target.
+    fn standing(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> Standing {
+        let _ = (game, pair);
+        Standing::Normal
+    }
+}
+
+impl<Id, G: Game> TargetOrders<Id, G> for () {
+    fn offer(&self, _: &G::State<'_, '_>, _: Id, _: &mut dyn OrderVisitor<Id>) {}
+}
+
+/// Receives targets from [`TargetOrders::offer`]. A closure is one.
+pub trait OrderVisitor<Id> {
+    /// Takes a target and the rule behind it, and breaks when it needs no more.
+    fn visit(&mut self, target: Id, rule: Rule) -> ControlFlow<()>;
+}
+
+impl<Id, F: FnMut(Id, Rule) -> ControlFlow<()>> OrderVisitor<Id> for F {
+    fn visit(&mut self, target: Id, rule: Rule) -> ControlFlow<()> {
+        self(target, rule)
+    }
+}
+
+/// How a selector must treat a candidate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Standing {
+    /// Like any other.
+    Normal,
+    /// Only if there is nobody else.
+    LastResort,
+    /// Never.
+    Unavailable,
+}

@@ -1,0 +1,151 @@
+//! What auto-attack needs from the game.
+
+use core::{fmt, time::Duration};
+
+use selection_core::{Game, LineOfSight, Pair, PlayerHostility, TargetHostility};
+
+use super::{
+    event::{Attack, WeaponSlot},
+    options::Weapon,
+    orders::TargetOrders,
+    selector::TargetSelector,
+    selectors::{Nearest, Selectors},
+};
+
+/// What an attack does. A closure `|game, simulation, attack| {}` is one, and `()` does nothing.
+///
+/// `S` is what it may change beside the game's state: a host's simulation, or your world. Later
+/// attackers in the same tick see those changes.
+pub trait AttackAction<Id, G: Game, S: ?Sized> {
+    /// Carries out one attack.
+    fn attack(&mut self, game: &mut G::State<'_, '_>, simulation: &mut S, attack: &Attack<Id>);
+}
+
+impl<Id, G: Game, S: ?Sized> AttackAction<Id, G, S> for () {
+    fn attack(&mut self, _: &mut G::State<'_, '_>, _: &mut S, _: &Attack<Id>) {}
+}
+
+impl<Id, G: Game, S: ?Sized, F> AttackAction<Id, G, S> for F
+where
+    F: FnMut(&mut G::State<'_, '_>, &mut S, &Attack<Id>),
+{
+    fn attack(&mut self, game: &mut G::State<'_, '_>, simulation: &mut S, attack: &Attack<Id>) {
+        self(game, simulation, attack);
+    }
+}
+
+/// A cooldown per attacker. A closure `|game, reload| -> Duration` is one, and `()` changes nothing.
+pub trait AttackCadence<Id, G: Game = ()> {
+    /// The cooldown that starts with this attack.
+    fn cooldown(&self, game: &G::State<'_, '_>, reload: &Reload<Id>) -> Duration;
+}
+
+impl<Id, G: Game> AttackCadence<Id, G> for () {
+    fn cooldown(&self, _: &G::State<'_, '_>, reload: &Reload<Id>) -> Duration {
+        reload.cooldown
+    }
+}
+
+impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Reload<Id>) -> Duration> AttackCadence<Id, G> for F {
+    fn cooldown(&self, game: &G::State<'_, '_>, reload: &Reload<Id>) -> Duration {
+        self(game, reload)
+    }
+}
+
+/// A weapon that is about to cool down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reload<Id> {
+    /// Who attacks.
+    pub attacker: Id,
+    /// With which weapon.
+    pub weapon: WeaponSlot,
+    /// The cooldown that it would have otherwise.
+    pub cooldown: Duration,
+}
+
+impl<Id> Reload<Id> {
+    /// A weapon with its usual cooldown.
+    pub fn new(attacker: Id, weapon: WeaponSlot, cooldown: Duration) -> Self {
+        Self { attacker, weapon, cooldown }
+    }
+}
+
+/// Health, for overkill prevention. A closure `|game, pair| -> f64` is one.
+pub trait TargetHealth<Id, G: Game = ()> {
+    /// How much expected damage would kill the pair's target.
+    fn health(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> f64;
+}
+
+impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> f64> TargetHealth<Id, G> for F {
+    fn health(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> f64 {
+        self(game, pair)
+    }
+}
+
+/// The seams that the attackers borrow to choose their targets.
+#[derive(getset::WithSetters)]
+#[must_use]
+pub struct AttackSeams<'a, Id, G: Game = ()> {
+    /// Who is whose enemy.
+    #[getset(set_with = "pub")]
+    pub(crate) hostility: &'a dyn TargetHostility<Id, G>,
+    /// The selector of weapons that name none.
+    #[getset(set_with = "pub")]
+    selector: &'a dyn TargetSelector<Id, G>,
+    /// Each attacker's own cooldown.
+    #[getset(set_with = "pub")]
+    pub(crate) cadence: &'a dyn AttackCadence<Id, G>,
+    /// The targets that come before the selector's.
+    #[getset(set_with = "pub")]
+    pub(crate) orders: &'a dyn TargetOrders<Id, G>,
+    selectors: Option<&'a Selectors<Id, G>>,
+    pub(crate) line_of_sight: Option<&'a dyn LineOfSight<Id, G>>,
+    pub(crate) health: Option<&'a dyn TargetHealth<Id, G>>,
+}
+
+impl<'a, Id, G: Game> AttackSeams<'a, Id, G> {
+    /// [`PlayerHostility`], the [`Nearest`] target, and no orders, walls or health.
+    pub fn new() -> Self {
+        Self {
+            hostility: &PlayerHostility,
+            selector: &Nearest,
+            cadence: &(),
+            orders: &(),
+            selectors: None,
+            line_of_sight: None,
+            health: None,
+        }
+    }
+
+    /// The selectors that weapons name. A weapon whose key is unknown attacks only on orders.
+    pub fn with_named_selectors(self, selectors: &'a Selectors<Id, G>) -> Self {
+        Self { selectors: Some(selectors), ..self }
+    }
+
+    /// What blocks sight.
+    pub fn with_line_of_sight(self, line_of_sight: &'a dyn LineOfSight<Id, G>) -> Self {
+        Self { line_of_sight: Some(line_of_sight), ..self }
+    }
+
+    /// How much health targets have. Without it no target counts as fully reserved.
+    pub fn with_health(self, health: &'a dyn TargetHealth<Id, G>) -> Self {
+        Self { health: Some(health), ..self }
+    }
+
+    pub(crate) fn selector_of(&self, weapon: &Weapon) -> Option<&'a dyn TargetSelector<Id, G>> {
+        weapon.selector().map_or(Some(self.selector), |key| Selectors::find(self.selectors, key))
+    }
+}
+
+impl<Id, G: Game> Default for AttackSeams<'_, Id, G> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<Id, G: Game> fmt::Debug for AttackSeams<'_, Id, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("AttackSeams").finish_non_exhaustive()
+    }
+}

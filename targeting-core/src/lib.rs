@@ -1,0 +1,49 @@
+#![doc = include_str!("../README.md")]
+#![cfg_attr(not(feature = "std"), no_std)]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+#[cfg(feature = "server")]
+mod attack;
+mod message;
+mod mirror;
+#[cfg(feature = "mockall")]
+pub mod mock;
+#[cfg(feature = "server")]
+mod selection;
+
+pub use message::{
+    Among, ChangeCause, Command, Direction, Notice, PROTOCOL_VERSION, Refusal, Request, Update,
+};
+pub use mirror::{MirrorEvent, SelectionMirror, TargetSelectionClient, UnsupportedVersion};
+pub use selection_core::{
+    Actor, Axis, EntityId, EntityState, EntityVisitor, Filter, Found, Game, GeometryError,
+    IndexError, Kind, Layers, Life, LineOfSight, LinearScan, MAX_COORDINATE, Measure, Metric, Miss,
+    OptionError, Pair, Placement, Plain, PlayerHostility, Point, Region, Relation, Search,
+    SearchVisitor, SnapshotError, SpatialIndex, TargetHostility, Team, TeamHostility, Teams, World,
+    WorldId, Zone,
+};
+#[cfg(feature = "server")]
+pub use {
+    attack::{
+        attackers::{Attackers, TargetingService},
+        error::TargetingError,
+        event::{Attack, AttackEvent, LossReason, Rejection, Rule, Shot, TickReport, WeaponSlot},
+        explain::{Considered, Explanation, Readiness, WeaponExplanation},
+        options::{TargetingOptions, Weapon},
+        orders::{OrderVisitor, Standing, TargetOrders},
+        seams::{AttackAction, AttackCadence, AttackSeams, Reload, TargetHealth},
+        selector::{Prospect, Rank, TargetSelector},
+        selectors::{Farthest, Highest, Lowest, Nearest, Random, Selectors, Tiered},
+        snapshot::AttackSnapshot,
+    },
+    selection::{
+        event::{SelectError, SelectionEvent, SelectionReason},
+        options::TargetSelectionOptions,
+        seams::{Interest, SelectionSeams, TargetPolicy},
+        selections::Selections,
+        session::{SelectionSession, TargetSelectionService},
+        snapshot::SelectionSnapshot,
+    },
+};

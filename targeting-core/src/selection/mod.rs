@@ -1,0 +1,14 @@
+//! The server's half of the selected target.
+
+pub(crate) mod clients;
+pub(crate) mod cycle;
+pub(crate) mod event;
+pub(crate) mod options;
+pub(crate) mod reveal;
+pub(crate) mod rules;
+pub(crate) mod seams;
+pub(crate) mod selections;
+pub(crate) mod serve;
+pub(crate) mod session;
+pub(crate) mod snapshot;
+pub(crate) mod throttle;

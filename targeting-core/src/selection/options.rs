@@ -1,0 +1,110 @@
+//! The options of the selected target.
+
+use getset::{CopyGetters, WithSetters};
+use selection_core::{
+    OptionError,
+    internal::{checks, events::DEFAULT_MAX_UNREAD},
+};
+
+/// What may be selected, and who is told. In a config file this is the section `target_selection`.
+#[derive(Clone, Debug, PartialEq, CopyGetters, WithSetters)]
+#[getset(get_copy = "pub", set_with = "pub")]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
+#[must_use]
+pub struct TargetSelectionOptions {
+    /// While this is off, nothing can be selected and no request is served.
+    #[cfg_attr(feature = "serde", serde(alias = "Enabled"))]
+    enabled: bool,
+    /// Whether an actor may select itself.
+    #[cfg_attr(feature = "serde", serde(alias = "AllowSelfTarget"))]
+    allow_self_target: bool,
+    /// Whether corpses may be selected. A death still clears the selections made before it.
+    #[cfg_attr(feature = "serde", serde(alias = "AllowCorpses"))]
+    allow_corpses: bool,
+    #[getset(skip)]
+    #[cfg_attr(
+        feature = "serde",
+        serde(
+            alias = "MaxRange",
+            deserialize_with = "zero_as_none",
+            serialize_with = "selection_core::internal::config::none_as_zero"
+        )
+    )]
+    max_range: Option<f32>,
+    /// How many selections one tick checks again at most.
+    #[cfg_attr(
+        feature = "serde",
+        serde(
+            alias = "MaxRevalidationsPerTick",
+            deserialize_with = "selection_core::internal::config::count"
+        )
+    )]
+    max_revalidations_per_tick: u32,
+    /// How many of one client's requests are validated in one tick.
+    #[cfg_attr(
+        feature = "serde",
+        serde(
+            alias = "MaxRequestsPerTick",
+            deserialize_with = "selection_core::internal::config::count"
+        )
+    )]
+    max_requests_per_tick: u32,
+    /// Whether observers are told whom an actor has selected.
+    #[cfg_attr(feature = "serde", serde(alias = "RevealTargets"))]
+    reveal_targets: bool,
+    /// How many unread events from earlier ticks are kept. A host uses its own option instead.
+    #[cfg_attr(
+        feature = "serde",
+        serde(
+            alias = "MaxUnreadEvents",
+            deserialize_with = "selection_core::internal::config::count"
+        )
+    )]
+    max_unread_events: u32,
+    /// For a host: whether attackers prefer their selected target.
+    #[cfg_attr(feature = "serde", serde(alias = "DriveAutoAttack"))]
+    drive_auto_attack: bool,
+}
+
+impl Default for TargetSelectionOptions {
+    fn default() -> Self {
+        Self {
+            enabled: false,
+            allow_self_target: true,
+            allow_corpses: false,
+            max_range: None,
+            max_revalidations_per_tick: 256,
+            max_requests_per_tick: 16,
+            reveal_targets: false,
+            max_unread_events: DEFAULT_MAX_UNREAD,
+            drive_auto_attack: false,
+        }
+    }
+}
+
+impl TargetSelectionOptions {
+    /// How far away a target may be, or `None` for anything in view.
+    pub fn max_range(&self) -> Option<f32> {
+        self.max_range
+    }
+
+    /// Limits how far away a target may be.
+    pub fn with_max_range(self, max_range: f32) -> Self {
+        Self { max_range: Some(max_range), ..self }
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), OptionError> {
+        checks::not_negative("max_range", self.max_range.unwrap_or(0.0))?;
+        checks::at_least_one("max_revalidations_per_tick", self.max_revalidations_per_tick)?;
+        checks::at_least_one("max_requests_per_tick", self.max_requests_per_tick)
+    }
+}
+
+#[cfg(feature = "serde")]
+fn zero_as_none<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
+    serde::Deserialize::deserialize(from).map(|range: f32| (range != 0.0).then_some(range))
+}

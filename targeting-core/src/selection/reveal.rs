@@ -1,0 +1,49 @@
+//! Telling observers of other actors' selections, as far as they can see.
+
+use alloc::{collections::BTreeSet, vec::Vec};
+
+use selection_core::{EntityId, Game};
+
+use super::session::SelectionSession;
+
+/// With more clients than this, the index finds an actor's observers sooner than a scan does.
+const FEW_CLIENTS: usize = 32;
+
+impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
+    /// Brings everyone who can see the actor, or once could, up to date.
+    pub(crate) fn reveal_to_all(&mut self, actor: Id) {
+        let clients = &self.selections.clients;
+        let mut observers: BTreeSet<Id> = clients.watchers.of(actor).collect();
+        if let Some(state) =
+            self.selections.target_of(actor).and_then(|_| self.rules.world.entity(actor))
+        {
+            match self.rules.seams.interest.radius().filter(|_| clients.known.len() > FEW_CLIENTS) {
+                Some(radius) => self.rules.around(&state, radius, |found| {
+                    observers.extend(Some(found.id).filter(|&id| clients.is_connected(id)));
+                }),
+                None => observers.extend(clients.known.keys()),
+            }
+        }
+        for observer in observers {
+            self.reveal(actor, observer);
+        }
+    }
+
+    /// Tells one client of every selection in its view.
+    pub(crate) fn reveal_all_to(&mut self, observer: Id) {
+        for actor in self.selections.turns.values().copied().collect::<Vec<_>>() {
+            self.reveal(actor, observer);
+        }
+    }
+
+    fn reveal(&mut self, actor: Id, observer: Id) {
+        if actor != observer {
+            let sees_actor = self.rules.sees(observer, actor);
+            let target = self
+                .selections
+                .target_of(actor)
+                .filter(|&it| sees_actor && self.rules.sees(observer, it));
+            self.selections.clients.tell(observer, actor, sees_actor, target);
+        }
+    }
+}

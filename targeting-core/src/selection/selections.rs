@@ -1,0 +1,229 @@
+//! Every actor's selection, and the changes that need no seam.
+
+use alloc::{collections::BTreeMap, vec::Vec};
+
+use hashbrown::HashMap;
+use selection_core::{
+    EntityId, OptionError,
+    internal::{events::Events, links::Links},
+};
+
+use super::{
+    clients::Clients,
+    event::{SelectError, SelectionEvent, SelectionReason},
+    options::TargetSelectionOptions,
+    throttle::Throttle,
+};
+use crate::message::{ChangeCause, Notice, Update};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Selection<Id> {
+    pub(crate) target: Id,
+    /// Its place in the sweep.
+    pub(crate) turn: u64,
+    /// The order that cycling follows, while the actor is cycling.
+    pub(crate) ring: Vec<Id>,
+}
+
+/// Every actor's selected target, and the clients that are told of them.
+///
+/// Select, serve requests and tick through a [session](Self::session). Report each
+/// [death](Self::kill) and [despawn](Self::remove), and send on each [update](Self::poll_update).
+#[derive(Clone, Debug)]
+pub struct Selections<Id> {
+    pub(crate) options: TargetSelectionOptions,
+    pub(crate) selected: HashMap<Id, Selection<Id>>,
+    /// The actors, longest unchecked first.
+    pub(crate) turns: BTreeMap<u64, Id>,
+    next_turn: u64,
+    /// From each target to the actors that have selected it.
+    pub(crate) selectors: Links<Id>,
+    /// From each entity to the actors whose ring holds it.
+    ringed: Links<Id>,
+    pub(crate) clients: Clients<Id>,
+    pub(crate) throttle: Throttle<Id>,
+    pub(crate) events: Events<SelectionEvent<Id>>,
+}
+
+impl<Id: EntityId> Selections<Id> {
+    /// No selections, or the first option that is out of range. Remember to turn `enabled` on.
+    pub fn new(options: TargetSelectionOptions) -> Result<Self, OptionError> {
+        options.validate()?;
+        Ok(Self::empty(options))
+    }
+
+    /// The options in force.
+    pub fn options(&self) -> &TargetSelectionOptions {
+        &self.options
+    }
+
+    /// The actor's selection. The sweep may not have caught up with a target that has left.
+    pub fn target_of(&self, actor: Id) -> Option<Id> {
+        self.selected.get(&actor).map(|selection| selection.target)
+    }
+
+    /// How many actors have a selection.
+    pub fn count(&self) -> usize {
+        self.selected.len()
+    }
+
+    /// The oldest unread event.
+    #[inline]
+    pub fn poll_event(&mut self) -> Option<SelectionEvent<Id>> {
+        self.events.poll(|count| SelectionEvent::Lost { count })
+    }
+
+    /// The oldest update that has yet to be sent, with the actor whose client it is for.
+    ///
+    /// Updates are never discarded, so drain them every tick.
+    pub fn poll_update(&mut self) -> Option<(Id, Update<Id>)> {
+        self.clients.outbox.pop_front()
+    }
+
+    /// Selects nothing, and says whether the actor had a selection.
+    pub fn clear(&mut self, actor: Id) -> bool {
+        self.set(actor, None, SelectionReason::Cleared)
+    }
+
+    /// Stops telling the actor's client anything, and says whether it was connected. The actor keeps
+    /// its selection.
+    pub fn disconnect(&mut self, actor: Id) -> bool {
+        self.throttle.forgive(actor);
+        self.clients.outbox.retain(|update| update.0 != actor);
+        self.clients.disconnect(actor)
+    }
+
+    /// Reports a death, which clears the entity's selection and every selection of it.
+    pub fn kill(&mut self, entity: Id) {
+        self.withdraw(entity, SelectError::ActorDead(entity), SelectError::TargetDead(entity));
+    }
+
+    /// Reports a despawn. It acts as a death does, and the entity's client is reset and disconnected.
+    pub fn remove(&mut self, entity: Id) {
+        self.withdraw(
+            entity,
+            SelectError::UnknownActor(entity),
+            SelectError::UnknownTarget(entity),
+        );
+        for actor in self.ringed.take(entity) {
+            self.selected.entry(actor).and_modify(|it| it.ring.retain(|&member| member != entity));
+        }
+        self.throttle.flush_one(entity, &mut self.clients);
+        if self.clients.disconnect(entity) {
+            self.clients.send(entity, Notice::Reset { me: entity, target: None });
+        }
+    }
+
+    /// Reports that `entity` was just hidden from `observer`, so that this need not wait for the sweep.
+    pub fn hide(&mut self, entity: Id, observer: Id) {
+        if entity != observer && self.target_of(observer) == Some(entity) {
+            self.invalidate(observer, SelectError::NotVisible(entity));
+        }
+        let known = self.clients.known.get(&observer).into_iter().flatten();
+        let affected = known.filter(|&(&actor, &target)| actor == entity || target == entity);
+        self.clients.changed.extend(affected.map(|(&actor, _)| actor));
+    }
+
+    pub(crate) fn empty(options: TargetSelectionOptions) -> Self {
+        Self {
+            options,
+            selected: HashMap::new(),
+            turns: BTreeMap::new(),
+            next_turn: 0,
+            selectors: Links::default(),
+            ringed: Links::default(),
+            clients: Clients::new(),
+            throttle: Throttle::new(),
+            events: Events::default(),
+        }
+    }
+
+    pub(crate) fn invalidate(&mut self, actor: Id, broken: SelectError<Id>) {
+        self.set(actor, None, SelectionReason::Invalid(broken));
+    }
+
+    /// The one path by which a selection changes. Says whether it did.
+    pub(crate) fn set(&mut self, actor: Id, new: Option<Id>, reason: SelectionReason<Id>) -> bool {
+        let previous = self.target_of(actor);
+        if previous == new {
+            self.confirm(actor);
+            return false;
+        }
+        if reason != SelectionReason::Cycled {
+            self.set_ring(actor, Vec::new());
+        }
+        if let Some(previous) = previous {
+            self.selectors.remove(previous, actor);
+        }
+        match new {
+            Some(target) => self.store(actor, target),
+            None => _ = self.selected.remove(&actor).map(|old| self.turns.remove(&old.turn)),
+        }
+        self.events.push(SelectionEvent::SelectionChanged { actor, previous, new, reason });
+        if self.clients.is_connected(actor) {
+            self.clients.withheld.remove(&actor);
+            let cause = if matches!(reason, SelectionReason::Invalid(_)) {
+                ChangeCause::Lost
+            } else {
+                ChangeCause::Chosen
+            };
+            self.clients.send(actor, Notice::MyTarget { target: new, cause });
+        }
+        if self.options.reveal_targets() {
+            self.clients.changed.insert(actor);
+        }
+        true
+    }
+
+    /// Tells a client of a selection that was withheld from it, and has just passed the rules.
+    pub(crate) fn confirm(&mut self, actor: Id) {
+        if self.clients.withheld.remove(&actor) {
+            self.clients.send(
+                actor,
+                Notice::MyTarget { target: self.target_of(actor), cause: ChangeCause::Reset },
+            );
+        }
+    }
+
+    /// A new selection joins the end of the sweep, and a changed one keeps its place.
+    pub(crate) fn store(&mut self, actor: Id, target: Id) {
+        self.selectors.insert(target, actor);
+        match self.selected.get_mut(&actor) {
+            Some(selection) => selection.target = target,
+            None => {
+                let turn = self.queue(actor);
+                self.selected.insert(actor, Selection { target, turn, ring: Vec::new() });
+            }
+        }
+    }
+
+    /// Takes the actor that has gone longest unchecked, and sends it to the back.
+    pub(crate) fn rotate(&mut self) -> Option<Id> {
+        let (_, actor) = self.turns.pop_first()?;
+        self.selected.get_mut(&actor)?.turn = self.queue(actor);
+        Some(actor)
+    }
+
+    pub(crate) fn set_ring(&mut self, actor: Id, ring: Vec<Id>) {
+        let Some(selection) = self.selected.get_mut(&actor) else { return };
+        for member in core::mem::replace(&mut selection.ring, ring) {
+            self.ringed.remove(member, actor);
+        }
+        for &member in &selection.ring {
+            self.ringed.insert(member, actor);
+        }
+    }
+
+    fn queue(&mut self, actor: Id) -> u64 {
+        self.next_turn += 1;
+        self.turns.insert(self.next_turn, actor);
+        self.next_turn
+    }
+
+    fn withdraw(&mut self, entity: Id, as_actor: SelectError<Id>, as_target: SelectError<Id>) {
+        self.invalidate(entity, as_actor);
+        for actor in self.selectors.take(entity) {
+            self.invalidate(actor, as_target);
+        }
+    }
+}

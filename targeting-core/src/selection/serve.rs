@@ -1,0 +1,105 @@
+//! Serving clients: their connections, their requests, and the tick.
+
+use core::mem;
+
+use selection_core::{EntityId, Game};
+
+use super::{
+    event::SelectError,
+    session::{SelectionSession, TargetSelectionService},
+    throttle::Lane,
+};
+use crate::message::{Command, Notice, PROTOCOL_VERSION, Refusal, Request};
+
+impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
+    /// Starts telling the actor's client of changes, and queues its whole current state. Call it
+    /// when a client joins, and again when it reconnects.
+    pub fn connect(&mut self, actor: Id) -> Result<(), SelectError<Id>> {
+        match self.rules.actor(&self.selections.options, actor) {
+            Ok(_) | Err(SelectError::ActorDead(_)) => {}
+            Err(error) => return Err(error),
+        }
+        self.send_whole_state(actor);
+        Ok(())
+    }
+
+    /// Serves a request, and queues its answer. `actor` comes from the connection, and is
+    /// [connected](Self::connect) if it was not.
+    ///
+    /// A refusal is an answer, so the only error is that selection is off.
+    pub fn handle_request(
+        &mut self,
+        actor: Id,
+        request: Request<Id>,
+    ) -> Result<(), SelectError<Id>> {
+        let is_known =
+            self.selections.clients.is_connected(actor) && self.rules.world.entity(actor).is_some();
+        let connection = if is_known { Ok(()) } else { self.connect(actor) };
+        let Request { version, sequence, command } = request;
+        let lane = match connection {
+            Err(SelectError::Disabled) => return connection,
+            Err(_) => Lane::Stranger,
+            Ok(()) if version == PROTOCOL_VERSION && command == Command::Clear => Lane::Clear,
+            Ok(()) => Lane::Select,
+        };
+        let limit = self.selections.options.max_requests_per_tick();
+        if self.selections.throttle.admit(actor, lane, sequence, limit) {
+            let refusal = self.obey(actor, request).err();
+            self.selections.clients.send(actor, Notice::Answer { sequence, requests: 1, refusal });
+        } else if lane == Lane::Clear {
+            self.clear(actor);
+        }
+        Ok(())
+    }
+
+    /// Checks the selections that have waited longest, up to the budget, and tells observers of what
+    /// changed. Call it once a tick; a host's tick does that for you.
+    pub fn tick(&mut self) {
+        self.selections.throttle.flush(&mut self.selections.clients);
+        let reveals = self.selections.options.reveal_targets();
+        let budget = self.selections.options.max_revalidations_per_tick() as usize;
+        for _ in 0..budget.min(self.count()) {
+            if let Some(actor) = self.selections.rotate() {
+                self.revalidate(actor);
+                self.selections.confirm(actor);
+                self.selections.clients.changed.extend(reveals.then_some(actor));
+            }
+        }
+        for client in mem::take(&mut self.selections.clients.outdated) {
+            self.send_whole_state(client);
+        }
+        for actor in mem::take(&mut self.selections.clients.changed) {
+            self.reveal_to_all(actor);
+        }
+        self.selections.events.trim(self.selections.options.max_unread_events());
+    }
+
+    /// It clears no selection, as who is connected must not change what a replay does. One that
+    /// breaks a rule is withheld, until the sweep clears it or it is valid again.
+    fn send_whole_state(&mut self, client: Id) {
+        let target = self.target_of(client);
+        self.selections.clients.connect(client, target);
+        if target != self.selections.target_of(client) {
+            self.selections.clients.withheld.insert(client);
+        }
+        if self.rules.world.entity(client).is_none() {
+            self.selections.clients.disconnect(client);
+        } else if self.selections.options.reveal_targets() {
+            self.reveal_all_to(client);
+        }
+    }
+
+    fn obey(&mut self, actor: Id, request: Request<Id>) -> Result<(), Refusal> {
+        match request.command {
+            _ if request.version != PROTOCOL_VERSION => return Err(Refusal::UnsupportedVersion),
+            Command::Select(target) => _ = self.select(actor, target)?,
+            Command::Clear => _ = self.clear(actor),
+            Command::Cycle(direction, among) => _ = self.cycle(actor, direction, among)?,
+            Command::Assist(_) if !self.selections.options.reveal_targets() => {
+                return Err(Refusal::NotRevealed);
+            }
+            Command::Assist(other) => _ = self.assist(actor, other)?,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,119 @@
+//! The selections joined to the world and the seams.
+
+use core::fmt;
+
+use selection_core::{EntityId, Game, World};
+
+use super::{
+    event::{SelectError, SelectionReason},
+    rules::Rules,
+    seams::SelectionSeams,
+    selections::Selections,
+};
+
+/// The everyday operations on the server's selections.
+pub trait TargetSelectionService<Id> {
+    /// Selects a target that passes every rule, and says whether the selection changed.
+    ///
+    /// Hostility is never asked: one selects a friend to heal it.
+    fn select(&mut self, actor: Id, target: Id) -> Result<bool, SelectError<Id>>;
+
+    /// Selects nothing, and says whether the actor had a selection.
+    fn clear(&mut self, actor: Id) -> bool;
+
+    /// The actor's selection, if it still passes every rule.
+    fn target_of(&self, actor: Id) -> Option<Id>;
+
+    /// How many actors have a selection.
+    fn count(&self) -> usize;
+}
+
+/// [`Selections`] joined to a world, their seams and the game's state: the [`TargetSelectionService`].
+pub struct SelectionSession<'a, 'w, 's, Id: EntityId, G: Game = ()> {
+    pub(crate) selections: &'a mut Selections<Id>,
+    pub(crate) rules: Rules<'a, 'w, 's, Id, G>,
+}
+
+impl<Id: EntityId> Selections<Id> {
+    /// Joins the selections to what their rules need.
+    pub fn session<'a, 'w, 's, G: Game>(
+        &'a mut self,
+        world: &'a dyn World<Id>,
+        seams: SelectionSeams<'a, Id, G>,
+        game: &'a G::State<'w, 's>,
+    ) -> SelectionSession<'a, 'w, 's, Id, G> {
+        SelectionSession { selections: self, rules: Rules { world, seams, game } }
+    }
+
+    /// The actor's selection, if it still passes every rule. Use this at the moment of use.
+    pub fn valid_target_of<G: Game>(
+        &self,
+        actor: Id,
+        world: &dyn World<Id>,
+        seams: SelectionSeams<'_, Id, G>,
+        game: &G::State<'_, '_>,
+    ) -> Option<Id> {
+        self.checked(&Rules { world, seams, game }, actor)
+    }
+
+    fn checked<G: Game>(&self, rules: &Rules<'_, '_, '_, Id, G>, actor: Id) -> Option<Id> {
+        self.target_of(actor).filter(|&target| rules.check(&self.options, actor, target).is_ok())
+    }
+}
+
+impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
+    /// Selects whatever `other` has selected, and returns it. The actor must see both of them.
+    pub fn assist(&mut self, actor: Id, other: Id) -> Result<Id, SelectError<Id>> {
+        let state = self.rules.actor(&self.selections.options, actor)?;
+        self.rules.view((actor, state), other)?;
+        // A target out of the actor's view must look like no target at all.
+        let target = self
+            .target_of(other)
+            .filter(|&it| self.rules.sees(actor, it))
+            .ok_or(SelectError::NoTarget)?;
+        self.choose(actor, target, SelectionReason::Assisted).map(|_| target)
+    }
+
+    /// Clears the actor's selection if it breaks a rule.
+    pub(crate) fn revalidate(&mut self, actor: Id) {
+        if let Some(target) = self.selections.target_of(actor)
+            && let Err(broken) = self.rules.check(&self.selections.options, actor, target)
+        {
+            self.selections.invalidate(actor, broken);
+        }
+    }
+
+    fn choose(
+        &mut self,
+        actor: Id,
+        target: Id,
+        reason: SelectionReason<Id>,
+    ) -> Result<bool, SelectError<Id>> {
+        self.rules.check(&self.selections.options, actor, target)?;
+        Ok(self.selections.set(actor, Some(target), reason))
+    }
+}
+
+impl<Id: EntityId, G: Game> TargetSelectionService<Id> for SelectionSession<'_, '_, '_, Id, G> {
+    fn select(&mut self, actor: Id, target: Id) -> Result<bool, SelectError<Id>> {
+        self.choose(actor, target, SelectionReason::Selected)
+    }
+
+    fn clear(&mut self, actor: Id) -> bool {
+        self.selections.clear(actor)
+    }
+
+    fn target_of(&self, actor: Id) -> Option<Id> {
+        self.selections.checked(&self.rules, actor)
+    }
+
+    fn count(&self) -> usize {
+        self.selections.count()
+    }
+}
+
+impl<Id: EntityId, G: Game> fmt::Debug for SelectionSession<'_, '_, '_, Id, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("SelectionSession").field(&self.selections).finish()
+    }
+}

@@ -1,0 +1,155 @@
+//! Provider queries and ability activation on a host.
+
+use std::time::Duration;
+
+use selection_core::{
+    AbilityStore, Activation, ActivationError, ActivationResult, Candidates, Cast, Caster, Charge,
+    EntityId, Game, ProviderCall, ProviderQuery, QueryError, Ticket, World,
+    ability_parts::{Attempt, Book, Judge, Queue, Stage},
+};
+
+use crate::{
+    host::Host,
+    simulation::Simulation,
+    threat_provider::{self, THREAT_PROVIDER},
+};
+
+impl<Id: EntityId> Simulation<Id> {
+    /// How long until the entity can use the ability again.
+    pub fn cooldown_left(&self, entity: Id, ability: &str) -> Duration {
+        self.pieces
+            .abilities
+            .as_ref()
+            .map_or(Duration::ZERO, |book| book.cooldown_left(entity, ability))
+    }
+
+    /// Ends an ability's cooldown early, and says whether it was running.
+    pub fn reset_cooldown(&mut self, entity: Id, ability: &str) -> bool {
+        self.pieces.abilities.as_mut().is_some_and(|book| book.reset_cooldown(entity, ability))
+    }
+
+    /// Queues an activation for the next tick, which judges it. Its ability and entities must exist
+    /// now. This is how an attack or an effect triggers an ability.
+    pub fn queue_activation(
+        &mut self,
+        activation: &Activation<Id>,
+    ) -> Result<Ticket, ActivationError<Id>> {
+        let resolved = self.attempt(activation)?.resolved();
+        self.inbox.queue.lock().push(resolved)
+    }
+
+    /// The oldest unread result of a queued activation. Reading it frees its slot in the queue.
+    pub fn poll_result(&mut self) -> Option<ActivationResult<Id>> {
+        self.inbox.queue.lock().poll()
+    }
+
+    fn attempt(&self, activation: &Activation<Id>) -> Result<Attempt<Id>, ActivationError<Id>> {
+        Attempt::new(self.pieces.abilities.as_ref(), &self.world, activation)
+    }
+}
+
+impl<Id: EntityId, G: Game> Host<Id, G> {
+    /// The abilities, to activate: an [`AbilityService`](crate::AbilityService).
+    pub fn abilities_mut<'a, 'w, 's>(
+        &'a mut self,
+        game: &'a mut G::State<'w, 's>,
+    ) -> Caster<Id, HostStage<'a, 'w, 's, Id, G>> {
+        Caster::on(HostStage { host: self, game })
+    }
+
+    /// Names the first rule that the activation would fail. It changes nothing.
+    pub fn can_activate(
+        &self,
+        activation: &Activation<Id>,
+        game: &G::State<'_, '_>,
+    ) -> Result<(), ActivationError<Id>> {
+        self.judge(&self.sim.attempt(activation)?, game)
+    }
+
+    /// Asks one of the game's providers, or the [one over the threat table](THREAT_PROVIDER).
+    pub fn query_provider(
+        &self,
+        query: &ProviderQuery<Id>,
+        game: &G::State<'_, '_>,
+    ) -> Result<Candidates<Id>, QueryError<Id>> {
+        self.query_provider_filtered(query, game, |_| true)
+    }
+
+    /// Like [`query_provider`](Self::query_provider), and keeps only those that `keep` accepts.
+    pub fn query_provider_filtered(
+        &self,
+        query: &ProviderQuery<Id>,
+        game: &G::State<'_, '_>,
+        keep: impl Fn(Id) -> bool,
+    ) -> Result<Candidates<Id>, QueryError<Id>> {
+        let has_stock = self.sim.fittings.threat && !self.seams.providers.contains(THREAT_PROVIDER);
+        if has_stock && query.provider_name() == THREAT_PROVIDER {
+            let provider = |_: &(), call: &ProviderCall<'_, Id>| {
+                threat_provider::provide(&self.sim.pieces.threat, call)
+            };
+            return query.run_with::<()>(&self.sim.world, &provider, &(), keep);
+        }
+        self.seams.providers.run(query, &self.sim.world, game, keep)
+    }
+
+    fn judge(
+        &self,
+        attempt: &Attempt<Id>,
+        game: &G::State<'_, '_>,
+    ) -> Result<(), ActivationError<Id>> {
+        let Self { sim, seams, .. } = self;
+        let book = sim.pieces.abilities.as_ref().ok_or(ActivationError::Disabled)?;
+        seams.with_hostility(&sim.pieces.threat, |hostility| {
+            let judge = Judge::<Id, G> {
+                book,
+                world: &sim.world,
+                hostility,
+                line_of_sight: seams.line_of_sight.as_deref().unwrap_or(&()),
+                check: seams.check.as_deref().unwrap_or(&()),
+                store: seams.store.as_deref().unwrap_or(sim),
+                game,
+            };
+            judge.judge(attempt)
+        })
+    }
+}
+
+/// A host and the game's state, as activations work on them.
+#[expect(missing_debug_implementations, reason = "users cannot name it")]
+pub struct HostStage<'a, 'w, 's, Id, G: Game> {
+    host: &'a mut Host<Id, G>,
+    game: &'a mut G::State<'w, 's>,
+}
+
+impl<Id: EntityId, G: Game> Stage<Id> for HostStage<'_, '_, '_, Id, G> {
+    fn world(&self) -> &dyn World<Id> {
+        &self.host.sim.world
+    }
+
+    fn book(&self) -> Option<&Book<Id>> {
+        self.host.sim.pieces.abilities.as_ref()
+    }
+
+    fn book_mut(&mut self) -> Option<&mut Book<Id>> {
+        self.host.sim.pieces.abilities.as_mut()
+    }
+
+    fn with_queue<R>(&mut self, work: impl FnOnce(&mut Queue<Id>) -> R) -> R {
+        work(&mut self.host.sim.inbox.queue.lock())
+    }
+
+    fn judge(&self, attempt: &Attempt<Id>) -> Result<(), ActivationError<Id>> {
+        self.host.judge(attempt, self.game)
+    }
+
+    fn pay(&mut self, charge: &Charge<'_, Id>) {
+        match &mut self.host.seams.store {
+            Some(store) => store.pay(self.game, charge),
+            None => AbilityStore::<Id, G>::pay(&mut self.host.sim, self.game, charge),
+        }
+    }
+
+    fn apply(&mut self, cast: &Cast<'_, Id>) {
+        self.host.seams.effect.apply(self.game, &mut self.host.sim, cast);
+    }
+}

@@ -1,0 +1,27 @@
+//! Reads the cooldown of an attacker's primary weapon from one of its stats.
+
+use std::time::Duration;
+
+use selection_core::{EntityId, Game};
+use targeting_core::{AttackCadence, Reload, WeaponSlot};
+
+use crate::stats::{StatLookup, Stats};
+
+pub(crate) struct CooldownStat<Id, G: Game> {
+    pub(crate) stat: u16,
+    pub(crate) stats: Box<dyn Stats<Id, G> + Send + Sync>,
+    /// The game's own cadence, which has the last word.
+    pub(crate) cadence: Box<dyn AttackCadence<Id, G> + Send + Sync>,
+}
+
+impl<Id: EntityId, G: Game> AttackCadence<Id, G> for CooldownStat<Id, G> {
+    fn cooldown(&self, game: &G::State<'_, '_>, reload: &Reload<Id>) -> Duration {
+        let lookup = StatLookup { entity: reload.attacker, stat: self.stat };
+        let seconds = (reload.weapon == WeaponSlot::PRIMARY)
+            .then(|| self.stats.stat(game, &lookup))
+            .flatten();
+        let cooldown = (seconds.filter(|it| it.is_finite() && *it > 0.0))
+            .map_or(reload.cooldown, |it| Duration::try_from_secs_f64(it).unwrap_or(Duration::MAX));
+        self.cadence.cooldown(game, &Reload::new(reload.attacker, reload.weapon, cooldown))
+    }
+}

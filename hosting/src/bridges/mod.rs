@@ -1,0 +1,8 @@
+//! The joins between pieces, each turned on by an option that its core only holds.
+
+pub(crate) mod auto_attach_players;
+pub(crate) mod cooldown_stat;
+pub(crate) mod drive_auto_attack;
+pub(crate) mod drive_targeting;
+pub(crate) mod exclude_non_combatants;
+pub(crate) mod orders;

@@ -1,0 +1,277 @@
+//! Putting a host together.
+
+use std::{fmt, mem, sync::Arc, time::Duration};
+
+use selection_core::{
+    AbilityCheck, AbilityEffect, AbilityOptions, AbilityStore, Cast, CheckCall, EntityId, Game,
+    LineOfSight, Pair, ProviderAnswer, ProviderCall, Relation, SpatialIndex, TargetHostility,
+    TargetProvider, ability_parts::Queue, internal::checks,
+};
+use spatial_rstar::RstarIndex;
+use targeting_core::{
+    Attack, AttackAction, AttackCadence, Interest, Prospect, Rank, Reload, TargetHealth,
+    TargetOrders, TargetPolicy, TargetSelectionOptions, TargetSelector, TargetingOptions,
+};
+use threat_core::ThreatOptions;
+
+use crate::{
+    bridges::cooldown_stat::CooldownStat,
+    config::{HostConfig, WorldOptions},
+    error::BuildError,
+    host::Host,
+    inbox::Inbox,
+    interest::RadiusInterest,
+    pieces::{Fittings, Pieces},
+    seams::Seams,
+    simulation::Simulation,
+    stats::{StatLookup, Stats},
+    world::{BoxedIndex, HostWorld},
+};
+
+/// Adds the pieces that a game asks for, and takes its seams.
+///
+/// Each seam has a setter for a type that implements it, and one ending in `_fn` for a closure.
+#[must_use]
+pub struct HostBuilder<Id, G: Game = ()> {
+    config: HostConfig,
+    seams: Seams<Id, G>,
+    index: BoxedIndex<Id>,
+    interest: Option<Box<dyn Interest<Id, G> + Send + Sync>>,
+    stats: Option<Box<dyn Stats<Id, G> + Send + Sync>>,
+}
+
+impl<Id: EntityId, G: Game> Host<Id, G> {
+    /// A builder with no pieces: `Host::<u64>::builder()`, or `Host::<u64, Plain<MyGame>>::builder()`
+    /// for seams that borrow a `MyGame`.
+    pub fn builder() -> HostBuilder<Id, G> {
+        HostBuilder {
+            config: HostConfig::default(),
+            seams: Seams::new(),
+            index: Box::new(RstarIndex::new()),
+            interest: None,
+            stats: None,
+        }
+    }
+}
+
+/// Declares a seam's setter, and its twin, whose bound lets the compiler infer a closure's types.
+macro_rules! setters {
+    ($(
+        $(#[$doc:meta])*
+        fn $name:ident($builder:ident $([$key:ident])?, $seam:ident: $trait:path) $body:block
+        $(or $name_fn:ident($($closure:tt)*))?
+    )*) => {$(
+        $(#[$doc])*
+        pub fn $name(self, $($key: &str,)? $seam: impl $trait + Send + Sync + 'static) -> Self {
+            let mut $builder = self;
+            $body
+            $builder
+        }
+
+        setters!(@twin $name [$($key)?] $seam $($name_fn $($closure)*)?);
+    )*};
+    (@twin $name:ident [$($key:ident)?] $seam:ident) => {};
+    (@twin $name:ident [$($key:ident)?] $seam:ident $name_fn:ident $($closure:tt)*) => {
+        #[doc = concat!("[`", stringify!($name), "`](Self::", stringify!($name), ") for a closure.")]
+        pub fn $name_fn(self, $($key: &str,)? $seam: impl Send + Sync + 'static + $($closure)*) -> Self {
+            self.$name($($key,)? $seam)
+        }
+    };
+}
+
+impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
+    /// Takes each section that a config file has, in place of what was set before.
+    ///
+    /// Target selection stays on if it was added before, whatever the section's `enabled`.
+    pub fn config(self, config: HostConfig) -> Self {
+        let HostConfig { world, threat, targeting, target_selection, abilities, max_unread_events } =
+            self.config;
+        let added = target_selection.as_ref().is_some_and(TargetSelectionOptions::enabled);
+        let section =
+            config.target_selection.map(|it| if added { it.with_enabled(true) } else { it });
+        let config = HostConfig {
+            world: config.world.or(world),
+            threat: config.threat.or(threat),
+            targeting: config.targeting.or(targeting),
+            target_selection: section.or(target_selection),
+            abilities: config.abilities.or(abilities),
+            max_unread_events: config.max_unread_events.or(max_unread_events),
+        };
+        Self { config, ..self }
+    }
+
+    /// Sets the options of the world.
+    pub fn world(mut self, options: WorldOptions) -> Self {
+        self.config.world = Some(options);
+        self
+    }
+
+    /// Adds threat tables.
+    pub fn threat(mut self, options: ThreatOptions) -> Self {
+        self.config.threat = Some(options);
+        self
+    }
+
+    /// Adds auto-attack.
+    pub fn targeting(mut self, options: TargetingOptions) -> Self {
+        self.config.targeting = Some(options);
+        self
+    }
+
+    /// Adds the selected target, and turns it on.
+    pub fn target_selection(mut self, options: TargetSelectionOptions) -> Self {
+        self.config.target_selection = Some(options.with_enabled(true));
+        self
+    }
+
+    /// Adds abilities. Queries need no piece.
+    pub fn abilities(mut self, options: AbilityOptions) -> Self {
+        self.config.abilities = Some(options);
+        self
+    }
+
+    /// Sets how many unread events from earlier ticks are kept.
+    pub fn max_unread_events(mut self, count: u32) -> Self {
+        self.config.max_unread_events = Some(count);
+        self
+    }
+
+    setters! {
+        /// Replaces the [`RstarIndex`] with another index, which must be empty.
+        fn index(it, index: SpatialIndex<Id>) { it.index = Box::new(index); }
+
+        /// Sets who is whose enemy. Without it, whatever no player owns is hostile, and under
+        /// `drive_targeting` so is whoever is in the attacker's threat table.
+        fn hostility(it, hostility: TargetHostility<Id, G>) {
+            it.seams.hostility.hostility = Box::new(hostility);
+            it.seams.has_own_hostility = true;
+        }
+        or hostility_fn(Fn(&G::State<'_, '_>, &Pair<Id>) -> Relation)
+
+        /// Sets what blocks sight, for weapons and abilities. Without it nothing does.
+        fn line_of_sight(it, sight: LineOfSight<Id, G>) { it.seams.line_of_sight = Some(Box::new(sight)); }
+        or line_of_sight_fn(Fn(&G::State<'_, '_>, &Pair<Id>) -> bool)
+
+        /// Sets what an attack does. Without it an attack is only an event.
+        fn action(it, action: AttackAction<Id, G, Simulation<Id>>) { it.seams.action = Box::new(action); }
+        or action_fn(FnMut(&mut G::State<'_, '_>, &mut Simulation<Id>, &Attack<Id>))
+
+        /// Sets each attacker's own cooldown.
+        fn cadence(it, cadence: AttackCadence<Id, G>) { it.seams.cadence = Box::new(cadence); }
+        or cadence_fn(Fn(&G::State<'_, '_>, &Reload<Id>) -> Duration)
+
+        /// Sets the stats that `cooldown_stat_id` reads.
+        fn stats(it, stats: Stats<Id, G>) { it.stats = Some(Box::new(stats)); }
+        or stats_fn(Fn(&G::State<'_, '_>, &StatLookup<Id>) -> Option<f64>)
+
+        /// Sets the selector of weapons that name none. Without it they take the nearest.
+        fn selector(it, selector: TargetSelector<Id, G>) { it.seams.selector = Box::new(selector); }
+        or selector_fn(Fn(&G::State<'_, '_>, &Prospect<Id>) -> Option<Rank>)
+
+        /// Adds a selector that weapons can name, beside `nearest`, `farthest` and `random`.
+        fn named_selector(it [key], selector: TargetSelector<Id, G>) { it.seams.selectors.insert(key, selector); }
+        or named_selector_fn(Fn(&G::State<'_, '_>, &Prospect<Id>) -> Option<Rank>)
+
+        /// Sets the game's own attack orders, which yield only to a taunt or a fixation.
+        fn orders(it, orders: TargetOrders<Id, G>) { it.seams.orders = Box::new(orders); }
+
+        /// Sets the health that overkill prevention reads.
+        fn health(it, health: TargetHealth<Id, G>) { it.seams.health = Some(Box::new(health)); }
+        or health_fn(Fn(&G::State<'_, '_>, &Pair<Id>) -> f64)
+
+        /// Sets who sees whom, for selections and reveals, in place of the [`RadiusInterest`].
+        fn interest(it, interest: Interest<Id, G>) { it.interest = Some(Box::new(interest)); }
+        or interest_fn(Fn(&G::State<'_, '_>, &Pair<Id>) -> bool)
+
+        /// Sets the game's own rule on what may be selected.
+        fn policy(it, policy: TargetPolicy<Id, G>) { it.seams.policy = Box::new(policy); }
+        or policy_fn(Fn(&G::State<'_, '_>, &Pair<Id>) -> bool)
+
+        /// Adds a provider that queries can name.
+        fn provider(it [name], provider: TargetProvider<Id, G>) { it.seams.providers.insert(name, provider); }
+        or provider_fn(Fn(&G::State<'_, '_>, &ProviderCall<'_, Id>) -> ProviderAnswer<Id>)
+
+        /// Sets the game's own checks, which targeting policies name.
+        fn check(it, check: AbilityCheck<Id, G>) { it.seams.check = Some(Box::new(check)); }
+        or check_fn(Fn(&G::State<'_, '_>, &CheckCall<'_, Id>) -> bool)
+
+        /// Replaces the built-in store of tags and attributes.
+        fn store(it, store: AbilityStore<Id, G>) { it.seams.store = Some(Box::new(store)); }
+
+        /// Sets what abilities do.
+        fn effect(it, effect: AbilityEffect<Id, G, Simulation<Id>>) { it.seams.effect = Box::new(effect); }
+        or effect_fn(FnMut(&mut G::State<'_, '_>, &mut Simulation<Id>, &Cast<'_, Id>))
+    }
+
+    /// The host, or what is wrong and how to fix it. Default options never fail.
+    pub fn build(self) -> Result<Host<Id, G>, BuildError<Id>> {
+        let pieces = Pieces::new(&self.config)?;
+        self.check_bridges(&pieces)?;
+        let Self { config, mut seams, index, interest, stats } = self;
+        let world = config.world.clone().unwrap_or_default();
+        checks::not_negative("interest_radius", world.interest_radius())
+            .map_err(BuildError::World)?;
+        let fittings = Fittings {
+            threat: config.threat.is_some(),
+            targeting: config.targeting.is_some(),
+            health: seams.health.is_some(),
+            selectors: seams.selectors.keys().map(String::from).collect(),
+            max_unread_events: config.event_cap(),
+        };
+        pieces
+            .attackers
+            .all_weapons()
+            .try_for_each(|it| fittings.support(it))
+            .map_err(BuildError::Targeting)?;
+
+        let targeting = pieces.attackers.options();
+        seams.hostility.on = targeting.exclude_non_combatants();
+        seams.interest = interest.unwrap_or_else(|| Box::new(RadiusInterest::new(&world)));
+        if let Some((stat, stats)) = targeting.cooldown_stat_id().zip(stats) {
+            let cadence = mem::replace(&mut seams.cadence, Box::new(()));
+            seams.cadence = Box::new(CooldownStat { stat, stats, cadence });
+        }
+        let queue = Queue::new(&config.abilities.unwrap_or_default());
+        let sim = Simulation {
+            world: HostWorld::new(world, index),
+            inbox: Arc::new(Inbox::new(queue, pieces.abilities.is_some())),
+            pieces: pieces.clone(),
+            fittings,
+            sheets: Default::default(),
+            events: Default::default(),
+        };
+        Ok(Host { sim, seams, blank: pieces })
+    }
+
+    fn check_bridges(&self, pieces: &Pieces<Id>) -> Result<(), BuildError<Id>> {
+        let require = |on: bool, option: &str, present: bool, method| {
+            if on && !present {
+                Err(BuildError::Missing { option: option.into(), method })
+            } else {
+                Ok(())
+            }
+        };
+        let (targeting, selection) = (self.config.targeting.is_some(), pieces.selections.options());
+        require(
+            pieces.threat.options().drive_targeting(),
+            "threat.drive_targeting",
+            targeting,
+            "targeting",
+        )?;
+        let (driven, option) =
+            (selection.drive_auto_attack(), "target_selection.drive_auto_attack");
+        require(driven, option, selection.enabled(), "target_selection")?;
+        require(driven, option, targeting, "targeting")?;
+        let reads_stat = pieces.attackers.options().cooldown_stat_id().is_some();
+        require(reads_stat, "targeting.cooldown_stat_id", self.stats.is_some(), "stats")?;
+        let checked = pieces.abilities.as_ref().and_then(|book| book.policy_with_checks());
+        let option = format!("abilities.policies.{}.checks", checked.unwrap_or_default());
+        require(checked.is_some(), &option, self.seams.check.is_some(), "check")
+    }
+}
+
+impl<Id, G: Game> fmt::Debug for HostBuilder<Id, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("HostBuilder").field("config", &self.config).finish_non_exhaustive()
+    }
+}

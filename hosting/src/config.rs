@@ -1,0 +1,96 @@
+//! All of a host's options, as a config file has them.
+
+use getset::{CopyGetters, WithSetters};
+use selection_core::{AbilityOptions, Axis, WorldId, internal::events::DEFAULT_MAX_UNREAD};
+use targeting_core::{TargetSelectionOptions, TargetingOptions};
+use threat_core::ThreatOptions;
+
+/// The sections of a config file, for [`HostBuilder::config`](crate::HostBuilder::config).
+///
+/// It loads through serde from any self-describing format. Keys may be in PascalCase, a missing key
+/// takes its default, and an unknown one is an error.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
+#[non_exhaustive]
+pub struct HostConfig {
+    /// The built-in world.
+    #[cfg_attr(feature = "serde", serde(alias = "World"))]
+    pub world: Option<WorldOptions>,
+    /// The threat tables. Having the section adds the piece.
+    #[cfg_attr(feature = "serde", serde(alias = "Threat"))]
+    pub threat: Option<ThreatOptions>,
+    /// Auto-attack. Having the section adds the piece.
+    #[cfg_attr(feature = "serde", serde(alias = "Targeting"))]
+    pub targeting: Option<TargetingOptions>,
+    /// The selected target. Its key `enabled` adds the piece.
+    #[cfg_attr(feature = "serde", serde(alias = "TargetSelection"))]
+    pub target_selection: Option<TargetSelectionOptions>,
+    /// Abilities. Having the section adds the piece.
+    #[cfg_attr(feature = "serde", serde(alias = "Abilities"))]
+    pub abilities: Option<AbilityOptions>,
+    /// How many unread events from earlier ticks are kept.
+    #[cfg_attr(
+        feature = "serde",
+        serde(alias = "MaxUnreadEvents", deserialize_with = "optional_count")
+    )]
+    pub max_unread_events: Option<u32>,
+}
+
+impl HostConfig {
+    pub(crate) fn event_cap(&self) -> u32 {
+        self.max_unread_events.unwrap_or(DEFAULT_MAX_UNREAD)
+    }
+}
+
+#[cfg(feature = "serde")]
+fn optional_count<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<u32>, D::Error> {
+    #[derive(serde::Deserialize)]
+    #[serde(transparent)]
+    struct Count(#[serde(deserialize_with = "selection_core::internal::config::count")] u32);
+
+    serde::Deserialize::deserialize(from).map(|count: Option<Count>| count.map(|it| it.0))
+}
+
+/// The options of the built-in world. In a config file this is the section `world`.
+#[derive(Clone, Debug, PartialEq, CopyGetters, WithSetters)]
+#[getset(get_copy = "pub", set_with = "pub")]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
+#[must_use]
+pub struct WorldOptions {
+    /// The axis that planar measures ignore.
+    #[cfg_attr(feature = "serde", serde(alias = "UpAxis"))]
+    up_axis: Axis,
+    /// Whether weapons, selection, interest, melee and ability ranges ignore the up axis.
+    #[cfg_attr(feature = "serde", serde(alias = "Planar"))]
+    planar: bool,
+    /// How far an entity sees, unless the game has its own [`Interest`](crate::Interest).
+    #[cfg_attr(feature = "serde", serde(alias = "InterestRadius"))]
+    interest_radius: f32,
+    /// Which world this is, for providers that are bound to one.
+    #[cfg_attr(feature = "serde", serde(alias = "Id", deserialize_with = "world_id"))]
+    id: WorldId,
+}
+
+impl Default for WorldOptions {
+    fn default() -> Self {
+        Self {
+            up_axis: Axis::default(),
+            planar: false,
+            interest_radius: 100.0,
+            id: WorldId::default(),
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+fn world_id<'de, D: serde::Deserializer<'de>>(from: D) -> Result<WorldId, D::Error> {
+    selection_core::internal::config::count(from).map(WorldId)
+}

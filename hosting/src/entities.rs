@@ -1,0 +1,145 @@
+//! An entity's life in the world, and what follows from it in every service.
+
+use selection_core::{Actor, EntityId, EntityState, Point, World, internal::checks};
+
+use crate::{
+    bridges::auto_attach_players, error::WorldError, event::HostEvent, simulation::Simulation,
+};
+
+impl<Id: EntityId> Simulation<Id> {
+    /// The entity's state, if it is in the world, dead or alive.
+    pub fn entity(&self, id: Id) -> Option<EntityState<Id>> {
+        self.world.entity(id)
+    }
+
+    /// Whether the entity is in the world and not a corpse.
+    pub fn is_alive(&self, id: Id) -> bool {
+        self.world.is_alive(id)
+    }
+
+    /// Every entity in the world, in id order.
+    pub fn ids(&self) -> Vec<Id> {
+        self.world.ids()
+    }
+
+    /// Adds an entity under the game's own id.
+    pub fn spawn(&mut self, id: Id, state: EntityState<Id>) -> Result<(), WorldError<Id>> {
+        if self.entity(id).is_some() {
+            return Err(WorldError::AlreadySpawned(id));
+        }
+        self.world.put(id, state)?;
+        auto_attach_players::on_arrival(&mut self.pieces.attackers, id, &state);
+        Ok(())
+    }
+
+    /// Removes an entity from the world and every service, and says whether it was there. A later
+    /// entity with the same id starts clean.
+    pub fn despawn(&mut self, id: Id) -> bool {
+        if !self.world.remove(id) {
+            return false;
+        }
+        self.raise(HostEvent::Despawned(id));
+        self.threat_mut().remove(id);
+        self.pieces.selections.remove(id);
+        self.pieces.attackers.remove(id);
+        self.sheets.remove(&id);
+        if let Some(abilities) = &mut self.pieces.abilities {
+            abilities.remove(id);
+            self.inbox.queue.lock().remove(id);
+        }
+        true
+    }
+
+    /// Turns an entity into a corpse, and says whether it was alive.
+    ///
+    /// It leaves every threat table, selection, lock and reservation, and is detached. It keeps its
+    /// weapons, ability cooldowns, tags and attributes, and queries skip it unless asked.
+    pub fn kill(&mut self, id: Id) -> bool {
+        self.is_alive(id) && self.update(id, |state| state.alive = false).is_ok()
+    }
+
+    /// Brings a corpse back, and says whether it was one. It must be attached again, unless
+    /// `auto_attach_players` does that.
+    pub fn revive(&mut self, id: Id) -> bool {
+        !self.is_alive(id) && self.update(id, |state| state.alive = true).is_ok()
+    }
+
+    /// Moves an entity.
+    pub fn set_position(
+        &mut self,
+        id: Id,
+        position: impl Into<Point>,
+    ) -> Result<(), WorldError<Id>> {
+        self.world.set_position(id, position.into())
+    }
+
+    /// Moves many entities, or none if any move is bad.
+    ///
+    /// It is much faster than single moves when the order is steady from one call to the next.
+    pub fn set_positions(
+        &mut self,
+        moves: impl IntoIterator<Item = (Id, impl Into<Point>)>,
+    ) -> Result<(), WorldError<Id>> {
+        self.world.set_positions(moves.into_iter().map(|(id, position)| (id, position.into())))
+    }
+
+    /// Turns an entity.
+    pub fn set_facing(&mut self, id: Id, facing: impl Into<Point>) -> Result<(), WorldError<Id>> {
+        let facing = facing.into();
+        checks::check_facing(facing).map_err(|error| WorldError::Geometry(id, error))?;
+        self.world.entities.get_mut(id).ok_or(WorldError::UnknownEntity(id))?.facing = facing;
+        Ok(())
+    }
+
+    /// Changes anything about an entity, such as its zone or team. Changing `alive` kills or revives it.
+    pub fn update(
+        &mut self,
+        id: Id,
+        change: impl FnOnce(&mut EntityState<Id>),
+    ) -> Result<(), WorldError<Id>> {
+        let mut state = *self.world.require(id)?;
+        let was_alive = state.alive;
+        change(&mut state);
+        self.world.put(id, state)?;
+        if was_alive && !state.alive {
+            self.raise(HostEvent::Died(id));
+            self.threat_mut().remove(id);
+            self.pieces.selections.kill(id);
+            self.pieces.attackers.kill(id);
+        } else if state.alive && !was_alive {
+            self.raise(HostEvent::Revived(id));
+            auto_attach_players::on_arrival(&mut self.pieces.attackers, id, &state);
+        }
+        Ok(())
+    }
+
+    /// Hides an entity from one observer, which can then not select it, attack it, or learn of its
+    /// selections. Says whether it was in view.
+    pub fn hide(&mut self, entity: Id, observer: Id) -> Result<bool, WorldError<Id>> {
+        self.world.require(entity)?;
+        self.world.require(observer)?;
+        if entity == observer {
+            return Err(WorldError::HiddenFromItself(entity));
+        }
+        self.gather_events();
+        self.pieces.selections.hide(entity, observer);
+        Ok(self.world.hide(entity, observer))
+    }
+
+    /// Undoes [`hide`](Self::hide), and says whether the entity was hidden.
+    pub fn unhide(&mut self, entity: Id, observer: Id) -> bool {
+        self.world.unhide(entity, observer)
+    }
+
+    /// Makes an actor represent an entity until it despawns, and says whether it did not already.
+    ///
+    /// An entity can have several, such as one for each collider. Candidates name the lowest.
+    pub fn bind_actor(&mut self, id: Id, actor: Actor) -> Result<bool, WorldError<Id>> {
+        self.world.bind_actor(id, actor)
+    }
+
+    /// Undoes [`bind_actor`](Self::bind_actor), and says whether the actor was bound.
+    pub fn unbind_actor(&mut self, actor: Actor) -> bool {
+        self.world.unbind_actor(actor)
+    }
+}

@@ -1,0 +1,102 @@
+//! Why a host refuses. A refusal changes nothing.
+
+use selection_core::{
+    AbilityOptionError, Actor, GeometryError, IndexError, OptionError, SnapshotError,
+};
+use targeting_core::TargetingError;
+use thiserror::Error;
+use threat_core::{ThreatOptionError, ThreatSnapshotError};
+
+/// What is wrong with a builder. Each message starts with the section of the config that it is about.
+#[derive(Clone, Debug, PartialEq, Error)]
+#[non_exhaustive]
+pub enum BuildError<Id> {
+    /// A bad option of the world.
+    #[error("world: {0}")]
+    World(OptionError),
+    /// A bad option of threat.
+    #[error("threat: {0}")]
+    Threat(ThreatOptionError),
+    /// A bad option or weapon of auto-attack.
+    #[error("targeting: {0}")]
+    Targeting(TargetingError<Id>),
+    /// A bad option of the selected target.
+    #[error("target_selection: {0}")]
+    TargetSelection(OptionError),
+    /// A bad ability or policy.
+    #[error("abilities: {0}")]
+    Abilities(AbilityOptionError),
+    /// An option is on without the piece or seam that it works through.
+    #[error("{option} needs `HostBuilder::{method}`: call that, or turn it off")]
+    #[non_exhaustive]
+    Missing {
+        /// The option's path in a config file.
+        option: String,
+        /// The builder's method that adds what is missing.
+        method: &'static str,
+    },
+}
+
+/// Why a change to the world was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Error)]
+#[non_exhaustive]
+pub enum WorldError<Id> {
+    /// The entity is not in the world.
+    #[error("{0:?} is not in the world")]
+    UnknownEntity(Id),
+    /// An entity with this id is in the world.
+    #[error("{0:?} is already in the world")]
+    AlreadySpawned(Id),
+    /// The entity was given a number that it cannot have.
+    #[error("{0:?}: {1}")]
+    Geometry(Id, GeometryError),
+    /// The actor already represents this other entity.
+    #[error("{0:?} already represents {1:?}")]
+    ActorTaken(Actor, Id),
+    /// An entity always sees itself.
+    #[error("{0:?} cannot be hidden from itself")]
+    HiddenFromItself(Id),
+    /// An attribute's value is NaN or infinite.
+    #[error("an attribute must be finite, not {0}")]
+    NotFinite(f64),
+    /// The game's own index refused for a reason of its own.
+    #[error(transparent)]
+    Index(IndexError<Id>),
+}
+
+impl<Id> From<IndexError<Id>> for WorldError<Id> {
+    fn from(error: IndexError<Id>) -> Self {
+        match error {
+            IndexError::UnknownEntity(id) => Self::UnknownEntity(id),
+            IndexError::Geometry(id, error) => Self::Geometry(id, error),
+            other => Self::Index(other),
+        }
+    }
+}
+
+/// Why a snapshot or a hand-off was not loaded.
+#[derive(Clone, Debug, PartialEq, Error)]
+#[non_exhaustive]
+pub enum RestoreError<Id> {
+    /// It is damaged, or does not fit this host's options.
+    #[error(transparent)]
+    Snapshot(#[from] SnapshotError),
+    /// Its threat tables are damaged, or do not fit this host's options.
+    #[error(transparent)]
+    Threat(#[from] ThreatSnapshotError),
+    /// An entity has a bad number or an id that is taken, or is referred to but missing.
+    #[error("bad snapshot: {0}")]
+    World(WorldError<Id>),
+    /// A weapon needs a seam that this host lacks.
+    #[error("the snapshot does not fit this host: {0}")]
+    Weapon(TargetingError<Id>),
+    /// It has the piece that this method of the builder adds, and this host does not.
+    #[error("the snapshot does not fit this host: build it with `HostBuilder::{0}`")]
+    MissingPiece(&'static str),
+}
+
+impl<Id> From<WorldError<Id>> for RestoreError<Id> {
+    fn from(error: WorldError<Id>) -> Self {
+        Self::World(error)
+    }
+}

@@ -1,0 +1,28 @@
+//! What a host reports.
+
+use targeting_core::{AttackEvent, SelectionEvent};
+use threat_core::ThreatEvent;
+
+/// Something that happened in a host. A cause comes before the events that follow from it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum HostEvent<Id> {
+    /// The entity died, and its corpse stays.
+    Died(Id),
+    /// The entity is alive again.
+    Revived(Id),
+    /// The entity left the world.
+    Despawned(Id),
+    /// From the threat tables.
+    Threat(ThreatEvent<Id>),
+    /// From auto-attack.
+    Attack(AttackEvent<Id>),
+    /// From the selected target.
+    Selection(SelectionEvent<Id>),
+    /// Events went unread for too long, and were discarded here.
+    #[non_exhaustive]
+    Lost {
+        /// How many.
+        count: u64,
+    },
+}

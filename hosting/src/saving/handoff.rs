@@ -1,0 +1,173 @@
+//! Moving a group of entities to another host.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use selection_core::{EntityId, Game, ability_parts::SavedCooldown, internal::checks::ensure};
+
+use super::{
+    format::{Handoff, HandoffVersion, Saved, SavedEntity},
+    trial::require,
+};
+use crate::{
+    bridges::auto_attach_players,
+    error::{RestoreError, WorldError},
+    host::Host,
+    pieces::Pieces,
+};
+
+/// A group that was exported.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Export<Id> {
+    /// What the other host [imports](Host::import).
+    pub handoff: Handoff<Id>,
+    /// The references that were left out of it, in order.
+    pub dropped: Vec<DroppedReference<Id>>,
+}
+
+/// A reference between a member of an exported group and an entity that stays behind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct DroppedReference<Id> {
+    /// What sort of reference it is.
+    pub kind: ReferenceKind,
+    /// Who had it.
+    pub from: Id,
+    /// To whom.
+    pub to: Id,
+}
+
+/// How one entity refers to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum ReferenceKind {
+    /// It has the other in its threat table, or redirects threat to it.
+    Threat,
+    /// One of its weapons has the other as a target.
+    Lock,
+    /// It has the other selected.
+    Selection,
+    /// It is hidden from the other.
+    Hidden,
+    /// It is owned by the other.
+    Owner,
+}
+
+impl<Id: EntityId, G: Game> Host<Id, G> {
+    /// Copies a group with its threat, timed effects, weapons, cooldowns, selections, tags and
+    /// attributes, and lists the references that cross its edge and are left out.
+    ///
+    /// It changes nothing: despawn the group once the other host has taken it. Actors, reservations
+    /// and queued activations stay behind.
+    pub fn export(
+        &self,
+        group: impl IntoIterator<Item = Id>,
+    ) -> Result<Export<Id>, WorldError<Id>> {
+        let (sim, group) = (&self.sim, BTreeSet::from_iter(group));
+        let Pieces { threat, attackers, selections, abilities } = &sim.pieces;
+        let mut dropped = BTreeSet::new();
+        let mut report = |kind, pairs: Vec<(Id, Id)>| {
+            let crossing =
+                pairs.into_iter().filter(|(from, to)| group.contains(from) != group.contains(to));
+            dropped.extend(crossing.map(|(from, to)| DroppedReference { kind, from, to }));
+        };
+
+        let mut entities = Vec::new();
+        for &id in &group {
+            let mut entity =
+                SavedEntity { actors: Vec::new(), ..sim.save_entity(id, sim.world.require(id)?) };
+            report(
+                ReferenceKind::Hidden,
+                entity.hidden_from.iter().map(|&observer| (id, observer)).collect(),
+            );
+            report(
+                ReferenceKind::Hidden,
+                sim.world.blind_to.of(id).map(|hidden| (hidden, id)).collect(),
+            );
+            entity.hidden_from.retain(|observer| group.contains(observer));
+            entity.owner.take_if(|owner| !group.contains(owner));
+            entities.push(entity);
+        }
+        report(
+            ReferenceKind::Owner,
+            sim.world
+                .entities
+                .items()
+                .iter()
+                .filter_map(|(id, it)| Some((*id, it.owner?)))
+                .collect(),
+        );
+        let (threat, attackers, selected) =
+            (threat.export(&group), attackers.export(&group), selections.export(&group));
+        report(ReferenceKind::Threat, threat.1);
+        report(ReferenceKind::Lock, attackers.1);
+        report(ReferenceKind::Selection, selected.1);
+
+        let saved = Saved {
+            entities,
+            threat: sim.fittings.threat.then_some(threat.0),
+            attackers: sim.fittings.targeting.then_some(attackers.0),
+            selections: selections.options().enabled().then_some(selected.0),
+        };
+        let cooldowns = abilities.as_ref().map_or(Vec::new(), |book| book.export(&group));
+        let handoff = Handoff(HandoffVersion::V1 { group: saved, cooldowns });
+        Ok(Export { handoff, dropped: dropped.into_iter().collect() })
+    }
+
+    /// Adds an exported group. Whatever was timed keeps the time that it had left. An error changes nothing.
+    ///
+    /// `rename` gives each member's id here, and is called once for each, in id order: `|id| id` keeps them.
+    pub fn import<Old: EntityId>(
+        &mut self,
+        handoff: &Handoff<Old>,
+        mut rename: impl FnMut(Old) -> Id,
+    ) -> Result<(), RestoreError<Id>> {
+        let HandoffVersion::V1 { group, cooldowns } = &handoff.0;
+        let names: BTreeMap<Old, Id> =
+            group.entities.iter().map(|it| (it.id, rename(it.id))).collect();
+        let mut closed = cooldowns.iter().all(|it| names.contains_key(&it.entity));
+        group.clone().map_ids(|id| closed &= names.contains_key(&id));
+        ensure(closed, "it refers to an entity that it does not hold")?;
+        let group = group.clone().map_ids(|id| names[&id]);
+        let cooldowns: Vec<_> = (cooldowns.iter())
+            .map(|it| SavedCooldown {
+                entity: names[&it.entity],
+                ability: it.ability.clone(),
+                remaining: it.remaining,
+            })
+            .collect();
+
+        let (pieces, _) = self.try_out(&group)?;
+        require(cooldowns.is_empty() || pieces.abilities.is_some(), "abilities")?;
+        pieces.abilities.map_or(Ok(()), |mut book| book.import(&cooldowns))?;
+        ensure(
+            group.entities.iter().all(|it| it.actors.is_empty()),
+            "a hand-off cannot bind actors",
+        )?;
+        if let Some(taken) = group.entities.iter().find(|it| self.sim.entity(it.id).is_some()) {
+            return Err(WorldError::AlreadySpawned(taken.id).into());
+        }
+        self.admit(&group, &cooldowns)
+    }
+
+    /// Adds a group that a trial has accepted, and so meets no error.
+    fn admit(
+        &mut self,
+        group: &Saved<Id>,
+        cooldowns: &[SavedCooldown<Id>],
+    ) -> Result<(), RestoreError<Id>> {
+        self.sim.gather_events();
+        self.sim.load_entities(&group.entities)?;
+        let Pieces { threat, attackers, selections, abilities } = &mut self.sim.pieces;
+        group.threat.iter().try_for_each(|it| threat.import(it))?;
+        group.selections.iter().for_each(|it| selections.import(it));
+        match &group.attackers {
+            Some(saved) => attackers.import(saved)?,
+            None => group
+                .entities
+                .iter()
+                .for_each(|it| auto_attach_players::on_arrival(attackers, it.id, &it.load())),
+        }
+        Ok(abilities.iter_mut().try_for_each(|book| book.import(cooldowns))?)
+    }
+}

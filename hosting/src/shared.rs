@@ -1,0 +1,180 @@
+//! A host that several threads use.
+
+use std::{cell::RefCell, convert::Infallible, fmt, sync::Arc, time::Duration};
+
+use parking_lot::RwLock;
+use selection_core::{
+    AbilityService, Activation, ActivationError, ActivationResult, Candidates, EntityId, Game,
+    ProviderQuery, Query, QueryError, QueryService, Ticket,
+};
+use targeting_core::TickReport;
+use thiserror::Error;
+
+use crate::{host::Host, inbox::Inbox};
+
+/// How often a call that is waiting for the lock looks whether a tick has begun.
+const PATIENCE: Duration = Duration::from_micros(50);
+
+/// Why a call on a [`SharedHost`] gave no result.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[non_exhaustive]
+pub enum SharedError<E = Infallible> {
+    /// A tick is running. Try again after it, or queue the activation.
+    #[error("the host is in a tick")]
+    Busy,
+    /// This thread is already inside the handle, in a seam or a closure.
+    #[error("the handle was called from inside itself")]
+    Reentrant,
+    /// The host refused the call.
+    #[error(transparent)]
+    Refused(E),
+}
+
+/// A cloneable handle to a host. Many threads can query at once, and none waits for a tick.
+///
+/// Activations can be queued at any time, even from a seam. Any other call from inside the handle is
+/// an error and not a deadlock, as long as it is made on the same thread.
+pub struct SharedHost<Id, G: Game = ()> {
+    host: Arc<RwLock<Host<Id, G>>>,
+    inbox: Arc<Inbox<Id>>,
+}
+
+impl<Id: EntityId, G: Game> SharedHost<Id, G> {
+    /// Shares a host.
+    pub fn new(host: Host<Id, G>) -> Self {
+        Self { inbox: Arc::clone(&host.sim.inbox), host: Arc::new(RwLock::new(host)) }
+    }
+
+    /// Runs a [tick](Host::tick), once the calls that are under way have ended.
+    pub fn tick(
+        &self,
+        dt: Duration,
+        game: &mut G::State<'_, '_>,
+    ) -> Result<TickReport, SharedError> {
+        self.write(|host| host.tick(dt, game))
+    }
+
+    /// Changes the host, after waiting for any tick. Change it in place, as the handle stays tied to
+    /// this host's queue: to load another state, [restore](Host::restore) it.
+    pub fn write<R>(&self, work: impl FnOnce(&mut Host<Id, G>) -> R) -> Result<R, SharedError> {
+        let _inside = Inside::enter(self.address())?;
+        Ok(work(&mut self.host.write()))
+    }
+
+    /// Reads the host, beside any other readers. During a tick it is `Busy`.
+    pub fn read<R>(&self, work: impl FnOnce(&Host<Id, G>) -> R) -> Result<R, SharedError> {
+        self.try_read(|host| Ok(work(host)))
+    }
+
+    /// Lists possible targets. During a tick it is `Busy`.
+    pub fn query(&self, query: &Query<Id>) -> Result<Candidates<Id>, SharedError<QueryError<Id>>> {
+        self.try_read(|host| host.query(query))
+    }
+
+    /// Asks a provider. During a tick it is `Busy`.
+    pub fn query_provider(
+        &self,
+        query: &ProviderQuery<Id>,
+        game: &G::State<'_, '_>,
+    ) -> Result<Candidates<Id>, SharedError<QueryError<Id>>> {
+        self.try_read(|host| host.query_provider(query, game))
+    }
+
+    /// Names the first rule that the activation would fail. During a tick it is `Busy`.
+    pub fn can_activate(
+        &self,
+        activation: &Activation<Id>,
+        game: &G::State<'_, '_>,
+    ) -> Result<(), SharedError<ActivationError<Id>>> {
+        self.try_read(|host| host.can_activate(activation, game))
+    }
+
+    /// Activates at once. During a tick it is `Busy`.
+    pub fn activate(
+        &self,
+        activation: &Activation<Id>,
+        game: &mut G::State<'_, '_>,
+    ) -> Result<(), SharedError<ActivationError<Id>>> {
+        let _inside = Inside::enter(self.address())?;
+        let mut host = self.unless_ticking(|| self.host.try_write_for(PATIENCE))?;
+        host.abilities_mut(game).activate(activation).map_err(SharedError::Refused)
+    }
+
+    /// Queues an activation without touching the world, so that it works during a tick too. All of
+    /// its checks, and the look-up of any actor, happen when it runs.
+    pub fn queue_activation(
+        &self,
+        activation: &Activation<Id>,
+    ) -> Result<Ticket, ActivationError<Id>> {
+        if !self.inbox.open {
+            return Err(ActivationError::Disabled);
+        }
+        self.inbox.queue.lock().push(activation.clone())
+    }
+
+    /// The oldest unread result of a queued activation, whichever thread queued it.
+    pub fn poll_result(&self) -> Option<ActivationResult<Id>> {
+        self.inbox.queue.lock().poll()
+    }
+
+    fn try_read<R, E>(
+        &self,
+        work: impl FnOnce(&Host<Id, G>) -> Result<R, E>,
+    ) -> Result<R, SharedError<E>> {
+        let _inside = Inside::enter(self.address())?;
+        work(&*self.unless_ticking(|| self.host.try_read_for(PATIENCE))?)
+            .map_err(SharedError::Refused)
+    }
+
+    /// Waits out other calls, which are short, but not a tick.
+    fn unless_ticking<L, E>(&self, try_lock: impl Fn() -> Option<L>) -> Result<L, SharedError<E>> {
+        while !self.inbox.is_ticking() {
+            if let Some(lock) = try_lock() {
+                return Ok(lock);
+            }
+        }
+        Err(SharedError::Busy)
+    }
+
+    fn address(&self) -> usize {
+        Arc::as_ptr(&self.host).addr()
+    }
+}
+
+impl<Id, G: Game> Clone for SharedHost<Id, G> {
+    fn clone(&self) -> Self {
+        Self { host: Arc::clone(&self.host), inbox: Arc::clone(&self.inbox) }
+    }
+}
+
+impl<Id, G: Game> fmt::Debug for SharedHost<Id, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SharedHost").finish_non_exhaustive()
+    }
+}
+
+thread_local! {
+    /// The hosts that this thread is inside. The lock cannot tell: a nested read would succeed, and a
+    /// nested write would deadlock.
+    static ENTERED: RefCell<Vec<usize>> = const { RefCell::new(Vec::new()) };
+}
+
+struct Inside;
+
+impl Inside {
+    fn enter<E>(host: usize) -> Result<Self, SharedError<E>> {
+        ENTERED.with_borrow_mut(|entered| {
+            if entered.contains(&host) {
+                return Err(SharedError::Reentrant);
+            }
+            entered.push(host);
+            Ok(Self)
+        })
+    }
+}
+
+impl Drop for Inside {
+    fn drop(&mut self) {
+        ENTERED.with_borrow_mut(Vec::pop);
+    }
+}

@@ -1,0 +1,100 @@
+//! All of a host's state.
+
+use std::{fmt, sync::Arc};
+
+use hashbrown::HashMap;
+use selection_core::{
+    Candidates, EntityId, Query, QueryError, QueryService, World, internal::events::Events,
+};
+use targeting_core::{Selections, Update};
+
+use crate::{
+    event::HostEvent,
+    inbox::Inbox,
+    pieces::{Fittings, Pieces},
+    world::HostWorld,
+};
+
+/// An entity's tags and attributes in the built-in store.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sheet {
+    pub(crate) tags: std::collections::BTreeSet<String>,
+    pub(crate) attributes: std::collections::BTreeMap<String, f64>,
+}
+
+/// A host's world and services, with every call that needs none of the game's seams.
+///
+/// A [`Host`](crate::Host) dereferences to it. Attacks and ability effects are handed it, so that a
+/// kill or new threat takes effect before the next attacker.
+pub struct Simulation<Id> {
+    pub(crate) world: HostWorld<Id>,
+    pub(crate) pieces: Pieces<Id>,
+    pub(crate) fittings: Fittings,
+    pub(crate) sheets: HashMap<Id, Sheet>,
+    pub(crate) inbox: Arc<Inbox<Id>>,
+    pub(crate) events: Events<HostEvent<Id>>,
+}
+
+impl<Id: EntityId> Simulation<Id> {
+    /// The world, for [running a query](Query::run_into) with a filter or into a reused buffer.
+    pub fn world(&self) -> &dyn World<Id> {
+        &self.world
+    }
+
+    /// The oldest unread event. The last tick's events are always whole; older ones are trimmed.
+    pub fn poll_event(&mut self) -> Option<HostEvent<Id>> {
+        self.gather_events();
+        self.events.poll(|count| HostEvent::Lost { count })
+    }
+
+    /// The selections, to read. Change them through [`Host::selection_mut`](crate::Host::selection_mut).
+    pub fn selection(&self) -> &Selections<Id> {
+        &self.pieces.selections
+    }
+
+    /// The oldest update that has yet to be sent, with the actor whose client it is for.
+    ///
+    /// Updates are never discarded, so drain them every tick.
+    pub fn poll_update(&mut self) -> Option<(Id, Update<Id>)> {
+        self.pieces.selections.poll_update()
+    }
+
+    /// Stops telling the actor's client anything, and says whether it was connected.
+    pub fn disconnect(&mut self, actor: Id) -> bool {
+        self.pieces.selections.disconnect(actor)
+    }
+
+    /// Moves the services' events to the host's queue. Every change calls this first, so that events
+    /// keep their order across services.
+    #[inline]
+    pub(crate) fn gather_events(&mut self) {
+        while let Some(event) = self.pieces.threat.poll_event() {
+            self.events.push(HostEvent::Threat(event));
+        }
+        while let Some(event) = self.pieces.selections.poll_event() {
+            self.events.push(HostEvent::Selection(event));
+        }
+        while let Some(event) = self.pieces.attackers.poll_event() {
+            self.events.push(HostEvent::Attack(event));
+        }
+    }
+
+    pub(crate) fn raise(&mut self, event: HostEvent<Id>) {
+        self.gather_events();
+        self.events.push(event);
+    }
+}
+
+impl<Id: EntityId> QueryService<Id> for Simulation<Id> {
+    fn query(&self, query: &Query<Id>) -> Result<Candidates<Id>, QueryError<Id>> {
+        query.run(&self.world)
+    }
+}
+
+impl<Id: EntityId> fmt::Debug for Simulation<Id> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Simulation")
+            .field("entities", &self.world.entities.items().len())
+            .finish_non_exhaustive()
+    }
+}

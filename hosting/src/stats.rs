@@ -1,0 +1,25 @@
+//! The seam to the game's numbered stats.
+
+use selection_core::Game;
+
+/// The game's stats, for `cooldown_stat_id`. A closure `|game, lookup| -> Option<f64>` is one.
+pub trait Stats<Id, G: Game = ()> {
+    /// The value of the entity's stat, if it has it.
+    fn stat(&self, game: &G::State<'_, '_>, lookup: &StatLookup<Id>) -> Option<f64>;
+}
+
+impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &StatLookup<Id>) -> Option<f64>> Stats<Id, G> for F {
+    fn stat(&self, game: &G::State<'_, '_>, lookup: &StatLookup<Id>) -> Option<f64> {
+        self(game, lookup)
+    }
+}
+
+/// One entity's stat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StatLookup<Id> {
+    /// Whose it is.
+    pub entity: Id,
+    /// Which stat.
+    pub stat: u16,
+}

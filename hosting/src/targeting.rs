@@ -1,0 +1,107 @@
+//! Auto-attack on a host: only for entities in its world, with weapons that its seams can serve.
+
+use std::{fmt, ops::Deref};
+
+use selection_core::EntityId;
+use targeting_core::{Attackers, Shot, TargetingError, TargetingService, Weapon, WeaponSlot};
+
+use crate::simulation::Simulation;
+
+impl<Id: EntityId> Simulation<Id> {
+    /// The attackers, to read. There are none if the host has no auto-attack.
+    pub fn targeting(&self) -> &Attackers<Id> {
+        &self.pieces.attackers
+    }
+
+    /// The attackers, to change.
+    pub fn targeting_mut(&mut self) -> TargetingEditor<'_, Id> {
+        self.gather_events();
+        TargetingEditor(self)
+    }
+}
+
+/// A host's [`TargetingService`]. It reads like the [`Attackers`] themselves.
+pub struct TargetingEditor<'a, Id>(&'a mut Simulation<Id>);
+
+impl<Id: EntityId> TargetingEditor<'_, Id> {
+    /// [Equips](TargetingService::equip) one of the weapons in the options.
+    pub fn equip_named(
+        &mut self,
+        entity: Id,
+        slot: WeaponSlot,
+        name: &str,
+    ) -> Result<(), TargetingError<Id>> {
+        self.for_living(entity)?.equip_named(entity, slot, name)
+    }
+
+    /// Empties a slot.
+    pub fn unequip(&mut self, entity: Id, slot: WeaponSlot) -> Result<(), TargetingError<Id>> {
+        self.for_living(entity)?.unequip(entity, slot)
+    }
+
+    /// Reports that a shot hit or missed, which ends its reservation. Says whether it had one.
+    pub fn land(&mut self, shot: Shot) -> bool {
+        self.0.pieces.attackers.land(shot)
+    }
+
+    fn for_living(&mut self, entity: Id) -> Result<&mut Attackers<Id>, TargetingError<Id>> {
+        if !self.0.fittings.targeting {
+            Err(TargetingError::Disabled)
+        } else if !self.0.world.is_alive(entity) {
+            Err(TargetingError::NotAlive(entity))
+        } else {
+            Ok(&mut self.0.pieces.attackers)
+        }
+    }
+}
+
+impl<Id: EntityId> TargetingService<Id> for TargetingEditor<'_, Id> {
+    fn attach(&mut self, entity: Id) -> Result<bool, TargetingError<Id>> {
+        self.for_living(entity)?.attach(entity)
+    }
+
+    fn detach(&mut self, entity: Id) -> bool {
+        self.0.pieces.attackers.detach(entity)
+    }
+
+    fn is_attached(&self, entity: Id) -> bool {
+        self.0.pieces.attackers.is_attached(entity)
+    }
+
+    fn count(&self) -> usize {
+        self.0.pieces.attackers.count()
+    }
+
+    fn equip(
+        &mut self,
+        entity: Id,
+        slot: WeaponSlot,
+        weapon: Weapon,
+    ) -> Result<(), TargetingError<Id>> {
+        self.0.fittings.support(&weapon)?;
+        self.for_living(entity)?.equip(entity, slot, weapon)
+    }
+
+    fn hold_fire(
+        &mut self,
+        entity: Id,
+        slot: WeaponSlot,
+        hold: bool,
+    ) -> Result<bool, TargetingError<Id>> {
+        self.for_living(entity)?.hold_fire(entity, slot, hold)
+    }
+}
+
+impl<Id> Deref for TargetingEditor<'_, Id> {
+    type Target = Attackers<Id>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0.pieces.attackers
+    }
+}
+
+impl<Id: EntityId> fmt::Debug for TargetingEditor<'_, Id> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("TargetingEditor").field(&**self).finish()
+    }
+}

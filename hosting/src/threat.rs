@@ -1,0 +1,101 @@
+//! Threat on a host: only among the living, with melee worked out from distance.
+
+use std::time::Duration;
+
+use selection_core::{EntityId, Metric};
+use threat_core::{
+    Surroundings, ThreatEditor, ThreatError, ThreatOutcome, ThreatService, ThreatTables,
+};
+
+use crate::{simulation::Simulation, world::HostWorld};
+
+impl<Id: EntityId> Simulation<Id> {
+    /// The threat tables, to read. They are empty if the host has none.
+    pub fn threat(&self) -> &ThreatTables<Id> {
+        &self.pieces.threat
+    }
+
+    /// The threat tables, to change. Threat from or onto the dead or despawned is refused.
+    #[inline]
+    pub fn threat_mut(&mut self) -> ThreatEditor<'_, Id, HostSurroundings<'_, Id>> {
+        let (tables, surroundings) = self.split_threat();
+        tables.edit_with(surroundings)
+    }
+
+    /// Adds threat from `attacker` to the table of `victim`: the damage times `damage_factor`.
+    pub fn report_damage(
+        &mut self,
+        attacker: Id,
+        victim: Id,
+        damage: f64,
+    ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
+        let amount = weigh(damage, self.threat().options().damage_factor())?;
+        self.threat_mut().add(victim, attacker, amount)
+    }
+
+    /// Splits the healing times `healing_factor` over the holders that hate `healed`, as threat from
+    /// `healer`, and returns how many they are.
+    pub fn report_healing(
+        &mut self,
+        healer: Id,
+        healed: Id,
+        healing: f64,
+    ) -> Result<usize, ThreatError<Id>> {
+        let amount = weigh(healing, self.threat().options().healing_factor())?;
+        self.threat_mut().assist(healer, healed, amount)
+    }
+
+    pub(crate) fn advance_threat(&mut self, dt: Duration) {
+        let (tables, surroundings) = self.split_threat();
+        tables.advance_with(dt, &surroundings);
+    }
+
+    #[inline]
+    fn split_threat(&mut self) -> (&mut ThreatTables<Id>, HostSurroundings<'_, Id>) {
+        self.gather_events();
+        let melee_range = self.pieces.threat.options().melee_range();
+        (
+            &mut self.pieces.threat,
+            HostSurroundings { world: &self.world, melee_range, enabled: self.fittings.threat },
+        )
+    }
+}
+
+fn weigh<Id>(points: f64, factor: f64) -> Result<f64, ThreatError<Id>> {
+    match points {
+        _ if !points.is_finite() => Err(ThreatError::NotFinite(points)),
+        ..0.0 => Err(ThreatError::Negative(points)),
+        _ => Ok((points * factor).min(f64::MAX)),
+    }
+}
+
+/// A host's world, as its threat tables see it.
+#[expect(missing_debug_implementations, reason = "users cannot name it")]
+pub struct HostSurroundings<'a, Id> {
+    world: &'a HostWorld<Id>,
+    melee_range: f32,
+    enabled: bool,
+}
+
+impl<Id: EntityId> Surroundings<Id> for HostSurroundings<'_, Id> {
+    fn in_melee(&self, holder: Id, source: Id) -> bool {
+        let (Some(holder), Some(source)) =
+            (self.world.entities.get(holder), self.world.entities.get(source))
+        else {
+            return false;
+        };
+        let metric = Metric::of(self.world).with_count_body_radius(true);
+        holder.zone == source.zone
+            && metric.distance(source.position, holder.position, holder.body_radius)
+                <= self.melee_range
+    }
+
+    #[inline]
+    fn admit(&self, entity: Id) -> Result<(), ThreatError<Id>> {
+        match (self.enabled, self.world.is_alive(entity)) {
+            (false, _) => Err(ThreatError::Disabled),
+            (true, false) => Err(ThreatError::NotAlive(entity)),
+            (true, true) => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! What the tests, the fuzz targets and the wasm check share.

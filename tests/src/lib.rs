@@ -1,1 +1,5 @@
-//! What the tests, the fuzz targets and the wasm check share.
+//! What the tests, the benchmarks, the fuzz targets and the wasm check share.
+
+pub mod dice;
+pub mod fight;
+pub mod hostile_input;

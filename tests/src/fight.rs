@@ -1,0 +1,187 @@
+//! A long, seeded fight that uses every piece. All of its state is in the host, and each tick's
+//! inputs follow from the seed and the tick's number, so it can be rolled back.
+
+use std::time::Duration;
+
+use targeting_hosting::{prelude::*, *};
+
+use crate::dice::Dice;
+
+/// The options of the fight.
+pub const CONFIG: &str = include_str!("../fixtures/config-v1.toml");
+
+/// What [`long_fight_digest`] gives on every platform and in every profile.
+pub const LONG_FIGHT_DIGEST: u64 = 0;
+
+const IDS: u64 = 90;
+
+/// An empty host with every piece.
+pub fn host() -> Host<u64> {
+    host_with(toml::from_str(CONFIG).expect("the fixture loads")).expect("the fixture is valid")
+}
+
+/// An empty host with the fight's seams and other options.
+pub fn host_with(config: HostConfig) -> Result<Host<u64>, BuildError<u64>> {
+    Host::<u64>::builder()
+        .config(config)
+        .hostility(TeamHostility)
+        .line_of_sight_fn(|_, pair| !(pair.source + pair.target).is_multiple_of(11))
+        .health_fn(|_, _| 60.0)
+        .stats_fn(|_, lookup| lookup.entity.is_multiple_of(9).then_some(0.02))
+        .check_fn(|_, call| call.target.is_some_and(|target| !target.is_multiple_of(7)))
+        .action_fn(|_, sim, attack| {
+            hurt(sim, attack.attacker, attack.target, 3.1 + f64::from(attack.weapon.0));
+            if attack.shot.0.is_multiple_of(3) {
+                sim.targeting_mut().land(attack.shot);
+            }
+        })
+        .effect_fn(|_, sim, cast| {
+            if let (Subject::Entity(source), Some(target)) = (cast.source, cast.target) {
+                match cast.ability {
+                    "blast" => hurt(sim, source, target, 19.7),
+                    _ => _ = sim.report_healing(source, target, 23.3),
+                }
+            }
+        })
+        .build()
+}
+
+/// Runs one tick with its inputs, and returns its events and results as text.
+pub fn play(host: &mut Host<u64>, seed: u64, tick: u64) -> Vec<String> {
+    let mut dice = Dice::new(seed << 32 | tick);
+    let moves: Vec<_> = (host.ids().into_iter())
+        .filter_map(|id| {
+            let (at, step) = (host.entity(id)?.position, dice.point(0.6));
+            Some((id, [0, 1, 2].map(|axis| at[axis] * 0.999 + step[axis])))
+        })
+        .collect();
+    // A fuzzed snapshot can put an entity on the edge of the world.
+    let _ = host.set_positions(moves);
+    for _ in 0..12 {
+        act(host, &mut dice);
+    }
+    host.tick(Duration::from_micros(20_000 + dice.below(60_000)), &mut ());
+    while host.poll_update().is_some() {}
+    let mut log: Vec<_> =
+        std::iter::from_fn(|| host.poll_event()).map(|it| format!("{it:?}")).collect();
+    // Results are left unread now and then, so that snapshots hold some.
+    if dice.one_in(2) {
+        log.extend(std::iter::from_fn(|| host.poll_result()).map(|it| format!("{it:?}")));
+    }
+    log
+}
+
+/// The host after a number of ticks.
+pub fn host_after(seed: u64, ticks: u64) -> Host<u64> {
+    let mut host = host();
+    (0..ticks).for_each(|tick| _ = play(&mut host, seed, tick));
+    host
+}
+
+/// The digests of every 50th tick of 3,000, folded into one.
+pub fn long_fight_digest() -> u64 {
+    let mut host = host();
+    (0..3000).fold(0, |folded: u64, tick| {
+        let events = play(&mut host, 1, tick).len() as u64;
+        let digest = if tick % 50 == 49 { host.digest().expect("ids serialise") } else { 0 };
+        folded.rotate_left(7).wrapping_add(events) ^ digest
+    })
+}
+
+fn hurt(sim: &mut Simulation<u64>, source: u64, target: u64, damage: f64) {
+    let health = sim.attribute(target, "health").unwrap_or(100.0) - damage;
+    let _ = sim.set_attribute(target, "health", health);
+    let _ = sim.report_damage(source, target, damage);
+    if health <= 0.0 {
+        sim.kill(target);
+    }
+}
+
+/// One random call. Refusals are part of the fight.
+fn act(host: &mut Host<u64>, dice: &mut Dice) {
+    let [a, b, c] = [(); 3].map(|()| dice.below(IDS));
+    let time = dice.pick(&[Duration::from_millis(300), Duration::from_secs(4), UNTIL_RELEASED]);
+    let amount = f64::from(dice.between(0.0, 1.0));
+    let rival = host.threat().highest(a).unwrap_or(b);
+    let slot = WeaponSlot(dice.below(2) as u8);
+    match dice.below(40) {
+        0..4 => spawn(host, a, dice),
+        4 => _ = (!host.is_alive(a) || dice.one_in(8)) && host.despawn(a),
+        5 => _ = host.revive(a) && host.set_attribute(a, "health", 100.0).is_ok(),
+        6 => _ = host.set_facing(a, dice.point(1.0)),
+        7 => _ = host.update(a, |state| state.zone = Zone(dice.one_in(10).into())),
+        8 => _ = host.hide(b, a),
+        9 => _ = (0..IDS).any(|entity| host.unhide(entity, a)),
+        10..13 => _ = host.threat_mut().add(a, b, amount * 60.0 - 10.0),
+        13 => _ = host.threat_mut().taunt(a, b, time),
+        14 => _ = host.threat_mut().fixate(a, b, time.min(Duration::from_secs(2))),
+        15 => _ = host.threat_mut().suppress(a, rival, time),
+        16 => _ = host.threat_mut().make_unavailable(a, rival, time),
+        17 => _ = host.threat_mut().redirect(a, b, amount, time),
+        18 => _ = host.threat_mut().set_multiplier(a, amount * 3.0),
+        19 => _ = host.threat_mut().transfer(a, rival, c, amount),
+        20 => _ = host.threat_mut().engage(a, b),
+        21 => _ = host.threat_mut().match_highest(a, b),
+        22 => _ = host.threat_mut().clear(a),
+        23..26 => _ = host.targeting_mut().attach(a),
+        26 => _ = host.targeting_mut().detach(a),
+        27 => _ = host.targeting_mut().equip_named(a, slot, dice.pick(&["flak", "mortar"])),
+        28 => _ = host.targeting_mut().hold_fire(a, slot, dice.one_in(3)),
+        29 => _ = dice.one_in(4) && host.targeting_mut().unequip(a, slot).is_ok(),
+        30 | 31 => _ = host.selection_mut(&()).select(a, b),
+        32..35 => {
+            let cycle = Command::Cycle(
+                dice.pick(&[Direction::Forward, Direction::Backward]),
+                Among::Hostile,
+            );
+            let command =
+                dice.pick(&[Command::Select(b), Command::Clear, Command::Assist(b), cycle, cycle]);
+            let _ = host.selection_mut(&()).handle_request(a % 12, Request::new(0, command));
+        }
+        35 | 36 => {
+            _ = host.queue_activation(&Activation::new(dice.pick(&["blast", "mend"]), a).on(b))
+        }
+        37 => blast(host, a, dice),
+        38 => _ = host.remove_tag(a, "silenced") || host.add_tag(a, "silenced").is_ok(),
+        _ => _ = host.bind_actor(a, Actor(b)),
+    }
+}
+
+fn spawn(host: &mut Host<u64>, id: u64, dice: &mut Dice) {
+    let kind = dice.pick(&[
+        Kind::Player,
+        Kind::Npc,
+        Kind::Npc,
+        Kind::Npc,
+        Kind::Loot,
+        Kind::Projectile,
+        Kind::Custom(4),
+    ]);
+    let [x, y, z] = dice.point(30.0);
+    let mut state = EntityState::new(kind, [x, y, z / 10.0])
+        .with_team(Team(dice.below(3) as u32))
+        .with_layers(Layers(dice.pick(&[1, 1, 1, 2])))
+        .with_body_radius(dice.between(0.0, 2.0));
+    state.owner = dice.one_in(8).then(|| dice.below(IDS));
+    if host.spawn(id, state).is_ok() {
+        let _ = host.set_attribute(id, "health", 100.0);
+        let _ = host.set_attribute(id, "mana", 30.0);
+    }
+}
+
+fn blast(host: &mut Host<u64>, caster: u64, dice: &mut Dice) {
+    let (from, to) = (dice.point(20.0), dice.point(20.0));
+    let query = match dice.below(3) {
+        0 => Query::cone(caster, from, 25.0, to, 70.0).counting_body_radius(),
+        1 => Query::trace(caster, from, to, 4.0).planar(),
+        _ => Query::chain(caster, from, 15.0),
+    };
+    if let Ok(found) = host.query(&query.with_limit(4)) {
+        let targets: Vec<_> = found.ids().collect();
+        host.abilities_mut(&mut ()).activate_each(
+            &Activation::new("blast", caster),
+            &targets,
+            Payment::Once,
+        );
+    }
+}

@@ -11,17 +11,22 @@ use crate::dice::Dice;
 pub const CONFIG: &str = include_str!("../fixtures/config-v1.toml");
 
 /// What [`long_fight_digest`] gives on every platform and in every profile.
-pub const LONG_FIGHT_DIGEST: u64 = 0;
+pub const LONG_FIGHT_DIGEST: u64 = 0x8c50_5e72_304f_f89f;
 
 const IDS: u64 = 90;
 
 /// An empty host with every piece.
 pub fn host() -> Host<u64> {
-    host_with(toml::from_str(CONFIG).expect("the fixture loads")).expect("the fixture is valid")
+    builder().build().expect("the fixture is valid")
 }
 
-/// An empty host with the fight's seams and other options.
-pub fn host_with(config: HostConfig) -> Result<Host<u64>, BuildError<u64>> {
+/// The fight's options and seams.
+pub fn builder() -> HostBuilder<u64> {
+    builder_with(toml::from_str(CONFIG).expect("the fixture loads"))
+}
+
+/// The fight's seams, with other options.
+pub fn builder_with(config: HostConfig) -> HostBuilder<u64> {
     Host::<u64>::builder()
         .config(config)
         .hostility(TeamHostility)
@@ -43,7 +48,6 @@ pub fn host_with(config: HostConfig) -> Result<Host<u64>, BuildError<u64>> {
                 }
             }
         })
-        .build()
 }
 
 /// Runs one tick with its inputs, and returns its events and results as text.

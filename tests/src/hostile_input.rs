@@ -55,7 +55,8 @@ pub fn config(bytes: &[u8]) -> bool {
     else {
         return false;
     };
-    let (Ok(host), Ok(twin)) = (fight::host_with(config.clone()), fight::host_with(config)) else {
+    let build = || fight::builder_with(config.clone()).build();
+    let (Ok(host), Ok(twin)) = (build(), build()) else {
         return false;
     };
     goes_on(duel(host), twin);

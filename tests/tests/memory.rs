@@ -1,0 +1,171 @@
+//! Memory, by a counting allocator. It counts every thread, so these run in turn with no harness.
+
+use std::{alloc::System, hint::black_box, time::Duration};
+
+use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
+use targeting_hosting::*;
+use targeting_tests::{dice::Dice, fight};
+
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+const TICK: Duration = Duration::from_millis(50);
+
+fn main() {
+    an_indexed_entity_takes_at_most_96_bytes();
+    a_threat_entry_takes_at_most_96_bytes();
+    a_query_into_a_reused_buffer_allocates_nothing();
+    an_add_to_an_existing_entry_allocates_nothing();
+    a_huge_claimed_length_is_refused_without_allocating_it();
+    a_flood_of_requests_does_not_grow_memory();
+    memory_is_flat_over_a_million_lives();
+}
+
+fn live_bytes() -> usize {
+    let stats = ALLOCATOR.stats();
+    stats.bytes_allocated - stats.bytes_deallocated
+}
+
+fn bytes_allocated_by(work: impl FnOnce()) -> usize {
+    let before = ALLOCATOR.stats().bytes_allocated;
+    work();
+    ALLOCATOR.stats().bytes_allocated - before
+}
+
+fn an_indexed_entity_takes_at_most_96_bytes() {
+    for count in [10_000, 58_000, 100_000] {
+        let (mut dice, half_side) = (Dice::new(1), (count as f32 * 25.0).sqrt() / 2.0);
+        let mut flat =
+            |spread: f32| [dice.between(-spread, spread), dice.between(-spread, spread), 0.0];
+        let mut crowd: Vec<_> = (0..count as u64).map(|id| (id, flat(half_side))).collect();
+        let steps: Vec<_> = crowd.iter().map(|_| flat(1.0)).collect();
+        let before = live_bytes();
+        let mut index = RstarIndex::new();
+        for &(id, position) in &crowd {
+            let state = EntityState::<u64>::npc(position).with_team(Team(id as u32 % 2));
+            index.insert(id, state.placement().unwrap());
+        }
+        for _ in 0..30 {
+            for ((_, position), step) in crowd.iter_mut().zip(&steps) {
+                *position = [0, 1, 2].map(|axis| position[axis] + step[axis]);
+            }
+            index.set_positions(&crowd).unwrap();
+            index.tidy();
+        }
+        let each = (live_bytes() - before) / count;
+        println!("{each} bytes for each of {count} indexed entities");
+        assert!(each <= 96);
+    }
+}
+
+fn decaying_tables(holders: u64) -> ThreatTables<u64> {
+    let mut threat =
+        ThreatTables::new(ThreatOptions::default().with_decay_per_second(0.05)).unwrap();
+    for (holder, nth) in (0..holders).flat_map(|holder| (0..20).map(move |nth| (holder, nth))) {
+        threat.add(holder, holders + (holder * 7 + nth * 13) % holders, 100.0).unwrap();
+    }
+    while threat.poll_event().is_some() {}
+    threat
+}
+
+fn a_threat_entry_takes_at_most_96_bytes() {
+    let before = live_bytes();
+    let threat = decaying_tables(20_000);
+    let each = (live_bytes() - before) / 400_000;
+    println!("{each} bytes for each of 400000 threat entries");
+    assert!(each <= 96 && threat.ranked(0).len() == 20);
+}
+
+fn a_query_into_a_reused_buffer_allocates_nothing() {
+    let (mut dice, mut host) = (Dice::new(2), Host::<u64>::builder().build().unwrap());
+    (0..5000).for_each(|id| host.spawn(id, EntityState::npc(dice.point(50.0))).unwrap());
+    let (origin, far) = ([0.0; 3], [40.0; 3]);
+    let queries = [
+        Query::radius(0, origin, 99.0),
+        Query::cone(0, origin, 30.0, far, 90.0),
+        Query::trace(0, origin, far, 5.0),
+        Query::chain(0, origin, 20.0),
+    ];
+    let mut buffer = Candidates::new();
+    let mut run_all =
+        || queries.iter().for_each(|it| it.run_into(host.world(), |_| true, &mut buffer).unwrap());
+    assert!(bytes_allocated_by(&mut run_all) > 0);
+    assert_eq!(bytes_allocated_by(run_all), 0);
+}
+
+fn an_add_to_an_existing_entry_allocates_nothing() {
+    let (mut dice, mut threat) = (Dice::new(3), decaying_tables(1000));
+    let mut switches = 0;
+    for _ in 0..20_000 {
+        let holder = dice.below(1000);
+        let source = dice.pick(&threat.ranked(holder)).source;
+        let amount = dice.between(-1.0, 50.0).into();
+        assert_eq!(bytes_allocated_by(|| _ = threat.add(holder, source, amount)), 0);
+        switches += threat.poll_event().iter().count();
+        threat.advance(Duration::from_micros(100));
+    }
+    assert!(switches > 1000);
+}
+
+fn a_huge_claimed_length_is_refused_without_allocating_it() {
+    // Version 1, then a list of 2^32 - 1 or 2^56 - 1 entities.
+    for bytes in [&[0, 255, 255, 255, 255, 15][..], &[0, 255, 255, 255, 255, 255, 255, 255, 127]] {
+        let allocated = bytes_allocated_by(|| {
+            assert!(postcard::from_bytes::<HostSnapshot<u64>>(bytes).is_err());
+            assert!(postcard::from_bytes::<SelectionSnapshot<u64>>(bytes).is_err());
+        });
+        assert!(allocated < 4096, "{allocated} bytes");
+    }
+}
+
+fn a_flood_of_requests_does_not_grow_memory() {
+    let mut host = fight::host();
+    host.spawn(1, EntityState::player([0.0; 3])).unwrap();
+    let mut flood = |requests| {
+        for (sequence, actor) in (0..requests).flat_map(|it| [(it, 1), (it, 404)]) {
+            for command in [Command::Select(sequence.into()), Command::Clear] {
+                host.selection_mut(&())
+                    .handle_request(actor, Request::new(sequence, command))
+                    .unwrap();
+            }
+        }
+        live_bytes()
+    };
+    assert_eq!(flood(100), flood(100_000));
+}
+
+/// A life is a spawn, a fight and a despawn. They come in pairs, each pair in a new zone.
+fn memory_is_flat_over_a_million_lives() {
+    const PAIRS: u64 = 25;
+    let mut host = fight::builder()
+        .targeting(TargetingOptions::default().with_expected_damage(1.0))
+        .build()
+        .unwrap();
+    let (mut early, mut late, mut attacks) = (0, 0, 0);
+    let rounds = 1_000_000 / (2 * PAIRS);
+    for round in 0..rounds {
+        let pairs = || (round * PAIRS..(round + 1) * PAIRS).map(|pair| (2 * pair, 2 * pair + 1));
+        for (a, b) in pairs() {
+            for (id, team) in [(a, 0), (b, 1)] {
+                let state = EntityState::player([team as f32; 3]).with_team(Team(team));
+                host.spawn(id, state.with_zone(Zone(a as u32))).unwrap();
+            }
+            host.targeting_mut().attach(a).unwrap();
+            host.selection_mut(&()).handle_request(a, Request::new(0, Command::Select(b))).unwrap();
+            host.threat_mut().taunt(a, b, Duration::from_secs(1 << 20)).unwrap();
+            host.threat_mut().redirect(a, b, 0.5, UNTIL_RELEASED).unwrap();
+            host.hide(a, b).unwrap();
+            host.bind_actor(a, Actor(a)).unwrap();
+            host.set_attribute(a, "health", 50.0).unwrap();
+            host.abilities_mut(&mut ()).activate(&Activation::new("mend", a).on(a)).unwrap();
+        }
+        attacks += host.tick(TICK, &mut ()).attacks;
+        pairs().for_each(|(a, b)| assert!(host.despawn(a) && host.despawn(b)));
+        // Events go unread, and must stay within their cap.
+        while black_box(host.poll_update()).is_some() {}
+        let peak = if round < rounds / 10 { &mut early } else { &mut late };
+        *peak = live_bytes().max(*peak);
+    }
+    println!("live bytes peak at {early} in the first tenth of a million lives, and {late} after");
+    assert!(attacks > 400_000 && late <= early + early / 10);
+}

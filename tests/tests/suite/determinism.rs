@@ -1,0 +1,59 @@
+//! The same calls give the same bits.
+
+use targeting_tests::fight;
+
+use crate::support::*;
+
+#[test]
+fn the_long_fight_gives_the_committed_digest() {
+    assert_eq!(fight::long_fight_digest(), fight::LONG_FIGHT_DIGEST);
+}
+
+#[test]
+fn the_long_fight_is_a_mixed_one() {
+    let mut host = fight::host();
+    let log: Vec<_> = (0..3000).flat_map(|tick| fight::play(&mut host, 1, tick)).collect();
+    let counts = [
+        "Attacked",
+        "Died",
+        "rule: Forced",
+        "rule: Threat",
+        "rule: Selection",
+        "rule: Sticky",
+        "Expired",
+        "Cycled",
+        "outcome: Ok",
+    ]
+    .map(|kind| (kind, log.iter().filter(|line| line.contains(kind)).count()));
+    assert!(counts.iter().all(|count| count.1 >= 10), "{counts:?}");
+}
+
+#[test]
+fn the_index_has_no_say_in_a_result() {
+    let mut tree = fight::host();
+    let mut scan = fight::builder().index(LinearScan::new()).build().unwrap();
+    for tick in 0..300 {
+        assert_eq!(fight::play(&mut tree, 5, tick), fight::play(&mut scan, 5, tick));
+    }
+    assert_eq!(tree.digest(), scan.digest());
+}
+
+#[test]
+fn a_rollback_replays_the_same_events_and_digests() {
+    for seed in 0..6 {
+        let from = 50 + Dice::new(seed).below(200);
+        let mut host = fight::host_after(seed, from);
+        let saved = host.snapshot().to_bytes().unwrap();
+        let replay = |host: &mut Host<u64>| -> Vec<_> {
+            (from..from + 100).map(|tick| (fight::play(host, seed, tick), host.digest())).collect()
+        };
+        let original = replay(&mut host);
+        assert_ne!(original[0].1, original[1].1);
+        for host in [&mut host, &mut fight::host()] {
+            host.restore(&HostSnapshot::from_bytes(&saved).unwrap()).unwrap();
+            let diverged =
+                replay(host).iter().zip(&original).position(|(again, first)| again != first);
+            assert_eq!(diverged, None, "seed {seed}");
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Stored state: what opens, and what is refused.
+
+use std::fmt::Debug;
+
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+use targeting_tests::{fight, hostile_input};
+
+use crate::support::*;
+
+/// Opens both encodings of a committed fixture, and checks that nothing in it was lost.
+fn open<T: Serialize + DeserializeOwned + PartialEq + Debug>(name: &str) -> T {
+    let read = |extension| {
+        std::fs::read(format!("{}/fixtures/{name}-v1.{extension}", env!("CARGO_MANIFEST_DIR")))
+            .unwrap()
+    };
+    let value: T = serde_json::from_slice(&read("json")).unwrap();
+    assert_eq!(postcard::from_bytes::<T>(&read("postcard")).unwrap(), value);
+    assert_eq!(postcard::to_allocvec(&value).unwrap(), read("postcard"));
+    value
+}
+
+#[test]
+fn each_services_first_format_still_opens_whole() {
+    let config: HostConfig = toml::from_str(fight::CONFIG).unwrap();
+    macro_rules! reopen {
+        ($($name:literal: $service:ident from $section:ident,)*) => {$(
+            let mut service = $service::<u64>::new(config.$section.unwrap()).unwrap();
+            let (empty, saved) = (service.snapshot(), open($name));
+            service.restore(&saved).unwrap();
+            assert_eq!(service.snapshot(), saved);
+            assert_ne!(saved, empty);
+        )*};
+    }
+    reopen! {
+        "threat": ThreatTables from threat,
+        "attackers": Attackers from targeting,
+        "selections": Selections from target_selection,
+        "abilities": Abilities from abilities,
+    }
+}
+
+#[test]
+fn a_hosts_first_format_still_opens_whole() {
+    let (mut host, saved) = (fight::host(), open("host"));
+    host.restore(&saved).unwrap();
+    assert_eq!(host.snapshot(), saved);
+    assert_eq!(HostSnapshot::from_bytes(include_bytes!("../../fixtures/host-v1.bytes")), Ok(saved));
+
+    let mut other = fight::host();
+    other.import(&open::<Handoff<u64>>("handoff"), |id| id).unwrap();
+    assert_eq!(other.ids(), host.ids());
+    for id in host.ids() {
+        assert_eq!(other.threat().ranked(id).len(), host.threat().ranked(id).len());
+        assert_eq!(other.selection().target_of(id), host.selection().target_of(id));
+    }
+}
+
+#[test]
+fn damaged_or_newer_bytes_are_refused() {
+    let bytes = fight::host_after(1, 2).snapshot().to_bytes().unwrap();
+    for at in 0..bytes.len() {
+        let mut flipped = bytes.clone();
+        flipped[at] ^= 1;
+        assert_eq!(HostSnapshot::<u64>::from_bytes(&flipped), Err(BytesError::Damaged));
+        assert_eq!(HostSnapshot::<u64>::from_bytes(&bytes[..at]), Err(BytesError::Damaged));
+    }
+    let sealed = |body: &[u8]| [body, &xxhash_rust::xxh64::xxh64(body, 0).to_le_bytes()].concat();
+    assert_eq!(HostSnapshot::<u64>::from_bytes(&sealed(&[1, 0])), Err(BytesError::Newer(2)));
+    assert_names(HostSnapshot::<u64>::from_bytes(&sealed(&bytes)), "left over");
+    assert_names(serde_json::from_str::<HostSnapshot<u64>>(r#"{"V2": {}}"#), "V2");
+}
+
+/// 1 hates, taunts, selects and shoots 2. 3 is a corpse.
+fn skirmish() -> Host<u64> {
+    let mut host = turret(fight::builder(), [blue(5.0), blue(9.0)]);
+    host.kill(3);
+    host.report_damage(2, 1, 50.0).unwrap();
+    host.threat_mut().taunt(1, 2, secs(9.0)).unwrap();
+    host.threat_mut().redirect(2, 1, 0.5, secs(9.0)).unwrap();
+    host.threat_mut().set_multiplier(2, 2.0).unwrap();
+    host.targeting_mut().equip_named(1, PRIMARY, "mortar").unwrap();
+    (0..2).for_each(|_| _ = host.selection_mut(&()).cycle(1, Direction::Forward, Among::Hostile));
+    host.selection_mut(&()).select(1, 2).unwrap();
+    host.bind_actor(1, Actor(7)).unwrap();
+    host.set_attribute(1, "health", 50.0).unwrap();
+    host.queue_activation(&Activation::new("mend", 2).on(2)).unwrap();
+    host.tick(TICK, &mut ());
+    host
+}
+
+#[test]
+fn each_broken_invariant_is_named_and_changes_nothing() {
+    let mut host = skirmish();
+    let saved = serde_json::to_value(host.snapshot()).unwrap();
+    let (nan, minus_one) = (f64::NAN.to_bits(), (-1.0_f64).to_bits());
+    let twice = |path: &str| {
+        json!([saved.pointer(&format!("/V1/{path}/0")), saved.pointer(&format!("/V1/{path}/0"))])
+    };
+    let cooldown =
+        |entity, ability| json!([{"entity": entity, "ability": ability, "remaining": 5}]);
+    let (table, mount) = ("world/threat/V1/tables/0", "world/attackers/V1/attackers/0/mounts/0");
+    let reserved = |shot, damage: u64| json!([{"shot": shot, "attacker": 1, "target": 2, "damage": damage, "remaining": 5}]);
+    for (path, value, cause) in [
+        ("world/entities/1/id", json!(1), "already in the world"),
+        ("world/entities/1/state/position/0", json!(f32::NAN.to_bits()), "NaN"),
+        ("world/entities/1/state/alive", json!(false), "corpse"),
+        ("world/entities/1/state/attributes", json!([["mana", nan]]), "NaN"),
+        ("world/entities/1/hidden_from", json!([2]), "from itself"),
+        ("world/entities/1/hidden_from", json!([9]), "9 is not in the world"),
+        ("world/entities/1/actors", json!([7]), "already represents"),
+        ("world/threat/V1/clock", json!(u64::MAX), "clock"),
+        ("world/threat/V1/since_sweep", json!(u64::MAX), "clock"),
+        ("world/threat/V1/tables", twice("world/threat/V1/tables"), "two tables"),
+        ("world/threat/V1/multipliers", twice("world/threat/V1/multipliers"), "two multipliers"),
+        ("world/threat/V1/multipliers/0/1", json!(minus_one), "multiplier"),
+        ("world/threat/V1/redirects", twice("world/threat/V1/redirects"), "repeated"),
+        ("world/threat/V1/redirects/0/share", json!(minus_one), "shares"),
+        (&format!("{table}/entries"), json!([]), "empty"),
+        (&format!("{table}/entries/0/1"), json!(nan), "not finite"),
+        (&format!("{table}/entries/0/1"), json!(minus_one), "negative"),
+        (&format!("{table}/holder"), json!(2), "own holder"),
+        (&format!("{table}/effects/0/0"), json!(3), "no entry"),
+        (&format!("{table}/leader"), json!(3), "leader"),
+        (&format!("{table}/target"), json!(null), "target"),
+        ("world/attackers/V1/clock", json!(u64::MAX), "clock"),
+        ("world/attackers/V1/attackers", twice("world/attackers/V1/attackers"), "twice"),
+        (
+            "world/attackers/V1/attackers/0/mounts",
+            twice("world/attackers/V1/attackers/0/mounts"),
+            "slots",
+        ),
+        ("world/attackers/V1/reservations", reserved(0, nan), "damage"),
+        ("world/attackers/V1/reservations", reserved(1, 1), "future"),
+        (&format!("{mount}/holding_fire"), json!(true), "stopped weapon"),
+        (&format!("{mount}/targets"), json!([2, 2]), "repeated"),
+        (&format!("{mount}/looks_in"), json!(0), "before it is ready"),
+        (&format!("{mount}/armament/Own/targets_per_volley"), json!(0), "bad number"),
+        (&format!("{mount}/armament/Own/selector"), json!("wisest"), "`wisest`"),
+        (
+            "world/selections/V1/selections",
+            twice("world/selections/V1/selections"),
+            "two selections",
+        ),
+        ("world/selections/V1/selections/0/ring", json!([2, 2]), "twice"),
+        ("world/selections/V1/selections/0/target", json!(9), "9 is not in the world"),
+        ("abilities/V1/finished", json!(2), "more results"),
+        ("abilities/V1/cooldowns", cooldown(1, "blot"), "not defined"),
+        ("abilities/V1/cooldowns", cooldown(9, "mend"), "9 is not in the world"),
+    ] {
+        let mut broken = saved.clone();
+        *broken.pointer_mut(&format!("/V1/{path}")).unwrap_or_else(|| panic!("no {path}")) = value;
+        assert_names(host.restore(&serde_json::from_value(broken).unwrap()), cause);
+        assert_eq!(serde_json::to_value(host.snapshot()).unwrap(), saved, "{path}");
+    }
+}
+
+#[test]
+fn a_snapshot_needs_the_pieces_that_it_has() {
+    for section in ["threat", "targeting", "target_selection", "abilities"] {
+        let config = Value::from_iter([(section, json!({}))]);
+        let with = builder().config(serde_json::from_value(config).unwrap());
+        let with = if section == "target_selection" {
+            with.target_selection(Default::default())
+        } else {
+            with
+        };
+        let saved = with.build().unwrap().snapshot();
+        assert_eq!(
+            builder().build().unwrap().restore(&saved),
+            Err(RestoreError::MissingPiece(section))
+        );
+    }
+}
+
+#[test]
+fn corrupted_state_is_refused_or_gives_a_working_host() {
+    let (host, mut dice, mut loaded) = (skirmish(), Dice::new(6), Vec::new());
+    let handoff = host.export(host.ids()).unwrap().handoff;
+    for bytes in
+        [postcard::to_allocvec(&host.snapshot()).unwrap(), postcard::to_allocvec(&handoff).unwrap()]
+    {
+        for at in 0..bytes.len() {
+            let mut bytes = bytes.clone();
+            bytes[at] = dice.pick(&[0, 1, 2, 3, 127, 255]);
+            loaded.push(hostile_input::restore(&bytes));
+        }
+    }
+    assert!(loaded.contains(&true) && loaded.contains(&false));
+}

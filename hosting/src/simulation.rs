@@ -94,7 +94,7 @@ impl<Id: EntityId> QueryService<Id> for Simulation<Id> {
 impl<Id: EntityId> fmt::Debug for Simulation<Id> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Simulation")
-            .field("entities", &self.world.entities.items().len())
+            .field("entities", &self.world.entities.count())
             .finish_non_exhaustive()
     }
 }

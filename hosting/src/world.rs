@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 use selection_core::{
     Actor, Axis, EntityId, EntityState, EntityVisitor, IndexError, Point, Search, SearchVisitor,
     SpatialIndex, World, WorldId,
-    internal::{dense_map::DenseMap, links::Links},
+    internal::{batch::BatchOrder, dense_map::DenseMap, links::Links},
 };
 
 use crate::{config::WorldOptions, error::WorldError};
@@ -22,6 +22,7 @@ pub(crate) struct HostWorld<Id> {
     represented: HashMap<Actor, Id>,
     /// Reused by bulk moves.
     moves: Vec<(Id, Point)>,
+    order: BatchOrder,
 }
 
 impl<Id: EntityId> HostWorld<Id> {
@@ -35,6 +36,7 @@ impl<Id: EntityId> HostWorld<Id> {
             actors: Links::default(),
             represented: HashMap::new(),
             moves: Vec::new(),
+            order: BatchOrder::default(),
         }
     }
 
@@ -48,7 +50,7 @@ impl<Id: EntityId> HostWorld<Id> {
     }
 
     pub(crate) fn ids(&self) -> Vec<Id> {
-        let mut ids: Vec<Id> = self.entities.items().iter().map(|item| item.0).collect();
+        let mut ids: Vec<Id> = self.entities.iter().map(|item| item.0).collect();
         ids.sort_unstable();
         ids
     }
@@ -94,13 +96,10 @@ impl<Id: EntityId> HostWorld<Id> {
     ) -> Result<(), WorldError<Id>> {
         self.moves.clear();
         self.moves.extend(moves);
-        IndexError::check_positions(&self.moves)?;
-        self.entities
-            .find_batch(self.moves.iter().map(|it| it.0))
-            .map_err(WorldError::UnknownEntity)?;
+        let slots = self.order.locate(&self.entities, &self.moves, |_, _| ())?;
         self.index.set_positions(&self.moves)?;
-        for (nth, &(_, position)) in self.moves.iter().enumerate() {
-            self.entities.batched(nth).position = position;
+        for (&slot, &(_, position)) in slots.iter().zip(&self.moves) {
+            self.entities.at(slot).position = position;
         }
         Ok(())
     }
@@ -135,7 +134,7 @@ impl<Id: EntityId> World<Id> for HostWorld<Id> {
     }
 
     fn for_each(&self, visitor: &mut dyn EntityVisitor<Id>) {
-        self.entities.items().iter().for_each(|(id, state)| visitor.visit(*id, state));
+        self.entities.iter().for_each(|(id, state)| visitor.visit(*id, state));
     }
 
     fn search(&self, search: &Search, visitor: &mut dyn SearchVisitor<Id>) {

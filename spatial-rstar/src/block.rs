@@ -3,6 +3,8 @@
 use alloc::boxed::Box;
 
 use selection_core::{EntityId, Point};
+use slab::Slab;
+use wide::f32x4;
 
 use crate::{bounds::Bounds, group::GroupKey};
 
@@ -10,46 +12,52 @@ use crate::{bounds::Bounds, group::GroupKey};
 pub(crate) const CAPACITY: usize = 64;
 
 /// Where unused lanes lie: beyond any search, yet with a finite square.
-const NOWHERE: f32 = 1e18;
+pub(crate) const NOWHERE: f32 = 1e18;
 
-/// Four entities in one cache line, so that a move touches only that line.
-#[derive(Clone, Copy, Debug)]
-#[repr(C, align(64))]
-pub(crate) struct Quad {
-    pub(crate) coordinates: [[f32; 4]; 3],
-    pub(crate) body_radii: [f32; 4],
-}
+/// Four points, by axis.
+pub(crate) type Quad = [[f32; 4]; 3];
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Member<Id> {
     pub(crate) id: Id,
+    /// Its place among the homes, so that it can change block without its id being hashed.
+    pub(crate) slot: u32,
     pub(crate) position: Point,
     pub(crate) body_radius: f32,
 }
 
+/// The fields are in the order in which a search reads them.
 #[derive(Clone, Debug)]
-struct Lanes<Id> {
-    quads: [Quad; CAPACITY / 4],
-    ids: [Id; CAPACITY],
-}
-
-#[derive(Clone, Debug)]
+#[repr(C, align(64))]
 pub(crate) struct Block<Id> {
+    len: u32,
     /// Members move freely within this. One that leaves it changes block.
     pub(crate) fence: Bounds,
     /// No member's body is larger.
     pub(crate) max_body_radius: f32,
     pub(crate) group: GroupKey,
-    len: u32,
-    lanes: Box<Lanes<Id>>,
+    quads: [Quad; CAPACITY / 4],
+    ids: [Id; CAPACITY],
+    slots: [u32; CAPACITY],
+    body_radii: [f32; CAPACITY],
 }
+
+/// Boxed, so that the slab's spare room costs little.
+pub(crate) type Blocks<Id> = Slab<Box<Block<Id>>>;
 
 impl<Id: EntityId> Block<Id> {
     /// An empty block. Ids have no default, so `filler` stands in the unused lanes.
-    pub(crate) fn new(group: GroupKey, filler: Id) -> Self {
-        let unused = Quad { coordinates: [[NOWHERE; 4]; 3], body_radii: [0.0; 4] };
-        let lanes = Box::new(Lanes { quads: [unused; CAPACITY / 4], ids: [filler; CAPACITY] });
-        Self { fence: Bounds::EVERYWHERE, max_body_radius: 0.0, group, len: 0, lanes }
+    pub(crate) fn new(group: GroupKey, filler: Id) -> Box<Self> {
+        Box::new(Self {
+            len: 0,
+            fence: Bounds::EVERYWHERE,
+            max_body_radius: 0.0,
+            group,
+            quads: [[[NOWHERE; 4]; 3]; CAPACITY / 4],
+            ids: [filler; CAPACITY],
+            slots: [u32::MAX; CAPACITY],
+            body_radii: [0.0; CAPACITY],
+        })
     }
 
     #[inline]
@@ -62,16 +70,23 @@ impl<Id: EntityId> Block<Id> {
         self.fence.grown(self.max_body_radius)
     }
 
+    /// The positions and body radii, four at a time.
     #[inline]
-    pub(crate) fn quads(&self) -> &[Quad] {
-        &self.lanes.quads[..self.len().div_ceil(4)]
+    pub(crate) fn quads(&self) -> impl DoubleEndedIterator<Item = (&Quad, &[f32; 4])> {
+        self.quads[..self.len().div_ceil(4)].iter().zip(self.body_radii.as_chunks().0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn member(&self, lane: usize) -> Member<Id> {
-        let quad = &self.lanes.quads[lane / 4];
-        let position = [0, 1, 2].map(|axis| quad.coordinates[axis][lane % 4]);
-        Member { id: self.lanes.ids[lane], position, body_radius: quad.body_radii[lane % 4] }
+        let lane = lane % CAPACITY;
+        let [x, y, z] = &self.quads[lane / 4];
+        let position = [x[lane % 4], y[lane % 4], z[lane % 4]];
+        Member {
+            id: self.ids[lane],
+            slot: self.slots[lane],
+            position,
+            body_radius: self.body_radii[lane],
+        }
     }
 
     pub(crate) fn members(&self) -> impl Iterator<Item = Member<Id>> + '_ {
@@ -80,10 +95,29 @@ impl<Id: EntityId> Block<Id> {
 
     #[inline]
     pub(crate) fn set_position(&mut self, lane: usize, position: Point) {
-        let quad = &mut self.lanes.quads[lane / 4];
-        for (coordinates, coordinate) in quad.coordinates.iter_mut().zip(position) {
+        for (coordinates, coordinate) in self.quads[lane / 4].iter_mut().zip(position) {
             coordinates[lane % 4] = coordinate;
         }
+    }
+
+    /// Moves each member to the position at its slot, unless that is NaN, and returns a bit for each
+    /// lane that is then outside the fence.
+    pub(crate) fn gather(&mut self, positions: &[Point]) -> u64 {
+        let (used, Self { fence, quads, slots, .. }) = (self.len().div_ceil(4), self);
+        let mut outside = 0_u64;
+        for (quad, slots) in quads[..used].iter_mut().zip(slots.as_chunks::<4>().0).rev() {
+            let point = |lane: usize| positions.get(slots[lane] as usize).unwrap_or(&[f32::NAN; 3]);
+            let (a, b, c, d) = (point(0), point(1), point(2), point(3));
+            let mut escaped = f32x4::ZERO;
+            for axis in 0..3 {
+                let new = f32x4::from_array([a[axis], b[axis], c[axis], d[axis]]);
+                escaped |= new.simd_lt(f32x4::splat(fence.lower[axis]))
+                    | new.simd_gt(f32x4::splat(fence.upper[axis]));
+                quad[axis] = new.is_nan().select(f32x4::from_array(quad[axis]), new).to_array();
+            }
+            outside = outside << 4 | u64::from(escaped.to_bitmask());
+        }
+        outside
     }
 
     /// Returns the member's lane.
@@ -98,13 +132,17 @@ impl<Id: EntityId> Block<Id> {
         self.len -= 1;
         let (removed, last) = (self.member(lane), self.member(self.len()));
         self.write(lane, last);
-        self.write(self.len(), Member { position: [NOWHERE; 3], body_radius: 0.0, ..last });
+        self.write(
+            self.len(),
+            Member { slot: u32::MAX, position: [NOWHERE; 3], body_radius: 0.0, ..last },
+        );
         removed
     }
 
     fn write(&mut self, lane: usize, member: Member<Id>) {
         self.set_position(lane, member.position);
-        self.lanes.quads[lane / 4].body_radii[lane % 4] = member.body_radius;
-        self.lanes.ids[lane] = member.id;
+        self.slots[lane] = member.slot;
+        self.body_radii[lane] = member.body_radius;
+        self.ids[lane] = member.id;
     }
 }

@@ -15,10 +15,14 @@ impl Bounds {
     pub(crate) const EVERYWHERE: Self = Self { lower: [-LIMIT; 3], upper: [LIMIT; 3] };
 
     pub(crate) fn around(points: impl Iterator<Item = Point>) -> Self {
-        points.fold(Self { lower: [LIMIT; 3], upper: [-LIMIT; 3] }, |bounds, point| Self {
-            lower: [0, 1, 2].map(|axis| bounds.lower[axis].min(point[axis])),
-            upper: [0, 1, 2].map(|axis| bounds.upper[axis].max(point[axis])),
-        })
+        let mut bounds = Self { lower: [LIMIT; 3], upper: [-LIMIT; 3] };
+        for point in points {
+            for (axis, coordinate) in point.into_iter().enumerate() {
+                bounds.lower[axis] = bounds.lower[axis].min(coordinate);
+                bounds.upper[axis] = bounds.upper[axis].max(coordinate);
+            }
+        }
+        bounds
     }
 
     /// Rounds outward, so that no margin is lost far from the origin.
@@ -36,15 +40,26 @@ impl Bounds {
         within(0) & within(1) & within(2)
     }
 
+    /// How far outside the point is, on the axis where that is most.
+    #[inline]
+    pub(crate) fn gap_to(&self, point: Point) -> f32 {
+        let gap =
+            |axis: usize| (self.lower[axis] - point[axis]).max(point[axis] - self.upper[axis]);
+        gap(0).max(gap(1)).max(gap(2)).max(0.0)
+    }
+
+    #[inline]
     pub(crate) fn longest_axis(&self) -> usize {
         let longer = |a, b| if self.side(b) > self.side(a) { b } else { a };
         longer(longer(0, 1), 2)
     }
 
+    #[inline]
     pub(crate) fn longest_side(&self) -> f32 {
         self.side(self.longest_axis())
     }
 
+    #[inline]
     fn side(&self, axis: usize) -> f32 {
         self.upper[axis] - self.lower[axis]
     }

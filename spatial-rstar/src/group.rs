@@ -1,16 +1,13 @@
 //! One tree for each kind of entity in each zone, so that a search skips whole kinds.
 
-use hashbrown::{HashMap, hash_map::Entry};
-use rstar::{AABB, PointDistance, RStarInsertionStrategy, RTree, RTreeObject, RTreeParams};
-use selection_core::{Filter, Layers, Placement, Point, Team, Zone};
+use hashbrown::{HashMap, HashSet, hash_map::Entry};
+use selection_core::{Filter, Layers, Placement, Search, Team, Zone};
 use smallvec::SmallVec;
 
-use crate::bounds::Bounds;
+use crate::{lanes::set_bits, tree::Tree};
 
 /// A zone's further classes share one tree, so that a free-for-all is not a scan of all its teams.
 const MAX_GROUPS_PER_ZONE: usize = 16;
-
-pub(crate) const MAX_CHILDREN: usize = 8;
 
 /// All that a filter looks at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,40 +35,6 @@ pub(crate) struct GroupKey {
     pub(crate) class: Option<Class>,
 }
 
-/// A block, as the tree knows it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Leaf {
-    pub(crate) cover: Bounds,
-    pub(crate) block: u32,
-}
-
-impl RTreeObject for Leaf {
-    type Envelope = AABB<Point>;
-
-    fn envelope(&self) -> Self::Envelope {
-        AABB::from_bounds(self.cover.lower, self.cover.upper)
-    }
-}
-
-impl PointDistance for Leaf {
-    fn distance_2(&self, point: &Point) -> f32 {
-        self.envelope().distance_2(point)
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Fanout;
-
-impl RTreeParams for Fanout {
-    const MIN_SIZE: usize = 3;
-    const MAX_SIZE: usize = MAX_CHILDREN;
-    const REINSERTION_COUNT: usize = 2;
-    type DefaultInsertionStrategy = RStarInsertionStrategy;
-}
-
-/// Built only by insertion: a bulk load would slice a flat world along its up axis.
-pub(crate) type Tree = RTree<Leaf, Fanout>;
-
 #[derive(Clone, Debug)]
 pub(crate) struct Group {
     pub(crate) class: Option<Class>,
@@ -79,26 +42,42 @@ pub(crate) struct Group {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Groups(HashMap<Zone, SmallVec<[Group; 2]>>);
+pub(crate) struct Groups {
+    zones: HashMap<Zone, SmallVec<[Group; 2]>>,
+    /// The zones whose trees may have changed since they were tidied.
+    changed: HashSet<Zone>,
+}
 
 impl Groups {
-    #[inline]
-    pub(crate) fn in_zone(&self, zone: Zone) -> &[Group] {
-        self.0.get(&zone).map_or(&[], SmallVec::as_slice)
+    /// The groups in which the search can find anyone.
+    #[inline(always)]
+    pub(crate) fn admitted(&self, search: &Search) -> impl Iterator<Item = &Group> {
+        let groups = self.in_zone(search.zone);
+        // Which class passes is a coin toss to the branch predictor, so it is settled in a mask.
+        let passes = |group: &Group| group.class.is_none_or(|class| class.passes(&search.filter));
+        let mask = groups.iter().rfold(0, |mask, group| mask << 1 | u64::from(passes(group)));
+        set_bits(mask).map(|at| &groups[at])
     }
 
     pub(crate) fn key_for(&self, zone: Zone, class: Class) -> GroupKey {
-        let groups = self.in_zone(zone);
-        let has_own =
-            groups.len() < MAX_GROUPS_PER_ZONE || groups.iter().any(|it| it.class == Some(class));
+        let has_own = self.in_zone(zone).len() < MAX_GROUPS_PER_ZONE
+            || self.tree(GroupKey { zone, class: Some(class) }).is_some();
         GroupKey { zone, class: has_own.then_some(class) }
     }
 
+    pub(crate) fn tree(&self, key: GroupKey) -> Option<&Tree> {
+        self.in_zone(key.zone)
+            .iter()
+            .find(|group| group.class == key.class)
+            .map(|group| &group.tree)
+    }
+
     /// The group's tree, which is made if need be.
-    pub(crate) fn tree(&mut self, key: GroupKey) -> &mut Tree {
-        let groups = self.0.entry(key.zone).or_default();
+    pub(crate) fn tree_mut(&mut self, key: GroupKey) -> &mut Tree {
+        self.changed.insert(key.zone);
+        let groups = self.zones.entry(key.zone).or_default();
         let at = groups.iter().position(|group| group.class == key.class).unwrap_or_else(|| {
-            groups.push(Group { class: key.class, tree: Tree::new_with_params() });
+            groups.push(Group { class: key.class, tree: Tree::default() });
             groups.len() - 1
         });
         &mut groups[at].tree
@@ -106,11 +85,23 @@ impl Groups {
 
     /// Frees the zone's empty groups, and the zone with its last.
     pub(crate) fn prune(&mut self, zone: Zone) {
-        if let Entry::Occupied(mut groups) = self.0.entry(zone) {
-            groups.get_mut().retain(|group| group.tree.size() > 0);
+        if let Entry::Occupied(mut groups) = self.zones.entry(zone) {
+            groups.get_mut().retain(|group| group.tree.len() > 0);
             if groups.get().is_empty() {
                 groups.remove();
+                self.changed.remove(&zone);
             }
         }
+    }
+
+    pub(crate) fn tidy(&mut self) {
+        for zone in core::mem::take(&mut self.changed) {
+            self.zones.get_mut(&zone).into_iter().flatten().for_each(|group| group.tree.tidy());
+        }
+    }
+
+    #[inline]
+    fn in_zone(&self, zone: Zone) -> &[Group] {
+        self.zones.get(&zone).map_or(&[], SmallVec::as_slice)
     }
 }

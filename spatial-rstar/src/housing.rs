@@ -3,16 +3,18 @@
 //! Blocks stay put and entities pass between them. A block splits when it is full and dissolves when
 //! it is nearly empty, so the tree seldom changes, and there is never a rebuild to pay for.
 
-use alloc::vec::Vec;
-use core::ops::ControlFlow;
+use alloc::{boxed::Box, vec::Vec};
+use core::num::NonZeroU32;
 
-use selection_core::{EntityId, Point, internal::dense_map::DenseMap};
-use slab::Slab;
+use hashbrown::HashMap;
+use selection_core::{EntityId, Placement, Point, internal::dense_map::DenseMap};
 
 use crate::{
-    block::{Block, CAPACITY, Member},
+    block::{Block, Blocks, CAPACITY, Member},
     bounds::Bounds,
-    group::{GroupKey, Groups, Leaf},
+    group::{Class, GroupKey, Groups},
+    lanes::set_bits,
+    shelter::find_shelter,
 };
 
 /// A block with fewer members dissolves, unless it is its group's last.
@@ -22,57 +24,90 @@ const MIN_MEMBERS: usize = CAPACITY / 6;
 /// volume that rstar's heuristics need.
 const PADDING: f32 = 1.0 / 32.0;
 
-/// How many blocks that hold a point are compared. Thousands can, where entities stack.
-const MAX_OFFERS: usize = 4;
-
+/// A block and a lane. It is never 0, which makes room for the tag of the slot that holds it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Home {
-    block: u32,
-    lane: u8,
+pub(crate) struct Home(NonZeroU32);
+
+impl Home {
+    fn new(block: usize, lane: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add((block * CAPACITY + lane) as u32))
+    }
+
+    #[inline]
+    fn block_and_lane(self) -> (usize, usize) {
+        let seat = self.0.get() as usize - 1;
+        (seat / CAPACITY, seat % CAPACITY)
+    }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Housing<Id> {
     pub(crate) homes: DenseMap<Id, Home>,
-    pub(crate) blocks: Slab<Block<Id>>,
+    pub(crate) blocks: Blocks<Id>,
     pub(crate) groups: Groups,
+    /// The class of each entity in a group of mixed classes.
+    pub(crate) classes: HashMap<Id, Class>,
 }
 
 impl<Id: EntityId> Housing<Id> {
     pub(crate) fn new() -> Self {
-        Self { homes: DenseMap::default(), blocks: Slab::new(), groups: Groups::default() }
-    }
-
-    #[inline]
-    pub(crate) fn move_to(&mut self, home: Home, position: Point) {
-        let block = &mut self.blocks[home.block as usize];
-        if block.fence.contains(position) {
-            block.set_position(home.lane.into(), position);
-        } else {
-            self.migrate(home, position);
+        Self {
+            homes: DenseMap::default(),
+            blocks: Blocks::new(),
+            groups: Groups::default(),
+            classes: HashMap::new(),
         }
     }
 
-    pub(crate) fn admit(&mut self, group: GroupKey, member: Member<Id>) {
-        match self.find_block(group, member.position) {
-            None => self.found_block(group, &[member], Bounds::EVERYWHERE),
-            Some(block) if self.blocks[block].len() == CAPACITY => self.split(block, member),
-            Some(block) => {
-                self.settle(block, member);
-                let Block { fence, max_body_radius, .. } = self.blocks[block];
-                if !fence.contains(member.position) || member.body_radius > max_body_radius {
-                    self.refit(block);
-                }
-            }
+    /// Adds an entity that is not here.
+    pub(crate) fn insert(&mut self, id: Id, placement: &Placement) {
+        let class = Class::of(placement);
+        let group = self.groups.key_for(placement.zone(), class);
+        if group.class.is_none() {
+            self.classes.insert(id, class);
         }
+        let slot = self.homes.insert(id, Home::new(0, 0));
+        self.admit(
+            group,
+            Member {
+                id,
+                slot,
+                position: placement.position(),
+                body_radius: placement.body_radius(),
+            },
+        );
     }
 
     pub(crate) fn remove(&mut self, id: Id) -> bool {
-        let Some(home) = self.homes.remove(id) else { return false };
-        let group = self.blocks[home.block as usize].group;
-        self.evict(home);
+        let Some(slot) = self.homes.slot(id) else { return false };
+        let (group, _) = self.evict(slot);
         self.groups.prune(group.zone);
+        self.classes.remove(&id);
+        self.homes.remove(id);
         true
+    }
+
+    #[inline]
+    pub(crate) fn move_one(&mut self, slot: u32, position: Point) {
+        let (block, lane) = self.homes.at(slot).block_and_lane();
+        let block = &mut self.blocks[block];
+        if block.fence.contains(position) {
+            block.set_position(lane, position);
+        } else {
+            self.migrate(slot, position);
+        }
+    }
+
+    /// Moves everyone to the position at their slot, unless that is NaN.
+    ///
+    /// Reading at random and writing in order is several times faster than the other way round.
+    pub(crate) fn move_all(&mut self, positions: &[Point]) {
+        let mut strays = Vec::new();
+        for (_, block) in &mut self.blocks {
+            strays.extend(set_bits(block.gather(positions)).map(|lane| block.member(lane).slot));
+        }
+        // One whose block was remade around it meanwhile is at home already.
+        strays.into_iter().for_each(|slot| self.move_one(slot, positions[slot as usize]));
     }
 
     /// Tightens a fence whose members have gathered in a small part of it.
@@ -86,44 +121,47 @@ impl<Id: EntityId> Housing<Id> {
     }
 
     #[cold]
-    fn migrate(&mut self, home: Home, position: Point) {
-        let group = self.blocks[home.block as usize].group;
-        let member = self.evict(home);
+    fn migrate(&mut self, slot: u32, position: Point) {
+        let (group, member) = self.evict(slot);
         self.admit(group, Member { position, ..member });
     }
 
+    fn admit(&mut self, group: GroupKey, member: Member<Id>) {
+        match self
+            .groups
+            .tree(group)
+            .and_then(|tree| find_shelter(tree, &self.blocks, member.position))
+        {
+            None => self.found_block(group, &[member], Bounds::EVERYWHERE),
+            Some(block) if self.blocks[block].len() == CAPACITY => self.split(block, member),
+            Some(block) => {
+                self.settle(block, member);
+                let Block { fence, max_body_radius, .. } = *self.blocks[block];
+                if !fence.contains(member.position) || member.body_radius > max_body_radius {
+                    self.refit(block);
+                }
+            }
+        }
+    }
+
     /// Takes a member out of its block, leaving its own home out of date.
-    fn evict(&mut self, home: Home) -> Member<Id> {
-        let block = &mut self.blocks[home.block as usize];
-        let member = block.swap_remove(home.lane.into());
-        if usize::from(home.lane) < block.len() {
-            self.homes.insert(block.member(home.lane.into()).id, home);
+    fn evict(&mut self, slot: u32) -> (GroupKey, Member<Id>) {
+        let home = *self.homes.at(slot);
+        let (number, lane) = home.block_and_lane();
+        let block = &mut self.blocks[number];
+        let member = block.swap_remove(lane);
+        if lane < block.len() {
+            *self.homes.at(block.member(lane).slot) = home;
         }
         let (left, group) = (block.len(), block.group);
-        if left == 0 || (left < MIN_MEMBERS && self.groups.tree(group).size() > 1) {
-            for orphan in self.demolish(home.block as usize).members() {
+        if left == 0
+            || (left < MIN_MEMBERS && self.groups.tree(group).is_some_and(|tree| tree.len() > 1))
+        {
+            for orphan in self.demolish(number).members() {
                 self.admit(group, orphan);
             }
         }
-        member
-    }
-
-    /// The smallest block whose fence holds the point, or else the nearest.
-    fn find_block(&mut self, group: GroupKey, point: Point) -> Option<usize> {
-        let tree = self.groups.tree(group);
-        let (mut best, mut least, mut offers) = (None, f32::INFINITY, 0);
-        let _ = tree.locate_all_at_point_int(point, |leaf| {
-            let fence = self.blocks[leaf.block as usize].fence;
-            if fence.contains(point) {
-                offers += 1;
-                if fence.longest_side() < least {
-                    (best, least) = (Some(leaf), fence.longest_side());
-                }
-            }
-            if offers < MAX_OFFERS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
-        let leaf = best.or_else(|| tree.nearest_neighbor(point)).or_else(|| tree.iter().next());
-        leaf.map(|leaf| leaf.block as usize)
+        (group, member)
     }
 
     fn split(&mut self, block: usize, newcomer: Member<Id>) {
@@ -155,7 +193,7 @@ impl<Id: EntityId> Housing<Id> {
 
     fn settle(&mut self, block: usize, member: Member<Id>) {
         let lane = self.blocks[block].push(member);
-        self.homes.insert(member.id, Home { block: block as u32, lane: lane as u8 });
+        *self.homes.at(member.slot) = Home::new(block, lane);
     }
 
     fn refit(&mut self, block: usize) {
@@ -166,7 +204,7 @@ impl<Id: EntityId> Housing<Id> {
         self.plant(block, fence);
     }
 
-    fn demolish(&mut self, block: usize) -> Block<Id> {
+    fn demolish(&mut self, block: usize) -> Box<Block<Id>> {
         self.uproot(block);
         self.blocks.remove(block)
     }
@@ -175,15 +213,15 @@ impl<Id: EntityId> Housing<Id> {
         let it = &mut self.blocks[block];
         it.fence = fence;
         it.max_body_radius = it.members().map(|member| member.body_radius).fold(0.0, f32::max);
-        self.groups.tree(it.group).insert(Leaf { cover: it.cover(), block: block as u32 });
+        self.groups.tree_mut(it.group).insert(block, it.cover());
     }
 
     /// Takes a block out of its tree, and returns how many are left in it.
     fn uproot(&mut self, block: usize) -> usize {
         let it = &self.blocks[block];
-        let tree = self.groups.tree(it.group);
-        tree.remove(&Leaf { cover: it.cover(), block: block as u32 });
-        tree.size()
+        let tree = self.groups.tree_mut(it.group);
+        tree.remove(block, it.cover());
+        tree.len()
     }
 }
 

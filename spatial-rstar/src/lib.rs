@@ -9,7 +9,10 @@ mod bounds;
 mod group;
 mod housing;
 mod index;
+mod lanes;
 mod probe;
+mod shelter;
+mod tree;
 mod walk;
 
 pub use index::RstarIndex;

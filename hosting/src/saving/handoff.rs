@@ -90,12 +90,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         }
         report(
             ReferenceKind::Owner,
-            sim.world
-                .entities
-                .items()
-                .iter()
-                .filter_map(|(id, it)| Some((*id, it.owner?)))
-                .collect(),
+            sim.world.entities.iter().filter_map(|(id, it)| Some((*id, it.owner?))).collect(),
         );
         let (threat, attackers, selected) =
             (threat.export(&group), attackers.export(&group), selections.export(&group));

@@ -1,37 +1,39 @@
-//! A map whose values lie side by side, and which learns the order of bulk updates.
+//! A map whose values lie side by side, each in a numbered slot that it keeps.
 
-use alloc::vec::Vec;
 use core::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
+use slab::Slab;
 
 use crate::id::EntityId;
 
-/// Unlike `indexmap` it stores no hashes and has 32-bit slots, which halves its overhead.
+/// Unlike `indexmap` it stores no hashes, has 32-bit slots, and moves no value when another is removed.
 #[derive(Clone, Debug)]
 pub struct DenseMap<Id, V> {
-    items: Vec<(Id, V)>,
+    items: Slab<(Id, V)>,
     slots: HashTable<u32>,
     hasher: DefaultHashBuilder,
-    /// The slot of each id in the last bulk update.
-    batch: Vec<u32>,
 }
 
 impl<Id, V> Default for DenseMap<Id, V> {
     fn default() -> Self {
-        Self {
-            items: Vec::new(),
-            slots: HashTable::new(),
-            hasher: DefaultHashBuilder::default(),
-            batch: Vec::new(),
-        }
+        Self { items: Slab::new(), slots: HashTable::new(), hasher: DefaultHashBuilder::default() }
     }
 }
 
 impl<Id: EntityId, V> DenseMap<Id, V> {
-    #[inline]
-    pub fn items(&self) -> &[(Id, V)] {
-        &self.items
+    pub fn count(&self) -> usize {
+        self.items.len()
+    }
+
+    /// Every slot is below this.
+    pub fn capacity(&self) -> usize {
+        self.items.capacity()
+    }
+
+    /// In no fixed order.
+    pub fn iter(&self) -> impl Iterator<Item = &(Id, V)> {
+        self.items.iter().map(|(_, item)| item)
     }
 
     #[inline]
@@ -41,67 +43,46 @@ impl<Id: EntityId, V> DenseMap<Id, V> {
 
     #[inline]
     pub fn get_mut(&mut self, id: Id) -> Option<&mut V> {
-        self.slot(id).map(|slot| &mut self.items[slot as usize].1)
+        self.slot(id).map(|slot| self.at(slot))
     }
 
-    pub fn insert(&mut self, id: Id, value: V) {
-        if let Some(old) = self.get_mut(id) {
-            *old = value;
-            return;
+    #[inline]
+    pub fn slot(&self, id: Id) -> Option<u32> {
+        self.slots.find(self.hasher.hash_one(id), |&slot| self.holds(slot, id)).copied()
+    }
+
+    #[inline]
+    pub fn holds(&self, slot: u32, id: Id) -> bool {
+        self.items.get(slot as usize).is_some_and(|item| item.0 == id)
+    }
+
+    /// The value in a slot that has one.
+    #[inline]
+    pub fn at(&mut self, slot: u32) -> &mut V {
+        &mut self.items[slot as usize].1
+    }
+
+    /// Returns the value's slot. A new one takes the slot that was freed last.
+    pub fn insert(&mut self, id: Id, value: V) -> u32 {
+        if let Some(slot) = self.slot(id) {
+            *self.at(slot) = value;
+            return slot;
         }
-        let Self { items, slots, hasher, .. } = self;
-        let rehash = |&slot: &u32| hasher.hash_one(items[slot as usize].0);
-        slots.insert_unique(hasher.hash_one(id), items.len() as u32, rehash);
-        push_frugally(items, (id, value));
+        let Self { items, slots, hasher } = self;
+        if items.len() == items.capacity() {
+            // Doubling would leave up to half unused.
+            items.reserve_exact(items.len() / 8 + 1);
+        }
+        let slot = items.insert((id, value)) as u32;
+        slots.insert_unique(hasher.hash_one(id), slot, |&slot| {
+            hasher.hash_one(items[slot as usize].0)
+        });
+        slot
     }
 
     pub fn remove(&mut self, id: Id) -> Option<V> {
-        let Self { items, slots, hasher, .. } = self;
+        let Self { items, slots, hasher } = self;
         let entry = slots.find_entry(hasher.hash_one(id), |&slot| items[slot as usize].0 == id);
-        let (slot, _) = entry.ok()?.remove();
-        let (_, value) = items.swap_remove(slot as usize);
-        if let Some(&(moved, _)) = items.get(slot as usize)
-            && let Some(old) =
-                slots.find_mut(hasher.hash_one(moved), |&old| old as usize == items.len())
-        {
-            *old = slot;
-        }
-        Some(value)
+        Some(items.remove(entry.ok()?.remove().0 as usize).1)
     }
-
-    /// Finds the ids of a bulk update for [`batched`](Self::batched), or returns one that is missing.
-    ///
-    /// A game lists its movers in much the same order every tick, so an id is usually where the last
-    /// batch found it, and is not hashed.
-    #[inline]
-    pub fn find_batch(&mut self, ids: impl ExactSizeIterator<Item = Id>) -> Result<(), Id> {
-        self.batch.resize(ids.len(), 0);
-        for (nth, id) in ids.enumerate() {
-            if self.items.get(self.batch[nth] as usize).is_none_or(|item| item.0 != id) {
-                self.batch[nth] = self.slot(id).ok_or(id)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// The value of the batch's `nth` id. Nothing may be removed since the batch was found.
-    #[inline]
-    pub fn batched(&mut self, nth: usize) -> &mut V {
-        &mut self.items[self.batch[nth] as usize].1
-    }
-
-    #[inline]
-    fn slot(&self, id: Id) -> Option<u32> {
-        self.slots
-            .find(self.hasher.hash_one(id), |&slot| self.items[slot as usize].0 == id)
-            .copied()
-    }
-}
-
-/// Pushes, growing by an eighth where `Vec` would double.
-pub fn push_frugally<T>(items: &mut Vec<T>, item: T) {
-    if items.len() == items.capacity() {
-        items.reserve_exact(items.len() / 8 + 1);
-    }
-    items.push(item);
 }

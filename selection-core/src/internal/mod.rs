@@ -1,5 +1,6 @@
 //! Plumbing that the sibling crates share. Not public API: it changes without notice.
 
+pub mod batch;
 pub mod checks;
 #[cfg(feature = "serde")]
 pub mod config;

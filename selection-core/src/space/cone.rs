@@ -21,7 +21,11 @@ impl Cone {
             return None;
         }
         let size = length(facing);
-        let axis = if size > 0.0 { facing.map(|it| it / size) } else { facing };
+        let axis = if size > 0.0 {
+            [facing[0] / size, facing[1] / size, facing[2] / size]
+        } else {
+            facing
+        };
         let half = f64::from(degrees).to_radians() / 2.0 + EDGE_TOLERANCE;
         Some(Self { axis, cos: libm::cos(half.min(core::f64::consts::PI)) })
     }

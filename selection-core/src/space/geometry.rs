@@ -115,8 +115,14 @@ pub(crate) fn sqrt(square: f64) -> f64 {
 /// Names the first coordinate that is out of range.
 #[inline]
 pub(crate) fn check_position(position: Point) -> Result<(), GeometryError> {
-    let outside = position.into_iter().find(|it| it.is_nan() || it.abs() > MAX_COORDINATE);
-    outside.map_or(Ok(()), |coordinate| Err(GeometryError::Coordinate(coordinate)))
+    let fits = |coordinate: f32| coordinate.abs() <= MAX_COORDINATE;
+    if fits(position[0]) & fits(position[1]) & fits(position[2]) {
+        return Ok(());
+    }
+    position
+        .into_iter()
+        .find(|&it| !fits(it))
+        .map_or(Ok(()), |it| Err(GeometryError::Coordinate(it)))
 }
 
 /// Names the first component that is not finite.

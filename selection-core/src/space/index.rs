@@ -69,13 +69,4 @@ impl<Id> IndexError<Id> {
     pub fn check_position(id: Id, position: Point) -> Result<(), Self> {
         check_position(position).map_err(|error| Self::Geometry(id, error))
     }
-
-    /// The same check on every move of a bulk update.
-    #[inline]
-    pub fn check_positions(moves: &[(Id, Point)]) -> Result<(), Self>
-    where
-        Id: Copy,
-    {
-        moves.iter().try_for_each(|&(id, position)| Self::check_position(id, position))
-    }
 }

@@ -105,7 +105,7 @@ impl Region {
     }
 
     /// The exact test: where an entity is in the region, or why it is outside.
-    #[inline]
+    #[inline(always)]
     pub fn measure(&self, position: Point, body_radius: f32) -> Result<Measure, Miss> {
         let offset = self.metric.offset(self.origin, position);
         if let Form::Trace(segment) = &self.form {
@@ -145,7 +145,9 @@ impl Region {
     #[inline]
     pub fn as_cone(&self) -> Option<(Point, f32)> {
         match self.form {
-            Form::Cone(cone) => Some((cone.axis.map(|it| it as f32), cone.cos as f32)),
+            Form::Cone(Cone { axis: [x, y, z], cos }) => {
+                Some(([x as f32, y as f32, z as f32], cos as f32))
+            }
             _ => None,
         }
     }

@@ -91,10 +91,10 @@ impl Filter {
         let right_team = match self.teams {
             Teams::Any => true,
             Teams::Only(only) => team == Some(only),
-            Teams::RivalsOf(ours) => team.is_some_and(|team| team != ours),
+            Teams::RivalsOf(ours) => team.is_some() & (team != Some(ours)),
             Teams::Nobody => false,
         };
-        right_team && self.layer_mask.admits(layers) && self.life.admits(alive)
+        right_team & self.layer_mask.admits(layers) & self.life.admits(alive)
     }
 }
 
@@ -168,6 +168,14 @@ pub trait SearchVisitor<Id> {
     /// Takes one match, and returns the distance beyond which it wants no more. An index may use
     /// that to skip work, or ignore it.
     fn visit(&mut self, found: Found<Id>) -> f32;
+
+    /// Takes several matches, as [`visit`](Self::visit) would in turn. It saves an index a call for each.
+    fn visit_all(&mut self, matches: &[Found<Id>]) -> f32
+    where
+        Id: Copy,
+    {
+        matches.iter().fold(f32::INFINITY, |_, &found| self.visit(found))
+    }
 
     /// Whether the visitor is after the nearest, so that it pays to try those first.
     fn wants_nearest(&self) -> bool {

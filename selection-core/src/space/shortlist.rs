@@ -11,6 +11,8 @@ use crate::id::EntityId;
 #[derive(Clone, Debug)]
 pub struct Shortlist<Id> {
     kept: Vec<Found<Id>>,
+    /// Room to sort into.
+    spare: Vec<Found<Id>>,
     limit: usize,
     matches: usize,
     /// Enough are nearer than this, or as near.
@@ -20,7 +22,7 @@ pub struct Shortlist<Id> {
 impl<Id: EntityId> Shortlist<Id> {
     /// An empty list that keeps `limit` entities.
     pub fn new(limit: usize) -> Self {
-        Self { kept: Vec::new(), limit, matches: 0, cutoff: f32::INFINITY }
+        Self { kept: Vec::new(), spare: Vec::new(), limit, matches: 0, cutoff: f32::INFINITY }
     }
 
     /// Empties the list for another search.
@@ -36,8 +38,15 @@ impl<Id: EntityId> Shortlist<Id> {
 
     /// The kept entities, in [order](Found::order).
     pub fn sorted(&mut self) -> &[Found<Id>] {
-        self.trim();
+        if self.kept.len() <= MAX_ROUGH {
+            sort_roughly(&self.kept, &mut self.spare);
+            core::mem::swap(&mut self.kept, &mut self.spare);
+        } else {
+            self.trim();
+        }
+        // This only checks the order, unless distances were too close for the rough sort.
         self.kept.sort_unstable_by_key(Found::order);
+        self.kept.truncate(self.limit);
         &self.kept
     }
 
@@ -61,6 +70,43 @@ impl<Id: EntityId> SearchVisitor<Id> for Shortlist<Id> {
         }
         f32::INFINITY
     }
+
+    fn visit_all(&mut self, matches: &[Found<Id>]) -> f32 {
+        if self.kept.len() + matches.len() > self.limit.saturating_mul(4) {
+            return matches.iter().fold(f32::INFINITY, |_, &found| self.visit(found));
+        }
+        self.matches += matches.len();
+        self.kept.extend_from_slice(matches);
+        f32::INFINITY
+    }
+}
+
+/// The most that [`sort_roughly`] takes. Beyond it, counting is slower than sorting.
+const MAX_ROUGH: usize = 128;
+
+/// Sorts by the leading bits of the distances. Each entity's place is the count of those before it,
+/// which vector instructions work out with no branch to mispredict.
+fn sort_roughly<Id: Copy>(unsorted: &[Found<Id>], sorted: &mut Vec<Found<Id>>) {
+    const AT_ONCE: usize = 16;
+    let mut keys = [0; MAX_ROUGH];
+    for ((key, found), nth) in keys.iter_mut().zip(unsorted).zip(0..) {
+        *key = found.distance.to_bits() as i32 & -(MAX_ROUGH as i32) | nth;
+    }
+    sorted.clear();
+    sorted.extend_from_slice(unsorted);
+    for (some, entities) in keys.as_chunks::<AT_ONCE>().0.iter().zip(unsorted.chunks(AT_ONCE)) {
+        let places = count_lesser(some, &keys[..unsorted.len()]);
+        entities.iter().zip(places).for_each(|(&found, place)| sorted[place as usize] = found);
+    }
+}
+
+#[inline(never)] // Apart from its caller, it is vectorised across `some`.
+fn count_lesser<const N: usize>(some: &[i32; N], all: &[i32]) -> [i32; N] {
+    let mut counts = [0; N];
+    for other in all {
+        counts.iter_mut().zip(some).for_each(|(count, key)| *count += i32::from(other < key));
+    }
+    counts
 }
 
 /// A visitor that keeps the first match in order that `accepts` lets through.

@@ -38,14 +38,23 @@ impl Contender for Ours {
     fn answer(&mut self, crowd: &Crowd, asker: &Unit) -> Answer {
         let (range, question, metric) =
             (crowd.workload.range, crowd.workload.question, Metric::default());
-        let region = match question {
-            Question::Cone => Region::cone(asker.position, range, asker.heading, 90.0, metric),
-            _ => Region::sphere(asker.position, range, metric),
-        };
         let rivals = Filter::default().with_teams(Teams::RivalsOf(Team(asker.team as u32)));
-        let search = Search::new(Zone(asker.zone), region.expect("the numbers are valid"), rivals);
-        if question != Question::Area {
-            return Answer::one(self.index.nearest(&search).map(|found| found.id));
+        let search = |region: Result<_, _>| {
+            Search::new(Zone(asker.zone), region.expect("the numbers are valid"), rivals)
+        };
+        let nearest = |search: &_| Answer::one(self.index.nearest(search).map(|found| found.id));
+        if question == Question::Cone {
+            return nearest(&search(Region::cone(
+                asker.position,
+                range,
+                asker.heading,
+                90.0,
+                metric,
+            )));
+        }
+        let search = search(Region::sphere(asker.position, range, metric));
+        if question == Question::Nearest {
+            return nearest(&search);
         }
         self.shortlist.reset(KEPT);
         self.index.search(&search, &mut self.shortlist);

@@ -1,0 +1,49 @@
+//! Choosing the block for a newcomer.
+
+use selection_core::Point;
+
+use crate::{
+    block::Blocks,
+    probe::{Sphere, square_bound},
+    tree::{BlockVisitor, Tree},
+};
+
+/// How many blocks are compared. Thousands can hold one point, where entities stack.
+const MAX_OFFERS: usize = 4;
+
+/// The smallest block whose fence holds the point, or else the nearest.
+pub(crate) fn find_shelter<Id>(tree: &Tree, blocks: &Blocks<Id>, point: Point) -> Option<usize> {
+    let probe = Sphere::new(point, None);
+    // Some fence nearly always holds it, and those are the quickest to find.
+    let mut search = Shelter { blocks, point, best: None, merit: (0.0, f32::MAX), offers: 0 };
+    tree.walk(&probe, &mut search);
+    if search.best.is_none() {
+        (search.merit.0, search.offers) = (f32::MAX, 0);
+        tree.walk_nearest(&probe, &mut search);
+    }
+    search.best
+}
+
+struct Shelter<'a, Id> {
+    blocks: &'a Blocks<Id>,
+    point: Point,
+    best: Option<usize>,
+    /// The best one's distance and size. Less is better.
+    merit: (f32, f32),
+    offers: usize,
+}
+
+impl<Id> BlockVisitor for Shelter<'_, Id> {
+    fn bound(&self) -> f32 {
+        if self.offers < MAX_OFFERS { square_bound(self.merit.0) } else { -1.0 }
+    }
+
+    fn visit(&mut self, block: usize) {
+        let fence = self.blocks[block].fence;
+        let merit = (fence.gap_to(self.point), fence.longest_side());
+        if merit < self.merit {
+            (self.best, self.merit) = (Some(block), merit);
+        }
+        self.offers += 1;
+    }
+}

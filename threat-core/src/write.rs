@@ -53,7 +53,8 @@ impl<Id: EntityId> OpenTable<'_, Id> {
         let redirects = self.modifiers.redirects(source).iter().filter(|it| it.to != holder);
         let sent: f64 = redirects.clone().map(|redirect| redirect.share).sum();
         let outcome = self.add(source, gain * (1.0 - sent).max(0.0), self.bonus());
-        for redirect in redirects {
+        // A receiver that is sent nothing must not enter the table on the first-seen bonus alone.
+        for redirect in redirects.filter(|it| gain * it.share > 0.0) {
             self.add(redirect.to, gain * redirect.share, self.bonus());
         }
         outcome

@@ -1,0 +1,6 @@
+//! Seeded random operations, applied to the crates and to a slow, plain model of their rules.
+//!
+//! `MODEL_OPERATIONS` sets how many operations the tests run between them, and `MODEL_SEED` replays
+//! one episode and prints each of its steps.
+
+mod regressions;

@@ -217,10 +217,13 @@ impl<Id: EntityId> ThreatTables<Id> {
 
         let previous = table.target;
         table.leader = highest(table.entries.iter().copied(), &[table.leader_id()]);
+        // An expiry moves nobody past a margin. A switch that melee causes gets its own event.
+        let open_to_challenge = reason != ThreatReason::Expired;
         let new = table.choose(table.entries.iter().copied(), |entry, held| {
-            passes_margin(options, entry.value, held, || {
-                surroundings.in_melee(holder, entry.source)
-            })
+            open_to_challenge
+                && passes_margin(options, entry.value, held, || {
+                    surroundings.in_melee(holder, entry.source)
+                })
         });
         table.target = new;
         if new != previous {

@@ -17,3 +17,21 @@ fn a_redirect_that_sends_nothing_leaves_its_receiver_out_of_the_table() {
 
     assert!(!threat.contains(boss, tank));
 }
+
+#[test]
+fn a_switch_to_melee_is_not_blamed_on_a_bystander_that_expires() {
+    let (boss, tank, rogue, bystander) = (1, 2, 3, 4);
+    let options = ThreatOptions::default().with_classic_margins().with_decay_per_second(0.5);
+    let mut threat = ThreatTables::new(options).unwrap();
+    for (source, amount) in [(tank, 100.0), (rogue, 120.0), (bystander, 0.015)] {
+        threat.add(boss, source, amount).unwrap();
+    }
+    while threat.poll_event().is_some() {}
+
+    threat.advance_with(SECOND, &|_, source| source == rogue);
+
+    let Some(ThreatEvent::TargetChanged { new, reason, .. }) = threat.poll_event() else {
+        panic!("the rogue takes over");
+    };
+    assert_eq!((new, reason), (Some(rogue), ThreatReason::Melee));
+}

@@ -3,4 +3,6 @@
 //! `MODEL_OPERATIONS` sets how many operations the tests run between them, and `MODEL_SEED` replays
 //! one episode and prints each of its steps.
 
+mod episodes;
 mod regressions;
+mod threat;

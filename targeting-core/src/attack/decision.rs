@@ -88,14 +88,14 @@ impl<'a, 'w, 's, Id: EntityId, G: Game> Decision<'a, 'w, 's, Id, G> {
         plan: &mut Plan<Id>,
         fired: usize,
     ) -> SmallVec<[(Id, Rejection); 2]> {
+        // A death or despawn has taken its lock away already, wherever it is in the volley.
+        let all_held = plan.iter().skip(fired).all(|it| self.mount.targets.contains(&it.0));
         let still_valid = |target| {
-            let reach =
-                self.region(self.weapon.range).filter(|_| self.mount.targets.contains(&target));
-            reach.is_some_and(|reach| {
+            self.region(self.weapon.range).is_some_and(|reach| {
                 self.vet(&reach, target).and_then(|it| self.see(&it.pair)).is_ok()
             })
         };
-        if !plan.get(fired).is_some_and(|next| still_valid(next.0)) {
+        if !all_held || !plan.get(fired).is_some_and(|next| still_valid(next.0)) {
             plan.truncate(fired);
             self.complete(plan);
         }

@@ -35,3 +35,39 @@ fn a_switch_to_melee_is_not_blamed_on_a_bystander_that_expires() {
     };
     assert_eq!((new, reason), (Some(rogue), ThreatReason::Melee));
 }
+
+#[test]
+fn a_volley_does_not_acquire_a_target_that_its_first_shot_killed() {
+    let events = volley_at_three(|sim| _ = sim.kill(3));
+
+    let acquired = events.iter().filter_map(|event| match event {
+        AttackEvent::TargetAcquired { target, .. } => Some(*target),
+        _ => None,
+    });
+    assert_eq!(acquired.collect::<Vec<_>>(), [1, 2, 3]);
+}
+
+/// The events of one volley from 0 at 1, 2 and 3, whose first shot has a side effect.
+fn volley_at_three(side_effect: fn(&mut Simulation<u64>)) -> Vec<AttackEvent<u64>> {
+    let mut host = Host::<u64>::builder()
+        .threat(ThreatOptions::default().with_drive_targeting(true))
+        .targeting(TargetingOptions::default().with_targets_per_volley(3))
+        .action_fn(move |_, sim, attack| {
+            if attack.target == 1 {
+                side_effect(sim);
+            }
+        })
+        .build()
+        .unwrap();
+    for id in 0..4 {
+        host.spawn(id, EntityState::npc([id as f32, 0.0, 0.0])).unwrap();
+    }
+    host.targeting_mut().attach(0).unwrap();
+    host.tick(SECOND, &mut ());
+    std::iter::from_fn(|| host.poll_event())
+        .filter_map(|event| match event {
+            HostEvent::Attack(event) => Some(event),
+            _ => None,
+        })
+        .collect()
+}

@@ -90,9 +90,12 @@ impl<'a, 'w, 's, Id: EntityId, G: Game> Decision<'a, 'w, 's, Id, G> {
     ) -> SmallVec<[(Id, Rejection); 2]> {
         // A death or despawn has taken its lock away already, wherever it is in the volley.
         let all_held = plan.iter().skip(fired).all(|it| self.mount.targets.contains(&it.0));
+        let Context { seams, game, .. } = *self.context;
         let still_valid = |target| {
-            self.region(self.weapon.range).is_some_and(|reach| {
-                self.vet(&reach, target).and_then(|it| self.see(&it.pair)).is_ok()
+            let vetted = self.region(self.weapon.range).and_then(|it| self.vet(&it, target).ok());
+            vetted.is_some_and(|Vetted { pair, .. }| {
+                seams.orders.standing(game, &pair) != Standing::Unavailable
+                    && self.see(&pair).is_ok()
             })
         };
         if !all_held || !plan.get(fired).is_some_and(|next| still_valid(next.0)) {

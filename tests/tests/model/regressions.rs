@@ -47,6 +47,20 @@ fn a_volley_does_not_acquire_a_target_that_its_first_shot_killed() {
     assert_eq!(acquired.collect::<Vec<_>>(), [1, 2, 3]);
 }
 
+#[test]
+fn a_volley_spares_a_target_that_its_first_shot_made_unavailable() {
+    let events = volley_at_three(|sim| {
+        sim.threat_mut().engage(0, 2).unwrap();
+        sim.threat_mut().make_unavailable(0, 2, SECOND).unwrap();
+    });
+
+    let attacked = events.iter().filter_map(|event| match event {
+        AttackEvent::Attacked(attack) => Some(attack.target),
+        _ => None,
+    });
+    assert_eq!(attacked.collect::<Vec<_>>(), [1, 3]);
+}
+
 /// The events of one volley from 0 at 1, 2 and 3, whose first shot has a side effect.
 fn volley_at_three(side_effect: fn(&mut Simulation<u64>)) -> Vec<AttackEvent<u64>> {
     let mut host = Host::<u64>::builder()

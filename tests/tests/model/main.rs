@@ -3,6 +3,10 @@
 //! `MODEL_OPERATIONS` sets how many operations the tests run between them, and `MODEL_SEED` replays
 //! one episode and prints each of its steps.
 
+mod attack;
 mod episodes;
+mod host;
 mod regressions;
+mod selection;
 mod threat;
+mod world;

@@ -76,7 +76,9 @@ impl Episode for Tables {
 
     fn draw(&self, dice: &mut Dice) -> Operation {
         match dice.below(60) {
-            0..10 => Operation::Advance(Duration::from_millis(dice.pick(&[0, 50, 100, 250, 1000, 2500]))),
+            0..10 => {
+                Operation::Advance(Duration::from_millis(dice.pick(&[0, 50, 100, 250, 1000, 2500])))
+            }
             10..14 => Operation::Regroup((0..IDS).filter(|_| dice.one_in(2)).collect()),
             14 => Operation::Kill(dice.below(IDS * 2)),
             _ => Operation::Threat(draw::operation(dice, IDS, &self.model)),

@@ -14,7 +14,10 @@ use crate::episodes::Reached;
 /// What a run must reach, with or without a host.
 pub const OUTCOMES: [(&str, &str); 3] = [
     ("threat", "Updated Entered Evicted Dropped Ignored TableFull"),
-    ("threat", "NotFinite Negative InvalidShare OverRedirected SameEntity NotAlive NotInTable AllForced"),
+    (
+        "threat",
+        "NotFinite Negative InvalidShare OverRedirected SameEntity NotAlive NotInTable AllForced",
+    ),
     ("retarget", "Threat Melee Forced Restricted EffectEnded Expired Dropped Removed"),
 ];
 
@@ -68,14 +71,23 @@ pub fn state(real: &ThreatTables<u64>, model: &ThreatModel, ids: u64) {
                     && is_close(line.threat, entry.threat)
                     && line.share.is_some() == share.is_some()
                     && is_close(line.share.unwrap_or(0.0), share.unwrap_or(0.0))
-                    && EFFECTS.iter().all(|&it| real.has_effect(holder, entry.source, it) == entry.has(it))
+                    && EFFECTS
+                        .iter()
+                        .all(|&it| real.has_effect(holder, entry.source, it) == entry.has(it))
             });
         assert!(agrees, "the table of {holder}: real {lines:?}, model {table:?}");
 
         for source in 0..ids {
             let threat = table.threat(source);
-            assert_eq!(real.contains(holder, source), threat.is_some(), "{source} in {holder}'s table");
-            assert!(is_close(real.threat(holder, source), threat.unwrap_or(0.0)), "{holder}'s threat from {source}");
+            assert_eq!(
+                real.contains(holder, source),
+                threat.is_some(),
+                "{source} in {holder}'s table"
+            );
+            assert!(
+                is_close(real.threat(holder, source), threat.unwrap_or(0.0)),
+                "{holder}'s threat from {source}"
+            );
         }
     }
 }

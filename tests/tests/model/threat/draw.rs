@@ -15,7 +15,8 @@ pub const EFFECTS: [ThreatEffect; 5] = [Taunt, Fixate, Suppressed, Unavailable, 
 pub fn options(dice: &mut Dice) -> ThreatOptions {
     let decay = dice.pick(&[0.0, 0.0, 0.0, 0.0, 0.13, 0.61, 0.93, 1.0]);
     let uneven = if decay == 0.0 { (1.25, 2.0) } else { (1.1, 1.3) };
-    let (melee, ranged) = dice.pick(&[(1.0, 1.0), uneven, uneven, (uneven.1, uneven.0), (1.0, 7.0)]);
+    let (melee, ranged) =
+        dice.pick(&[(1.0, 1.0), uneven, uneven, (uneven.1, uneven.0), (1.0, 7.0)]);
     ThreatOptions::default()
         .with_decay_per_second(decay)
         .with_decay_interval(Duration::from_millis(dice.pick(&[0, 500, 5000])))
@@ -33,7 +34,8 @@ pub fn operation(dice: &mut Dice, ids: u64, model: &ThreatModel) -> ThreatOperat
     let holder = if dice.one_in(4) { dice.below(ids) } else { dice.below(2) };
     let [source, to] = [(); 2].map(|()| dice.below(ids));
     let entries = &model.table(holder).entries;
-    let member = entries.get(dice.below(entries.len() as u64 + 1) as usize).map_or(source, |it| it.source);
+    let member =
+        entries.get(dice.below(entries.len() as u64 + 1) as usize).map_or(source, |it| it.source);
     let time = dice.pick(&[100, 250, 1000, 1000, 3000].map(Duration::from_millis));
     let time = if dice.one_in(8) { UNTIL_RELEASED } else { time };
     let (amount, effect) = (amount(dice, &model.options), dice.pick(&EFFECTS));
@@ -44,14 +46,21 @@ pub fn operation(dice: &mut Dice, ids: u64, model: &ThreatModel) -> ThreatOperat
         14 | 15 => Assist { helper: source, helped: member, amount: splittable(amount) },
         16 | 17 => Set { holder, source, threat: amount },
         18 => Scale { holder, source: member, factor },
-        19 | 20 => Transfer { holder, from: member, to, share: share * raggedness(dice, &model.options) },
+        19 | 20 => {
+            Transfer { holder, from: member, to, share: share * raggedness(dice, &model.options) }
+        }
         21 | 22 => MatchHighest { holder, source },
         23 => SetMultiplier { source, multiplier: factor },
         24 | 25 => Redirect { source: source % 4, to, share, time },
         26 => ReleaseRedirect { source: source % 4, to },
         27..34 => {
             let source = if matches!(effect, Suppressed | Unavailable) { member } else { source };
-            Start { holder, source, effect, time: if effect == Engaged { UNTIL_RELEASED } else { time } }
+            Start {
+                holder,
+                source,
+                effect,
+                time: if effect == Engaged { UNTIL_RELEASED } else { time },
+            }
         }
         34..37 => Release { holder, source: member, effect },
         37 => Drop { holder, source: member },
@@ -64,6 +73,9 @@ pub fn operation(dice: &mut Dice, ids: u64, model: &ThreatModel) -> ThreatOperat
 pub fn amount(dice: &mut Dice, options: &ThreatOptions) -> f64 {
     if dice.one_in(40) {
         return dice.pick(&[f64::NAN, f64::INFINITY, f64::NEG_INFINITY]);
+    }
+    if options.decay_per_second() == 0.0 && dice.one_in(200) {
+        return f64::MAX;
     }
     dice.pick(&[-10.0, 0.0, 1.0, 5.0, 10.0, 10.0, 20.0, 25.0, 40.0]) * raggedness(dice, options)
 }

@@ -5,5 +5,5 @@ pub mod compare;
 pub mod draw;
 pub mod model;
 pub mod operation;
-mod scores;
+pub mod scores;
 mod table;

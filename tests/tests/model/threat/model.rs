@@ -74,15 +74,20 @@ impl ThreatModel {
             SetMultiplier { source, multiplier } => self.set_multiplier(source, multiplier, scene),
             Redirect { source, to, share, time } => self.redirect(source, to, share, time, scene),
             ReleaseRedirect { source, to } => {
-                let released = self.redirects.extract_if(.., |it| (it.source, it.to) == (source, to));
+                let released =
+                    self.redirects.extract_if(.., |it| (it.source, it.to) == (source, to));
                 Ok(Answer::Changed(released.count() > 0))
             }
-            Start { holder, source, effect, time } => self.start(holder, source, effect, time, scene),
+            Start { holder, source, effect, time } => {
+                self.start(holder, source, effect, time, scene)
+            }
             Release { holder, source, effect } => {
                 let running = self.table(holder).has(source, effect);
-                if running { self.write(holder, Reason::EffectEnded, scene, |table, _| {
-                    table.entry_mut(source).map(|it| it.effects.remove(&effect))
-                }); }
+                if running {
+                    self.write(holder, Reason::EffectEnded, scene, |table, _| {
+                        table.entry_mut(source).map(|it| it.effects.remove(&effect))
+                    });
+                }
                 Ok(Answer::Changed(running))
             }
             Drop { holder, source } => {
@@ -166,7 +171,8 @@ impl ThreatModel {
     ) -> ThreatResult {
         admit_pair(holder, source, scene)?;
         self.effects_started += 1;
-        let running = Running { until: self.now.saturating_add(time), serial: self.effects_started };
+        let running =
+            Running { until: self.now.saturating_add(time), serial: self.effects_started };
         let begin = |table: &mut Table| {
             table.entry_mut(source).map(|it| it.effects.insert(effect, running));
         };
@@ -174,7 +180,9 @@ impl ThreatModel {
         match effect {
             ThreatEffect::Taunt | ThreatEffect::Fixate => {
                 let mut trial = self.table(holder).clone();
-                if is_new && trial.enter(source, 0.0, true, &self.options) == ThreatOutcome::TableFull {
+                if is_new
+                    && trial.enter(source, 0.0, true, &self.options) == ThreatOutcome::TableFull
+                {
                     return Err(ThreatError::AllForced(holder));
                 }
                 self.write(holder, Reason::Forced, scene, |table, options| {
@@ -185,11 +193,13 @@ impl ThreatModel {
                 });
                 Ok(Answer::Done)
             }
-            ThreatEffect::Engaged => Ok(self.write(holder, Reason::Threat, scene, |table, options| {
-                let outcome = is_new.then(|| table.enter(source, 0.0, false, options));
-                begin(table);
-                Answer::Outcome(outcome.unwrap_or(ThreatOutcome::Updated))
-            })),
+            ThreatEffect::Engaged => {
+                Ok(self.write(holder, Reason::Threat, scene, |table, options| {
+                    let outcome = is_new.then(|| table.enter(source, 0.0, false, options));
+                    begin(table);
+                    Answer::Outcome(outcome.unwrap_or(ThreatOutcome::Updated))
+                }))
+            }
             _ if is_new => Err(ThreatError::NotInTable(source)),
             _ => {
                 self.write(holder, Reason::Restricted, scene, |table, _| begin(table));

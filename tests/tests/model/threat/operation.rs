@@ -40,13 +40,25 @@ impl ThreatOperation {
         let done = |()| Done;
         match self {
             Self::Add { holder, source, amount } => real.add(holder, source, amount).map(Outcome),
-            Self::Assist { helper, helped, amount } => real.assist(helper, helped, amount).map(Holders),
+            Self::Assist { helper, helped, amount } => {
+                real.assist(helper, helped, amount).map(Holders)
+            }
             Self::Set { holder, source, threat } => real.set(holder, source, threat).map(Outcome),
-            Self::Scale { holder, source, factor } => real.scale(holder, source, factor).map(Outcome),
-            Self::Transfer { holder, from, to, share } => real.transfer(holder, from, to, share).map(Outcome),
-            Self::MatchHighest { holder, source } => real.match_highest(holder, source).map(Outcome),
-            Self::SetMultiplier { source, multiplier } => real.set_multiplier(source, multiplier).map(done),
-            Self::Redirect { source, to, share, time } => real.redirect(source, to, share, time).map(done),
+            Self::Scale { holder, source, factor } => {
+                real.scale(holder, source, factor).map(Outcome)
+            }
+            Self::Transfer { holder, from, to, share } => {
+                real.transfer(holder, from, to, share).map(Outcome)
+            }
+            Self::MatchHighest { holder, source } => {
+                real.match_highest(holder, source).map(Outcome)
+            }
+            Self::SetMultiplier { source, multiplier } => {
+                real.set_multiplier(source, multiplier).map(done)
+            }
+            Self::Redirect { source, to, share, time } => {
+                real.redirect(source, to, share, time).map(done)
+            }
             Self::ReleaseRedirect { source, to } => Ok(Changed(real.release_redirect(source, to))),
             Self::Start { holder, source, effect, time } => match effect {
                 ThreatEffect::Taunt => real.taunt(holder, source, time).map(done),
@@ -56,7 +68,9 @@ impl ThreatOperation {
                 ThreatEffect::Engaged => real.engage(holder, source).map(Outcome),
                 other => panic!("the model does not know {other:?}"),
             },
-            Self::Release { holder, source, effect } => Ok(Changed(real.release(holder, source, effect))),
+            Self::Release { holder, source, effect } => {
+                Ok(Changed(real.release(holder, source, effect)))
+            }
             Self::Drop { holder, source } => Ok(Changed(real.drop_source(holder, source))),
             Self::Clear { holder } => Ok(Changed(real.clear(holder))),
             Self::DropEverywhere { source } => {

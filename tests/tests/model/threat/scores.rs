@@ -11,13 +11,20 @@ use super::{
 };
 
 impl ThreatModel {
-    pub fn add(&mut self, holder: u64, source: u64, amount: f64, scene: &dyn Scene) -> ThreatResult {
+    pub fn add(
+        &mut self,
+        holder: u64,
+        source: u64,
+        amount: f64,
+        scene: &dyn Scene,
+    ) -> ThreatResult {
         finite(amount)?;
         admit_pair(holder, source, scene)?;
         let (mut kept, mut sent) = (amount, Vec::new());
         if amount > 0.0 {
             let gain = (amount * self.multiplier(source)).min(f64::MAX);
-            let redirects = self.redirects.iter().filter(|it| it.source == source && it.to != holder);
+            let redirects =
+                self.redirects.iter().filter(|it| it.source == source && it.to != holder);
             kept = gain * (1.0 - redirects.clone().map(|it| it.share).sum::<f64>());
             sent.extend(redirects.map(|it| (it.to, gain * it.share)).filter(|it| it.1 > 0.0));
         }
@@ -30,7 +37,13 @@ impl ThreatModel {
         })
     }
 
-    pub fn assist(&mut self, helper: u64, helped: u64, amount: f64, scene: &dyn Scene) -> ThreatResult {
+    pub fn assist(
+        &mut self,
+        helper: u64,
+        helped: u64,
+        amount: f64,
+        scene: &dyn Scene,
+    ) -> ThreatResult {
         not_negative(amount)?;
         admit(helper, scene)?;
         admit(helped, scene)?;
@@ -42,13 +55,25 @@ impl ThreatModel {
         Ok(Answer::Holders(holders.len()))
     }
 
-    pub fn set(&mut self, holder: u64, source: u64, threat: f64, scene: &dyn Scene) -> ThreatResult {
+    pub fn set(
+        &mut self,
+        holder: u64,
+        source: u64,
+        threat: f64,
+        scene: &dyn Scene,
+    ) -> ThreatResult {
         not_negative(threat)?;
         admit_pair(holder, source, scene)?;
         self.score(holder, scene, |table, options| put(table, source, threat, options))
     }
 
-    pub fn scale(&mut self, holder: u64, source: u64, factor: f64, scene: &dyn Scene) -> ThreatResult {
+    pub fn scale(
+        &mut self,
+        holder: u64,
+        source: u64,
+        factor: f64,
+        scene: &dyn Scene,
+    ) -> ThreatResult {
         not_negative(factor)?;
         admit_pair(holder, source, scene)?;
         let threat = self.table(holder).threat(source).ok_or(ThreatError::NotInTable(source))?;
@@ -64,7 +89,8 @@ impl ThreatModel {
         scene: &dyn Scene,
     ) -> ThreatResult {
         fraction(share)?;
-        admit_pair(from, to, scene)?; admit_pair(holder, to, scene)?;
+        admit_pair(from, to, scene)?;
+        admit_pair(holder, to, scene)?;
         admit_pair(holder, from, scene)?;
         let threat = self.table(holder).threat(from).ok_or(ThreatError::NotInTable(from))?;
         let amount = threat * share;
@@ -91,7 +117,12 @@ impl ThreatModel {
         self.multipliers.get(&source).copied().unwrap_or(1.0)
     }
 
-    pub fn set_multiplier(&mut self, source: u64, multiplier: f64, scene: &dyn Scene) -> ThreatResult {
+    pub fn set_multiplier(
+        &mut self,
+        source: u64,
+        multiplier: f64,
+        scene: &dyn Scene,
+    ) -> ThreatResult {
         not_negative(multiplier)?;
         admit(source, scene)?;
         self.multipliers.insert(source, multiplier);

@@ -1,0 +1,170 @@
+//! The model of a host: the order of a tick, and what an entity's life means for each piece.
+
+use std::time::Duration;
+
+use targeting_hosting::{GeometryError, HostEvent, Kind, SelectError, TargetingError, WorldError};
+
+use super::{
+    operation::{Answer, Change, Report, Script},
+    setup::Setup,
+};
+use crate::{
+    attack::armoury::Armoury,
+    selection::SelectionModel,
+    threat::{
+        model::{Scene, ThreatModel},
+        scores::not_negative,
+    },
+    world::{State, WorldModel},
+};
+
+type WorldResult = Result<bool, WorldError<u64>>;
+
+pub struct HostModel {
+    pub setup: Setup,
+    pub world: WorldModel,
+    pub threat: ThreatModel,
+    pub selection: SelectionModel,
+    pub armoury: Armoury,
+    pub life_events: Vec<HostEvent<u64>>,
+}
+
+impl HostModel {
+    pub fn new(setup: Setup) -> Self {
+        Self {
+            world: WorldModel::new(setup.world.clone(), setup.threat.melee_range()),
+            threat: ThreatModel::new(setup.threat.clone()),
+            selection: SelectionModel::new(setup.selection.clone()),
+            armoury: Armoury { default_weapon: setup.default_weapon.clone(), ..Armoury::default() },
+            life_events: Vec::new(),
+            setup,
+        }
+    }
+
+    pub fn tick(&mut self, dt: Duration, script: &mut Script) -> Report {
+        self.threat.advance(dt, &self.world);
+        self.selection.sweep(&self.world);
+        self.fire_due_weapons(dt, script)
+    }
+
+    pub fn change(&mut self, change: &Change) -> Answer {
+        match *change {
+            Change::Spawn(id, state) => Answer::of_world(self.spawn(id, state)),
+            Change::Despawn(id) => Answer::Changed(self.despawn(id)),
+            Change::Kill(id) => Answer::Changed(self.set_alive(id, false)),
+            Change::Revive(id) => Answer::Changed(self.set_alive(id, true)),
+            Change::Move(id, position) => {
+                Answer::of_world(self.update(id, |it| it.position = position))
+            }
+            Change::Turn(id, facing) => Answer::of_world(self.update(id, |it| it.facing = facing)),
+            Change::Replace(id, state) => Answer::of_world(self.update(id, |it| *it = state)),
+            Change::Hide { entity, observer } => Answer::of_world(self.hide(entity, observer)),
+            Change::Unhide { entity, observer } => {
+                Answer::Changed(self.world.hidden.remove(&(entity, observer)))
+            }
+            Change::Detach(id) => Answer::Changed(self.armoury.detach(id)),
+            Change::Attach(id)
+            | Change::Equip(id, ..)
+            | Change::Unequip(id, _)
+            | Change::HoldFire(id, ..)
+                if !self.world.is_alive(id) =>
+            {
+                Answer::Targeting(TargetingError::NotAlive(id))
+            }
+            Change::Attach(id) => Answer::Changed(self.armoury.attach(id)),
+            Change::Equip(id, slot, ref weapon) => {
+                self.armoury.equip(id, slot, weapon.clone());
+                Answer::Changed(true)
+            }
+            Change::Unequip(id, slot) => {
+                Answer::of_targeting(self.armoury.unequip(id, slot).map(|()| true))
+            }
+            Change::HoldFire(id, slot, hold) => {
+                Answer::of_targeting(self.armoury.hold_fire(id, slot, hold))
+            }
+            Change::Threat(operation) => Answer::Threat(self.threat.apply(operation, &self.world)),
+            Change::Damage { attacker, victim, points } => {
+                Answer::Threat(not_negative(points).and_then(|()| {
+                    let amount = (points * self.setup.threat.damage_factor()).min(f64::MAX);
+                    self.threat.add(victim, attacker, amount, &self.world)
+                }))
+            }
+            Change::Heal { healer, healed, points } => {
+                Answer::Threat(not_negative(points).and_then(|()| {
+                    let amount = points * self.setup.threat.healing_factor();
+                    self.threat.assist(healer, healed, amount, &self.world)
+                }))
+            }
+        }
+    }
+
+    fn spawn(&mut self, id: u64, state: State) -> WorldResult {
+        if self.world.entities.contains_key(&id) {
+            return Err(WorldError::AlreadySpawned(id));
+        }
+        self.put(id, state)?;
+        self.enrol(id, state);
+        Ok(true)
+    }
+
+    fn despawn(&mut self, id: u64) -> bool {
+        if self.world.entities.remove(&id).is_none() {
+            return false;
+        }
+        self.life_events.push(HostEvent::Despawned(id));
+        self.world.hidden.retain(|&(entity, observer)| entity != id && observer != id);
+        self.threat.remove(id, &self.world);
+        self.selection.remove(id, SelectError::UnknownActor(id), SelectError::UnknownTarget(id));
+        self.armoury.remove(id);
+        true
+    }
+
+    fn set_alive(&mut self, id: u64, alive: bool) -> bool {
+        self.world.is_alive(id) != alive && self.update(id, |it| it.alive = alive).is_ok()
+    }
+
+    fn update(&mut self, id: u64, change: impl FnOnce(&mut State)) -> WorldResult {
+        let before = self.state_of(id)?;
+        let mut after = before;
+        change(&mut after);
+        self.put(id, after)?;
+        if before.alive && !after.alive {
+            self.life_events.push(HostEvent::Died(id));
+            self.threat.remove(id, &self.world);
+            self.selection.remove(id, SelectError::ActorDead(id), SelectError::TargetDead(id));
+            self.armoury.kill(id);
+        } else if after.alive && !before.alive {
+            self.life_events.push(HostEvent::Revived(id));
+            self.enrol(id, after);
+        }
+        Ok(true)
+    }
+
+    fn hide(&mut self, entity: u64, observer: u64) -> WorldResult {
+        self.state_of(entity)?;
+        self.state_of(observer)?;
+        if entity == observer {
+            return Err(WorldError::HiddenFromItself(entity));
+        }
+        self.selection.hide(entity, observer);
+        Ok(self.world.hidden.insert((entity, observer)))
+    }
+
+    fn put(&mut self, id: u64, state: State) -> Result<(), WorldError<u64>> {
+        if let Some(&bad) = state.position.iter().find(|it| !it.is_finite()) {
+            return Err(WorldError::Geometry(id, GeometryError::Coordinate(bad)));
+        }
+        self.world.entities.insert(id, state);
+        Ok(())
+    }
+
+    fn enrol(&mut self, id: u64, state: State) {
+        if self.setup.targeting.auto_attach_players() && state.kind == Kind::Player && state.alive {
+            self.armoury.attach(id);
+        }
+    }
+
+    fn state_of(&self, id: u64) -> Result<State, WorldError<u64>> {
+        self.world.entities.get(&id).copied().ok_or(WorldError::UnknownEntity(id))
+    }
+}

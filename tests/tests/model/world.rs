@@ -1,0 +1,90 @@
+//! The model of the world, and the game's own rules, which both sides are given.
+//!
+//! Coordinates are small whole numbers, so that a target is exactly on an edge or well clear of it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use targeting_hosting::{Axis, EntityState, Point, WorldOptions};
+
+use crate::threat::model::Scene;
+
+pub type State = EntityState<u64>;
+
+pub struct WorldModel {
+    pub options: WorldOptions,
+    pub melee_range: f32,
+    pub entities: BTreeMap<u64, State>,
+    /// Each entity, with an observer from which it is hidden.
+    pub hidden: BTreeSet<(u64, u64)>,
+}
+
+impl WorldModel {
+    pub fn new(options: WorldOptions, melee_range: f32) -> Self {
+        Self { options, melee_range, entities: BTreeMap::new(), hidden: BTreeSet::new() }
+    }
+
+    pub fn distance(&self, from: &State, to: &State) -> f64 {
+        length(self.offset(from, to))
+    }
+
+    /// Whether a sphere of radius `body` around the target touches the looker's cone.
+    pub fn is_in_cone(&self, looker: &State, target: &State, body: f64, degrees: f32) -> bool {
+        let (offset, facing) = (self.offset(looker, target), self.flatten(looker.facing));
+        if degrees == 360.0 || length(offset) <= body {
+            return true;
+        }
+        if length(facing) == 0.0 {
+            return false;
+        }
+        let dot: f64 = (0..3).map(|axis| offset[axis] * facing[axis]).sum();
+        let to_centre = (dot / length(offset) / length(facing)).clamp(-1.0, 1.0).acos();
+        let to_edge = to_centre - (body / length(offset)).asin();
+        to_edge <= f64::from(degrees / 2.0).to_radians() + 1e-7
+    }
+
+    fn offset(&self, from: &State, to: &State) -> [f64; 3] {
+        self.flatten([0, 1, 2].map(|axis| to.position[axis] - from.position[axis]))
+    }
+
+    fn flatten(&self, vector: Point) -> [f64; 3] {
+        let [x, y, z] = vector.map(f64::from);
+        match self.options.up_axis() {
+            _ if !self.options.planar() => [x, y, z],
+            Axis::X => [0.0, y, z],
+            Axis::Y => [x, 0.0, z],
+            Axis::Z => [x, y, 0.0],
+        }
+    }
+}
+
+impl Scene for WorldModel {
+    fn is_alive(&self, entity: u64) -> bool {
+        self.entities.get(&entity).is_some_and(|it| it.alive)
+    }
+
+    fn is_in_melee(&self, holder: u64, source: u64) -> bool {
+        self.entities.get(&holder).zip(self.entities.get(&source)).is_some_and(
+            |(holder, source)| {
+                holder.zone == source.zone
+                    && self.distance(holder, source)
+                        <= f64::from(self.melee_range + holder.body_radius)
+            },
+        )
+    }
+}
+
+fn length(vector: [f64; 3]) -> f64 {
+    vector.iter().map(|it| it * it).sum::<f64>().sqrt()
+}
+
+pub fn policy_allows(actor: u64, target: u64) -> bool {
+    (actor * 3 + target) % 11 != 4
+}
+
+pub fn sight_is_clear(attacker: u64, target: u64) -> bool {
+    (attacker + target * 2) % 9 != 5
+}
+
+pub fn cooldown_stat(entity: u64) -> Option<f64> {
+    [Some(0.125), None, Some(0.0), Some(0.5), Some(f64::NAN), Some(-1.0)][entity as usize % 6]
+}

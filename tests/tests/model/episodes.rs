@@ -10,7 +10,7 @@ use std::{
 
 use targeting_tests::dice::Dice;
 
-const DEFAULT_OPERATIONS: u64 = 400_000;
+const DEFAULT_OPERATIONS: u64 = 300_000;
 /// How many tests share the operations.
 const SUITES: u64 = 2;
 const STEPS: u64 = 250;

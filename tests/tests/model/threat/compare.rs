@@ -1,6 +1,6 @@
 //! Holds the real tables' answers, events and state against the model's.
 
-use std::mem;
+use std::{collections::BTreeMap, mem};
 
 use targeting_hosting::{ThreatError, ThreatEvent, ThreatReason, ThreatService, ThreatTables};
 
@@ -38,15 +38,15 @@ pub fn results(real: ThreatResult, model: ThreatResult, reached: &mut Reached) {
     reached.note("threat", real);
 }
 
-pub fn events(mut real: Vec<TargetChange>, model: &mut ThreatModel, reached: &mut Reached) {
+pub fn events(real: Vec<TargetChange>, model: &mut ThreatModel, reached: &mut Reached) {
     // An expiry must be announced by the next sweep or write, and may be announced sooner.
-    for change in real.iter().filter(|it| it.reason == ThreatReason::Expired) {
-        model.announce(change.holder, ThreatReason::Expired);
+    let latest: BTreeMap<_, _> = real.iter().map(|it| (it.holder, it)).collect();
+    for (holder, change) in latest {
+        if change.reason == ThreatReason::Expired && change.new == model.table(holder).target {
+            model.announce(holder, ThreatReason::Expired);
+        }
     }
-    let mut expected = mem::take(&mut model.events);
-    // Only the order of each holder's own events is promised.
-    real.sort_by_key(|it| it.holder);
-    expected.sort_by_key(|it| it.holder);
+    let (real, expected) = (promised(real), promised(mem::take(&mut model.events)));
     assert_eq!(real, expected, "real and model threat events");
     real.iter().for_each(|it| reached.note("retarget", it.reason));
 }
@@ -90,6 +90,21 @@ pub fn state(real: &ThreatTables<u64>, model: &ThreatModel, ids: u64) {
             );
         }
     }
+}
+
+/// Takes out what is not promised: the order across holders, and how many events a run of expiries
+/// is told in.
+fn promised(mut changes: Vec<TargetChange>) -> Vec<TargetChange> {
+    changes.sort_by_key(|it| it.holder);
+    changes.dedup_by(|later, earlier| {
+        let continues = (later.holder, later.previous) == (earlier.holder, earlier.new);
+        let merges = continues && [later.reason, earlier.reason] == [ThreatReason::Expired; 2];
+        if merges {
+            earlier.new = later.new;
+        }
+        merges
+    });
+    changes
 }
 
 /// Leaves room for the error that a subtraction of two close values magnifies.

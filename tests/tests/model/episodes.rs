@@ -58,7 +58,7 @@ pub fn run<E: Episode>(name: &str, expected: &[(&str, &str)]) {
     let operations = setting("MODEL_OPERATIONS").unwrap_or(DEFAULT_OPERATIONS);
     let episodes = operations.div_ceil(SUITES * STEPS);
     (0..episodes).for_each(|seed| play::<E>(seed, &mut reached, false));
-    // Not `println`, whose output is hidden when a test passes.
+    #[expect(clippy::explicit_write, reason = "`println` is hidden when a test passes")]
     writeln!(io::stdout(), "{name}: {} operations in {episodes} episodes", episodes * STEPS)
         .unwrap();
 

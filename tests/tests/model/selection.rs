@@ -87,7 +87,7 @@ impl SelectionModel {
         } else if self.options.max_range().is_some_and(|it| world.distance(&from, &to) > it.into())
         {
             Err(Refusal::OutOfRange(target))
-        } else if !policy_allows(actor, target) {
+        } else if !policy_allows(actor, &to) {
             Err(Refusal::Denied(target))
         } else {
             Ok(())

@@ -77,12 +77,13 @@ fn length(vector: [f64; 3]) -> f64 {
     vector.iter().map(|it| it * it).sum::<f64>().sqrt()
 }
 
-pub fn policy_allows(actor: u64, target: u64) -> bool {
-    (actor * 3 + target) % 11 != 4
+/// It depends on the target's place, so that the answer changes under a standing selection.
+pub fn policy_allows(actor: u64, target: &State) -> bool {
+    target.position[0] != actor as f32 - 4.0
 }
 
-pub fn sight_is_clear(attacker: u64, target: u64) -> bool {
-    (attacker + target * 2) % 9 != 5
+pub fn sight_is_clear(attacker: u64, target: &State) -> bool {
+    target.position[1] != attacker as f32 - 4.0
 }
 
 pub fn cooldown_stat(entity: u64) -> Option<f64> {

@@ -44,9 +44,8 @@ impl Aim<'_> {
         let (distance, relation) = (self.distance(to), self.relation(target, to));
         let in_cone = world.is_in_cone(from, to, self.body(to), weapon.cone_degrees());
 
-        let walled = self.host.setup.walls
-            && weapon.line_of_sight()
-            && !sight_is_clear(self.attacker, target);
+        let walled =
+            self.host.setup.walls && weapon.line_of_sight() && !sight_is_clear(self.attacker, to);
         let faults = [
             (target == self.attacker, Rejection::Oneself),
             (!to.alive, Rejection::Dead),

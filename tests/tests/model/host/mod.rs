@@ -29,10 +29,10 @@ const OUTCOMES: [(&str, &str); 10] = [
     ("select", "Disabled UnknownActor ActorDead UnknownTarget OtherZone NotVisible"),
     ("select", "TargetDead Oneself OutOfRange Denied NoTarget"),
     ("selection", "Selected Assisted Cleared UnknownActor ActorDead UnknownTarget TargetDead"),
-    ("selection", "OtherZone NotVisible OutOfRange"),
+    ("selection", "OtherZone NotVisible OutOfRange Denied"),
     ("weapon", "Acquired Attacked Forced Selection Threat Sticky Selector"),
     ("weapon", "Stopped Gone Dead OtherZone WrongLayer TooFar TooClose OutsideCone Hidden"),
-    ("weapon", "Friendly Neutral Unavailable Outranked"),
+    ("weapon", "Friendly Neutral Unavailable NoLineOfSight Outranked"),
     ("tick", "Backlog"),
 ];
 

@@ -42,7 +42,7 @@ impl Setup {
             .world(self.world.clone())
             .threat(self.threat.clone())
             .targeting(self.targeting.clone())
-            .policy_fn(|_, pair| world::policy_allows(pair.source, pair.target))
+            .policy_fn(|_, pair| world::policy_allows(pair.source, &pair.target_state))
             .stats_fn(|_, lookup| world::cooldown_stat(lookup.entity))
             .action_fn(|script: &mut Script, sim, attack| {
                 let held = sim.targeting().targets(attack.attacker, attack.weapon);
@@ -57,8 +57,8 @@ impl Setup {
             builder = builder.hostility(TeamHostility);
         }
         if self.walls {
-            builder =
-                builder.line_of_sight_fn(|_, pair| world::sight_is_clear(pair.source, pair.target));
+            builder = builder
+                .line_of_sight_fn(|_, pair| world::sight_is_clear(pair.source, &pair.target_state));
         }
         builder.build().unwrap()
     }

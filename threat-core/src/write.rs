@@ -53,7 +53,8 @@ impl<Id: EntityId> OpenTable<'_, Id> {
         let redirects = self.modifiers.redirects(source).iter().filter(|it| it.to != holder);
         let sent: f64 = redirects.clone().map(|redirect| redirect.share).sum();
         let outcome = self.add(source, gain * (1.0 - sent).max(0.0), self.bonus());
-        for redirect in redirects {
+        // A receiver that is sent nothing must not enter the table on the first-seen bonus alone.
+        for redirect in redirects.filter(|it| gain * it.share > 0.0) {
             self.add(redirect.to, gain * redirect.share, self.bonus());
         }
         outcome
@@ -216,10 +217,13 @@ impl<Id: EntityId> ThreatTables<Id> {
 
         let previous = table.target;
         table.leader = highest(table.entries.iter().copied(), &[table.leader_id()]);
+        // An expiry moves nobody past a margin. A switch that melee causes gets its own event.
+        let open_to_challenge = reason != ThreatReason::Expired;
         let new = table.choose(table.entries.iter().copied(), |entry, held| {
-            passes_margin(options, entry.value, held, || {
-                surroundings.in_melee(holder, entry.source)
-            })
+            open_to_challenge
+                && passes_margin(options, entry.value, held, || {
+                    surroundings.in_melee(holder, entry.source)
+                })
         });
         table.target = new;
         if new != previous {

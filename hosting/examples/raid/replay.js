@@ -90,7 +90,8 @@ function drawBody(unit, pose) {
 
 function drawLabel(unit, pose) {
   const [x, y] = place(pose);
-  const offset = units[unit].isMonster ? -bodyRadius(unit) - 5 : bodyRadius(unit) + 14;
+  const beside = units[unit].isMonster ? -bodyRadius(unit) - 5 : bodyRadius(unit) + 14;
+  const offset = unit === boss ? 4 : beside;
   append(map, "text", { x, y: y + offset, "text-anchor": "middle" }, units[unit].name);
 }
 
@@ -105,7 +106,7 @@ function drawCorpse(unit, pose) {
 // The chart
 
 const chart = byId("chart");
-const PLOT = { left: 42, right: 700, top: 36, bottom: 198 };
+const PLOT = { left: 42, right: 700, top: 42, bottom: 198 };
 const threatIn = (frame, unit) => frame.meter.find((line) => line.unit === unit)?.threat;
 const peak = Math.max(...frames.map((frame) => frame.meter[0]?.threat ?? 0));
 const chartX = (time) => PLOT.left + (time / duration) * (PLOT.right - PLOT.left);
@@ -125,7 +126,7 @@ function drawAxes() {
 
 function drawThreat(unit) {
   const listed = frames.filter((frame) => threatIn(frame, unit) !== undefined);
-  if (!listed.length) return;
+  if (!listed.length) return [];
   const point = (frame) => [chartX(frame.time), chartY(threatIn(frame, unit))];
   const held = (frame) => frame?.poses[boss].target === unit;
   const thick = listed.map((it, at) => (held(it) ? (held(listed[at - 1]) ? "L" : "M") + point(it) : ""));
@@ -133,7 +134,15 @@ function drawThreat(unit) {
   append(chart, "polyline", { points: listed.map(point).join(" "), "stroke-width": 1.2, ...paint });
   append(chart, "path", { d: thick.join(""), "stroke-width": 3.5, ...paint });
   const [x, y] = point(listed.at(-1));
-  append(chart, "text", { x: x + 6, y: y + 4, style: `fill: ${colour(unit)}` }, units[unit].name);
+  return [{ unit, x, y }];
+}
+
+function labelLineEnds(ends) {
+  let above = -Infinity;
+  for (const { unit, x, y } of ends.sort((a, b) => a.y - b.y)) {
+    above = Math.max(y + 4, above + 13);
+    append(chart, "text", { x: x + 6, y: above, style: `fill: ${colour(unit)}` }, units[unit].name);
+  }
 }
 
 function drawSwitch({ time, unit, cause }, number) {
@@ -198,7 +207,7 @@ function setPlaying(playing) {
 }
 
 drawAxes();
-units.forEach((_, unit) => drawThreat(unit));
+labelLineEnds(units.flatMap((_, unit) => drawThreat(unit)));
 switches.forEach(drawSwitch);
 const cursor = append(chart, "path", { stroke: "#e6eaf0", "stroke-width": 1.5 });
 const storyItems = story.map(addStoryLine);

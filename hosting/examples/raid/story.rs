@@ -45,7 +45,7 @@ fn describe(beat: Beat, count: usize) -> String {
         }
         Beat::Hatch => "Whelps hatch and join the fight".into(),
         Beat::Overtake { challenger, target } => {
-            format!("{challenger} passes {target} on the meter, but not yet by the margin")
+            format!("{challenger} passes {target} on the meter, short of the margin")
         }
         Beat::Switch(switch) if count > 1 => {
             format!("{count} whelps turn to {}: {}", switch.new, cause(switch))

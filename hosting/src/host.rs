@@ -10,7 +10,7 @@ use std::{
 use selection_core::{EntityId, Game};
 use targeting_core::{Attack, Explanation, SelectionSession, TargetingError, TickReport};
 
-use crate::{pieces::Pieces, seams::Seams, simulation::Simulation};
+use crate::{pieces::Pieces, read_ahead::ReadAhead, seams::Seams, simulation::Simulation};
 
 /// A game's combat targeting: a [`Simulation`], to which it dereferences, and the game's seams.
 ///
@@ -37,7 +37,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         }
         self.sim.gather_events();
         self.sim.pieces.attackers.begin_tick(dt);
-        while let Some(attack) = self.next_attack(game) {
+        let mut ahead = ReadAhead::new(&self.sim);
+        while let Some(attack) = self.next_attack(&mut ahead, game) {
             self.seams.action.attack(game, &mut self.sim, &attack);
         }
         self.sim.events.trim(self.sim.fittings.max_unread_events);
@@ -51,6 +52,11 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     ) -> SelectionSession<'a, 'w, 's, Id, G> {
         self.sim.gather_events();
         self.sim.pieces.selections.session(&self.sim.world, self.seams.for_selection(), game)
+    }
+
+    /// The actor's selection, if it still passes every rule. Use this at the moment of use.
+    pub fn valid_target_of(&self, actor: Id, game: &G::State<'_, '_>) -> Option<Id> {
+        self.selection().valid_target_of(actor, &self.sim.world, self.seams.for_selection(), game)
     }
 
     /// Says what each of the attacker's weapons would attack, which rule chose it, and why each
@@ -67,7 +73,12 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         })
     }
 
-    fn next_attack(&mut self, game: &G::State<'_, '_>) -> Option<Attack<Id>> {
+    fn next_attack(
+        &mut self,
+        ahead: &mut ReadAhead,
+        game: &G::State<'_, '_>,
+    ) -> Option<Attack<Id>> {
+        ahead.keep_up(&self.sim);
         self.sim.gather_events();
         let (world, Pieces { threat, selections, attackers, .. }) =
             (&self.sim.world, &mut self.sim.pieces);

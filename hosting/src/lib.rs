@@ -16,6 +16,7 @@ mod interest;
 pub mod mock;
 mod pieces;
 pub mod prelude;
+mod read_ahead;
 mod saving;
 mod seams;
 mod shared;

@@ -2,7 +2,7 @@
 
 pub use crate::{
     AbilityOptions, AbilityService, Activation, Attack, AttackEvent, EntityState, Host, HostConfig,
-    HostEvent, Kind, Layers, Plain, QueryService, Relation, SelectionEvent, Simulation,
+    HostEvent, Kind, Layers, Pair, Plain, QueryService, Relation, SelectionEvent, Simulation,
     TargetSelectionClient, TargetSelectionOptions, TargetSelectionService, TargetingOptions,
     TargetingService, Team, TeamHostility, ThreatEvent, ThreatOptions, ThreatService, Weapon,
     WeaponSlot, WorldOptions, Zone,

@@ -96,11 +96,9 @@ impl<Id: EntityId> HostWorld<Id> {
     ) -> Result<(), WorldError<Id>> {
         self.moves.clear();
         self.moves.extend(moves);
-        let slots = self.order.locate(&self.entities, &self.moves, |_, _| ())?;
+        // The index holds the same entities and refuses a bad batch whole, so this is one pass.
         self.index.set_positions(&self.moves)?;
-        for (&slot, &(_, position)) in slots.iter().zip(&self.moves) {
-            self.entities.at(slot).position = position;
-        }
+        self.order.locate(&mut self.entities, &self.moves, |_, state, to| state.position = to)?;
         Ok(())
     }
 

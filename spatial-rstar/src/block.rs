@@ -23,7 +23,6 @@ pub(crate) struct Member<Id> {
     /// Its place among the homes, so that it can change block without its id being hashed.
     pub(crate) slot: u32,
     pub(crate) position: Point,
-    pub(crate) body_radius: f32,
 }
 
 /// The fields are in the order in which a search reads them.
@@ -39,7 +38,6 @@ pub(crate) struct Block<Id> {
     quads: [Quad; CAPACITY / 4],
     ids: [Id; CAPACITY],
     slots: [u32; CAPACITY],
-    body_radii: [f32; CAPACITY],
 }
 
 /// Boxed, so that the slab's spare room costs little.
@@ -56,7 +54,6 @@ impl<Id: EntityId> Block<Id> {
             quads: [[[NOWHERE; 4]; 3]; CAPACITY / 4],
             ids: [filler; CAPACITY],
             slots: [u32::MAX; CAPACITY],
-            body_radii: [0.0; CAPACITY],
         })
     }
 
@@ -70,10 +67,9 @@ impl<Id: EntityId> Block<Id> {
         self.fence.grown(self.max_body_radius)
     }
 
-    /// The positions and body radii, four at a time.
     #[inline]
-    pub(crate) fn quads(&self) -> impl DoubleEndedIterator<Item = (&Quad, &[f32; 4])> {
-        self.quads[..self.len().div_ceil(4)].iter().zip(self.body_radii.as_chunks().0)
+    pub(crate) fn quads(&self) -> &[Quad] {
+        &self.quads[..self.len().div_ceil(4)]
     }
 
     #[inline(always)]
@@ -81,12 +77,7 @@ impl<Id: EntityId> Block<Id> {
         let lane = lane % CAPACITY;
         let [x, y, z] = &self.quads[lane / 4];
         let position = [x[lane % 4], y[lane % 4], z[lane % 4]];
-        Member {
-            id: self.ids[lane],
-            slot: self.slots[lane],
-            position,
-            body_radius: self.body_radii[lane],
-        }
+        Member { id: self.ids[lane], slot: self.slots[lane], position }
     }
 
     pub(crate) fn members(&self) -> impl Iterator<Item = Member<Id>> + '_ {
@@ -132,17 +123,13 @@ impl<Id: EntityId> Block<Id> {
         self.len -= 1;
         let (removed, last) = (self.member(lane), self.member(self.len()));
         self.write(lane, last);
-        self.write(
-            self.len(),
-            Member { slot: u32::MAX, position: [NOWHERE; 3], body_radius: 0.0, ..last },
-        );
+        self.write(self.len(), Member { slot: u32::MAX, position: [NOWHERE; 3], ..last });
         removed
     }
 
     fn write(&mut self, lane: usize, member: Member<Id>) {
         self.set_position(lane, member.position);
         self.slots[lane] = member.slot;
-        self.body_radii[lane] = member.body_radius;
         self.ids[lane] = member.id;
     }
 }

@@ -24,18 +24,23 @@ const MIN_MEMBERS: usize = CAPACITY / 6;
 /// volume that rstar's heuristics need.
 const PADDING: f32 = 1.0 / 32.0;
 
-/// A block and a lane. It is never 0, which makes room for the tag of the slot that holds it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Home(NonZeroU32);
+pub(crate) struct Home {
+    /// A block and a lane. It is never 0, which makes room for the tag of the slot that holds it.
+    seat: NonZeroU32,
+    /// Few searches read it, and here it fits in padding.
+    pub(crate) body_radius: f32,
+}
 
 impl Home {
-    fn new(block: usize, lane: usize) -> Self {
-        Self(NonZeroU32::MIN.saturating_add((block * CAPACITY + lane) as u32))
+    #[inline]
+    fn set(&mut self, block: usize, lane: usize) {
+        self.seat = NonZeroU32::MIN.saturating_add((block * CAPACITY + lane) as u32);
     }
 
     #[inline]
     fn block_and_lane(self) -> (usize, usize) {
-        let seat = self.0.get() as usize - 1;
+        let seat = self.seat.get() as usize - 1;
         (seat / CAPACITY, seat % CAPACITY)
     }
 }
@@ -66,16 +71,9 @@ impl<Id: EntityId> Housing<Id> {
         if group.class.is_none() {
             self.classes.insert(id, class);
         }
-        let slot = self.homes.insert(id, Home::new(0, 0));
-        self.admit(
-            group,
-            Member {
-                id,
-                slot,
-                position: placement.position(),
-                body_radius: placement.body_radius(),
-            },
-        );
+        let home = Home { seat: NonZeroU32::MIN, body_radius: placement.body_radius() };
+        let slot = self.homes.insert(id, home);
+        self.admit(group, Member { id, slot, position: placement.position() });
     }
 
     pub(crate) fn remove(&mut self, id: Id) -> bool {
@@ -89,7 +87,7 @@ impl<Id: EntityId> Housing<Id> {
 
     #[inline]
     pub(crate) fn move_one(&mut self, slot: u32, position: Point) {
-        let (block, lane) = self.homes.at(slot).block_and_lane();
+        let (block, lane) = self.homes[slot].block_and_lane();
         let block = &mut self.blocks[block];
         if block.fence.contains(position) {
             block.set_position(lane, position);
@@ -137,7 +135,9 @@ impl<Id: EntityId> Housing<Id> {
             Some(block) => {
                 self.settle(block, member);
                 let Block { fence, max_body_radius, .. } = *self.blocks[block];
-                if !fence.contains(member.position) || member.body_radius > max_body_radius {
+                if !fence.contains(member.position)
+                    || self.homes[member.slot].body_radius > max_body_radius
+                {
                     self.refit(block);
                 }
             }
@@ -146,12 +146,11 @@ impl<Id: EntityId> Housing<Id> {
 
     /// Takes a member out of its block, leaving its own home out of date.
     fn evict(&mut self, slot: u32) -> (GroupKey, Member<Id>) {
-        let home = *self.homes.at(slot);
-        let (number, lane) = home.block_and_lane();
+        let (number, lane) = self.homes[slot].block_and_lane();
         let block = &mut self.blocks[number];
         let member = block.swap_remove(lane);
         if lane < block.len() {
-            *self.homes.at(block.member(lane).slot) = home;
+            self.homes[block.member(lane).slot].set(number, lane);
         }
         let (left, group) = (block.len(), block.group);
         if left == 0
@@ -193,7 +192,7 @@ impl<Id: EntityId> Housing<Id> {
 
     fn settle(&mut self, block: usize, member: Member<Id>) {
         let lane = self.blocks[block].push(member);
-        *self.homes.at(member.slot) = Home::new(block, lane);
+        self.homes[member.slot].set(block, lane);
     }
 
     fn refit(&mut self, block: usize) {
@@ -212,7 +211,8 @@ impl<Id: EntityId> Housing<Id> {
     fn plant(&mut self, block: usize, fence: Bounds) {
         let it = &mut self.blocks[block];
         it.fence = fence;
-        it.max_body_radius = it.members().map(|member| member.body_radius).fold(0.0, f32::max);
+        it.max_body_radius =
+            it.members().map(|member| self.homes[member.slot].body_radius).fold(0.0, f32::max);
         self.groups.tree_mut(it.group).insert(block, it.cover());
     }
 

@@ -82,7 +82,7 @@ impl<Id: EntityId> SpatialIndex<Id> for RstarIndex<Id> {
         let Self { housing, order, staged, .. } = self;
         let count = housing.homes.capacity();
         if moves.len() < count / MOST {
-            let slots = order.locate(&housing.homes, moves, |_, _| ())?;
+            let slots = order.locate(&mut housing.homes, moves, |_, _, _| ())?;
             slots.iter().zip(moves).for_each(|(&slot, it)| housing.move_one(slot, it.1));
             return Ok(());
         }
@@ -90,7 +90,9 @@ impl<Id: EntityId> SpatialIndex<Id> for RstarIndex<Id> {
         staged.reserve_exact(count);
         staged.resize(count, [f32::NAN; 3]);
         let staged = staged.as_mut_slice();
-        order.locate(&housing.homes, moves, |slot, position| staged[slot as usize] = position)?;
+        order.locate(&mut housing.homes, moves, |slot, _, position| {
+            staged[slot as usize] = position
+        })?;
         housing.move_all(staged);
         Ok(())
     }

@@ -26,7 +26,7 @@ pub(crate) fn square_bound(distance: f32) -> f32 {
 pub(crate) trait Probe {
     fn to_boxes(&self, lower: &Quad, upper: &Quad) -> f32x4;
 
-    fn to_entities(&self, positions: &Quad, body_radii: &[f32; 4]) -> f32x4;
+    fn to_entities(&self, positions: &Quad, max_body_radius: f32) -> f32x4;
 }
 
 /// Measures to centres.
@@ -69,13 +69,14 @@ impl Probe for Sphere {
     }
 
     #[inline(always)]
-    fn to_entities(&self, positions: &Quad, _: &[f32; 4]) -> f32x4 {
+    fn to_entities(&self, positions: &Quad, _: f32) -> f32x4 {
         let offsets = self.offsets(positions);
         dot(offsets, offsets)
     }
 }
 
-/// Measures to edges. A body can reach into a cone from any side, so that is left to the exact test.
+/// Measures as if each body were the block's largest. A body can reach into a cone from any side, so
+/// that is left to the exact test.
 pub(crate) struct Bodies(pub(crate) Sphere);
 
 impl Probe for Bodies {
@@ -85,9 +86,9 @@ impl Probe for Bodies {
     }
 
     #[inline(always)]
-    fn to_entities(&self, positions: &Quad, body_radii: &[f32; 4]) -> f32x4 {
-        let to_centre = self.0.to_entities(positions, body_radii).sqrt();
-        let to_edge = (to_centre / SLACK - f32x4::from_array(*body_radii)).fast_max(f32x4::ZERO);
+    fn to_entities(&self, positions: &Quad, max_body_radius: f32) -> f32x4 {
+        let to_centre = self.0.to_entities(positions, max_body_radius).sqrt();
+        let to_edge = (to_centre / SLACK - max_body_radius).fast_max(f32x4::ZERO);
         to_edge * to_edge
     }
 }
@@ -130,7 +131,7 @@ impl Probe for Cone {
     }
 
     #[inline(always)]
-    fn to_entities(&self, positions: &Quad, _: &[f32; 4]) -> f32x4 {
+    fn to_entities(&self, positions: &Quad, _: f32) -> f32x4 {
         let offsets = self.sphere.offsets(positions);
         self.unless_outside(dot(offsets, self.axis), dot(offsets, offsets))
     }
@@ -150,7 +151,7 @@ impl Probe for Exact<'_> {
         )
     }
 
-    fn to_entities(&self, positions: &Quad, _: &[f32; 4]) -> f32x4 {
+    fn to_entities(&self, positions: &Quad, _: f32) -> f32x4 {
         f32x4::from_array(positions[0]).simd_eq(f32x4::splat(NOWHERE))
             & f32x4::splat(2.0 * MAX_SQUARE)
     }

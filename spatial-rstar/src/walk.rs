@@ -55,14 +55,17 @@ impl<'a, Id: EntityId, V: SearchVisitor<Id> + ?Sized> Walk<'a, Id, V> {
     /// Applies the exact tests to one entity.
     #[inline(always)]
     fn test(&self, block: &Block<Id>, lane: usize) -> Option<Found<Id>> {
-        let (Member { id, position, .. }, Search { region, filter, .. }) =
+        let (Member { id, slot, position }, Search { region, filter, .. }) =
             (block.member(lane), self.search);
         if self.classes.is_some_and(|classes| !classes[&id].passes(filter)) {
             return None;
         }
         // Not reading the radius saves a cache line.
-        let body_radius =
-            if region.metric().count_body_radius() { block.member(lane).body_radius } else { 0.0 };
+        let body_radius = if region.metric().count_body_radius() {
+            self.housing.homes[slot].body_radius
+        } else {
+            0.0
+        };
         let measure = region.measure(position, body_radius).ok()?;
         Some(Found::new(id, measure.distance, measure.miss_distance))
     }
@@ -92,7 +95,7 @@ impl<Id: EntityId, V: SearchVisitor<Id> + ?Sized, P: Probe, const NEAREST_FIRST:
         let Self { walk, probe } = self;
         let block = &walk.housing.blocks[block];
         let squares =
-            || block.quads().map(|(positions, radii)| probe.to_entities(positions, radii));
+            || block.quads().iter().map(|quad| probe.to_entities(quad, block.max_body_radius));
         if !NEAREST_FIRST {
             let (mut matches, mut count) =
                 ([Found::new(block.member(0).id, 0.0, 0.0); CAPACITY], 0);

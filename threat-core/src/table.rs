@@ -75,8 +75,14 @@ impl<Id: EntityId> Table<Id> {
         }
     }
 
+    /// It reads on past a match, as stopping at a random place would be mispredicted.
+    #[inline]
     pub(crate) fn position(&self, source: Id) -> Option<usize> {
-        self.entries.iter().position(|entry| entry.source == source)
+        let mut found = usize::MAX;
+        for (at, entry) in self.entries.iter().enumerate() {
+            found = core::hint::select_unpredictable(entry.source == source, at, found);
+        }
+        (found != usize::MAX).then_some(found)
     }
 
     pub(crate) fn entry(&self, source: Id) -> Option<Entry<Id>> {
@@ -110,6 +116,7 @@ impl<Id: EntityId> Table<Id> {
     }
 
     /// Moves the stamp to `now`. Fresh threat is then added exactly, and decays only from now on.
+    #[inline]
     pub(crate) fn restamp(&mut self, now: Time, kept: f64) {
         self.stamp = now;
         if kept != 1.0 {

@@ -91,6 +91,14 @@ impl<Id: EntityId> ThreatTables<Id> {
         self.modifiers.multiplier(source)
     }
 
+    /// Brings the start of the holder's table into the cache.
+    #[doc(hidden)] // For targeting-hosting.
+    #[inline]
+    pub fn read_ahead(&self, holder: Id) {
+        let first = |table: &Table<Id>| Some((table.safe_until, table.entries.first()?.value));
+        core::hint::black_box(self.tables.get(&holder).and_then(first));
+    }
+
     pub(crate) fn empty(options: ThreatOptions) -> Self {
         Self {
             decay: Decay::new(&options),

@@ -178,20 +178,18 @@ impl<Id: EntityId> ThreatTables<Id> {
             return false;
         }
         let Some(table) = self.tables.get_mut(&holder) else { return false };
-        let Some(leader) = table.leader.filter(|it| Some(it.source) == table.target) else {
-            return false;
-        };
-        if table.safe_until <= self.now || !table.effects.is_empty() {
+        let is_plain = table.leader_id() == table.target && table.effects.is_empty();
+        if !is_plain || table.safe_until <= self.now {
             return false;
         }
-        let Some(at) = table.position(source) else { return false };
-        let kept = self.decay.kept(table.stamp, self.now);
+        // Any other way of adding starts with the same restamp.
+        table.restamp(self.now, self.decay.kept(table.stamp, self.now));
+        let (Some(at), Some(leader)) = (table.position(source), table.leader) else { return false };
         let gain = amount * self.modifiers.multiplier(source);
-        let value = (table.entries[at].value * kept + gain).min(f64::MAX);
-        if source != leader.source && value > leader.value * kept {
+        let value = (table.entries[at].value + gain).min(f64::MAX);
+        if source != leader.source && value > leader.value {
             return false;
         }
-        table.restamp(self.now, kept);
         table.entries[at].value = value;
         if source == leader.source {
             table.leader = Some(table.entries[at]);

@@ -21,9 +21,9 @@ impl BatchOrder {
     #[inline]
     pub fn locate<Id: EntityId, V>(
         &mut self,
-        map: &DenseMap<Id, V>,
+        map: &mut DenseMap<Id, V>,
         moves: &[(Id, Point)],
-        mut each: impl FnMut(u32, Point),
+        mut each: impl FnMut(u32, &mut V, Point),
     ) -> Result<&[u32], IndexError<Id>> {
         self.0.resize(moves.len().max(self.0.len()), 0);
         let (slots, mut skipped) = (self.0.as_mut_slice(), 0);
@@ -40,7 +40,7 @@ impl BatchOrder {
                     .unwrap_or(0);
             }
             slots[nth] = slot;
-            each(slot, position);
+            each(slot, &mut map[slot], position);
         }
         self.0.truncate(moves.len());
         Ok(&self.0)

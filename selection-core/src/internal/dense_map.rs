@@ -1,6 +1,9 @@
 //! A map whose values lie side by side, each in a numbered slot that it keeps.
 
-use core::hash::BuildHasher;
+use core::{
+    hash::BuildHasher,
+    ops::{Index, IndexMut},
+};
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 use slab::Slab;
@@ -38,12 +41,12 @@ impl<Id: EntityId, V> DenseMap<Id, V> {
 
     #[inline]
     pub fn get(&self, id: Id) -> Option<&V> {
-        self.slot(id).map(|slot| &self.items[slot as usize].1)
+        self.slot(id).map(|slot| &self[slot])
     }
 
     #[inline]
     pub fn get_mut(&mut self, id: Id) -> Option<&mut V> {
-        self.slot(id).map(|slot| self.at(slot))
+        self.slot(id).map(|slot| &mut self[slot])
     }
 
     #[inline]
@@ -56,16 +59,10 @@ impl<Id: EntityId, V> DenseMap<Id, V> {
         self.items.get(slot as usize).is_some_and(|item| item.0 == id)
     }
 
-    /// The value in a slot that has one.
-    #[inline]
-    pub fn at(&mut self, slot: u32) -> &mut V {
-        &mut self.items[slot as usize].1
-    }
-
     /// Returns the value's slot. A new one takes the slot that was freed last.
     pub fn insert(&mut self, id: Id, value: V) -> u32 {
         if let Some(slot) = self.slot(id) {
-            *self.at(slot) = value;
+            self[slot] = value;
             return slot;
         }
         let Self { items, slots, hasher } = self;
@@ -84,5 +81,21 @@ impl<Id: EntityId, V> DenseMap<Id, V> {
         let Self { items, slots, hasher } = self;
         let entry = slots.find_entry(hasher.hash_one(id), |&slot| items[slot as usize].0 == id);
         Some(items.remove(entry.ok()?.remove().0 as usize).1)
+    }
+}
+
+impl<Id, V> Index<u32> for DenseMap<Id, V> {
+    type Output = V;
+
+    #[inline]
+    fn index(&self, slot: u32) -> &V {
+        &self.items[slot as usize].1
+    }
+}
+
+impl<Id, V> IndexMut<u32> for DenseMap<Id, V> {
+    #[inline]
+    fn index_mut(&mut self, slot: u32) -> &mut V {
+        &mut self.items[slot as usize].1
     }
 }

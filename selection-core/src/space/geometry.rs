@@ -66,14 +66,14 @@ impl Metric {
     /// The distance from a point to an entity.
     #[inline]
     pub fn distance(self, from: Point, to: Point, body_radius: f32) -> f32 {
-        self.to_edge(length(self.offset(from, to)), body_radius)
+        self.to_edge(length(self.offset(widen(from), to)), body_radius)
     }
 
     #[inline]
-    pub(crate) fn offset(self, from: Point, to: Point) -> Vector {
+    pub(crate) fn offset(self, from: Vector, to: Point) -> Vector {
         let along = |axis: Axis| match self.ignored_axis {
             Some(ignored) if ignored == axis => 0.0,
-            _ => f64::from(to[axis as usize]) - f64::from(from[axis as usize]),
+            _ => f64::from(to[axis as usize]) - from[axis as usize],
         };
         [along(Axis::X), along(Axis::Y), along(Axis::Z)]
     }
@@ -92,6 +92,16 @@ impl Metric {
 }
 
 pub(crate) type Vector = [f64; 3];
+
+#[inline]
+pub(crate) fn widen([x, y, z]: Point) -> Vector {
+    [x.into(), y.into(), z.into()]
+}
+
+#[inline]
+pub(crate) fn narrow([x, y, z]: Vector) -> Point {
+    [x as f32, y as f32, z as f32]
+}
 
 #[inline]
 pub(crate) fn dot(a: Vector, b: Vector) -> f64 {

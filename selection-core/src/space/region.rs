@@ -2,14 +2,17 @@
 
 use super::{
     cone::Cone,
-    geometry::{GeometryError, Metric, Point, check_facing, check_length, check_position, length},
+    geometry::{
+        GeometryError, Metric, Point, Vector, check_facing, check_length, check_position, length,
+        narrow, widen,
+    },
     segment::Segment,
 };
 
 /// A sphere, ring, cone or trace whose numbers are valid. Every edge is inclusive.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Region {
-    origin: Point,
+    origin: Vector,
     radius: f32,
     inner_radius: f32,
     metric: Metric,
@@ -56,7 +59,7 @@ impl Region {
         let origin = origin.into();
         check_position(origin)?;
         check_length(radius)?;
-        Ok(Self { origin, radius, inner_radius: 0.0, metric, form: Form::Sphere })
+        Ok(Self { origin: widen(origin), radius, inner_radius: 0.0, metric, form: Form::Sphere })
     }
 
     /// The part of a sphere within a cone around `facing`, whose full angle is `degrees`.
@@ -138,16 +141,14 @@ impl Region {
     /// For an index: the centre and radius that bound the region, unless it is a trace.
     #[inline]
     pub fn as_sphere(&self) -> Option<(Point, f32)> {
-        (!matches!(self.form, Form::Trace(_))).then_some((self.origin, self.radius))
+        (!matches!(self.form, Form::Trace(_))).then_some((narrow(self.origin), self.radius))
     }
 
     /// For an index: a cone's axis, of unit length or zero, and the cosine of half its angle.
     #[inline]
     pub fn as_cone(&self) -> Option<(Point, f32)> {
         match self.form {
-            Form::Cone(Cone { axis: [x, y, z], cos }) => {
-                Some(([x as f32, y as f32, z as f32], cos as f32))
-            }
+            Form::Cone(cone) => Some((narrow(cone.axis), cone.cos as f32)),
             _ => None,
         }
     }

@@ -257,7 +257,7 @@ impl<Id: EntityId> Attackers<Id> {
 
     fn withdraw(&mut self, entity: Id, why: Rejection) {
         self.detach(entity);
-        for (holder, slot) in self.locks.on(entity) {
+        for (holder, slot) in self.locks.take(entity) {
             let mounts = self.attackers.get_mut(&holder).into_iter().flat_map(|it| &mut it.mounts);
             for mount in mounts.filter(|mount| mount.slot == slot) {
                 self.locks.lose(holder, mount, entity, LossReason::Rejected(why));

@@ -80,6 +80,12 @@ impl<Id: EntityId> Attackers<Id> {
         self.report
     }
 
+    /// Those still to be evaluated in this tick, the next one last.
+    #[doc(hidden)] // For targeting-hosting.
+    pub fn waiting(&self) -> &[Id] {
+        &self.batch
+    }
+
     fn next_turn(&mut self) -> Option<Turn<Id>> {
         loop {
             let attacker = self.batch.pop()?;

@@ -61,7 +61,7 @@ impl<Id: EntityId> Attackers<Id> {
         for &member in group {
             let mounts = self.attackers.get(&member).into_iter().flat_map(|it| &it.mounts);
             locks.extend(mounts.flat_map(|mount| &mount.targets).map(|&target| (member, target)));
-            locks.extend(self.locks.on(member).into_iter().map(|(holder, _)| (holder, member)));
+            locks.extend(self.locks.on(member).iter().map(|&(holder, _)| (holder, member)));
         }
         locks.retain(|(attacker, target)| group.contains(attacker) != group.contains(target));
         (self.save(group, |target| group.contains(target), Vec::new()), locks)

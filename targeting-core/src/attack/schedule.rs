@@ -21,7 +21,9 @@ impl<Id: EntityId> Schedule<Id> {
             if let Some(old) = attacker.due {
                 self.0.remove(&(old, id));
             }
-            self.0.extend(due.map(|due| (due, id)));
+            if let Some(new) = due {
+                self.0.insert((new, id));
+            }
             attacker.due = due;
         }
     }

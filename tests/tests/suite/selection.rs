@@ -102,11 +102,9 @@ fn an_actor_sees_itself_whatever_the_interest_and_may_select_corpses_by_option()
 fn a_target_that_left_is_unusable_at_once_and_cleared_by_the_sweep() {
     let mut host = server(options(), [red(0.0), red(1.0)]);
     host.selection_mut(&()).select(1, 2).unwrap();
+    assert_eq!(host.valid_target_of(1, &()), Some(2));
     host.set_position(2, at(101.0)).unwrap();
-    assert_eq!(
-        (host.selection_mut(&()).target_of(1), host.selection().target_of(1)),
-        (None, Some(2))
-    );
+    assert_eq!((host.valid_target_of(1, &()), host.selection().target_of(1)), (None, Some(2)));
     host.tick(TICK, &mut ());
     assert_eq!(changes(&mut host)[1], (None, SelectionReason::Invalid(NotVisible(2))));
 }

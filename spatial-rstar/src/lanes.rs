@@ -41,10 +41,10 @@ pub(crate) fn lane_of(key: f32) -> usize {
 /// The least key and the next, or `f32::MAX` for lack of one.
 #[inline(always)]
 pub(crate) fn least_two(keys: impl Iterator<Item = f32x4>) -> (f32, f32) {
-    let none = f32x4::splat(f32::MAX);
-    let (first, second) = keys.fold((none, none), |(first, second), keys| {
-        (first.fast_min(keys), second.fast_min(first.fast_max(keys)))
-    });
+    let [mut first, mut second] = [f32x4::splat(f32::MAX); 2];
+    for keys in keys {
+        (first, second) = (first.fast_min(keys), second.fast_min(first.fast_max(keys)));
+    }
     let least = least_of(first);
     (least, least_of(second.fast_min(above(first, least))))
 }

@@ -35,6 +35,8 @@ pub(crate) struct Block<Id> {
     /// No member's body is larger.
     pub(crate) max_body_radius: f32,
     pub(crate) group: GroupKey,
+    /// Aligns the positions, so that no load straddles two cache lines.
+    _align: [f32x4; 0],
     quads: [Quad; CAPACITY / 4],
     ids: [Id; CAPACITY],
     slots: [u32; CAPACITY],
@@ -51,6 +53,7 @@ impl<Id: EntityId> Block<Id> {
             fence: Bounds::EVERYWHERE,
             max_body_radius: 0.0,
             group,
+            _align: [],
             quads: [[[NOWHERE; 4]; 3]; CAPACITY / 4],
             ids: [filler; CAPACITY],
             slots: [u32::MAX; CAPACITY],

@@ -88,7 +88,8 @@ impl Probe for Bodies {
     #[inline(always)]
     fn to_entities(&self, positions: &Quad, max_body_radius: f32) -> f32x4 {
         let to_centre = self.0.to_entities(positions, max_body_radius).sqrt();
-        let to_edge = (to_centre / SLACK - max_body_radius).fast_max(f32x4::ZERO);
+        // A larger body covers the whole world just the same, and would reach the unused lanes too.
+        let to_edge = (to_centre / SLACK - max_body_radius.min(1e12)).fast_max(f32x4::ZERO);
         to_edge * to_edge
     }
 }

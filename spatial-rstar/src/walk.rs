@@ -4,13 +4,16 @@ use hashbrown::HashMap;
 use selection_core::{EntityId, Found, Search, SearchVisitor};
 
 use crate::{
-    block::{Block, CAPACITY, Member},
+    block::{Block, Member},
     group::Class,
     housing::Housing,
     lanes,
     probe::{Bodies, Cone, Exact, Probe, Sphere, square_bound},
     tree::BlockVisitor,
 };
+
+/// How many matches a visitor is handed at once.
+const BATCH: usize = 24;
 
 pub(crate) struct Walk<'a, Id, V: ?Sized> {
     housing: &'a Housing<Id>,
@@ -97,11 +100,14 @@ impl<Id: EntityId, V: SearchVisitor<Id> + ?Sized, P: Probe, const NEAREST_FIRST:
         let squares =
             || block.quads().iter().map(|quad| probe.to_entities(quad, block.max_body_radius));
         if !NEAREST_FIRST {
-            let (mut matches, mut count) =
-                ([Found::new(block.member(0).id, 0.0, 0.0); CAPACITY], 0);
+            let (mut matches, mut count) = ([Found::new(block.member(0).id, 0.0, 0.0); BATCH], 0);
             for lane in lanes::within(squares(), walk.bound) {
+                if count == BATCH {
+                    walk.visitor.visit_all(&matches);
+                    count = 0;
+                }
                 if let Some(found) = walk.test(block, lane) {
-                    matches[count % CAPACITY] = found;
+                    matches[count] = found;
                     count += 1;
                 }
             }

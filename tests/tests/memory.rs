@@ -87,10 +87,9 @@ fn a_query_into_a_reused_buffer_allocates_nothing() {
         Query::chain(0, origin, 20.0),
     ];
     let mut buffer = Candidates::new();
-    let mut run_all =
-        || queries.iter().for_each(|it| it.run_into(host.world(), |_| true, &mut buffer).unwrap());
-    assert!(bytes_allocated_by(&mut run_all) > 0);
-    assert_eq!(bytes_allocated_by(run_all), 0);
+    let mut run = |query: &Query<u64>| query.run_into(host.world(), |_| true, &mut buffer).unwrap();
+    assert!(bytes_allocated_by(|| run(&Query::radius(0, origin, 0.0))) > 0);
+    assert_eq!(bytes_allocated_by(|| queries.iter().for_each(run)), 0);
 }
 
 fn an_add_to_an_existing_entry_allocates_nothing() {

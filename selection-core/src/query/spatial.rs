@@ -54,6 +54,7 @@ impl<Id: EntityId> Query<Id> {
     ) -> Result<(), QueryError<Id>> {
         out.clear();
         let (source, state) = self.begin(world)?;
+        out.list.reserve(self.limit);
         let keep = |id| !self.excludes(world, source, id) && keep(id);
         let metric = self.metric(world);
         let region = match self.shape {

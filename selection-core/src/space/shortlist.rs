@@ -11,7 +11,7 @@ use crate::id::EntityId;
 #[derive(Clone, Debug)]
 pub struct Shortlist<Id> {
     kept: Vec<Found<Id>>,
-    /// Room to sort into.
+    /// Room to sort from.
     spare: Vec<Found<Id>>,
     limit: usize,
     matches: usize,
@@ -29,6 +29,10 @@ impl<Id: EntityId> Shortlist<Id> {
     pub fn reset(&mut self, limit: usize) {
         self.kept.clear();
         (self.limit, self.matches, self.cutoff) = (limit, 0, f32::INFINITY);
+        // Room for the worst case now, so that a later and larger search needs no more.
+        self.kept.reserve(limit.min(MAX_RESERVED) * 4);
+        self.spare.clear();
+        self.spare.reserve(MAX_ROUGH);
     }
 
     /// How many entities were found, kept or not.
@@ -39,8 +43,8 @@ impl<Id: EntityId> Shortlist<Id> {
     /// The kept entities, in [order](Found::order).
     pub fn sorted(&mut self) -> &[Found<Id>] {
         if self.kept.len() <= MAX_ROUGH {
-            sort_roughly(&self.kept, &mut self.spare);
-            core::mem::swap(&mut self.kept, &mut self.spare);
+            self.spare.clone_from(&self.kept);
+            sort_roughly(&self.spare, &mut self.kept);
         } else {
             self.trim();
         }
@@ -81,19 +85,20 @@ impl<Id: EntityId> SearchVisitor<Id> for Shortlist<Id> {
     }
 }
 
+/// The highest limit for which room is reserved up front.
+const MAX_RESERVED: usize = 256;
+
 /// The most that [`sort_roughly`] takes. Beyond it, counting is slower than sorting.
 const MAX_ROUGH: usize = 128;
 
 /// Sorts by the leading bits of the distances. Each entity's place is the count of those before it,
 /// which vector instructions work out with no branch to mispredict.
-fn sort_roughly<Id: Copy>(unsorted: &[Found<Id>], sorted: &mut Vec<Found<Id>>) {
+fn sort_roughly<Id: Copy>(unsorted: &[Found<Id>], sorted: &mut [Found<Id>]) {
     const AT_ONCE: usize = 16;
     let mut keys = [0; MAX_ROUGH];
     for ((key, found), nth) in keys.iter_mut().zip(unsorted).zip(0..) {
         *key = found.distance.to_bits() as i32 & -(MAX_ROUGH as i32) | nth;
     }
-    sorted.clear();
-    sorted.extend_from_slice(unsorted);
     for (some, entities) in keys.as_chunks::<AT_ONCE>().0.iter().zip(unsorted.chunks(AT_ONCE)) {
         let places = count_lesser(some, &keys[..unsorted.len()]);
         entities.iter().zip(places).for_each(|(&found, place)| sorted[place as usize] = found);

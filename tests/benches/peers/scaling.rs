@@ -23,7 +23,7 @@ pub fn measure(report: &mut Report) -> Result<()> {
     let base = mean("one_zone", BASE, time_ours(&Workload::new("battle", BASE)));
     let million = mean("one_zone", 10 * BASE, time_ours(&Workload::new("battle", 10 * BASE)));
     let zones = mean("zones", BASE, time_ours(&small_zones()));
-    let (empty, idle) = (mean("idle", 0, idle(0)?), mean("idle", BASE, idle(BASE)?));
+    let (empty, idle) = (mean("unarmed", BASE, idle(0)?), mean("idle", BASE, idle(BASE)?));
     report.remark(format!(
         "1,000,000 entities cost {:.1}x 100,000.\n\
          2,000 zones of 50 cost {:.2}x one zone of 100,000.\n\
@@ -48,8 +48,8 @@ fn small_zones() -> Workload {
     workload
 }
 
-/// Everyone has fired once, has a decaying table, and will not be ready for an hour.
-fn idle(size: usize) -> Result<Timings> {
+/// A still world, whose attackers have fired once, have a decaying table, and are not ready for an hour.
+fn idle(attackers: usize) -> Result<Timings> {
     let weapons =
         TargetingOptions::default().with_range(100.0).with_cooldown(Duration::from_secs(3600));
     let mut host = Host::<u64>::builder()
@@ -58,11 +58,11 @@ fn idle(size: usize) -> Result<Timings> {
         .hostility(TeamHostility)
         .action_fn(|_, sim, attack| _ = sim.report_damage(attack.target, attack.attacker, 1000.0))
         .build()?;
-    for unit in Workload::new("battle", size).units {
+    for unit in Workload::new("battle", BASE).units {
         host.spawn(unit.id, unit.state())?;
-        host.targeting_mut().attach(unit.id)?;
     }
-    ensure!(host.tick(TICK, &mut ()).attacks == size, "idle: some attackers found no target");
+    (0..attackers as u64).try_for_each(|id| host.targeting_mut().attach(id).map(drop))?;
+    ensure!(host.tick(TICK, &mut ()).attacks == attackers, "idle: some attackers found no target");
     while host.poll_event().is_some() {}
     let mut timings = Timings::default();
     (0..30_000).for_each(|_| _ = timings.tick(|| host.tick(TICK, &mut ())));

@@ -142,3 +142,11 @@ fn a_drifting_crowd_stays_equal_to_the_scan() {
         }
     }
 }
+
+#[test]
+fn a_body_larger_than_the_world_is_found_once() {
+    let giant = red(5.0).with_body_radius(f32::MAX);
+    let host = populate(builder(), [red(0.0), giant]);
+    let found = host.query(&Query::radius(1, at(-1e9), 1.0).counting_body_radius()).unwrap();
+    assert_eq!(ids(&found), [2]);
+}

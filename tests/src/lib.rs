@@ -3,3 +3,28 @@
 pub mod dice;
 pub mod fight;
 pub mod hostile_input;
+
+/// Compiles and runs the Rust in the manual.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident: $path:literal,)*) => {$(
+            #[doc = include_str!(concat!("../../", $path))]
+            mod $name {}
+        )*};
+    }
+
+    pages! {
+        readme: "README.md",
+        abilities: "docs/abilities.md",
+        adapters: "docs/adapters.md",
+        architecture: "docs/architecture.md",
+        auto_attack: "docs/auto-attack.md",
+        determinism: "docs/determinism.md",
+        options: "docs/options.md",
+        performance: "docs/performance.md",
+        selected_target: "docs/selected-target.md",
+        testing: "docs/testing.md",
+        threat: "docs/threat.md",
+    }
+}

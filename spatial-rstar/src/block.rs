@@ -6,16 +6,11 @@ use selection_core::{EntityId, Point};
 use slab::Slab;
 use wide::f32x4;
 
-use crate::{bounds::Bounds, group::GroupKey};
-
-/// How many entities a block holds. A `u64` has a bit for each.
-pub(crate) const CAPACITY: usize = 64;
-
-/// Where unused lanes lie: beyond any search, yet with a finite square.
-pub(crate) const NOWHERE: f32 = 1e18;
-
-/// Four points, by axis.
-pub(crate) type Quad = [[f32; 4]; 3];
+use crate::{
+    bounds::Bounds,
+    group::GroupKey,
+    lanes::{CAPACITY, NOWHERE, Quad},
+};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Member<Id> {
@@ -94,20 +89,24 @@ impl<Id: EntityId> Block<Id> {
         }
     }
 
-    /// Moves each member to the position at its slot, unless that is NaN, and returns a bit for each
-    /// lane that is then outside the fence.
+    /// Moves each member to the position at its slot, unless that is NaN or outside the fence. Returns a
+    /// bit for each lane that is bound outside. Those stay put, so that no fence is drawn around them.
     pub(crate) fn gather(&mut self, positions: &[Point]) -> u64 {
         let (used, Self { fence, quads, slots, .. }) = (self.len().div_ceil(4), self);
         let mut outside = 0_u64;
         for (quad, slots) in quads[..used].iter_mut().zip(slots.as_chunks::<4>().0).rev() {
             let point = |lane: usize| positions.get(slots[lane] as usize).unwrap_or(&[f32::NAN; 3]);
             let (a, b, c, d) = (point(0), point(1), point(2), point(3));
-            let mut escaped = f32x4::ZERO;
-            for axis in 0..3 {
-                let new = f32x4::from_array([a[axis], b[axis], c[axis], d[axis]]);
-                escaped |= new.simd_lt(f32x4::splat(fence.lower[axis]))
-                    | new.simd_gt(f32x4::splat(fence.upper[axis]));
-                quad[axis] = new.is_nan().select(f32x4::from_array(quad[axis]), new).to_array();
+            let along = |axis: usize| f32x4::from_array([a[axis], b[axis], c[axis], d[axis]]);
+            let new = [along(0), along(1), along(2)];
+            let beyond = |axis: usize| {
+                new[axis].simd_lt(f32x4::splat(fence.lower[axis]))
+                    | new[axis].simd_gt(f32x4::splat(fence.upper[axis]))
+            };
+            let escaped = beyond(0) | beyond(1) | beyond(2);
+            let stays = escaped | new[0].is_nan();
+            for (old, new) in quad.iter_mut().zip(new) {
+                *old = stays.select(f32x4::from_array(*old), new).to_array();
             }
             outside = outside << 4 | u64::from(escaped.to_bitmask());
         }

@@ -1,10 +1,17 @@
-//! Choosing among distances, four at a time.
+//! Lanes of points and distances, and choosing among them four at a time.
 
 use core::iter;
 
 use wide::f32x4;
 
-use crate::block::CAPACITY;
+/// How many entities a block holds. A `u64` has a bit for each.
+pub(crate) const CAPACITY: usize = 64;
+
+/// Where unused lanes lie: beyond any search, yet with a finite square.
+pub(crate) const NOWHERE: f32 = 1e18;
+
+/// Four points, by axis.
+pub(crate) type Quad = [[f32; 4]; 3];
 
 /// The low bits of a square that are given up to hold a lane, so that one minimum finds both.
 /// Clearing them rounds down, and `square_bound` has the slack for setting them.

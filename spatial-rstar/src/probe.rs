@@ -4,7 +4,7 @@
 use selection_core::{Axis, Point, Region};
 use wide::f32x4;
 
-use crate::block::{NOWHERE, Quad};
+use crate::lanes::{NOWHERE, Quad};
 
 /// Far more than rounding in `f32` can add to a squared distance.
 const SLACK: f32 = 1.0 + 1e-4;

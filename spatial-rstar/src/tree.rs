@@ -11,9 +11,8 @@ use selection_core::Point;
 use wide::f32x4;
 
 use crate::{
-    block::{NOWHERE, Quad},
     bounds::Bounds,
-    lanes,
+    lanes::{self, NOWHERE, Quad},
     probe::{Probe, Sphere},
 };
 
@@ -126,6 +125,7 @@ impl Tree {
 
     fn pack(&mut self) {
         self.nodes.clear();
+        // Most trees in a world of small zones are one node.
         self.nodes.reserve_exact(1);
         (self.root, self.late) = (pack_node(self.shape.root(), &mut self.nodes) as usize, 0);
     }

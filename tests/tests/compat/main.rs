@@ -1,0 +1,7 @@
+//! Three small games that every later release must run unedited.
+//!
+//! They use only documented items. If a change to the library breaks one, fix the library.
+
+mod dungeon;
+mod survivors;
+mod threat_only;

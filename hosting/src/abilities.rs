@@ -53,7 +53,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     pub fn abilities_mut<'a, 'w, 's>(
         &'a mut self,
         game: &'a mut G::State<'w, 's>,
-    ) -> Caster<Id, HostStage<'a, 'w, 's, Id, G>> {
+    ) -> HostCaster<'a, 'w, 's, Id, G> {
         Caster::on(HostStage { host: self, game })
     }
 
@@ -113,6 +113,9 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         })
     }
 }
+
+/// The [`Caster`] that [`Host::abilities_mut`] gives.
+pub type HostCaster<'a, 'w, 's, Id, G = ()> = Caster<Id, HostStage<'a, 'w, 's, Id, G>>;
 
 /// A host and the game's state, as activations work on them.
 #[expect(missing_debug_implementations, reason = "users cannot name it")]

@@ -233,7 +233,7 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
         }
         let queue = Queue::new(&config.abilities.unwrap_or_default());
         let sim = Simulation {
-            world: HostWorld::new(world, index),
+            world: HostWorld::new(world, config.threat.map(|it| it.melee_range()), index),
             inbox: Arc::new(Inbox::new(queue, pieces.abilities.is_some())),
             pieces: pieces.clone(),
             fittings,

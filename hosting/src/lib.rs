@@ -28,6 +28,7 @@ mod threat;
 mod threat_provider;
 mod world;
 
+pub use abilities::HostCaster;
 pub use builder::HostBuilder;
 pub use config::{HostConfig, WorldOptions};
 pub use error::{BuildError, RestoreError, WorldError};

@@ -1,9 +1,9 @@
 //! The service traits and the everyday types. None of the names clashes with Bevy's or hecs's.
 
 pub use crate::{
-    AbilityOptions, AbilityService, Activation, Attack, AttackEvent, EntityState, Host, HostConfig,
-    HostEvent, Kind, Layers, Pair, Plain, QueryService, Relation, SelectionEvent, Simulation,
-    TargetSelectionClient, TargetSelectionOptions, TargetSelectionService, TargetingOptions,
-    TargetingService, Team, TeamHostility, ThreatEvent, ThreatOptions, ThreatService, Weapon,
-    WeaponSlot, WorldOptions, Zone,
+    Ability, AbilityOptions, AbilityPolicy, AbilityService, Activation, Among, Attack, AttackEvent,
+    Direction, EntityState, Host, HostConfig, HostEvent, Kind, Layers, Pair, Plain, QueryService,
+    Relation, SelectionEvent, Simulation, TargetSelectionClient, TargetSelectionOptions,
+    TargetSelectionService, TargetingOptions, TargetingService, Team, TeamHostility, ThreatEvent,
+    ThreatOptions, ThreatService, Weapon, WeaponSlot, WorldOptions, Zone,
 };

@@ -23,3 +23,10 @@ pub struct StatLookup<Id> {
     /// Which stat.
     pub stat: u16,
 }
+
+impl<Id> StatLookup<Id> {
+    /// A look-up, for testing the game's stats.
+    pub fn new(entity: Id, stat: u16) -> Self {
+        Self { entity, stat }
+    }
+}

@@ -34,16 +34,6 @@ impl<Id: EntityId> TargetingEditor<'_, Id> {
         self.for_living(entity)?.equip_named(entity, slot, name)
     }
 
-    /// Empties a slot.
-    pub fn unequip(&mut self, entity: Id, slot: WeaponSlot) -> Result<(), TargetingError<Id>> {
-        self.for_living(entity)?.unequip(entity, slot)
-    }
-
-    /// Reports that a shot hit or missed, which ends its reservation. Says whether it had one.
-    pub fn land(&mut self, shot: Shot) -> bool {
-        self.0.pieces.attackers.land(shot)
-    }
-
     fn for_living(&mut self, entity: Id) -> Result<&mut Attackers<Id>, TargetingError<Id>> {
         if !self.0.fittings.targeting {
             Err(TargetingError::Disabled)
@@ -80,6 +70,14 @@ impl<Id: EntityId> TargetingService<Id> for TargetingEditor<'_, Id> {
     ) -> Result<(), TargetingError<Id>> {
         self.0.fittings.support(&weapon)?;
         self.for_living(entity)?.equip(entity, slot, weapon)
+    }
+
+    fn unequip(&mut self, entity: Id, slot: WeaponSlot) -> Result<(), TargetingError<Id>> {
+        self.for_living(entity)?.unequip(entity, slot)
+    }
+
+    fn land(&mut self, shot: Shot) -> bool {
+        self.0.pieces.attackers.land(shot)
     }
 
     fn hold_fire(

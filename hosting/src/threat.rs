@@ -17,12 +17,14 @@ impl<Id: EntityId> Simulation<Id> {
 
     /// The threat tables, to change. Threat from or onto the dead or despawned is refused.
     #[inline]
-    pub fn threat_mut(&mut self) -> ThreatEditor<'_, Id, HostSurroundings<'_, Id>> {
-        let (tables, surroundings) = self.split_threat();
-        tables.edit_with(surroundings)
+    pub fn threat_mut(&mut self) -> ThreatEditor<'_, Id> {
+        self.gather_events();
+        self.pieces.threat.edit_with(&self.world)
     }
 
     /// Adds threat from `attacker` to the table of `victim`: the damage times `damage_factor`.
+    ///
+    /// Whoever acts comes first here, unlike in [`ThreatService::add`].
     pub fn report_damage(
         &mut self,
         attacker: Id,
@@ -46,18 +48,8 @@ impl<Id: EntityId> Simulation<Id> {
     }
 
     pub(crate) fn advance_threat(&mut self, dt: Duration) {
-        let (tables, surroundings) = self.split_threat();
-        tables.advance_with(dt, &surroundings);
-    }
-
-    #[inline]
-    fn split_threat(&mut self) -> (&mut ThreatTables<Id>, HostSurroundings<'_, Id>) {
         self.gather_events();
-        let melee_range = self.pieces.threat.options().melee_range();
-        (
-            &mut self.pieces.threat,
-            HostSurroundings { world: &self.world, melee_range, enabled: self.fittings.threat },
-        )
+        self.pieces.threat.advance_with(dt, &self.world);
     }
 }
 
@@ -69,30 +61,21 @@ fn weigh<Id>(points: f64, factor: f64) -> Result<f64, ThreatError<Id>> {
     }
 }
 
-/// A host's world, as its threat tables see it.
-#[expect(missing_debug_implementations, reason = "users cannot name it")]
-pub struct HostSurroundings<'a, Id> {
-    world: &'a HostWorld<Id>,
-    melee_range: f32,
-    enabled: bool,
-}
-
-impl<Id: EntityId> Surroundings<Id> for HostSurroundings<'_, Id> {
+impl<Id: EntityId> Surroundings<Id> for HostWorld<Id> {
     fn in_melee(&self, holder: Id, source: Id) -> bool {
-        let (Some(holder), Some(source)) =
-            (self.world.entities.get(holder), self.world.entities.get(source))
+        let (Some(holder), Some(source)) = (self.entities.get(holder), self.entities.get(source))
         else {
             return false;
         };
-        let metric = Metric::of(self.world).with_count_body_radius(true);
+        let metric = Metric::of(self).with_count_body_radius(true);
         holder.zone == source.zone
             && metric.distance(source.position, holder.position, holder.body_radius)
-                <= self.melee_range
+                <= self.melee_range.unwrap_or(0.0)
     }
 
     #[inline]
     fn admit(&self, entity: Id) -> Result<(), ThreatError<Id>> {
-        match (self.enabled, self.world.is_alive(entity)) {
+        match (self.melee_range.is_some(), self.is_alive(entity)) {
             (false, _) => Err(ThreatError::Disabled),
             (true, false) => Err(ThreatError::NotAlive(entity)),
             (true, true) => Ok(()),

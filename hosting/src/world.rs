@@ -13,6 +13,8 @@ pub(crate) type BoxedIndex<Id> = Box<dyn SpatialIndex<Id> + Send + Sync>;
 
 pub(crate) struct HostWorld<Id> {
     pub(crate) options: WorldOptions,
+    /// `None` if the host has no threat.
+    pub(crate) melee_range: Option<f32>,
     pub(crate) entities: DenseMap<Id, EntityState<Id>>,
     pub(crate) index: BoxedIndex<Id>,
     /// From each entity to the observers that it is hidden from, and back.
@@ -26,9 +28,14 @@ pub(crate) struct HostWorld<Id> {
 }
 
 impl<Id: EntityId> HostWorld<Id> {
-    pub(crate) fn new(options: WorldOptions, index: BoxedIndex<Id>) -> Self {
+    pub(crate) fn new(
+        options: WorldOptions,
+        melee_range: Option<f32>,
+        index: BoxedIndex<Id>,
+    ) -> Self {
         Self {
             options,
+            melee_range,
             entities: DenseMap::default(),
             index,
             hidden_from: Links::default(),

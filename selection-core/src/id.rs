@@ -38,7 +38,7 @@ pub struct Layers(
 impl Layers {
     /// The mask that skips nobody, not even an entity on no layer.
     pub const ALL: Self = Self(u32::MAX);
-    /// The layer that an entity is on unless the game says otherwise.
+    /// The layer that an entity is on unless the game says otherwise: `Layers(1)`.
     pub const DEFAULT: Self = Self(1);
 
     /// Whether this mask finds an entity on `layers`.

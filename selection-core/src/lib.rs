@@ -22,11 +22,11 @@ mod world;
 pub use ability::{
     activation::{Activation, ActivationError, ActivationResult, Payment, Ticket},
     caster::{AbilityService, Caster},
-    definition::{Ability, Affinity, Requirement, TargetingPolicy},
+    definition::{Ability, AbilityPolicy, Affinity, Requirement},
     options::{AbilityOptionError, AbilityOptions},
     seams::{AbilityCheck, AbilityEffect, AbilityStore, Cast, Charge, CheckCall, Lookup},
     snapshot::AbilitySnapshot,
-    standalone::{Abilities, AbilitySeams},
+    standalone::{Abilities, AbilitySeams, WorldCaster},
 };
 pub use entity::{EntityState, Kind, Pair};
 pub use error::{OptionError, SnapshotError};

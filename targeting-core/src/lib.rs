@@ -14,7 +14,7 @@ pub mod mock;
 mod selection;
 
 pub use message::{
-    Among, ChangeCause, Command, Direction, Notice, PROTOCOL_VERSION, Refusal, Request, Update,
+    Among, ChangeReason, Command, Direction, Notice, PROTOCOL_VERSION, Refusal, Request, Update,
 };
 pub use mirror::{MirrorEvent, SelectionMirror, TargetSelectionClient, UnsupportedVersion};
 pub use selection_core::{

@@ -1,6 +1,7 @@
 //! What clients and the server say to each other.
 //!
-//! Formats such as postcard number variants by position, so they are only ever added at the end.
+//! Formats such as postcard number variants by position, so they are only ever added at the end,
+//! and a released one never gains a field.
 
 use thiserror::Error;
 
@@ -65,7 +66,7 @@ wire! {
         pub notice: Notice<Id>,
     }
 
-    /// What the server can tell a client.
+    /// What the server can tell a client. The wire format fixes each variant's fields.
     pub enum Notice<Id> {
         /// Forget everything, and start from this. Any reveals follow.
         Reset {
@@ -79,7 +80,7 @@ wire! {
             /// The selection now.
             target: Option<Id>,
             /// Why.
-            cause: ChangeCause,
+            reason: ChangeReason,
         },
         /// What an actor in view has selected.
         Revealed {
@@ -106,7 +107,7 @@ wire! {
 
     /// Why a client's own selection changed. It is vague on purpose: a target that hides looks the
     /// same as one that despawns.
-    pub enum ChangeCause {
+    pub enum ChangeReason {
         /// The client or the game chose or cleared it.
         Chosen,
         /// It stopped being valid.

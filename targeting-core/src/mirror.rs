@@ -9,7 +9,7 @@ use selection_core::{
 use thiserror::Error;
 
 use crate::message::{
-    Among, ChangeCause, Command, Direction, Notice, PROTOCOL_VERSION, Refusal, Request, Update,
+    Among, ChangeReason, Command, Direction, Notice, PROTOCOL_VERSION, Refusal, Request, Update,
 };
 
 /// What a target frame needs. Each request returns its sequence number, which a refusal repeats.
@@ -45,7 +45,7 @@ pub enum MirrorEvent<Id> {
         /// The selection now.
         new: Option<Id>,
         /// Why.
-        reason: ChangeCause,
+        reason: ChangeReason,
     },
     /// What this client knows of another actor's selection changed.
     #[non_exhaustive]
@@ -130,12 +130,12 @@ impl<Id: EntityId> SelectionMirror<Id> {
         match update.notice {
             Notice::Reset { me, target } => {
                 self.me = Some(me);
-                self.set_mine(target, ChangeCause::Reset);
+                self.set_mine(target, ChangeReason::Reset);
                 while let Some((&actor, _)) = self.revealed.first_key_value() {
                     self.reveal(actor, None);
                 }
             }
-            Notice::MyTarget { target, cause } => self.set_mine(target, cause),
+            Notice::MyTarget { target, reason } => self.set_mine(target, reason),
             Notice::Revealed { actor, target } => self.reveal(actor, target),
             Notice::Forget { actor } => self.reveal(actor, None),
             Notice::Answer { sequence, refusal: Some(reason), .. } => {
@@ -147,7 +147,7 @@ impl<Id: EntityId> SelectionMirror<Id> {
         Ok(())
     }
 
-    fn set_mine(&mut self, new: Option<Id>, reason: ChangeCause) {
+    fn set_mine(&mut self, new: Option<Id>, reason: ChangeReason) {
         let previous = core::mem::replace(&mut self.my_target, new);
         if previous != new {
             self.events.push(MirrorEvent::MyTargetChanged { previous, new, reason });

@@ -38,7 +38,7 @@ pub fn messages(bytes: &[u8]) {
         host.selection_mut(&()).handle_request(actor, request).expect("selection is on");
     }
     host.tick(Duration::from_millis(10), &mut ());
-    assert_eq!(host.selection().target_of(2), Some(1));
+    assert_eq!(host.selection().last_target_of(2), Some(1));
     assert!(std::iter::from_fn(|| host.poll_update()).count() < 24, "replies are bounded");
 
     let (mut mirror, mut rest) = (SelectionMirror::<u64>::new(), bytes);

@@ -20,7 +20,7 @@ impl<Id: EntityId> ThreatTables<Id> {
     }
 
     /// Like [`advance`](Self::advance), and lets a challenger that has come into melee take over.
-    pub fn advance_with(&mut self, dt: Duration, surroundings: &impl Surroundings<Id>) {
+    pub fn advance_with(&mut self, dt: Duration, surroundings: &dyn Surroundings<Id>) {
         let end = after(self.now, dt).min(END);
         // Each effect ends at its own moment, so that the tick rate cannot change who is the target.
         while let Some(&(at, holder)) = self.effect_ends.first().filter(|first| first.0 <= end) {
@@ -40,7 +40,7 @@ impl<Id: EntityId> ThreatTables<Id> {
         self.events.end_tick(self.options.max_unread_events());
     }
 
-    fn sweep(&mut self, surroundings: &impl Surroundings<Id>) {
+    fn sweep(&mut self, surroundings: &dyn Surroundings<Id>) {
         self.last_sweep = self.now;
         for holder in self.expiries.take_due(self.now, &self.tables) {
             self.expire(holder, surroundings);

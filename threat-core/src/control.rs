@@ -7,13 +7,12 @@ use crate::{
     error::ThreatError,
     event::ThreatReason,
     id::EntityId,
-    surroundings::Surroundings,
     table::{Entry, ThreatEffect},
     time::{NEVER, after},
     write::ThreatOutcome,
 };
 
-impl<Id: EntityId, S: Surroundings<Id>> ThreatEditor<'_, Id, S> {
+impl<Id: EntityId> ThreatEditor<'_, Id> {
     /// Forces the holder's target as a [taunt](crate::ThreatService::taunt) does, and beats taunts.
     pub fn fixate(
         &mut self,

@@ -1,6 +1,6 @@
 //! The handle through which the tables are changed.
 
-use core::ops::Deref;
+use core::{fmt, ops::Deref};
 
 use crate::{
     error::ThreatError, event::ThreatReason, id::EntityId, surroundings::Surroundings,
@@ -10,25 +10,33 @@ use crate::{
 /// The tables joined to their [`Surroundings`], ready for any change.
 ///
 /// It is a [`ThreatService`](crate::ThreatService) too, and reads like the tables themselves.
-#[derive(Debug)]
-pub struct ThreatEditor<'a, Id, S = ()> {
+pub struct ThreatEditor<'a, Id> {
     pub(crate) tables: &'a mut ThreatTables<Id>,
-    pub(crate) surroundings: S,
+    pub(crate) surroundings: &'a dyn Surroundings<Id>,
 }
 
 impl<Id: EntityId> ThreatTables<Id> {
     /// An editor to which everyone is alive and at range.
     pub fn edit(&mut self) -> ThreatEditor<'_, Id> {
-        self.edit_with(())
+        self.edit_with(&())
     }
 
     /// An editor that asks `surroundings` who is alive and who is in melee.
-    pub fn edit_with<S: Surroundings<Id>>(&mut self, surroundings: S) -> ThreatEditor<'_, Id, S> {
+    pub fn edit_with<'a>(
+        &'a mut self,
+        surroundings: &'a dyn Surroundings<Id>,
+    ) -> ThreatEditor<'a, Id> {
         ThreatEditor { tables: self, surroundings }
     }
 }
 
-impl<Id, S> Deref for ThreatEditor<'_, Id, S> {
+impl<Id: EntityId> fmt::Debug for ThreatEditor<'_, Id> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ThreatEditor").field(self.tables).finish()
+    }
+}
+
+impl<Id> Deref for ThreatEditor<'_, Id> {
     type Target = ThreatTables<Id>;
 
     fn deref(&self) -> &Self::Target {
@@ -36,7 +44,7 @@ impl<Id, S> Deref for ThreatEditor<'_, Id, S> {
     }
 }
 
-impl<Id: EntityId, S: Surroundings<Id>> ThreatEditor<'_, Id, S> {
+impl<Id: EntityId> ThreatEditor<'_, Id> {
     /// Drops `source` from every table, as when it vanishes, in time proportional to their number.
     pub fn drop_everywhere(&mut self, source: Id) {
         self.drop_from_all(source, ThreatReason::Dropped);
@@ -67,7 +75,7 @@ impl<Id: EntityId, S: Surroundings<Id>> ThreatEditor<'_, Id, S> {
         reason: ThreatReason,
         change: impl FnOnce(&mut OpenTable<'_, Id>) -> R,
     ) -> R {
-        self.tables.write(holder, &self.surroundings, reason, change)
+        self.tables.write(holder, self.surroundings, reason, change)
     }
 
     pub(crate) fn drop_where(

@@ -18,6 +18,7 @@ mockall::mock! {
         fn target(&self, holder: Id) -> Option<Id>;
         fn ranked(&self, holder: Id) -> Vec<RankedSource<Id>>;
         fn taunt(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>>;
+        fn match_highest(&mut self, holder: Id, source: Id) -> Result<ThreatOutcome<Id>, ThreatError<Id>>;
         fn drop_source(&mut self, holder: Id, source: Id) -> bool;
         fn clear(&mut self, holder: Id) -> bool;
     }

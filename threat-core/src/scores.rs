@@ -8,12 +8,11 @@ use crate::{
     event::ThreatReason,
     id::EntityId,
     modifiers::{MAX_TOTAL_SHARE, Redirect},
-    surroundings::Surroundings,
     time::after,
     write::ThreatOutcome,
 };
 
-impl<Id: EntityId, S: Surroundings<Id>> ThreatEditor<'_, Id, S> {
+impl<Id: EntityId> ThreatEditor<'_, Id> {
     /// Splits `amount` evenly over the holders that hate `helped`, as threat from `helper`, and
     /// returns how many they are. The helper's multiplier and redirects apply.
     pub fn assist(
@@ -83,20 +82,6 @@ impl<Id: EntityId, S: Surroundings<Id>> ThreatEditor<'_, Id, S> {
                 open.set(from, threat);
             }
             outcome
-        }))
-    }
-
-    /// Raises the source to exactly the highest entry, with no bonus or modifier. Pair it with a
-    /// taunt, so that the taunter is still on top when the taunt ends.
-    pub fn match_highest(
-        &mut self,
-        holder: Id,
-        source: Id,
-    ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
-        self.admit_pair(holder, source)?;
-        Ok(self.write(holder, ThreatReason::Threat, |open| {
-            let highest = open.table.leader.map_or(0.0, |leader| leader.value);
-            open.set(source, highest)
         }))
     }
 

@@ -9,13 +9,15 @@ use crate::{
     event::ThreatReason,
     id::EntityId,
     ranking::RankedSource,
-    surroundings::Surroundings,
     table::ThreatEffect,
     tables::ThreatTables,
     write::ThreatOutcome,
 };
 
-/// The everyday operations on threat tables.
+/// The everyday operations on threat tables. The holder, whose table it is, always comes first.
+///
+/// Called on [`ThreatTables`] themselves, they take everyone to be alive and at range. To say otherwise,
+/// call them on [an editor with surroundings](ThreatTables::edit_with).
 pub trait ThreatService<Id> {
     /// Adds threat from `source` to the holder's table, or takes some away if `amount` is negative.
     ///
@@ -44,6 +46,14 @@ pub trait ThreatService<Id> {
     /// The newest taunt wins, and an older one resumes if it has time left. A newcomer enters the
     /// table with the first-seen bonus, and evicts the lowest unforced entry if it must.
     fn taunt(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>>;
+
+    /// Raises the source to exactly the highest entry, with no bonus or modifier. Pair it with a
+    /// taunt, so that the taunter is still on top when the taunt ends.
+    fn match_highest(
+        &mut self,
+        holder: Id,
+        source: Id,
+    ) -> Result<ThreatOutcome<Id>, ThreatError<Id>>;
 
     /// Removes the source's entry with its effects, and says whether there was one.
     fn drop_source(&mut self, holder: Id, source: Id) -> bool;
@@ -83,6 +93,14 @@ impl<Id: EntityId> ThreatService<Id> for ThreatTables<Id> {
         self.edit().taunt(holder, source, duration)
     }
 
+    fn match_highest(
+        &mut self,
+        holder: Id,
+        source: Id,
+    ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
+        self.edit().match_highest(holder, source)
+    }
+
     fn drop_source(&mut self, holder: Id, source: Id) -> bool {
         self.edit().drop_source(holder, source)
     }
@@ -92,7 +110,7 @@ impl<Id: EntityId> ThreatService<Id> for ThreatTables<Id> {
     }
 }
 
-impl<Id: EntityId, S: Surroundings<Id>> ThreatService<Id> for ThreatEditor<'_, Id, S> {
+impl<Id: EntityId> ThreatService<Id> for ThreatEditor<'_, Id> {
     #[inline]
     fn add(
         &mut self,
@@ -123,6 +141,18 @@ impl<Id: EntityId, S: Surroundings<Id>> ThreatService<Id> for ThreatEditor<'_, I
 
     fn taunt(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>> {
         self.force(holder, source, ThreatEffect::Taunt, duration)
+    }
+
+    fn match_highest(
+        &mut self,
+        holder: Id,
+        source: Id,
+    ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
+        self.admit_pair(holder, source)?;
+        Ok(self.write(holder, ThreatReason::Threat, |open| {
+            let highest = open.table.leader.map_or(0.0, |leader| leader.value);
+            open.set(source, highest)
+        }))
     }
 
     fn drop_source(&mut self, holder: Id, source: Id) -> bool {

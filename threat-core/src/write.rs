@@ -153,7 +153,7 @@ impl<Id: EntityId> ThreatTables<Id> {
     pub(crate) fn write<R>(
         &mut self,
         holder: Id,
-        surroundings: &impl Surroundings<Id>,
+        surroundings: &dyn Surroundings<Id>,
         reason: ThreatReason,
         change: impl FnOnce(&mut OpenTable<'_, Id>) -> R,
     ) -> R {
@@ -162,7 +162,7 @@ impl<Id: EntityId> ThreatTables<Id> {
     }
 
     /// Touches the table only if something has expired, so that a needless look leaves no trace.
-    pub(crate) fn expire(&mut self, holder: Id, surroundings: &impl Surroundings<Id>) {
+    pub(crate) fn expire(&mut self, holder: Id, surroundings: &dyn Surroundings<Id>) {
         let Some(table) = self.tables.get(&holder).filter(|it| it.safe_until <= self.now) else {
             return;
         };
@@ -200,7 +200,7 @@ impl<Id: EntityId> ThreatTables<Id> {
     fn apply<R>(
         &mut self,
         holder: Id,
-        surroundings: &impl Surroundings<Id>,
+        surroundings: &dyn Surroundings<Id>,
         reason: ThreatReason,
         change: impl FnOnce(&mut OpenTable<'_, Id>) -> R,
     ) -> R {

@@ -12,7 +12,7 @@ const SPEED: f32 = 6.0;
 /// Whom the unit attends to, as the library has it.
 pub fn target_of(sim: &Simulation<Unit>, unit: Unit) -> Option<Unit> {
     let last_attacked = sim.targeting().targets(unit, WeaponSlot::PRIMARY).first().copied();
-    sim.threat().target(unit).or(last_attacked).or(sim.selection().target_of(unit))
+    sim.threat().target(unit).or(last_attacked).or(sim.selection().last_target_of(unit))
 }
 
 pub fn advance(

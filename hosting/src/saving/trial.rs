@@ -44,7 +44,9 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
             require(pieces.selections.options().enabled(), "target_selection")?;
             pieces.selections.restore(selections)?;
             selections.clone().map_ids(|id| referred.push(id));
-            living.extend(referred.iter().filter(|&&id| pieces.selections.target_of(id).is_some()));
+            living.extend(
+                referred.iter().filter(|&&id| pieces.selections.last_target_of(id).is_some()),
+            );
         }
         let hidden_from = saved.entities.iter().flat_map(|it| &it.hidden_from);
         all_present(&census, referred.iter().chain(&living).chain(hidden_from).copied())?;

@@ -45,6 +45,7 @@ impl<Id> Activation<Id> {
 
 /// How an activation on several targets is paid for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Payment {
     /// Once, at the first success.
     Once,

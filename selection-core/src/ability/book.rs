@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::{
     activation::ActivationError,
-    definition::{Ability, TargetingPolicy},
+    definition::{Ability, AbilityPolicy},
     options::{AbilityOptionError, AbilityOptions},
 };
 use crate::{
@@ -24,7 +24,7 @@ use crate::{
 pub struct Page {
     pub(crate) name: String,
     pub(crate) ability: Ability,
-    pub(crate) policy: TargetingPolicy,
+    pub(crate) policy: AbilityPolicy,
 }
 
 pub(crate) type Cooldowns = SmallVec<[(Arc<Page>, Time); 2]>;
@@ -52,7 +52,7 @@ impl<Id: EntityId> Book<Id> {
                 .checked()
                 .map_err(|error| AbilityOptionError::Ability(name.clone(), error))?;
             let policy = match &ability.policy {
-                None => TargetingPolicy::new().with_needs_target(false),
+                None => AbilityPolicy::new().with_needs_target(false),
                 Some(policy) => (options.policies.get(policy).cloned()).ok_or_else(|| {
                     AbilityOptionError::UnknownPolicy(name.clone(), policy.clone())
                 })?,

@@ -39,7 +39,7 @@ impl Ability {
         Self::default()
     }
 
-    /// Judges targets by the [`TargetingPolicy`] with this name.
+    /// Judges targets by the [`AbilityPolicy`] with this name.
     pub fn with_policy(self, name: impl Into<String>) -> Self {
         Self { policy: Some(name.into()), ..self }
     }
@@ -63,6 +63,21 @@ impl Ability {
     /// Sets the tags and attributes that the target must have.
     pub fn with_target(self, target: Requirement) -> Self {
         Self { target, ..self }
+    }
+
+    /// The name of its policy.
+    pub fn policy(&self) -> Option<&str> {
+        self.policy.as_deref()
+    }
+
+    /// The time before the same source can activate it again.
+    pub fn cooldown(&self) -> Duration {
+        self.cooldown
+    }
+
+    /// Each cost's attribute and amount, as they were given.
+    pub fn costs(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.costs.iter().map(|cost| (cost.attribute.as_str(), cost.amount))
     }
 
     /// The ability with one cost per attribute, or the first number that is out of range.
@@ -181,16 +196,16 @@ pub enum Affinity {
 }
 
 /// Whom an ability may target. Abilities share policies by name.
-#[derive(Clone, Debug, PartialEq, getset::WithSetters)]
+#[derive(Clone, Debug, PartialEq, getset::CopyGetters, getset::WithSetters)]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
     serde(default, deny_unknown_fields)
 )]
 #[must_use]
-pub struct TargetingPolicy {
+pub struct AbilityPolicy {
     /// Whether an activation with no target is refused.
-    #[getset(set_with = "pub")]
+    #[getset(get_copy = "pub", set_with = "pub")]
     #[cfg_attr(feature = "serde", serde(alias = "NeedsTarget"))]
     pub(crate) needs_target: bool,
     #[cfg_attr(feature = "serde", serde(alias = "Targets"))]
@@ -198,30 +213,30 @@ pub struct TargetingPolicy {
     #[cfg_attr(feature = "serde", serde(alias = "Range"))]
     pub(crate) range: Option<f32>,
     /// The full angle around the source's facing that the target must be in.
-    #[getset(set_with = "pub")]
+    #[getset(get_copy = "pub", set_with = "pub")]
     #[cfg_attr(feature = "serde", serde(alias = "ConeDegrees"))]
     pub(crate) cone_degrees: f32,
     /// Whether range and cone are measured to the target's edge.
-    #[getset(set_with = "pub")]
+    #[getset(get_copy = "pub", set_with = "pub")]
     #[cfg_attr(feature = "serde", serde(alias = "CountBodyRadius"))]
     pub(crate) count_body_radius: bool,
     /// Whether the target must be alive, dead or either.
-    #[getset(set_with = "pub")]
+    #[getset(get_copy = "pub", set_with = "pub")]
     #[cfg_attr(feature = "serde", serde(alias = "Life"))]
     pub(crate) life: Life,
     /// Whether the line of sight must be clear.
-    #[getset(set_with = "pub")]
+    #[getset(get_copy = "pub", set_with = "pub")]
     #[cfg_attr(feature = "serde", serde(alias = "LineOfSight"))]
     pub(crate) line_of_sight: bool,
     /// Whether the target may be hidden from the source, as in a blast.
-    #[getset(set_with = "pub")]
+    #[getset(get_copy = "pub", set_with = "pub")]
     #[cfg_attr(feature = "serde", serde(alias = "AllowHidden"))]
     pub(crate) allow_hidden: bool,
     #[cfg_attr(feature = "serde", serde(alias = "Checks"))]
     pub(crate) checks: Vec<String>,
 }
 
-impl Default for TargetingPolicy {
+impl Default for AbilityPolicy {
     fn default() -> Self {
         Self {
             needs_target: true,
@@ -242,7 +257,7 @@ impl Default for TargetingPolicy {
     }
 }
 
-impl TargetingPolicy {
+impl AbilityPolicy {
     /// Needs a living target that is in the source's zone and not hidden from it.
     pub fn new() -> Self {
         Self::default()
@@ -251,6 +266,11 @@ impl TargetingPolicy {
     /// Sets what the target may be to the source.
     pub fn with_targets(self, targets: impl IntoIterator<Item = Affinity>) -> Self {
         Self { targets: targets.into_iter().collect(), ..self }
+    }
+
+    /// How far away the target may be, or `None` for any distance.
+    pub fn range(&self) -> Option<f32> {
+        self.range
     }
 
     /// Sets how far away the target may be.

@@ -5,7 +5,7 @@ use alloc::sync::Arc;
 use super::{
     activation::{Activation, ActivationError},
     book::{Book, Page},
-    definition::{Affinity, Requirement, TargetingPolicy},
+    definition::{AbilityPolicy, Affinity, Requirement},
     seams::{AbilityCheck, AbilityStore, CheckCall, Lookup},
 };
 use crate::{
@@ -118,7 +118,7 @@ impl<Id: EntityId, G: Game> Judge<'_, '_, '_, Id, G> {
         }
     }
 
-    fn may_target(&self, pair: &Pair<Id>, policy: &TargetingPolicy) -> Verdict<Id> {
+    fn may_target(&self, pair: &Pair<Id>, policy: &AbilityPolicy) -> Verdict<Id> {
         let target = pair.target;
         if pair.source_state.zone != pair.target_state.zone {
             return Err(ActivationError::OtherZone(target));
@@ -144,7 +144,7 @@ impl<Id: EntityId, G: Game> Judge<'_, '_, '_, Id, G> {
         }
     }
 
-    fn reaches(&self, pair: &Pair<Id>, policy: &TargetingPolicy) -> Verdict<Id> {
+    fn reaches(&self, pair: &Pair<Id>, policy: &AbilityPolicy) -> Verdict<Id> {
         let Pair { source_state: from, target_state: to, .. } = pair;
         let metric = Metric::of(self.world).with_count_body_radius(policy.count_body_radius);
         let range = policy.range.unwrap_or(f32::MAX);
@@ -185,7 +185,7 @@ impl<Id: EntityId, G: Game> Judge<'_, '_, '_, Id, G> {
     }
 }
 
-pub(crate) fn check_life<Id>(policy: &TargetingPolicy, target: Id, alive: bool) -> Verdict<Id> {
+pub(crate) fn check_life<Id>(policy: &AbilityPolicy, target: Id, alive: bool) -> Verdict<Id> {
     match (policy.life.admits(alive), alive) {
         (true, _) => Ok(()),
         (false, true) => Err(ActivationError::TargetAlive(target)),

@@ -4,7 +4,7 @@ use alloc::{collections::BTreeMap, string::String};
 
 use thiserror::Error;
 
-use super::definition::{Ability, TargetingPolicy};
+use super::definition::{Ability, AbilityPolicy};
 use crate::error::OptionError;
 
 /// Every ability and policy, by name. In a config file this is the section `abilities`.
@@ -22,7 +22,7 @@ pub struct AbilityOptions {
     )]
     pub(crate) queue_capacity: u32,
     #[cfg_attr(feature = "serde", serde(alias = "Policies"))]
-    pub(crate) policies: BTreeMap<String, TargetingPolicy>,
+    pub(crate) policies: BTreeMap<String, AbilityPolicy>,
     #[cfg_attr(feature = "serde", serde(alias = "Definitions"))]
     pub(crate) definitions: BTreeMap<String, Ability>,
 }
@@ -39,8 +39,18 @@ impl AbilityOptions {
         Self { queue_capacity, ..self }
     }
 
+    /// The ability with this name, as for a tooltip.
+    pub fn ability(&self, name: &str) -> Option<&Ability> {
+        self.definitions.get(name)
+    }
+
+    /// The policy with this name.
+    pub fn policy(&self, name: &str) -> Option<&AbilityPolicy> {
+        self.policies.get(name)
+    }
+
     /// Defines a policy, in place of any with that name.
-    pub fn with_policy(mut self, name: impl Into<String>, policy: TargetingPolicy) -> Self {
+    pub fn with_policy(mut self, name: impl Into<String>, policy: AbilityPolicy) -> Self {
         self.policies.insert(name.into(), policy);
         self
     }

@@ -36,6 +36,13 @@ pub struct Lookup<'a, Id> {
     pub name: &'a str,
 }
 
+impl<'a, Id> Lookup<'a, Id> {
+    /// A look-up, for testing a store.
+    pub fn new(entity: Id, name: &'a str) -> Self {
+        Self { entity, name }
+    }
+}
+
 /// A cost that is being paid.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -46,6 +53,13 @@ pub struct Charge<'a, Id> {
     pub attribute: &'a str,
     /// How much: the sum of the ability's costs in that attribute.
     pub amount: f64,
+}
+
+impl<'a, Id> Charge<'a, Id> {
+    /// A charge, for testing a store.
+    pub fn new(entity: Id, attribute: &'a str, amount: f64) -> Self {
+        Self { entity, attribute, amount }
+    }
 }
 
 /// The game's own targeting rules. A closure `|game, call| -> bool` is one, and `()` passes nothing.
@@ -78,6 +92,13 @@ pub struct CheckCall<'a, Id> {
     pub source: Id,
     /// On whom.
     pub target: Option<Id>,
+}
+
+impl<'a, Id> CheckCall<'a, Id> {
+    /// A call, for testing a check.
+    pub fn new(check: &'a str, ability: &'a str, source: Id, target: Option<Id>) -> Self {
+        Self { check, ability, source, target }
+    }
 }
 
 /// What abilities do. A closure `|game, simulation, cast| {}` is one, and `()` does nothing.

@@ -43,7 +43,7 @@ impl<Id: EntityId> Abilities<Id> {
         world: &'a mut W,
         seams: AbilitySeams<'a, Id, G, W>,
         game: &'a mut G::State<'w, 's>,
-    ) -> Caster<Id, Borrowed<'a, 'w, 's, Id, G, W>> {
+    ) -> WorldCaster<'a, 'w, 's, Id, G, W> {
         Caster::on(Borrowed { abilities: self, world, seams, game })
     }
 
@@ -140,6 +140,9 @@ impl<Id, G: Game, W> fmt::Debug for AbilitySeams<'_, Id, G, W> {
         f.debug_struct("AbilitySeams").finish_non_exhaustive()
     }
 }
+
+/// The [`Caster`] that [`Abilities::caster`] gives.
+pub type WorldCaster<'a, 'w, 's, Id, G, W> = Caster<Id, Borrowed<'a, 'w, 's, Id, G, W>>;
 
 /// The stage of a game with no host.
 #[expect(missing_debug_implementations, reason = "it holds only seams")]

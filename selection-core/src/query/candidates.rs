@@ -76,6 +76,16 @@ impl<Id: EntityId> Candidates<Id> {
         &self.list
     }
 
+    /// How many candidates were kept.
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
     /// The candidates that were kept, one by one.
     pub fn iter(&self) -> core::slice::Iter<'_, Candidate<Id>> {
         self.list.iter()

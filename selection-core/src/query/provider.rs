@@ -43,6 +43,8 @@ where
 }
 
 /// The whole request, as a provider sees it. Its numbers are valid.
+///
+/// To test a provider alone, pass it to [`ProviderQuery::run_with`].
 #[non_exhaustive]
 pub struct ProviderCall<'a, Id: EntityId> {
     /// The world, to read.

@@ -44,6 +44,12 @@ pub trait TargetingService<Id> {
         weapon: Weapon,
     ) -> Result<(), TargetingError<Id>>;
 
+    /// Empties a slot.
+    fn unequip(&mut self, entity: Id, slot: WeaponSlot) -> Result<(), TargetingError<Id>>;
+
+    /// Reports that a shot hit or missed, which ends its reservation. Says whether it had one.
+    fn land(&mut self, shot: Shot) -> bool;
+
     /// Stops one weapon firing, or lets it fire again.
     fn hold_fire(
         &mut self,
@@ -136,18 +142,6 @@ impl<Id: EntityId> Attackers<Id> {
             .ok_or_else(|| TargetingError::UnknownWeapon(name.into()))?;
         self.arm(entity, slot, Arc::clone(weapon));
         Ok(())
-    }
-
-    /// Empties a slot.
-    pub fn unequip(&mut self, entity: Id, slot: WeaponSlot) -> Result<(), TargetingError<Id>> {
-        self.change_mount(entity, slot, |mount| {
-            (mount.armament, mount.holding_fire) = (Armament::Empty, false)
-        })
-    }
-
-    /// Reports that a shot hit or missed, which ends its reservation. Says whether it had one.
-    pub fn land(&mut self, shot: Shot) -> bool {
-        self.reservations.release(shot)
     }
 
     /// Reports a death. The entity is detached, and leaves every lock and reservation. If it is
@@ -305,6 +299,16 @@ impl<Id: EntityId> TargetingService<Id> for Attackers<Id> {
         weapon.validate()?;
         self.arm(entity, slot, Arc::new(weapon));
         Ok(())
+    }
+
+    fn unequip(&mut self, entity: Id, slot: WeaponSlot) -> Result<(), TargetingError<Id>> {
+        self.change_mount(entity, slot, |mount| {
+            (mount.armament, mount.holding_fire) = (Armament::Empty, false)
+        })
+    }
+
+    fn land(&mut self, shot: Shot) -> bool {
+        self.reservations.release(shot)
     }
 
     fn hold_fire(

@@ -13,7 +13,7 @@ impl WeaponSlot {
     pub const PRIMARY: Self = Self(0);
 }
 
-/// Names one attack, so that the game can say when it [lands](crate::Attackers::land).
+/// Names one attack, so that the game can say when it [lands](crate::TargetingService::land).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Shot(pub u64);
 

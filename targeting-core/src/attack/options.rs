@@ -161,6 +161,11 @@ fn stat_id<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<u16>, D::
 }
 
 impl Weapon {
+    /// The weapon with every default.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     pub(crate) fn validate(&self) -> Result<(), OptionError> {
         let range = f64::from(self.range);
         checks::not_negative("range", range)?;
@@ -196,6 +201,11 @@ impl TargetingOptions {
     pub fn with_weapon(mut self, name: impl Into<String>, weapon: Weapon) -> Self {
         self.weapons.insert(name.into(), weapon);
         self
+    }
+
+    /// The weapon that can be equipped by this name.
+    pub fn weapon(&self, name: &str) -> Option<&Weapon> {
+        self.weapons.get(name)
     }
 
     /// For a host: reads the cooldown of each attacker's primary weapon from this stat.

@@ -42,7 +42,7 @@ impl<Id: EntityId> Attackers<Id> {
                 (f64::from_bits(damage), restored.now.saturating_add_unsigned(remaining));
             ensure(damage > 0.0 && damage.is_finite(), "a reserved damage is out of range")?;
             ensure(
-                shot < saved.shots && !restored.land(Shot(shot)),
+                shot < saved.shots && !restored.reservations.release(Shot(shot)),
                 "a reservation is repeated or from the future",
             )?;
             restored

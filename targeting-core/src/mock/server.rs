@@ -85,6 +85,8 @@ mockall::mock! {
         fn is_attached(&self, entity: Id) -> bool;
         fn count(&self) -> usize;
         fn equip(&mut self, entity: Id, slot: WeaponSlot, weapon: Weapon) -> Result<(), TargetingError<Id>>;
+        fn unequip(&mut self, entity: Id, slot: WeaponSlot) -> Result<(), TargetingError<Id>>;
+        fn land(&mut self, shot: Shot) -> bool;
         fn hold_fire(&mut self, entity: Id, slot: WeaponSlot, hold: bool) -> Result<bool, TargetingError<Id>>;
     }
 }
@@ -96,6 +98,8 @@ mockall::mock! {
 
     impl<Id: EntityId> TargetSelectionService<Id> for TargetSelectionService<Id> {
         fn select(&mut self, actor: Id, target: Id) -> Result<bool, SelectError<Id>>;
+        fn cycle(&mut self, actor: Id, direction: Direction, among: Among) -> Result<Id, SelectError<Id>>;
+        fn assist(&mut self, actor: Id, other: Id) -> Result<Id, SelectError<Id>>;
         fn clear(&mut self, actor: Id) -> bool;
         fn target_of(&self, actor: Id) -> Option<Id>;
         fn count(&self) -> usize;

@@ -6,24 +6,22 @@ use selection_core::{EntityId, Found, Game, Relation};
 
 use super::{
     event::{SelectError, SelectionReason},
-    session::SelectionSession,
+    rules::Rules,
+    selections::Selections,
 };
 use crate::message::{Among, Direction};
 
-impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
-    /// Selects the next or previous eligible entity other than the actor, and returns it.
-    ///
-    /// A cycle starts in order of distance and keeps that order, so it visits each one once before it
-    /// repeats. Newcomers join at the end. Any other change of selection starts a new cycle.
-    pub fn cycle(
+impl<Id: EntityId> Selections<Id> {
+    pub(crate) fn cycle<G: Game>(
         &mut self,
+        rules: &Rules<'_, '_, '_, Id, G>,
         actor: Id,
         direction: Direction,
         among: Among,
     ) -> Result<Id, SelectError<Id>> {
-        let nearest_first = self.eligible(actor, among)?;
+        let nearest_first = self.eligible(rules, actor, among)?;
         let eligible: BTreeSet<Id> = nearest_first.iter().copied().collect();
-        let selection = self.selections.selected.get(&actor);
+        let selection = self.selected.get(&actor);
         let mut ring = selection.map_or(Vec::new(), |it| it.ring.clone());
         let current = selection.map(|it| it.target);
 
@@ -47,13 +45,18 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
             if direction == Direction::Forward { ring.first() } else { ring.last() }.copied()
         });
         let next = next.ok_or(SelectError::NoTarget)?;
-        self.selections.set(actor, Some(next), SelectionReason::Cycled);
-        self.selections.set_ring(actor, ring);
+        self.set(actor, Some(next), SelectionReason::Cycled);
+        self.set_ring(actor, ring);
         Ok(next)
     }
 
-    fn eligible(&self, actor: Id, among: Among) -> Result<Vec<Id>, SelectError<Id>> {
-        let (rules, options) = (&self.rules, &self.selections.options);
+    fn eligible<G: Game>(
+        &self,
+        rules: &Rules<'_, '_, '_, Id, G>,
+        actor: Id,
+        among: Among,
+    ) -> Result<Vec<Id>, SelectError<Id>> {
+        let options = &self.options;
         let limits = options.max_range().into_iter().chain(rules.seams.interest.radius());
         let mut nearby = Vec::new();
         rules.around(&rules.actor(options, actor)?, limits.fold(f32::MAX, f32::min), |found| {

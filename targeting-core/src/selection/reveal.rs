@@ -15,7 +15,7 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
         let clients = &self.selections.clients;
         let mut observers: BTreeSet<Id> = clients.watchers.of(actor).collect();
         if let Some(state) =
-            self.selections.target_of(actor).and_then(|_| self.rules.world.entity(actor))
+            self.selections.last_target_of(actor).and_then(|_| self.rules.world.entity(actor))
         {
             match self.rules.seams.interest.radius().filter(|_| clients.known.len() > FEW_CLIENTS) {
                 Some(radius) => self.rules.around(&state, radius, |found| {
@@ -41,7 +41,7 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
             let sees_actor = self.rules.sees(observer, actor);
             let target = self
                 .selections
-                .target_of(actor)
+                .last_target_of(actor)
                 .filter(|&it| sees_actor && self.rules.sees(observer, it));
             self.selections.clients.tell(observer, actor, sees_actor, target);
         }

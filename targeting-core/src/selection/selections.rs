@@ -14,7 +14,7 @@ use super::{
     options::TargetSelectionOptions,
     throttle::Throttle,
 };
-use crate::message::{ChangeCause, Notice, Update};
+use crate::message::{ChangeReason, Notice, Update};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Selection<Id> {
@@ -57,8 +57,9 @@ impl<Id: EntityId> Selections<Id> {
         &self.options
     }
 
-    /// The actor's selection. The sweep may not have caught up with a target that has left.
-    pub fn target_of(&self, actor: Id) -> Option<Id> {
+    /// The actor's selection as last checked: the sweep may not have caught up with a target that has
+    /// left. To act on it, use [`valid_target_of`](Self::valid_target_of).
+    pub fn last_target_of(&self, actor: Id) -> Option<Id> {
         self.selected.get(&actor).map(|selection| selection.target)
     }
 
@@ -116,7 +117,7 @@ impl<Id: EntityId> Selections<Id> {
 
     /// Reports that `entity` was just hidden from `observer`, so that this need not wait for the sweep.
     pub fn hide(&mut self, entity: Id, observer: Id) {
-        if entity != observer && self.target_of(observer) == Some(entity) {
+        if entity != observer && self.last_target_of(observer) == Some(entity) {
             self.invalidate(observer, SelectError::NotVisible(entity));
         }
         let known = self.clients.known.get(&observer).into_iter().flatten();
@@ -144,7 +145,7 @@ impl<Id: EntityId> Selections<Id> {
 
     /// The one path by which a selection changes. Says whether it did.
     pub(crate) fn set(&mut self, actor: Id, new: Option<Id>, reason: SelectionReason<Id>) -> bool {
-        let previous = self.target_of(actor);
+        let previous = self.last_target_of(actor);
         if previous == new {
             self.confirm(actor);
             return false;
@@ -162,12 +163,12 @@ impl<Id: EntityId> Selections<Id> {
         self.events.push(SelectionEvent::SelectionChanged { actor, previous, new, reason });
         if self.clients.is_connected(actor) {
             self.clients.withheld.remove(&actor);
-            let cause = if matches!(reason, SelectionReason::Invalid(_)) {
-                ChangeCause::Lost
+            let reason = if matches!(reason, SelectionReason::Invalid(_)) {
+                ChangeReason::Lost
             } else {
-                ChangeCause::Chosen
+                ChangeReason::Chosen
             };
-            self.clients.send(actor, Notice::MyTarget { target: new, cause });
+            self.clients.send(actor, Notice::MyTarget { target: new, reason });
         }
         if self.options.reveal_targets() {
             self.clients.changed.insert(actor);
@@ -180,7 +181,10 @@ impl<Id: EntityId> Selections<Id> {
         if self.clients.withheld.remove(&actor) {
             self.clients.send(
                 actor,
-                Notice::MyTarget { target: self.target_of(actor), cause: ChangeCause::Reset },
+                Notice::MyTarget {
+                    target: self.last_target_of(actor),
+                    reason: ChangeReason::Reset,
+                },
             );
         }
     }

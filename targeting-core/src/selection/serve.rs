@@ -79,7 +79,7 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
     fn send_whole_state(&mut self, client: Id) {
         let target = self.target_of(client);
         self.selections.clients.connect(client, target);
-        if target != self.selections.target_of(client) {
+        if target != self.selections.last_target_of(client) {
             self.selections.clients.withheld.insert(client);
         }
         if self.rules.world.entity(client).is_none() {

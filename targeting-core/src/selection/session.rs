@@ -10,6 +10,7 @@ use super::{
     seams::SelectionSeams,
     selections::Selections,
 };
+use crate::message::{Among, Direction};
 
 /// The everyday operations on the server's selections.
 pub trait TargetSelectionService<Id> {
@@ -17,6 +18,20 @@ pub trait TargetSelectionService<Id> {
     ///
     /// Hostility is never asked: one selects a friend to heal it.
     fn select(&mut self, actor: Id, target: Id) -> Result<bool, SelectError<Id>>;
+
+    /// Selects the next or previous eligible entity other than the actor, and returns it.
+    ///
+    /// A cycle starts in order of distance and keeps that order, so it visits each one once before it
+    /// repeats. Newcomers join at the end. Any other change of selection starts a new cycle.
+    fn cycle(
+        &mut self,
+        actor: Id,
+        direction: Direction,
+        among: Among,
+    ) -> Result<Id, SelectError<Id>>;
+
+    /// Selects whatever `other` has selected, and returns it. The actor must see both of them.
+    fn assist(&mut self, actor: Id, other: Id) -> Result<Id, SelectError<Id>>;
 
     /// Selects nothing, and says whether the actor had a selection.
     fn clear(&mut self, actor: Id) -> bool;
@@ -57,26 +72,15 @@ impl<Id: EntityId> Selections<Id> {
     }
 
     fn checked<G: Game>(&self, rules: &Rules<'_, '_, '_, Id, G>, actor: Id) -> Option<Id> {
-        self.target_of(actor).filter(|&target| rules.check(&self.options, actor, target).is_ok())
+        self.last_target_of(actor)
+            .filter(|&target| rules.check(&self.options, actor, target).is_ok())
     }
 }
 
 impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
-    /// Selects whatever `other` has selected, and returns it. The actor must see both of them.
-    pub fn assist(&mut self, actor: Id, other: Id) -> Result<Id, SelectError<Id>> {
-        let state = self.rules.actor(&self.selections.options, actor)?;
-        self.rules.view((actor, state), other)?;
-        // A target out of the actor's view must look like no target at all.
-        let target = self
-            .target_of(other)
-            .filter(|&it| self.rules.sees(actor, it))
-            .ok_or(SelectError::NoTarget)?;
-        self.choose(actor, target, SelectionReason::Assisted).map(|_| target)
-    }
-
     /// Clears the actor's selection if it breaks a rule.
     pub(crate) fn revalidate(&mut self, actor: Id) {
-        if let Some(target) = self.selections.target_of(actor)
+        if let Some(target) = self.selections.last_target_of(actor)
             && let Err(broken) = self.rules.check(&self.selections.options, actor, target)
         {
             self.selections.invalidate(actor, broken);
@@ -97,6 +101,26 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
 impl<Id: EntityId, G: Game> TargetSelectionService<Id> for SelectionSession<'_, '_, '_, Id, G> {
     fn select(&mut self, actor: Id, target: Id) -> Result<bool, SelectError<Id>> {
         self.choose(actor, target, SelectionReason::Selected)
+    }
+
+    fn cycle(
+        &mut self,
+        actor: Id,
+        direction: Direction,
+        among: Among,
+    ) -> Result<Id, SelectError<Id>> {
+        self.selections.cycle(&self.rules, actor, direction, among)
+    }
+
+    fn assist(&mut self, actor: Id, other: Id) -> Result<Id, SelectError<Id>> {
+        let state = self.rules.actor(&self.selections.options, actor)?;
+        self.rules.view((actor, state), other)?;
+        // A target out of the actor's view must look like no target at all.
+        let target = self
+            .target_of(other)
+            .filter(|&it| self.rules.sees(actor, it))
+            .ok_or(SelectError::NoTarget)?;
+        self.choose(actor, target, SelectionReason::Assisted).map(|_| target)
     }
 
     fn clear(&mut self, actor: Id) -> bool {

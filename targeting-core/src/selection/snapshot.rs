@@ -70,7 +70,7 @@ impl<Id: EntityId> Selections<Id> {
             "it has selections, and target selection is off",
         )?;
         for &SavedSelection { actor, target, ref ring } in &saved.selections {
-            ensure(restored.target_of(actor).is_none(), "an actor has two selections")?;
+            ensure(restored.last_target_of(actor).is_none(), "an actor has two selections")?;
             ensure(
                 ring.iter().collect::<BTreeSet<_>>().len() == ring.len(),
                 "a cycle lists an entity twice",

@@ -15,13 +15,16 @@ fn main() -> Result<(), Box<dyn Error>> {
         // A few survivors of a long fight make a small snapshot with much in it.
         let mut host = fight::host_after(seed, 300);
         let mut cast = Vec::new();
-        for holder in
-            host.ids().into_iter().filter(|&id| host.selection().target_of(id).is_some()).take(2)
+        for holder in host
+            .ids()
+            .into_iter()
+            .filter(|&id| host.selection().last_target_of(id).is_some())
+            .take(2)
         {
             cast.extend(
                 [holder]
                     .into_iter()
-                    .chain(host.selection().target_of(holder))
+                    .chain(host.selection().last_target_of(holder))
                     .chain(host.threat().holders_of(holder)),
             );
         }

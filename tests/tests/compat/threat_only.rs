@@ -19,7 +19,7 @@ const TAUNT: Duration = Duration::from_secs(2);
 struct Grid(BTreeMap<Name, (i32, i32)>);
 
 // On the reference, since `edit_with` takes its surroundings by value.
-impl Surroundings<Name> for &Grid {
+impl Surroundings<Name> for Grid {
     fn in_melee(&self, holder: Name, source: Name) -> bool {
         let cells = self.0.get(holder).zip(self.0.get(source));
         cells.is_some_and(|(a, b)| a.0.abs_diff(b.0) <= 1 && a.1.abs_diff(b.1) <= 1)
@@ -66,12 +66,12 @@ fn play(log: &mut Vec<String>) -> Result<(), Box<dyn Error>> {
         narrate(log, threat, &format!("the {hero} strikes"));
     }
     grid.0.insert(ROGUE, (1, 1));
-    threat.advance_with(Duration::from_secs(1), &&grid);
+    threat.advance_with(Duration::from_secs(1), &grid);
     narrate(log, threat, "the rogue closes in");
 
     guard(&mut threat.edit_with(&grid))?;
     narrate(log, threat, "the knight shouts");
-    threat.advance_with(TAUNT, &&grid);
+    threat.advance_with(TAUNT, &grid);
     narrate(log, threat, "two seconds pass");
 
     grid.0.remove(ROGUE);
@@ -81,7 +81,7 @@ fn play(log: &mut Vec<String>) -> Result<(), Box<dyn Error>> {
     assert_eq!(poison, Err(ThreatError::NotAlive(ROGUE)));
     narrate(log, threat, "the rogue's poison angers nobody");
 
-    threat.advance_with(Duration::from_secs(20), &&grid);
+    threat.advance_with(Duration::from_secs(20), &grid);
     narrate(log, threat, "the party hides");
     Ok(())
 }
@@ -110,7 +110,7 @@ fn the_melee_margin_applies_to_whoever_the_surroundings_name() {
     let mut all_in_melee = MockSurroundings::new();
     all_in_melee.expect_in_melee().return_const(true);
     let mut threat = ThreatTables::new(ThreatOptions::default().with_classic_margins()).unwrap();
-    let mut editor = threat.edit_with(all_in_melee);
+    let mut editor = threat.edit_with(&all_in_melee);
     editor.add(DRAGON, KNIGHT, 100.0).unwrap();
     editor.add(DRAGON, ROGUE, 120.0).unwrap();
     assert_eq!(editor.target(DRAGON), Some(ROGUE));

@@ -9,7 +9,7 @@ use crate::support::*;
 type Casts = Vec<(Subject<u64>, Option<u64>)>;
 
 /// 1 has 100 mana. 2 and 3 are enemies, 4 a friend, and each `id` has the actor `id * 10`.
-fn caster(policy: TargetingPolicy, ability: Ability) -> Host<u64, Plain<Casts>> {
+fn caster(policy: AbilityPolicy, ability: Ability) -> Host<u64, Plain<Casts>> {
     let options = AbilityOptions::default()
         .with_queue_capacity(3)
         .with_policy("policy", policy)
@@ -31,7 +31,7 @@ fn caster(policy: TargetingPolicy, ability: Ability) -> Host<u64, Plain<Casts>> 
 }
 
 fn costly() -> Host<u64, Plain<Casts>> {
-    let enemies = TargetingPolicy::new().with_targets([Affinity::Hostile]);
+    let enemies = AbilityPolicy::new().with_targets([Affinity::Hostile]);
     caster(enemies, Ability::new().with_cost("mana", 40.0).with_cooldown(secs(2.0)))
 }
 
@@ -71,7 +71,7 @@ fn a_success_pays_and_starts_the_cooldown() {
 
 #[test]
 fn each_targeting_rule_has_its_own_refusal() {
-    let policy = TargetingPolicy::new;
+    let policy = AbilityPolicy::new;
     let only = |affinity| policy().with_targets([affinity]);
     for (policy, allowed, refused, refusal) in [
         (only(Affinity::Hostile), 2, 4, WrongAffinity(Affinity::Friendly)),
@@ -105,10 +105,8 @@ fn life_zone_and_hiding_are_judged_at_the_moment_of_use() {
     host.kill(1);
     assert_eq!(activate(&mut host, bolt(3)), Err(SourceDead(1)));
 
-    let mut host = caster(
-        TargetingPolicy::new().with_life(Life::Dead).with_allow_hidden(true),
-        Ability::new(),
-    );
+    let mut host =
+        caster(AbilityPolicy::new().with_life(Life::Dead).with_allow_hidden(true), Ability::new());
     host.hide(2, 1).unwrap();
     assert_eq!(activate(&mut host, bolt(2)), Err(TargetAlive(2)));
     host.kill(2);
@@ -122,7 +120,7 @@ fn tags_and_attributes_are_asked_of_source_and_target() {
     for (entity, ability) in
         [(1, Ability::new().with_source(needs.clone())), (2, Ability::new().with_target(needs))]
     {
-        let mut host = caster(TargetingPolicy::new(), ability);
+        let mut host = caster(AbilityPolicy::new(), ability);
         assert_eq!(activate(&mut host, bolt(2)), Err(MissingTag(entity, "wet".into())));
         assert_eq!(
             ["wet", "warded", "wet"].map(|it| host.add_tag(entity, it)),
@@ -143,7 +141,7 @@ fn costs_are_summed_and_none_is_paid_if_the_last_cannot_be() {
     let ability =
         Ability::new().with_cooldown(secs(1.0)).with_cost("mana", 10.0).with_cost("gold", 0.0);
     let mut host =
-        caster(TargetingPolicy::new(), ability.with_cost("rage", 6.0).with_cost("rage", 5.0));
+        caster(AbilityPolicy::new(), ability.with_cost("rage", 6.0).with_cost("rage", 5.0));
     host.set_attribute(1, "rage", 10.0).unwrap();
     assert_eq!(activate(&mut host, bolt(2)), Err(CannotPay("rage".into(), 11.0)));
     host.set_attribute(1, "rage", 11.0).unwrap();
@@ -190,7 +188,7 @@ fn a_queued_request_is_judged_when_it_runs_and_holds_its_slot_until_read() {
 #[test]
 fn a_queued_request_does_not_run_for_a_later_entity_with_the_same_id() {
     for (id, refusal) in [(1, UnknownSource(1)), (2, UnknownTarget(2))] {
-        let mut host = caster(TargetingPolicy::new(), Ability::new());
+        let mut host = caster(AbilityPolicy::new(), Ability::new());
         host.queue_activation(&bolt(2)).unwrap();
         host.despawn(id);
         host.spawn(id, red(0.0)).unwrap();

@@ -31,7 +31,7 @@ each_is! { Clone, PartialEq =>
 
 each_is! { Clone, PartialEq, Default =>
     HostConfig, WorldOptions, ThreatOptions, TargetingOptions, Weapon, TargetSelectionOptions,
-    AbilityOptions, Ability, TargetingPolicy, Requirement,
+    AbilityOptions, Ability, AbilityPolicy, Requirement,
 }
 
 each_is! { Clone, PartialEq, Error =>

@@ -103,7 +103,7 @@ fn a_selection_that_cannot_be_attacked_is_passed_over_and_kept() {
     for selected in 3..=5 {
         host.selection_mut(&()).select(1, selected).unwrap();
         assert_eq!(next_hits(&mut host), [2]);
-        assert_eq!(host.selection().target_of(1), Some(selected));
+        assert_eq!(host.selection().last_target_of(1), Some(selected));
     }
 }
 

@@ -28,7 +28,7 @@ fn a_piece_that_was_not_added_says_how_to_add_it() {
 fn a_bridge_without_its_piece_or_seam_names_the_fix() {
     let (targeting, selection) = (TargetingOptions::default, TargetSelectionOptions::default);
     let checked = AbilityOptions::default()
-        .with_policy("lit", TargetingPolicy::new().with_check("daylight"))
+        .with_policy("lit", AbilityPolicy::new().with_check("daylight"))
         .with_ability("beam", Ability::new().with_policy("lit"));
     for (builder, cause) in [
         (
@@ -90,8 +90,7 @@ fn a_bad_option_is_named_with_its_section() {
         (builder().abilities(AbilityOptions::default().with_queue_capacity(0)), "`queue_capacity`"),
         (
             builder().abilities(
-                AbilityOptions::default()
-                    .with_policy("far", TargetingPolicy::new().with_range(-1.0)),
+                AbilityOptions::default().with_policy("far", AbilityPolicy::new().with_range(-1.0)),
             ),
             "policy `far`: `range`",
         ),

@@ -125,3 +125,16 @@ fn the_manual_lists_every_key_with_its_default() {
         assert!(listed.contains(&format!("{key} = ")), "`{key}` is missing");
     }
 }
+
+#[test]
+fn definitions_can_be_read_back_for_a_tooltip() {
+    let HostConfig { abilities: Some(abilities), targeting: Some(targeting), .. } =
+        load(fight::CONFIG).unwrap()
+    else {
+        panic!("the fixture has both sections");
+    };
+    let blast = abilities.ability("blast").unwrap();
+    assert_eq!((blast.cooldown(), blast.costs().collect()), (secs(2.5), vec![("mana", 7.3)]));
+    assert_eq!(abilities.policy(blast.policy().unwrap()).unwrap().range(), Some(35.0));
+    assert_eq!(targeting.weapon("flak").map(Weapon::range), Some(22.0));
+}

@@ -43,7 +43,7 @@ fn a_group_goes_on_under_new_ids_on_a_clock_that_differs() {
         assert_near(host.threat().threat(11, 12), 400.0);
         assert_eq!(host.targeting().cooldown_left(11, PRIMARY), secs(4.0));
         assert_eq!(host.cooldown_left(11, "roar"), secs(7.0));
-        assert_eq!([12, 13].map(|id| host.selection().target_of(id)), [Some(11), None]);
+        assert_eq!([12, 13].map(|id| host.selection().last_target_of(id)), [Some(11), None]);
         assert!(host.has_tag(11, "enraged") && host.world().is_hidden(13, 12));
         assert_eq!(host.entity(13).unwrap().owner, None);
 

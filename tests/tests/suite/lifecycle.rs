@@ -23,7 +23,10 @@ fn one_call_removes_an_entity_from_everything_and_the_cause_comes_first() {
         assert!(if dies { host.kill(2) } else { host.despawn(2) });
         assert!(!host.kill(2));
         for id in [1, 2] {
-            assert_eq!((host.threat().target(id), host.selection().target_of(id)), (None, None));
+            assert_eq!(
+                (host.threat().target(id), host.selection().last_target_of(id)),
+                (None, None)
+            );
             assert_eq!(host.targeting().targets(id, PRIMARY), NOBODY);
         }
         assert_eq!((host.targeting().count(), host.entity(2).is_some()), (1, dies));

@@ -42,14 +42,14 @@ fn the_mirror_holds_only_what_the_server_accepted() {
             MirrorEvent::MyTargetChanged {
                 previous: None,
                 new: Some(2),
-                reason: ChangeCause::Chosen,
+                reason: ChangeReason::Chosen,
                 ..
             },
             MirrorEvent::Refused { sequence: 1, reason: Refusal::NotFound, .. },
             MirrorEvent::MyTargetChanged {
                 previous: Some(2),
                 new: None,
-                reason: ChangeCause::Lost,
+                reason: ChangeReason::Lost,
                 ..
             },
         ]

@@ -52,7 +52,10 @@ fn each_bad_query_has_its_own_error() {
     ] {
         assert_eq!(host.query(&query), Err(error));
     }
-    assert!(host.query(&Query::radius(1, at(1e9), 0.0).with_limit(256)).is_ok());
+    for (origin, count) in [(at(1e9), 0), (ORIGIN, 1)] {
+        let found = host.query(&Query::radius(1, origin, 0.0).with_limit(256)).unwrap();
+        assert_eq!((found.len(), found.is_empty()), (count, count == 0));
+    }
 }
 
 #[test]

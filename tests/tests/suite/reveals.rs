@@ -48,7 +48,7 @@ fn a_lock_does_not_survive_cloaking() {
     net.host_mut().hide(2, 1).unwrap();
     let sent: Vec<_> =
         (0..100).flat_map(|_| net.step(TICK, &mut ())).map(|it| it.1.notice).collect();
-    let cleared = Notice::MyTarget { target: None, cause: ChangeCause::Lost };
+    let cleared = Notice::MyTarget { target: None, reason: ChangeReason::Lost };
     assert_eq!(
         sent,
         [cleared, Notice::Forget { actor: 2 }, Notice::Revealed { actor: 3, target: None }]
@@ -128,14 +128,14 @@ fn mirrors_settle_on_what_each_client_may_know_and_nothing_else_is_sent() {
             let host = net.host();
             for (me, client) in (0..entities).filter_map(|me| Some((me, net.client(me)?))) {
                 let allowed: BTreeMap<_, _> = (0..entities)
-                    .filter_map(|actor| Some((actor, host.selection().target_of(actor)?)))
+                    .filter_map(|actor| Some((actor, host.selection().last_target_of(actor)?)))
                     .filter(|&(actor, target)| {
                         reveals && actor != me && sees(host, me, actor) && sees(host, me, target)
                     })
                     .collect();
                 assert_eq!(
                     client.my_target(),
-                    host.selection().target_of(me),
+                    host.selection().last_target_of(me),
                     "seed {seed}, step {step}"
                 );
                 assert_eq!(

@@ -104,7 +104,7 @@ fn a_target_that_left_is_unusable_at_once_and_cleared_by_the_sweep() {
     host.selection_mut(&()).select(1, 2).unwrap();
     assert_eq!(host.valid_target_of(1, &()), Some(2));
     host.set_position(2, at(101.0)).unwrap();
-    assert_eq!((host.valid_target_of(1, &()), host.selection().target_of(1)), (None, Some(2)));
+    assert_eq!((host.valid_target_of(1, &()), host.selection().last_target_of(1)), (None, Some(2)));
     host.tick(TICK, &mut ());
     assert_eq!(changes(&mut host)[1], (None, SelectionReason::Invalid(NotVisible(2))));
 }

@@ -52,7 +52,7 @@ fn a_hosts_first_format_still_opens_whole() {
     assert_eq!(other.ids(), host.ids());
     for id in host.ids() {
         assert_eq!(other.threat().ranked(id).len(), host.threat().ranked(id).len());
-        assert_eq!(other.selection().target_of(id), host.selection().target_of(id));
+        assert_eq!(other.selection().last_target_of(id), host.selection().last_target_of(id));
     }
 }
 

@@ -37,15 +37,15 @@ fn a_lower_challenger_in_melee_takes_over_when_the_top_one_misses() {
 fn matching_the_highest_is_exact_and_never_lowers() {
     let mut threat = table(margins(), &[(TANK, 1000.0), (MAGE, 1050.0)]);
     threat.edit().set_multiplier(ROGUE, 1.6).unwrap();
-    threat.edit().match_highest(0, ROGUE).unwrap();
-    threat.edit().match_highest(0, MAGE).unwrap();
+    threat.match_highest(0, ROGUE).unwrap();
+    threat.match_highest(0, MAGE).unwrap();
     assert_eq!([ROGUE, MAGE].map(|source| threat.threat(0, source)), [1050.0; 2]);
 }
 
 #[test]
 fn the_boss_stays_on_the_tank_when_a_taunt_ends() {
     let mut threat = table(margins(), &[(MAGE, 5000.0), (TANK, 1000.0)]);
-    threat.edit().match_highest(0, TANK).unwrap();
+    threat.match_highest(0, TANK).unwrap();
     threat.taunt(0, TANK, secs(3.0)).unwrap();
     threat.add(0, MAGE, 400.0).unwrap();
     threat.advance(secs(4.0));

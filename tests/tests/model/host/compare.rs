@@ -73,7 +73,10 @@ pub fn state(real: &mut RealHost, model: &HostModel) {
     for id in 0..IDS {
         assert_eq!(real.entity(id).as_ref(), world.entities.get(&id), "the state of {id}");
         assert_eq!(
-            (real.selection().target_of(id), real.selection_mut(&Script::default()).target_of(id)),
+            (
+                real.selection().last_target_of(id),
+                real.selection_mut(&Script::default()).target_of(id)
+            ),
             (selection.stored_target(id), selection.valid_target(id, world)),
             "the stored and the valid selection of {id}"
         );

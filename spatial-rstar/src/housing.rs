@@ -228,37 +228,3 @@ fn fence_around<Id>(members: impl Iterator<Item = Member<Id>>) -> Bounds {
     let tight = Bounds::around(members.map(|member| member.position));
     tight.grown(tight.longest_side() * PADDING)
 }
-
-#[cfg(test)]
-mod tests {
-    use selection_core::{EntityState, internal::random::Random};
-
-    use super::*;
-
-    /// Results are right whatever the fences, so only this shows that searches stay quick.
-    #[test]
-    fn fences_stay_small_when_a_crowd_is_shuffled_and_when_it_gathers() {
-        let mut random = Random::new(1, 0);
-        let mut anywhere =
-            || [random.fraction() as f32 * 500.0, random.fraction() as f32 * 500.0, 0.0];
-        let mut housing = Housing::new();
-        for id in 0..5000_u64 {
-            housing.insert(id, &EntityState::<u64>::npc(anywhere()).placement().unwrap());
-        }
-        let area = |housing: &Housing<u64>| -> f32 {
-            let fences = housing.blocks.iter().map(|(_, block)| block.fence);
-            fences.map(|it| (it.upper[0] - it.lower[0]) * (it.upper[1] - it.lower[1])).sum()
-        };
-        let mut positions = Vec::new();
-        for _ in 0..10 {
-            positions = (0..5000).map(|_| anywhere()).collect();
-            housing.move_all(&positions);
-        }
-        assert!(area(&housing) < 2.0 * 500.0 * 500.0, "{}", area(&housing));
-
-        positions.iter_mut().flatten().for_each(|coordinate| *coordinate /= 50.0);
-        housing.move_all(&positions);
-        (0..housing.blocks.capacity()).for_each(|block| housing.tighten(block));
-        assert!(area(&housing) < 3.0 * 10.0 * 10.0, "{}", area(&housing));
-    }
-}

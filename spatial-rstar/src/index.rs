@@ -21,7 +21,7 @@ const BLOCKS_PER_TIDY: usize = 8;
 /// steady order: an id that follows the same one as in the last call is not looked up.
 #[derive(Clone, Debug)]
 pub struct RstarIndex<Id> {
-    housing: Housing<Id>,
+    pub(crate) housing: Housing<Id>,
     order: BatchOrder,
     /// A large bulk move's positions, by slot.
     staged: Vec<Point>,

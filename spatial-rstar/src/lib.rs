@@ -12,6 +12,8 @@ mod index;
 mod lanes;
 mod probe;
 mod shelter;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod walk;
 

@@ -55,6 +55,7 @@ fn main() -> Result<()> {
 
     println!("The lich dooms the second highest on its threat table");
     host.report_damage(Knight, Lich, 200.0)?;
+    host.report_damage(Mage, Lich, 120.0)?;
     let second = Query::provider(Lich, THREAT_PROVIDER).with_parameter("skip", 1.0).with_limit(1);
     let victim =
         host.query_provider(&second, &())?.ids().next().context("the table is too short")?;

@@ -18,7 +18,6 @@ const TAUNT: Duration = Duration::from_secs(2);
 /// The cell of each living creature.
 struct Grid(BTreeMap<Name, (i32, i32)>);
 
-// On the reference, since `edit_with` takes its surroundings by value.
 impl Surroundings<Name> for Grid {
     fn in_melee(&self, holder: Name, source: Name) -> bool {
         let cells = self.0.get(holder).zip(self.0.get(source));

@@ -243,3 +243,15 @@ fn abilities_work_with_no_host() {
     abilities.restore(&saved).unwrap();
     assert!(abilities.reset_cooldown(1, "bolt"));
 }
+
+#[test]
+fn a_request_that_an_effect_queues_waits_for_the_next_tick() {
+    let builder =
+        builder().abilities(AbilityOptions::default().with_ability("echo", Ability::new()));
+    let echo = || Activation::new("echo", 1);
+    let mut host =
+        populate(builder.effect_fn(move |_, sim, _| _ = sim.queue_activation(&echo())), [red(0.0)]);
+    host.queue_activation(&echo()).unwrap();
+    (0..3).for_each(|_| _ = host.tick(TICK, &mut ()));
+    assert_eq!(drain(|| host.poll_result()).len(), 3);
+}

@@ -1,4 +1,4 @@
-//! What must stay true of the public types. The compiler checks all of it.
+//! What must stay true of the public types. The compiler checks most of it.
 
 use std::error::Error;
 
@@ -72,4 +72,39 @@ mocked! {
     MockTargetSelectionService: TargetSelectionService<u64>,
     MockTargetSelectionClient: TargetSelectionClient<u64>,
     MockStats: Stats<u64>,
+}
+
+#[test]
+fn types_that_hold_seams_print_their_names() {
+    let builder = || Host::<u64>::builder().abilities(Default::default());
+    let (mut host, mut providers) = (builder().build().unwrap(), Providers::<u64>::new());
+    providers.insert("party", |_: &(), call: &ProviderCall<'_, u64>| {
+        ProviderAnswer::failure("party", format!("{call:?}"))
+    });
+    host.spawn(1, EntityState::npc([0.0; 3])).unwrap();
+    let printed = [
+        (format!("{:?}", builder()), "HostBuilder"),
+        (format!("{host:?}"), "Host(Simulation { entities: 1"),
+        (format!("{:?}", host.threat_mut()), "ThreatEditor"),
+        (format!("{:?}", host.targeting_mut()), "TargetingEditor"),
+        (format!("{:?}", host.selection_mut(&())), "SelectionSession"),
+        (format!("{:?}", host.abilities_mut(&mut ())), "Caster"),
+        (
+            format!(
+                "{:?}",
+                providers.run(&Query::provider(1, "party"), host.world(), &(), |_| true)
+            ),
+            "ProviderCall",
+        ),
+        (format!("{providers:?}"), "party"),
+        (format!("{:?}", Selectors::<u64>::new()), "farthest"),
+        (format!("{:?}", AttackSeams::<u64>::new()), "AttackSeams"),
+        (format!("{:?}", SelectionSeams::<u64>::new()), "SelectionSeams"),
+        (format!("{:?}", AbilitySeams::<u64>::new()), "AbilitySeams"),
+        (format!("{:?}", Harness::new(builder().build().unwrap())), "Harness"),
+        (format!("{:?}", SharedHost::new(host)), "SharedHost"),
+    ];
+    for (text, name) in printed {
+        assert!(text.contains(name), "{text}");
+    }
 }

@@ -100,3 +100,23 @@ fn a_trace_is_pruned_by_its_line_and_not_by_its_bounding_box() {
     assert!(sphere.may_touch([-9.0, 4.0, 0.0], [-3.0, 9.0, 0.0]));
     assert!(!sphere.may_touch([-9.0, 4.0, 0.0], [-3.1, 9.0, 0.0]));
 }
+
+#[test]
+fn a_body_touches_a_cone_exactly_when_trigonometry_says_so() {
+    let (mut dice, metric) = (Dice::new(7), Metric::default().with_count_body_radius(true));
+    for _ in 0..5000 {
+        let (point, body, degrees) =
+            (dice.point(10.0), dice.between(0.0, 9.0), dice.between(0.0, 359.0));
+        let distance = Metric::default().distance(ORIGIN, point, 0.0);
+        let spare = degrees / 2.0 + (body / distance).asin().to_degrees()
+            - (point[1] / distance).acos().to_degrees();
+        let inside = Region::cone(ORIGIN, 99.0, [0.0, 3.0, 0.0], degrees, metric)
+            .unwrap()
+            .measure(point, body)
+            .is_ok();
+        assert!(
+            inside == (body >= distance || spare >= 0.0) || spare.abs() < 0.01,
+            "{point:?}, {body}, {degrees}"
+        );
+    }
+}

@@ -23,52 +23,6 @@ fn the_tree_conforms_to_the_scan() {
 }
 
 #[test]
-fn the_conformance_check_catches_a_faulty_index() {
-    #[derive(Clone, Copy, Debug, PartialEq)]
-    enum Fault {
-        KeepsTheRemoved,
-        IgnoresMoves,
-        IgnoresFilters,
-        IgnoresZones,
-    }
-    struct Faulty(LinearScan<u64>, Fault);
-    impl SpatialIndex<u64> for Faulty {
-        fn insert(&mut self, id: u64, placement: Placement) {
-            self.0.insert(id, placement);
-        }
-        fn remove(&mut self, id: u64) -> bool {
-            if self.1 == Fault::KeepsTheRemoved { self.contains(id) } else { self.0.remove(id) }
-        }
-        fn contains(&self, id: u64) -> bool {
-            self.0.contains(id)
-        }
-        fn set_position(&mut self, id: u64, position: Point) -> Result<(), IndexError<u64>> {
-            let mut scratch = self.0.clone();
-            if self.1 == Fault::IgnoresMoves { &mut scratch } else { &mut self.0 }
-                .set_position(id, position)
-        }
-        fn search(&self, search: &Search, visitor: &mut dyn SearchVisitor<u64>) {
-            let mut search = *search;
-            match self.1 {
-                Fault::IgnoresFilters => search.filter = Filter::default(),
-                Fault::IgnoresZones => search.zone = Zone(0),
-                _ => {}
-            }
-            self.0.search(&search, visitor);
-        }
-    }
-    let ids: Vec<u64> = (0..100).collect();
-    for fault in
-        [Fault::KeepsTheRemoved, Fault::IgnoresMoves, Fault::IgnoresFilters, Fault::IgnoresZones]
-    {
-        assert_names(
-            check_conformance(&mut Faulty(LinearScan::new(), fault), &ids, 1),
-            "the index gave",
-        );
-    }
-}
-
-#[test]
 fn a_despawned_entity_is_gone_at_once() {
     let mut host = populate(builder(), [red(0.0)]);
     host.spawn(4, red(1.0)).unwrap();

@@ -7,6 +7,7 @@ mod bad_numbers;
 mod bridges;
 mod building;
 mod config;
+mod conformance;
 mod determinism;
 mod explain;
 mod geometry;

@@ -45,7 +45,7 @@ impl Scene for Stage {
     }
 }
 
-impl Surroundings<u64> for &Stage {
+impl Surroundings<u64> for Stage {
     fn in_melee(&self, holder: u64, source: u64) -> bool {
         self.is_in_melee(holder, source)
     }
@@ -92,7 +92,7 @@ impl Episode for Tables {
                 compare::results(it.call(real.edit_with(&*stage)), model.apply(it, stage), reached);
             }
             Operation::Advance(dt) => {
-                real.advance_with(dt, &&*stage);
+                real.advance_with(dt, &*stage);
                 model.advance(dt, stage);
             }
             Operation::Regroup(ref sources) => stage.in_melee.clone_from(sources),

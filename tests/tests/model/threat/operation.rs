@@ -2,9 +2,7 @@
 
 use std::time::Duration;
 
-use targeting_hosting::{
-    Surroundings, ThreatEditor, ThreatEffect, ThreatError, ThreatOutcome, ThreatService,
-};
+use targeting_hosting::{ThreatEditor, ThreatEffect, ThreatError, ThreatOutcome, ThreatService};
 
 #[derive(Clone, Copy, Debug)]
 pub enum ThreatOperation {
@@ -35,7 +33,7 @@ pub enum ThreatAnswer {
 pub type ThreatResult = Result<ThreatAnswer, ThreatError<u64>>;
 
 impl ThreatOperation {
-    pub fn call(self, mut real: ThreatEditor<'_, u64, impl Surroundings<u64>>) -> ThreatResult {
+    pub fn call(self, mut real: ThreatEditor<'_, u64>) -> ThreatResult {
         use ThreatAnswer::*;
         let done = |()| Done;
         match self {

@@ -1,0 +1,80 @@
+//! The shape of the index. Results are right whatever it is, so only these show that searches stay quick.
+
+use selection_core::internal::random::Random;
+
+use crate::{bounds::Bounds, *};
+
+const COUNT: u64 = 5000;
+
+/// Everyone somewhere in a flat square whose corner is far from the origin.
+fn scattered(seed: u64, side: f32) -> Vec<(u64, Point)> {
+    let mut random = Random::new(seed, 0);
+    let mut anywhere = || random.fraction() as f32 * side - 9000.0;
+    (0..COUNT).map(|id| (id, [anywhere(), anywhere(), 0.0])).collect()
+}
+
+fn crowd(side: f32) -> RstarIndex<u64> {
+    let mut index = RstarIndex::new();
+    for (id, position) in scattered(0, side) {
+        index.insert(id, EntityState::<u64>::npc(position).placement().unwrap());
+    }
+    index
+}
+
+/// How many fences cover an average point of the square.
+fn overlap(index: &RstarIndex<u64>, side: f32) -> f32 {
+    let area = |it: Bounds| (it.upper[0] - it.lower[0]) * (it.upper[1] - it.lower[1]);
+    index.housing.blocks.iter().map(|(_, block)| area(block.fence)).sum::<f32>() / (side * side)
+}
+
+#[test]
+fn fences_hardly_overlap_even_after_everyone_teleports() {
+    for side in [5.0, 500.0] {
+        let mut index = crowd(side);
+        assert!((1.0..1.3).contains(&overlap(&index, side)), "{}", overlap(&index, side));
+        (1..10).for_each(|seed| index.set_positions(&scattered(seed, side)).unwrap());
+        assert!(overlap(&index, side) < 1.6, "{}", overlap(&index, side));
+    }
+}
+
+#[test]
+fn small_steps_seldom_change_the_tree() {
+    let fences = |index: &RstarIndex<u64>| -> Vec<_> {
+        index.housing.blocks.iter().map(|(_, block)| block.fence).collect()
+    };
+    let (mut index, mut moves) = (crowd(500.0), scattered(0, 500.0));
+    let before = fences(&index);
+    moves.iter_mut().for_each(|(id, position)| position[*id as usize % 2] += 0.15);
+    index.set_positions(&moves).unwrap();
+    (0..100).for_each(|_| index.tidy());
+    let changed = fences(&index).iter().filter(|fence| !before.contains(fence)).count();
+    assert!(changed <= before.len() / 10, "{changed} of {}", before.len());
+}
+
+#[test]
+fn upkeep_tightens_the_fences_of_members_who_huddle() {
+    let mut index = crowd(500.0);
+    let huddle = |(_, block): (usize, &Box<block::Block<u64>>)| -> Vec<_> {
+        let towards =
+            |at: Point| [0, 1, 2].map(|axis| at[axis] * 0.1 + block.member(0).position[axis] * 0.9);
+        block.members().map(|member| (member.id, towards(member.position))).collect()
+    };
+    let moves: Vec<_> = index.housing.blocks.iter().flat_map(huddle).collect();
+    index.set_positions(&moves).unwrap();
+    (0..50).for_each(|_| index.tidy());
+    assert!(overlap(&index, 500.0) < 0.02, "{}", overlap(&index, 500.0));
+}
+
+#[test]
+fn thin_blocks_dissolve_and_empty_groups_are_freed() {
+    let mut index = crowd(500.0);
+    (200..COUNT).for_each(|id| assert!(index.remove(id)));
+    assert!(index.housing.blocks.len() <= 20, "{}", index.housing.blocks.len());
+    (0..200).for_each(|id| assert!(index.remove(id)));
+    let region = Region::sphere([0.0; 3], 1.0, Metric::default()).unwrap();
+    let search = Search::new(Zone(0), region, Filter::default());
+    assert_eq!(
+        (index.housing.blocks.len(), index.housing.groups.admitted(&search).count()),
+        (0, 0)
+    );
+}

@@ -54,12 +54,12 @@ fn small_steps_seldom_change_the_tree() {
 #[test]
 fn upkeep_tightens_the_fences_of_members_who_huddle() {
     let mut index = crowd(500.0);
-    let huddle = |(_, block): (usize, &Box<block::Block<u64>>)| -> Vec<_> {
+    let huddle = |block: &block::Block<u64>| -> Vec<_> {
         let towards =
             |at: Point| [0, 1, 2].map(|axis| at[axis] * 0.1 + block.member(0).position[axis] * 0.9);
         block.members().map(|member| (member.id, towards(member.position))).collect()
     };
-    let moves: Vec<_> = index.housing.blocks.iter().flat_map(huddle).collect();
+    let moves: Vec<_> = index.housing.blocks.iter().flat_map(|(_, block)| huddle(block)).collect();
     index.set_positions(&moves).unwrap();
     (0..50).for_each(|_| index.tidy());
     assert!(overlap(&index, 500.0) < 0.02, "{}", overlap(&index, 500.0));

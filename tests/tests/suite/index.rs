@@ -67,6 +67,20 @@ fn a_bulk_move_is_all_or_nothing_in_any_order() {
 }
 
 #[test]
+fn a_few_movers_who_drop_out_and_return_each_get_their_own_move() {
+    let (mut dice, mut index) = (Dice::new(1), RstarIndex::new());
+    (0..300_u64).for_each(|id| index.insert(id, placement(ORIGIN)));
+    for round in 1..100 {
+        let movers = (0..60_u64).filter(|_| dice.below(8) > 0);
+        let moves: Vec<_> = movers.map(|id| (id, [id as f32, round as f32, 0.0])).collect();
+        index.set_positions(&moves).unwrap();
+        for (id, position) in moves {
+            assert_eq!(index.nearest(&around(position, 0.0)).map(|found| found.id), Some(id));
+        }
+    }
+}
+
+#[test]
 fn a_drifting_crowd_stays_equal_to_the_scan() {
     let mut dice = Dice::new(3);
     let mut crowd: Vec<_> = (0..3000_u64).map(|id| (id, dice.point(100.0))).collect();

@@ -87,6 +87,34 @@ fn each_provider_fault_has_its_own_error() {
 }
 
 #[test]
+fn a_bound_provider_serves_only_the_world_with_its_id() {
+    struct Bound(WorldId);
+    impl TargetProvider<u64> for Bound {
+        fn provide(&self, _: &(), _: &ProviderCall<'_, u64>) -> ProviderAnswer<u64> {
+            ProviderAnswer::success("party", [2])
+        }
+        fn world_id(&self) -> Option<WorldId> {
+            Some(self.0)
+        }
+    }
+    let (here, elsewhere) = (WorldId(4), WorldId::default());
+    for (id, expected) in [(here, Ok(vec![2])), (elsewhere, Err(QueryError::OtherWorld(elsewhere)))]
+    {
+        let world = builder().world(WorldOptions::default().with_id(here));
+        let host = populate(world.provider("party", Bound(id)), [red(0.0), red(1.0)]);
+        let found = host.query_provider(&Query::provider(1, "party"), &());
+        assert_eq!(found.map(|found| ids(&found)), expected);
+    }
+}
+
+#[test]
+fn a_plain_world_knows_no_actors() {
+    let world = BTreeMap::from([(1_u64, red(0.0))]);
+    assert_eq!(world.actor_of(1), None);
+    assert_eq!((world.entity_of(Actor(1)), world.actor_location(Actor(1))), (None, None));
+}
+
+#[test]
 fn an_unplaced_entity_takes_its_actors_location_or_has_none() {
     struct Lobby(BTreeMap<u64, EntityState<u64>>);
     impl World<u64> for Lobby {

@@ -57,6 +57,18 @@ fn a_lock_does_not_survive_cloaking() {
 }
 
 #[test]
+fn a_client_assists_only_when_targets_are_revealed() {
+    for (reveals, expected) in [(true, Some(3)), (false, None)] {
+        let host = populate(network(reveals, 256), [red(0.0), red(1.0), blue(2.0)]);
+        let mut net = Harness::new(host);
+        net.host_mut().selection_mut(&()).select(2, 3).unwrap();
+        net.join(1, TICK, &()).unwrap().assist(2);
+        net.settle(TICK, &mut ());
+        assert_eq!(net.client(1).unwrap().my_target(), expected);
+    }
+}
+
+#[test]
 fn an_observer_learns_on_coming_into_view_and_forgets_on_leaving() {
     let mut net = Harness::new(populate(network(true, 256), [red(0.0), red(1.0), red(99.0)]));
     net.host_mut().selection_mut(&()).select(1, 2).unwrap();

@@ -51,12 +51,14 @@ impl<Id: EntityId, V> DenseMap<Id, V> {
 
     #[inline]
     pub fn slot(&self, id: Id) -> Option<u32> {
-        self.slots.find(self.hasher.hash_one(id), |&slot| self.holds(slot, id)).copied()
+        let holds = |&slot: &u32| self.items.get(slot as usize).is_some_and(|item| item.0 == id);
+        self.slots.find(self.hasher.hash_one(id), holds).copied()
     }
 
+    /// The id's value, if it is in that slot.
     #[inline]
-    pub fn holds(&self, slot: u32, id: Id) -> bool {
-        self.items.get(slot as usize).is_some_and(|item| item.0 == id)
+    pub fn in_slot(&mut self, slot: u32, id: Id) -> Option<&mut V> {
+        self.items.get_mut(slot as usize).filter(|item| item.0 == id).map(|item| &mut item.1)
     }
 
     /// Returns the value's slot. A new one takes the slot that was freed last.

@@ -1,13 +1,13 @@
 //! Telling observers of other actors' selections, as far as they can see.
 
-use alloc::{collections::BTreeSet, vec::Vec};
+use alloc::collections::BTreeSet;
 
 use selection_core::{EntityId, Game};
 
 use super::session::SelectionSession;
 
-/// With more clients than this, the index finds an actor's observers sooner than a scan does.
-const FEW_CLIENTS: usize = 32;
+/// With more clients or selections than this, the index finds those in view sooner than a scan does.
+const FEW: usize = 32;
 
 impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
     /// Brings everyone who can see the actor, or once could, up to date.
@@ -17,7 +17,7 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
         if let Some(state) =
             self.selections.last_target_of(actor).and_then(|_| self.rules.world.entity(actor))
         {
-            match self.rules.seams.interest.radius().filter(|_| clients.known.len() > FEW_CLIENTS) {
+            match self.rules.seams.interest.radius().filter(|_| clients.known.len() > FEW) {
                 Some(radius) => self.rules.around(&state, radius, |found| {
                     observers.extend(Some(found.id).filter(|&id| clients.is_connected(id)));
                 }),
@@ -29,9 +29,17 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
         }
     }
 
-    /// Tells one client of every selection in its view.
+    /// Tells a client that knows nothing yet of every selection in its view.
     pub(crate) fn reveal_all_to(&mut self, observer: Id) {
-        for actor in self.selections.turns.values().copied().collect::<Vec<_>>() {
+        let (selections, mut actors) = (&*self.selections, BTreeSet::new());
+        let radius = self.rules.seams.interest.radius().filter(|_| selections.count() > FEW);
+        match radius.zip(self.rules.world.entity(observer)) {
+            Some((radius, state)) => self.rules.around(&state, radius, |found| {
+                actors.extend(selections.last_target_of(found.id).map(|_| found.id));
+            }),
+            None => actors.extend(selections.turns.values()),
+        }
+        for actor in actors {
             self.reveal(actor, observer);
         }
     }

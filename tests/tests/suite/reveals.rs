@@ -1,6 +1,6 @@
 //! Who learns of whose selection.
 
-use std::collections::BTreeMap;
+use std::{cell::Cell, collections::BTreeMap};
 
 use crate::support::*;
 
@@ -66,6 +66,37 @@ fn a_client_assists_only_when_targets_are_revealed() {
         net.settle(TICK, &mut ());
         assert_eq!(net.client(1).unwrap().my_target(), expected);
     }
+}
+
+#[test]
+fn joins_and_sweeps_ask_only_about_neighbours() {
+    struct Counted(Cell<usize>);
+    impl Interest<u64> for Counted {
+        fn can_see(&self, _: &(), pair: &Pair<u64>) -> bool {
+            self.0.set(self.0.get() + 1);
+            pair.source.abs_diff(pair.target) <= 1
+        }
+        fn radius(&self) -> Option<f32> {
+            Some(1.0)
+        }
+    }
+    let world: BTreeMap<u64, _> = (0..500).map(|id| (id, red(id as f32))).collect();
+    let options = TargetSelectionOptions::default().with_enabled(true).with_reveal_targets(true);
+    let mut selections = Selections::new(options.with_max_revalidations_per_tick(10)).unwrap();
+    let interest = Counted(Cell::new(0));
+    let seams = SelectionSeams::<_>::new().with_interest(&interest);
+    let mut session = selections.session(&world, seams, &());
+    (0..500).for_each(|actor| _ = session.select(actor, actor ^ 1).unwrap());
+    session.tick();
+    interest.0.take();
+    // One check of its own selection, and two for each of its two neighbours.
+    (0..500).for_each(|actor| session.connect(actor).unwrap());
+    assert!((500..=5 * 500).contains(&interest.0.take()));
+    session.tick();
+    assert!((10..=5 * 10).contains(&interest.0.take()));
+    let updates = drain(|| selections.poll_update());
+    let to_one = updates.iter().filter(|it| it.0 == 1).skip(1).map(|it| it.1.notice);
+    assert_eq!(to_one.collect::<Vec<_>>(), [Notice::Revealed { actor: 0, target: Some(1) }]);
 }
 
 #[test]

@@ -78,3 +78,23 @@ fn thin_blocks_dissolve_and_empty_groups_are_freed() {
         (0, 0)
     );
 }
+
+#[test]
+fn a_long_diagonal_trace_reaches_few_blocks() {
+    struct Count(usize);
+    impl tree::BlockVisitor for Count {
+        fn bound(&self) -> f32 {
+            probe::square_bound(f32::MAX)
+        }
+        fn visit(&mut self, _: usize) {
+            self.0 += 1;
+        }
+    }
+    let (index, mut reached) = (crowd(500.0), Count(0));
+    let (start, end) = ([-9000.0, -9000.0, 0.0], [-8500.0, -8500.0, 0.0]);
+    let region = Region::trace(start, end, 1.0, Metric::default()).unwrap();
+    for group in index.housing.groups.admitted(&Search::new(Zone(0), region, Filter::default())) {
+        group.tree.walk(&probe::Exact(&region), &mut reached);
+    }
+    assert!((1..index.housing.blocks.len() / 3).contains(&reached.0), "{}", reached.0);
+}

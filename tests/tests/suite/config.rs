@@ -117,9 +117,11 @@ fn any_extreme_number_is_refused_or_gives_a_working_host() {
 fn the_manual_lists_every_key_with_its_default() {
     let page = include_str!("../../../docs/options.md");
     let listed = page.split("```toml").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
-    let bare = "max_unread_events = 65536\n[world]\n[threat]\n[targeting]\n[target_selection]
+    let bare = "[world]\n[threat]\n[targeting]\n[target_selection]
         [abilities.policies.NAME]\n[abilities.definitions.NAME]";
-    assert_eq!(load(listed).unwrap(), load(bare).unwrap());
+    let mut defaults = load(bare).unwrap();
+    defaults.max_unread_events = Some(TargetingOptions::default().max_unread_events());
+    assert_eq!(load(listed).unwrap(), defaults);
     let written = toml::to_string(&load(fight::CONFIG).unwrap()).unwrap();
     for (key, _) in written.lines().filter_map(|line| line.split_once(" = ")) {
         assert!(listed.contains(&format!("{key} = ")), "`{key}` is missing");

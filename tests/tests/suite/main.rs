@@ -4,6 +4,7 @@ mod abilities;
 mod api;
 mod attack;
 mod bad_numbers;
+mod bad_seams;
 mod bridges;
 mod building;
 mod config;

@@ -30,7 +30,7 @@ use crate::{
 
 /// Adds the pieces that a game asks for, and takes its seams.
 ///
-/// Each seam has a setter for a type that implements it, and one ending in `_fn` for a closure.
+/// Each seam has a setter for a type that implements it. Most have one ending in `_fn` for a closure.
 #[must_use]
 pub struct HostBuilder<Id, G: Game = ()> {
     config: HostConfig,

@@ -113,7 +113,7 @@ fn load<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
 }
 
 fn seconds(text: &str) -> Result<Duration> {
-    Duration::try_from_secs_f64(text.parse()?).ok().context("it must be finite and 0 or more")
+    Duration::try_from_secs_f64(text.parse()?).ok().context("it must be from 0 to 1e19")
 }
 
 #[cfg(test)]

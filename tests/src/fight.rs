@@ -4,6 +4,7 @@
 use std::time::Duration;
 
 use targeting_hosting::{prelude::*, *};
+use xxhash_rust::xxh64::xxh64;
 
 use crate::dice::Dice;
 
@@ -11,7 +12,7 @@ use crate::dice::Dice;
 pub const CONFIG: &str = include_str!("../fixtures/config-v1.toml");
 
 /// What [`long_fight_digest`] gives on every platform and in every profile.
-pub const LONG_FIGHT_DIGEST: u64 = 0x8c50_5e72_304f_f89f;
+pub const LONG_FIGHT_DIGEST: u64 = 0xeb78_8e5c_ea85_957f;
 
 const IDS: u64 = 90;
 
@@ -82,11 +83,11 @@ pub fn host_after(seed: u64, ticks: u64) -> Host<u64> {
     host
 }
 
-/// The digests of every 50th tick of 3,000, folded into one.
+/// The events of 3,000 ticks and the digest of every 50th, folded into one.
 pub fn long_fight_digest() -> u64 {
     let mut host = host();
     (0..3000).fold(0, |folded: u64, tick| {
-        let events = play(&mut host, 1, tick).len() as u64;
+        let events = xxh64(play(&mut host, 1, tick).concat().as_bytes(), 0);
         let digest = if tick % 50 == 49 { host.digest().expect("ids serialise") } else { 0 };
         folded.rotate_left(7).wrapping_add(events) ^ digest
     })

@@ -13,7 +13,7 @@ pub(crate) mod seconds {
     pub(crate) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Duration, D::Error> {
         let seconds = f64::deserialize(from)?;
         Duration::try_from_secs_f64(seconds)
-            .map_err(|_| Error::custom(format_args!("{seconds} is not a time of 0 s or more")))
+            .map_err(|_| Error::custom(format_args!("{seconds} is not a time from 0 to 1e19 s")))
     }
 }
 

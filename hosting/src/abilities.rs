@@ -82,7 +82,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         game: &G::State<'_, '_>,
         keep: impl Fn(Id) -> bool,
     ) -> Result<Candidates<Id>, QueryError<Id>> {
-        let has_stock = self.sim.fittings.threat && !self.seams.providers.contains(THREAT_PROVIDER);
+        let has_stock =
+            self.sim.world.has_threat() && !self.seams.providers.contains(THREAT_PROVIDER);
         if has_stock && query.provider_name() == THREAT_PROVIDER {
             let provider = |_: &(), call: &ProviderCall<'_, Id>| {
                 threat_provider::provide(&self.sim.pieces.threat, call)

@@ -212,7 +212,6 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
         checks::not_negative("interest_radius", world.interest_radius())
             .map_err(BuildError::World)?;
         let fittings = Fittings {
-            threat: config.threat.is_some(),
             targeting: config.targeting.is_some(),
             health: seams.health.is_some(),
             selectors: seams.selectors.keys().map(String::from).collect(),

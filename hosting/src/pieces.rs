@@ -37,7 +37,6 @@ impl<Id: EntityId> Pieces<Id> {
 /// What the simulation must know of how its host was built.
 #[derive(Clone, Debug)]
 pub(crate) struct Fittings {
-    pub(crate) threat: bool,
     pub(crate) targeting: bool,
     pub(crate) health: bool,
     pub(crate) selectors: Vec<String>,

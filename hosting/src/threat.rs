@@ -75,7 +75,7 @@ impl<Id: EntityId> Surroundings<Id> for HostWorld<Id> {
 
     #[inline]
     fn admit(&self, entity: Id) -> Result<(), ThreatError<Id>> {
-        match (self.melee_range.is_some(), self.is_alive(entity)) {
+        match (self.has_threat(), self.is_alive(entity)) {
             (false, _) => Err(ThreatError::Disabled),
             (true, false) => Err(ThreatError::NotAlive(entity)),
             (true, true) => Ok(()),

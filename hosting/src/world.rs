@@ -47,6 +47,11 @@ impl<Id: EntityId> HostWorld<Id> {
         }
     }
 
+    #[inline]
+    pub(crate) fn has_threat(&self) -> bool {
+        self.melee_range.is_some()
+    }
+
     pub(crate) fn require(&self, id: Id) -> Result<&EntityState<Id>, WorldError<Id>> {
         self.entities.get(id).ok_or(WorldError::UnknownEntity(id))
     }

@@ -100,7 +100,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
 
         let saved = Saved {
             entities,
-            threat: sim.fittings.threat.then_some(threat.0),
+            threat: sim.world.has_threat().then_some(threat.0),
             attackers: sim.fittings.targeting.then_some(attackers.0),
             selections: selections.options().enabled().then_some(selected.0),
         };

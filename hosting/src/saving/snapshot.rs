@@ -19,7 +19,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
                 .into_iter()
                 .filter_map(|id| Some(sim.save_entity(id, &sim.entity(id)?)))
                 .collect(),
-            threat: sim.fittings.threat.then(|| threat.snapshot()),
+            threat: sim.world.has_threat().then(|| threat.snapshot()),
             attackers: sim.fittings.targeting.then(|| attackers.snapshot()),
             selections: selections.options().enabled().then(|| selections.snapshot()),
         };

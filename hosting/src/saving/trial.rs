@@ -24,7 +24,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         let mut pieces = self.blank.clone();
         let (mut referred, mut living) = (Vec::new(), Vec::new());
         if let Some(threat) = &saved.threat {
-            require(self.sim.fittings.threat, "threat")?;
+            require(self.sim.world.has_threat(), "threat")?;
             pieces.threat.restore(threat)?;
             threat.clone().map_ids(|id| living.push(id));
         }

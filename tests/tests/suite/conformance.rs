@@ -6,8 +6,17 @@ use Fault::*;
 
 use crate::support::*;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Fault {
+/// Declares the faults and their list at once, so that none can go untried.
+macro_rules! faults {
+    ($($fault:ident,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        enum Fault { $($fault,)* }
+
+        const FAULTS: &[Fault] = &[$($fault,)*];
+    };
+}
+
+faults! {
     KeepsTheRemoved,
     KeepsAReplacedPlacement,
     IgnoresSingleMoves,
@@ -122,27 +131,7 @@ impl SpatialIndex<u64> for Faulty {
 #[test]
 fn each_likely_fault_is_caught() {
     let ids: Vec<u64> = (0..100).collect();
-    for fault in [
-        KeepsTheRemoved,
-        KeepsAReplacedPlacement,
-        IgnoresSingleMoves,
-        IgnoresBulkMoves,
-        HalfAppliesABadBatch,
-        TakesANan,
-        LosesSomeoneInUpkeep,
-        BreaksOnceEmptied,
-        IgnoresZones,
-        IgnoresTeams,
-        IgnoresLayers,
-        IgnoresLife,
-        IgnoresCones,
-        MissesTraces,
-        MissesPlanarSearches,
-        MissesBodies,
-        MissesTheEdge,
-        MissesFarCoordinates,
-        BreaksTiesByHighestId,
-    ] {
+    for &fault in FAULTS {
         let faulty = || Faulty { fault, scan: LinearScan::new(), placed: BTreeMap::new(), peak: 0 };
         let verdict = (0..12).try_for_each(|seed| check_conformance(&mut faulty(), &ids, seed));
         assert!(verdict.is_err_and(|it| it.difference.contains("the index gave")), "{fault:?}");

@@ -14,7 +14,8 @@ type Holders<Id> = SmallVec<[(Id, WeaponSlot); 2]>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Locks<Id> {
-    /// From each target to the weapons that have it.
+    /// From each target to the weapons that have it. Every switch changes it, so it is hashed, and
+    /// not the B-tree of `Links`.
     holders: HashMap<Id, Holders<Id>>,
     pub(crate) events: Events<AttackEvent<Id>>,
 }

@@ -6,13 +6,23 @@ use std::time::Duration;
 use targeting_hosting::{prelude::*, *};
 use xxhash_rust::xxh64::xxh64;
 
-use crate::dice::Dice;
+use crate::{dice::Dice, transcript};
 
 /// The options of the fight.
 pub const CONFIG: &str = include_str!("../fixtures/config-v1.toml");
 
-/// What [`long_fight_digest`] gives on every platform and in every profile.
-pub const LONG_FIGHT_DIGEST: u64 = 0xeb78_8e5c_ea85_957f;
+/// What [`long_fight_digests`] gives on every platform and in every profile.
+pub const LONG_FIGHT_DIGESTS: Digests =
+    Digests { events: 0x8082_0b3d_89c0_41ce, state: 0xb493_1700_fe10_d433 };
+
+/// Two hashes of one fight.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Digests {
+    /// Of what happened. Only a corrected result may change it.
+    pub events: u64,
+    /// Of the snapshots on the way. A new format or field changes it too.
+    pub state: u64,
+}
 
 const IDS: u64 = 90;
 
@@ -67,11 +77,10 @@ pub fn play(host: &mut Host<u64>, seed: u64, tick: u64) -> Vec<String> {
     }
     host.tick(Duration::from_micros(20_000 + dice.below(60_000)), &mut ());
     while host.poll_update().is_some() {}
-    let mut log: Vec<_> =
-        std::iter::from_fn(|| host.poll_event()).map(|it| format!("{it:?}")).collect();
+    let mut log = transcript::events(host);
     // Results are left unread now and then, so that snapshots hold some.
     if dice.one_in(2) {
-        log.extend(std::iter::from_fn(|| host.poll_result()).map(|it| format!("{it:?}")));
+        log.extend(std::iter::from_fn(|| host.poll_result()).map(transcript::result));
     }
     log
 }
@@ -83,14 +92,17 @@ pub fn host_after(seed: u64, ticks: u64) -> Host<u64> {
     host
 }
 
-/// The events of 3,000 ticks and the digest of every 50th, folded into one.
-pub fn long_fight_digest() -> u64 {
-    let mut host = host();
-    (0..3000).fold(0, |folded: u64, tick| {
-        let events = xxh64(play(&mut host, 1, tick).concat().as_bytes(), 0);
-        let digest = if tick % 50 == 49 { host.digest().expect("ids serialise") } else { 0 };
-        folded.rotate_left(7).wrapping_add(events) ^ digest
-    })
+/// The events of 3,000 ticks, and the state after every 50th.
+pub fn long_fight_digests() -> Digests {
+    let (mut host, mut digests) = (host(), Digests::default());
+    for tick in 0..3000 {
+        digests.events = xxh64(play(&mut host, 1, tick).join("\n").as_bytes(), digests.events);
+        if tick % 50 == 49 {
+            let state = host.digest().expect("ids serialise");
+            digests.state = xxh64(&state.to_le_bytes(), digests.state);
+        }
+    }
+    digests
 }
 
 fn hurt(sim: &mut Simulation<u64>, source: u64, target: u64, damage: f64) {

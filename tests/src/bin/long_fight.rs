@@ -1,11 +1,11 @@
-//! Says by its exit code whether the long fight gives the committed digest, which works on wasm too.
+//! Says by its exit code whether the long fight gives the committed digests, which works on wasm too.
 
 use std::process::ExitCode;
 
-use targeting_tests::fight::{LONG_FIGHT_DIGEST, long_fight_digest};
+use targeting_tests::fight::{LONG_FIGHT_DIGESTS, long_fight_digests};
 
 fn main() -> ExitCode {
-    let digest = long_fight_digest();
-    println!("the long fight gives {digest:#018x}, and {LONG_FIGHT_DIGEST:#018x} is committed");
-    if digest == LONG_FIGHT_DIGEST { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    let digests = long_fight_digests();
+    println!("the long fight gives {digests:x?}, and {LONG_FIGHT_DIGESTS:x?} are committed");
+    if digests == LONG_FIGHT_DIGESTS { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -5,26 +5,28 @@ use targeting_tests::fight;
 use crate::support::*;
 
 #[test]
-fn the_long_fight_gives_the_committed_digest() {
-    assert_eq!(fight::long_fight_digest(), fight::LONG_FIGHT_DIGEST);
+fn the_long_fight_gives_the_committed_digests() {
+    assert_eq!(fight::long_fight_digests(), fight::LONG_FIGHT_DIGESTS);
 }
 
 #[test]
 fn the_long_fight_is_a_mixed_one() {
     let mut host = fight::host();
     let log: Vec<_> = (0..3000).flat_map(|tick| fight::play(&mut host, 1, tick)).collect();
+    let count = |kind: &str, word: &str| {
+        log.iter().filter(|line| line.starts_with(kind) && line.contains(word)).count()
+    };
     let counts = [
-        "Attacked",
-        "Died",
-        "rule: Forced",
-        "rule: Threat",
-        "rule: Selection",
-        "rule: Sticky",
-        "Expired",
-        "Cycled",
-        "outcome: Ok",
+        ("Died", ""),
+        ("hit", "Forced"),
+        ("hit", "Threat"),
+        ("hit", "Selection"),
+        ("hit", "Sticky"),
+        ("hate", "Expired"),
+        ("select", "Cycled"),
+        ("result", "Ok"),
     ]
-    .map(|kind| (kind, log.iter().filter(|line| line.contains(kind)).count()));
+    .map(|(kind, word)| (word, count(kind, word)));
     assert!(counts.iter().all(|count| count.1 >= 10), "{counts:?}");
 }
 

@@ -5,7 +5,7 @@
 use std::{collections::BTreeSet, fs, path::Path};
 
 use anyhow::{Context, Result};
-use regex::Regex;
+use regex::{Captures, Regex};
 use serde_json::Value;
 
 const CRATES: [&str; 5] =
@@ -18,11 +18,9 @@ fn main() -> Result<()> {
     for name in CRATES {
         let json = load(folder, name)?;
         lines.extend(signatures(&folder.join(format!("{name}.json")))?);
-        lines.extend(
-            exports(folder, &json, item(&json, &json["root"]))?
-                .map(|it| format!("{name} exports {it}")),
-        );
-        lines.extend(closed_sets(&json).map(|set| format!("{name}: {set}")));
+        let exported: Vec<_> = exports(folder, &json, item(&json, &json["root"]))?.collect();
+        lines.extend(exported.iter().map(|export| format!("{name} exports {export}")));
+        lines.extend(closed_sets(&json, &exported).map(|set| format!("{name}: {set}")));
     }
     lines.iter().for_each(|line| println!("{line}"));
     Ok(())
@@ -40,7 +38,13 @@ fn signatures(path: &Path) -> Result<Vec<String>> {
     // Re-exports are listed apart, mockall's plumbing is not ours, and `Freeze` is not stable.
     let ignored = Regex::new(r"^pub use |::__mock|::Freeze|::UnsafeUnpin")?;
     let lines = api.items().map(ToString::to_string).filter(|line| !ignored.is_match(line));
-    Ok(lines.map(|line| modules.replace_all(&line, "$1$2").into_owned()).collect())
+    // The order of an auto trait's bounds follows that of private fields.
+    let bounds = Regex::new(r"[\w:]+(?: \+ [\w:]+)+")?;
+    let sorted =
+        |list: &Captures| Vec::from_iter(BTreeSet::from_iter(list[0].split(" + "))).join(" + ");
+    Ok(lines
+        .map(|line| bounds.replace_all(&modules.replace_all(&line, "$1$2"), sorted).into_owned())
+        .collect())
 }
 
 /// The names that a module offers, with those that a glob brings from a sibling crate.
@@ -75,9 +79,13 @@ fn exports(
 }
 
 /// What breaks by growing: a trait's required items, and an exhaustive type's variants or fields.
-fn closed_sets(json: &Value) -> impl Iterator<Item = String> {
+fn closed_sets(json: &Value, exported: &[String]) -> impl Iterator<Item = String> {
     let items = json["index"].as_object().into_iter().flat_map(|index| index.values());
-    items.filter(|item| item["crate_id"] == 0).filter_map(|item| {
+    // rustdoc also lists hidden plumbing that a bound mentions, which is no promise.
+    let is_promised = |item: &&Value| {
+        item["inner"]["variant"].is_object() || exported.iter().any(|name| item["name"] == **name)
+    };
+    items.filter(|item| item["crate_id"] == 0).filter(is_promised).filter_map(|item| {
         let (inner, name) = (&item["inner"], text(&item["name"]));
         let names = |ids, keep: fn(&Value) -> bool| -> Vec<_> {
             members(json, ids)

@@ -5,10 +5,12 @@ use std::time::Duration;
 use selection_core::{
     AbilityStore, Activation, ActivationError, ActivationResult, Candidates, Cast, Caster, Charge,
     EntityId, Game, ProviderCall, ProviderQuery, QueryError, Ticket, World,
-    ability_parts::{Attempt, Book, Judge, Queue, Stage},
+    ability_parts::{AbilityRegistry, ActivationQueue, Attempt, Judge, Stage},
 };
 
 use crate::{
+    bridges::hostility::Hostility,
+    capabilities::Piece,
     host::Host,
     simulation::Simulation,
     threat_provider::{self, THREAT_PROVIDER},
@@ -17,15 +19,12 @@ use crate::{
 impl<Id: EntityId> Simulation<Id> {
     /// How long until the entity can use the ability again.
     pub fn cooldown_left(&self, entity: Id, ability: &str) -> Duration {
-        self.pieces
-            .abilities
-            .as_ref()
-            .map_or(Duration::ZERO, |book| book.cooldown_left(entity, ability))
+        self.pieces.abilities.cooldown_left(entity, ability)
     }
 
     /// Ends an ability's cooldown early, and says whether it was running.
     pub fn reset_cooldown(&mut self, entity: Id, ability: &str) -> bool {
-        self.pieces.abilities.as_mut().is_some_and(|book| book.reset_cooldown(entity, ability))
+        self.pieces.abilities.reset_cooldown(entity, ability)
     }
 
     /// Queues an activation for the next tick, which judges it. Its ability and entities must exist
@@ -44,7 +43,11 @@ impl<Id: EntityId> Simulation<Id> {
     }
 
     fn attempt(&self, activation: &Activation<Id>) -> Result<Attempt<Id>, ActivationError<Id>> {
-        Attempt::new(self.pieces.abilities.as_ref(), &self.world, activation)
+        Attempt::new(self.abilities(), &self.world, activation)
+    }
+
+    fn abilities(&self) -> Option<&AbilityRegistry<Id>> {
+        self.capabilities.has(Piece::Abilities).then_some(&self.pieces.abilities)
     }
 }
 
@@ -82,8 +85,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         game: &G::State<'_, '_>,
         keep: impl Fn(Id) -> bool,
     ) -> Result<Candidates<Id>, QueryError<Id>> {
-        let has_stock =
-            self.sim.world.has_threat() && !self.seams.providers.contains(THREAT_PROVIDER);
+        let has_stock = self.sim.capabilities.has(Piece::Threat)
+            && !self.seams.providers.contains(THREAT_PROVIDER);
         if has_stock && query.provider_name() == THREAT_PROVIDER {
             let provider = |_: &(), call: &ProviderCall<'_, Id>| {
                 threat_provider::provide(&self.sim.pieces.threat, call)
@@ -99,19 +102,16 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         game: &G::State<'_, '_>,
     ) -> Result<(), ActivationError<Id>> {
         let Self { sim, seams, .. } = self;
-        let book = sim.pieces.abilities.as_ref().ok_or(ActivationError::Disabled)?;
-        seams.with_hostility(&sim.pieces.threat, |hostility| {
-            let judge = Judge::<Id, G> {
-                book,
-                world: &sim.world,
-                hostility,
-                line_of_sight: seams.line_of_sight.as_deref().unwrap_or(&()),
-                check: seams.check.as_deref().unwrap_or(&()),
-                store: seams.store.as_deref().unwrap_or(sim),
-                game,
-            };
-            judge.judge(attempt)
-        })
+        let judge = Judge::<Id, G> {
+            registry: &sim.pieces.abilities,
+            world: &sim.world,
+            hostility: &Hostility { seams, threat: Some(&sim.pieces.threat) },
+            line_of_sight: seams.line_of_sight.as_deref().unwrap_or(&()),
+            check: seams.check.as_deref().unwrap_or(&()),
+            store: seams.store.as_deref().unwrap_or(sim),
+            game,
+        };
+        judge.judge(attempt)
     }
 }
 
@@ -130,15 +130,15 @@ impl<Id: EntityId, G: Game> Stage<Id> for HostStage<'_, '_, '_, Id, G> {
         &self.host.sim.world
     }
 
-    fn book(&self) -> Option<&Book<Id>> {
-        self.host.sim.pieces.abilities.as_ref()
+    fn registry(&self) -> Option<&AbilityRegistry<Id>> {
+        self.host.sim.abilities()
     }
 
-    fn book_mut(&mut self) -> Option<&mut Book<Id>> {
-        self.host.sim.pieces.abilities.as_mut()
+    fn registry_mut(&mut self) -> &mut AbilityRegistry<Id> {
+        &mut self.host.sim.pieces.abilities
     }
 
-    fn with_queue<R>(&mut self, work: impl FnOnce(&mut Queue<Id>) -> R) -> R {
+    fn with_queue<R>(&mut self, work: impl FnOnce(&mut ActivationQueue<Id>) -> R) -> R {
         work(&mut self.host.sim.inbox.queue.lock())
     }
 

@@ -5,9 +5,8 @@ use std::{fmt, mem, sync::Arc, time::Duration};
 use selection_core::{
     AbilityCheck, AbilityEffect, AbilityOptions, AbilityStore, Cast, CheckCall, EntityId, Game,
     LineOfSight, Pair, ProviderAnswer, ProviderCall, Relation, SpatialIndex, TargetHostility,
-    TargetProvider, ability_parts::Queue, internal::checks,
+    TargetProvider, ability_parts::ActivationQueue, internal::checks,
 };
-use spatial_rstar::RstarIndex;
 use targeting_core::{
     Attack, AttackAction, AttackCadence, Interest, Prospect, Rank, Reload, TargetHealth,
     TargetOrders, TargetPolicy, TargetSelectionOptions, TargetSelector, TargetingOptions,
@@ -15,17 +14,20 @@ use targeting_core::{
 use threat_core::ThreatOptions;
 
 use crate::{
-    bridges::cooldown_stat::CooldownStat,
+    bridges::{cooldown_stat::CooldownStat, hostility::Factions},
+    capabilities::{Capabilities, Piece},
     config::{HostConfig, WorldOptions},
+    deferred::Deferred,
     error::BuildError,
     host::Host,
     inbox::Inbox,
+    index::WorldIndex,
     interest::RadiusInterest,
-    pieces::{Fittings, Pieces},
-    seams::Seams,
+    pieces::Pieces,
+    seams::{BoxedAction, Seams},
     simulation::Simulation,
     stats::{StatLookup, Stats},
-    world::{BoxedIndex, HostWorld},
+    world::HostWorld,
 };
 
 /// Adds the pieces that a game asks for, and takes its seams.
@@ -35,7 +37,8 @@ use crate::{
 pub struct HostBuilder<Id, G: Game = ()> {
     config: HostConfig,
     seams: Seams<Id, G>,
-    index: BoxedIndex<Id>,
+    action: BoxedAction<Id, G>,
+    index: Option<Box<dyn SpatialIndex<Id> + Send + Sync>>,
     interest: Option<Box<dyn Interest<Id, G> + Send + Sync>>,
     stats: Option<Box<dyn Stats<Id, G> + Send + Sync>>,
 }
@@ -47,7 +50,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         HostBuilder {
             config: HostConfig::default(),
             seams: Seams::new(),
-            index: Box::new(RstarIndex::new()),
+            action: Box::new(()),
+            index: None,
             interest: None,
             stats: None,
         }
@@ -87,8 +91,9 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
         let HostConfig { world, threat, targeting, target_selection, abilities, max_unread_events } =
             self.config;
         let added = target_selection.as_ref().is_some_and(TargetSelectionOptions::enabled);
-        let section =
-            config.target_selection.map(|it| if added { it.with_enabled(true) } else { it });
+        let section = config
+            .target_selection
+            .map(|section| if added { section.with_enabled(true) } else { section });
         let config = HostConfig {
             world: config.world.or(world),
             threat: config.threat.or(threat),
@@ -137,135 +142,129 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
     }
 
     setters! {
-        /// Replaces the [`RstarIndex`] with another index, which must be empty.
-        fn index(it, index: SpatialIndex<Id>) { it.index = Box::new(index); }
+        /// Replaces the [`RstarIndex`](crate::RstarIndex) with another index, which must be empty.
+        fn index(builder, index: SpatialIndex<Id>) { builder.index = Some(Box::new(index)); }
 
         /// Sets who is whose enemy. Without it, whatever no player owns is hostile, and under
         /// `drive_targeting` so is whoever is in the attacker's threat table.
-        fn hostility(it, hostility: TargetHostility<Id, G>) {
-            it.seams.hostility.hostility = Box::new(hostility);
-            it.seams.has_own_hostility = true;
-        }
+        fn hostility(builder, hostility: TargetHostility<Id, G>) { builder.seams.factions = Factions::of(hostility); }
         or hostility_fn(Fn(&G::State<'_, '_>, &Pair<Id>) -> Relation)
 
         /// Sets what blocks sight, for weapons and abilities. Without it nothing does.
-        fn line_of_sight(it, sight: LineOfSight<Id, G>) { it.seams.line_of_sight = Some(Box::new(sight)); }
+        fn line_of_sight(builder, sight: LineOfSight<Id, G>) { builder.seams.line_of_sight = Some(Box::new(sight)); }
         or line_of_sight_fn(Fn(&G::State<'_, '_>, &Pair<Id>) -> bool)
 
         /// Sets what an attack does. Without it an attack is only an event.
-        fn action(it, action: AttackAction<Id, G, Simulation<Id>>) { it.seams.action = Box::new(action); }
+        fn action(builder, action: AttackAction<Id, G, Simulation<Id>>) { builder.action = Box::new(action); }
         or action_fn(FnMut(&mut G::State<'_, '_>, &mut Simulation<Id>, &Attack<Id>))
 
         /// Sets each attacker's own cooldown.
-        fn cadence(it, cadence: AttackCadence<Id, G>) { it.seams.cadence = Box::new(cadence); }
+        fn cadence(builder, cadence: AttackCadence<Id, G>) { builder.seams.cadence = Box::new(cadence); }
         or cadence_fn(Fn(&G::State<'_, '_>, &Reload<Id>) -> Duration)
 
         /// Sets the stats that `cooldown_stat_id` reads.
-        fn stats(it, stats: Stats<Id, G>) { it.stats = Some(Box::new(stats)); }
+        fn stats(builder, stats: Stats<Id, G>) { builder.stats = Some(Box::new(stats)); }
         or stats_fn(Fn(&G::State<'_, '_>, &StatLookup<Id>) -> Option<f64>)
 
         /// Sets the selector of weapons that name none. Without it they take the nearest.
-        fn selector(it, selector: TargetSelector<Id, G>) { it.seams.selector = Box::new(selector); }
+        fn selector(builder, selector: TargetSelector<Id, G>) { builder.seams.selector = Box::new(selector); }
         or selector_fn(Fn(&G::State<'_, '_>, &Prospect<Id>) -> Option<Rank>)
 
         /// Adds a selector that weapons can name, beside `nearest`, `farthest` and `random`.
-        fn named_selector(it [key], selector: TargetSelector<Id, G>) { it.seams.selectors.insert(key, selector); }
+        fn named_selector(builder [key], selector: TargetSelector<Id, G>) { builder.seams.selectors.insert(key, selector); }
         or named_selector_fn(Fn(&G::State<'_, '_>, &Prospect<Id>) -> Option<Rank>)
 
         /// Sets the game's own attack orders, which yield only to a taunt or a fixation.
-        fn orders(it, orders: TargetOrders<Id, G>) { it.seams.orders = Box::new(orders); }
+        fn orders(builder, orders: TargetOrders<Id, G>) { builder.seams.orders = Some(Box::new(orders)); }
 
         /// Sets the health that overkill prevention reads.
-        fn health(it, health: TargetHealth<Id, G>) { it.seams.health = Some(Box::new(health)); }
+        fn health(builder, health: TargetHealth<Id, G>) { builder.seams.health = Some(Box::new(health)); }
         or health_fn(Fn(&G::State<'_, '_>, &Pair<Id>) -> f64)
 
         /// Sets who sees whom, for selections and reveals, in place of the [`RadiusInterest`].
-        fn interest(it, interest: Interest<Id, G>) { it.interest = Some(Box::new(interest)); }
+        fn interest(builder, interest: Interest<Id, G>) { builder.interest = Some(Box::new(interest)); }
         or interest_fn(Fn(&G::State<'_, '_>, &Pair<Id>) -> bool)
 
         /// Sets the game's own rule on what may be selected.
-        fn policy(it, policy: TargetPolicy<Id, G>) { it.seams.policy = Box::new(policy); }
+        fn policy(builder, policy: TargetPolicy<Id, G>) { builder.seams.policy = Box::new(policy); }
         or policy_fn(Fn(&G::State<'_, '_>, &Pair<Id>) -> bool)
 
         /// Adds a provider that queries can name.
-        fn provider(it [name], provider: TargetProvider<Id, G>) { it.seams.providers.insert(name, provider); }
+        fn provider(builder [name], provider: TargetProvider<Id, G>) { builder.seams.providers.insert(name, provider); }
         or provider_fn(Fn(&G::State<'_, '_>, &ProviderCall<'_, Id>) -> ProviderAnswer<Id>)
 
         /// Sets the game's own checks, which targeting policies name.
-        fn check(it, check: AbilityCheck<Id, G>) { it.seams.check = Some(Box::new(check)); }
+        fn check(builder, check: AbilityCheck<Id, G>) { builder.seams.check = Some(Box::new(check)); }
         or check_fn(Fn(&G::State<'_, '_>, &CheckCall<'_, Id>) -> bool)
 
         /// Replaces the built-in store of tags and attributes.
-        fn store(it, store: AbilityStore<Id, G>) { it.seams.store = Some(Box::new(store)); }
+        fn store(builder, store: AbilityStore<Id, G>) { builder.seams.store = Some(Box::new(store)); }
 
         /// Sets what abilities do.
-        fn effect(it, effect: AbilityEffect<Id, G, Simulation<Id>>) { it.seams.effect = Box::new(effect); }
+        fn effect(builder, effect: AbilityEffect<Id, G, Simulation<Id>>) { builder.seams.effect = Box::new(effect); }
         or effect_fn(FnMut(&mut G::State<'_, '_>, &mut Simulation<Id>, &Cast<'_, Id>))
     }
 
     /// The host, or what is wrong and how to fix it. Default options never fail.
     pub fn build(self) -> Result<Host<Id, G>, BuildError<Id>> {
         let pieces = Pieces::new(&self.config)?;
-        self.check_bridges(&pieces)?;
-        let Self { config, mut seams, index, interest, stats } = self;
+        let capabilities = Capabilities::new(&self.config, &self.seams);
+        self.check_bridges(&pieces, &capabilities)?;
+        let Self { config, mut seams, action, index, interest, stats } = self;
         let world = config.world.clone().unwrap_or_default();
         checks::not_negative("interest_radius", world.interest_radius())
             .map_err(BuildError::World)?;
-        let fittings = Fittings {
-            targeting: config.targeting.is_some(),
-            health: seams.health.is_some(),
-            selectors: seams.selectors.keys().map(String::from).collect(),
-            max_unread_events: config.event_cap(),
-        };
-        pieces
-            .attackers
-            .all_weapons()
-            .try_for_each(|it| fittings.support(it))
-            .map_err(BuildError::Targeting)?;
+        for weapon in pieces.attackers.all_weapons() {
+            capabilities.support(weapon).map_err(BuildError::Targeting)?;
+        }
 
         let targeting = pieces.attackers.options();
-        seams.hostility.on = targeting.exclude_non_combatants();
+        seams.exclude_non_combatants = targeting.exclude_non_combatants();
         seams.interest = interest.unwrap_or_else(|| Box::new(RadiusInterest::new(&world)));
         if let Some((stat, stats)) = targeting.cooldown_stat_id().zip(stats) {
             let cadence = mem::replace(&mut seams.cadence, Box::new(()));
             seams.cadence = Box::new(CooldownStat { stat, stats, cadence });
         }
-        let queue = Queue::new(&config.abilities.unwrap_or_default());
+        let queue = ActivationQueue::new(&config.abilities.unwrap_or_default());
+        let index = index.map_or_else(|| WorldIndex::BuiltIn(Box::default()), WorldIndex::Own);
         let sim = Simulation {
-            world: HostWorld::new(world, config.threat.map(|it| it.melee_range()), index),
-            inbox: Arc::new(Inbox::new(queue, pieces.abilities.is_some())),
+            world: HostWorld::new(world, pieces.threat.options().melee_range(), index),
+            inbox: Arc::new(Inbox::new(queue, capabilities.has(Piece::Abilities))),
             pieces: pieces.clone(),
-            fittings,
-            sheets: Default::default(),
+            capabilities,
+            store: Default::default(),
+            deferred: Deferred::new(),
             events: Default::default(),
         };
-        Ok(Host { sim, seams, blank: pieces })
+        Ok(Host { sim, seams, action, blank: pieces })
     }
 
-    fn check_bridges(&self, pieces: &Pieces<Id>) -> Result<(), BuildError<Id>> {
-        let require = |on: bool, option: &str, present: bool, method| {
-            if on && !present {
-                Err(BuildError::Missing { option: option.into(), method })
-            } else {
-                Ok(())
+    fn check_bridges(
+        &self,
+        pieces: &Pieces<Id>,
+        capabilities: &Capabilities,
+    ) -> Result<(), BuildError<Id>> {
+        let missing =
+            |option: &str, method| Err(BuildError::Missing { option: option.into(), method });
+        let drives_auto_attack = pieces.selections.options().drive_auto_attack();
+        for (is_on, option, piece) in [
+            (pieces.threat.options().drive_targeting(), "threat.drive_targeting", Piece::Targeting),
+            (drives_auto_attack, "target_selection.drive_auto_attack", Piece::Selection),
+            (drives_auto_attack, "target_selection.drive_auto_attack", Piece::Targeting),
+        ] {
+            if is_on && !capabilities.has(piece) {
+                return missing(option, piece.method());
             }
-        };
-        let (targeting, selection) = (self.config.targeting.is_some(), pieces.selections.options());
-        require(
-            pieces.threat.options().drive_targeting(),
-            "threat.drive_targeting",
-            targeting,
-            "targeting",
-        )?;
-        let (driven, option) =
-            (selection.drive_auto_attack(), "target_selection.drive_auto_attack");
-        require(driven, option, selection.enabled(), "target_selection")?;
-        require(driven, option, targeting, "targeting")?;
-        let reads_stat = pieces.attackers.options().cooldown_stat_id().is_some();
-        require(reads_stat, "targeting.cooldown_stat_id", self.stats.is_some(), "stats")?;
-        let checked = pieces.abilities.as_ref().and_then(|book| book.policy_with_checks());
-        let option = format!("abilities.policies.{}.checks", checked.unwrap_or_default());
-        require(checked.is_some(), &option, self.seams.check.is_some(), "check")
+        }
+        if pieces.attackers.options().cooldown_stat_id().is_some() && self.stats.is_none() {
+            return missing("targeting.cooldown_stat_id", "stats");
+        }
+        match pieces.abilities.policy_with_checks() {
+            Some(policy) if self.seams.check.is_none() => {
+                missing(&format!("abilities.policies.{policy}.checks"), "check")
+            }
+            _ => Ok(()),
+        }
     }
 }
 

@@ -52,7 +52,7 @@ fn optional_count<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<u3
     #[serde(transparent)]
     struct Count(#[serde(deserialize_with = "selection_core::internal::config::count")] u32);
 
-    serde::Deserialize::deserialize(from).map(|count: Option<Count>| count.map(|it| it.0))
+    serde::Deserialize::deserialize(from).map(|count: Option<Count>| count.map(|count| count.0))
 }
 
 /// The options of the built-in world. In a config file this is the section `world`.

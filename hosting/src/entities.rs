@@ -1,10 +1,8 @@
-//! An entity's life in the world, and what follows from it in every service.
+//! The calls that add, change and remove entities.
 
 use selection_core::{Actor, EntityId, EntityState, Point, World, internal::checks};
 
-use crate::{
-    bridges::auto_attach_players, error::WorldError, event::HostEvent, simulation::Simulation,
-};
+use crate::{deferred::Fate, error::WorldError, lifecycle::Transition, simulation::Simulation};
 
 impl<Id: EntityId> Simulation<Id> {
     /// The entity's state, if it is in the world, dead or alive.
@@ -28,26 +26,24 @@ impl<Id: EntityId> Simulation<Id> {
             return Err(WorldError::AlreadySpawned(id));
         }
         self.world.put(id, state)?;
-        auto_attach_players::on_arrival(&mut self.pieces.attackers, id, &state);
+        self.announce(id, Transition::Spawned(&state));
         Ok(())
     }
 
     /// Removes an entity from the world and every service, and says whether it was there. A later
     /// entity with the same id starts clean.
+    ///
+    /// From an action under [simultaneous resolution](crate::Resolution) it takes effect after the
+    /// tick's last attack, and is true only the first time. So does [`kill`](Self::kill).
     pub fn despawn(&mut self, id: Id) -> bool {
-        if !self.world.remove(id) {
-            return false;
+        if self.deferred.is_on {
+            return self.entity(id).is_some() && self.deferred.request(id, Fate::Gone);
         }
-        self.raise(HostEvent::Despawned(id));
-        self.threat_mut().remove(id);
-        self.pieces.selections.remove(id);
-        self.pieces.attackers.remove(id);
-        self.sheets.remove(&id);
-        if let Some(abilities) = &mut self.pieces.abilities {
-            abilities.remove(id);
-            self.inbox.queue.lock().remove(id);
+        let was_there = self.world.remove(id);
+        if was_there {
+            self.announce(id, Transition::Despawned);
         }
-        true
+        was_there
     }
 
     /// Turns an entity into a corpse, and says whether it was alive.
@@ -55,13 +51,14 @@ impl<Id: EntityId> Simulation<Id> {
     /// It leaves every threat table, selection, lock and reservation, and is detached. It keeps its
     /// weapons, ability cooldowns, tags and attributes, and queries skip it unless asked.
     pub fn kill(&mut self, id: Id) -> bool {
-        self.is_alive(id) && self.update(id, |state| state.alive = false).is_ok()
+        self.will_be_alive(id) && self.update(id, |state| state.alive = false).is_ok()
     }
 
     /// Brings a corpse back, and says whether it was one. It must be attached again, unless
     /// `auto_attach_players` does that.
     pub fn revive(&mut self, id: Id) -> bool {
-        !self.is_alive(id) && self.update(id, |state| state.alive = true).is_ok()
+        let stays = self.deferred.fate_of(id) != Some(Fate::Gone);
+        stays && !self.will_be_alive(id) && self.update(id, |state| state.alive = true).is_ok()
     }
 
     /// Moves an entity.
@@ -87,8 +84,7 @@ impl<Id: EntityId> Simulation<Id> {
     pub fn set_facing(&mut self, id: Id, facing: impl Into<Point>) -> Result<(), WorldError<Id>> {
         let facing = facing.into();
         checks::check_facing(facing).map_err(|error| WorldError::Geometry(id, error))?;
-        self.world.entities.get_mut(id).ok_or(WorldError::UnknownEntity(id))?.facing = facing;
-        Ok(())
+        self.world.set_facing(id, facing)
     }
 
     /// Changes anything about an entity, such as its zone or team. Changing `alive` kills or revives it.
@@ -97,19 +93,21 @@ impl<Id: EntityId> Simulation<Id> {
         id: Id,
         change: impl FnOnce(&mut EntityState<Id>),
     ) -> Result<(), WorldError<Id>> {
-        let mut state = *self.world.require(id)?;
-        let was_alive = state.alive;
-        change(&mut state);
-        self.world.put(id, state)?;
-        if was_alive && !state.alive {
-            self.raise(HostEvent::Died(id));
-            self.threat_mut().remove(id);
-            self.pieces.selections.kill(id);
-            self.pieces.attackers.kill(id);
-        } else if state.alive && !was_alive {
-            self.raise(HostEvent::Revived(id));
-            auto_attach_players::on_arrival(&mut self.pieces.attackers, id, &state);
+        let (before, fate) = (self.world.require(id)?, self.deferred.fate_of(id));
+        let mut after = before;
+        after.alive = self.will_be_alive(id);
+        change(&mut after);
+        // A death waits for the last attack of a simultaneous tick, and so must whatever follows it.
+        let asked = if after.alive { Fate::Alive } else { Fate::Dead };
+        let waits = self.deferred.is_on && (fate.is_some() || (before.alive && !after.alive));
+        if waits {
+            after.alive = before.alive;
         }
+        self.world.put(id, after)?;
+        if waits {
+            self.deferred.request(id, asked);
+        }
+        self.announce(id, Transition::Changed { before: &before, after: &after });
         Ok(())
     }
 
@@ -141,5 +139,10 @@ impl<Id: EntityId> Simulation<Id> {
     /// Undoes [`bind_actor`](Self::bind_actor), and says whether the actor was bound.
     pub fn unbind_actor(&mut self, actor: Actor) -> bool {
         self.world.unbind_actor(actor)
+    }
+
+    /// Whether the entity is alive once any deaths that were put off have happened.
+    fn will_be_alive(&self, id: Id) -> bool {
+        self.deferred.fate_of(id).map_or_else(|| self.is_alive(id), |fate| fate == Fate::Alive)
     }
 }

@@ -3,14 +3,17 @@
 use std::{
     fmt,
     ops::{Deref, DerefMut},
-    sync::Arc,
-    time::Duration,
 };
 
 use selection_core::{EntityId, Game};
-use targeting_core::{Attack, Explanation, SelectionSession, TargetingError, TickReport};
+use targeting_core::{Explanation, SelectionSession, TargetingError, for_hosts::Context};
 
-use crate::{pieces::Pieces, read_ahead::ReadAhead, seams::Seams, simulation::Simulation};
+use crate::{
+    bridges::weapons::WeaponBridges,
+    pieces::Pieces,
+    seams::{BoxedAction, Seams},
+    simulation::Simulation,
+};
 
 /// A game's combat targeting: a [`Simulation`], to which it dereferences, and the game's seams.
 ///
@@ -18,33 +21,13 @@ use crate::{pieces::Pieces, read_ahead::ReadAhead, seams::Seams, simulation::Sim
 pub struct Host<Id, G: Game = ()> {
     pub(crate) sim: Simulation<Id>,
     pub(crate) seams: Seams<Id, G>,
+    /// Apart from the other seams, which stay lent while it runs.
+    pub(crate) action: BoxedAction<Id, G>,
     /// The services as they were built, for snapshots to be tried on.
     pub(crate) blank: Pieces<Id>,
 }
 
 impl<Id: EntityId, G: Game> Host<Id, G> {
-    /// Lets `dt` pass. In order: the index is tidied, threat advances, selections are checked again,
-    /// queued abilities run, and due weapons fire. Read the [events](Simulation::poll_event) afterwards.
-    pub fn tick(&mut self, dt: Duration, game: &mut G::State<'_, '_>) -> TickReport {
-        let inbox = Arc::clone(&self.sim.inbox);
-        let _ticking = inbox.mark_tick();
-        self.sim.world.index.tidy();
-        self.sim.advance_threat(dt);
-        self.selection_mut(game).tick();
-        if let Some(abilities) = &mut self.sim.pieces.abilities {
-            abilities.advance(dt);
-            self.abilities_mut(game).run_queued();
-        }
-        self.sim.gather_events();
-        self.sim.pieces.attackers.begin_tick(dt);
-        let mut ahead = ReadAhead::new(&self.sim);
-        while let Some(attack) = self.next_attack(&mut ahead, game) {
-            self.seams.action.attack(game, &mut self.sim, &attack);
-        }
-        self.sim.events.trim(self.sim.fittings.max_unread_events);
-        self.sim.pieces.attackers.report()
-    }
-
     /// The selections, to change and to serve to clients.
     pub fn selection_mut<'a, 'w, 's>(
         &'a mut self,
@@ -66,27 +49,10 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         attacker: Id,
         game: &G::State<'_, '_>,
     ) -> Result<Explanation<Id>, TargetingError<Id>> {
-        let (world, Pieces { threat, selections, attackers, .. }) =
-            (&self.sim.world, &self.sim.pieces);
-        self.seams.with_attack_seams(world, threat, selections, |seams| {
-            attackers.explain(attacker, world, seams, game)
-        })
-    }
-
-    fn next_attack(
-        &mut self,
-        ahead: &mut ReadAhead,
-        game: &G::State<'_, '_>,
-    ) -> Option<Attack<Id>> {
-        ahead.keep_up(&self.sim);
-        self.sim.gather_events();
-        let (world, Pieces { threat, selections, attackers, .. }) =
-            (&self.sim.world, &mut self.sim.pieces);
-        let attack = self.seams.with_attack_seams(world, threat, selections, |seams| {
-            attackers.next_attack(world, seams, game)
-        });
-        self.sim.gather_events();
-        attack
+        let Simulation { world, pieces: Pieces { threat, selections, attackers, .. }, .. } =
+            &self.sim;
+        let field = WeaponBridges { world, threat, selections, seams: &self.seams, game };
+        attackers.explain_in(attacker, &Context { field, seams: &self.seams.for_weapons(), game })
     }
 }
 

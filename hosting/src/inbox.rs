@@ -3,19 +3,19 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
-use selection_core::ability_parts::Queue;
+use selection_core::ability_parts::ActivationQueue;
 
 #[derive(Debug)]
 pub(crate) struct Inbox<Id> {
     /// Never held while a seam runs.
-    pub(crate) queue: Mutex<Queue<Id>>,
+    pub(crate) queue: Mutex<ActivationQueue<Id>>,
     /// False if the host has no abilities.
     pub(crate) open: bool,
     ticking: AtomicBool,
 }
 
 impl<Id> Inbox<Id> {
-    pub(crate) fn new(queue: Queue<Id>, open: bool) -> Self {
+    pub(crate) fn new(queue: ActivationQueue<Id>, open: bool) -> Self {
         Self { queue: Mutex::new(queue), open, ticking: AtomicBool::new(false) }
     }
 

@@ -2,21 +2,25 @@
 #![forbid(unsafe_code)]
 
 mod abilities;
+mod body;
 mod bridges;
 mod builder;
+mod capabilities;
 mod config;
+mod deferred;
 mod entities;
 mod error;
 mod event;
 mod harness;
 mod host;
 mod inbox;
+mod index;
 mod interest;
+mod lifecycle;
 #[cfg(feature = "mockall")]
 pub mod mock;
 mod pieces;
 pub mod prelude;
-mod read_ahead;
 mod saving;
 mod seams;
 mod shared;
@@ -26,6 +30,7 @@ mod store;
 mod targeting;
 mod threat;
 mod threat_provider;
+mod tick;
 mod world;
 
 pub use abilities::HostCaster;
@@ -42,12 +47,37 @@ pub use saving::{
     format::{Handoff, HostSnapshot},
     handoff::{DroppedReference, Export, ReferenceKind},
 };
-pub use selection_core::{EntityId, *};
+pub use selection_core::{
+    Abilities, Ability, AbilityCheck, AbilityEffect, AbilityOptionError, AbilityOptions,
+    AbilityPolicy, AbilitySeams, AbilityService, AbilitySnapshot, AbilityStore, Activation,
+    ActivationError, ActivationResult, Actor, Affinity, Axis, Candidate, Candidates, Cast, Caster,
+    Charge, CheckCall, Diagnostics, EntityId, EntityState, EntityVisitor, Filter, Found, Game,
+    GeometryError, IndexError, Kind, Layers, Life, LineOfSight, LinearScan, Lookup, MAX_COORDINATE,
+    Measure, Metric, Miss, Nonconformance, OptionError, Pair, Payment, Placement, Plain,
+    PlayerHostility, Point, ProviderAnswer, ProviderCall, ProviderQuery, Providers, Query,
+    QueryError, QueryService, Region, Relation, Requirement, Search, SearchVisitor, Shortlist,
+    SnapshotError, SpatialIndex, Subject, TargetHostility, TargetProvider, Team, TeamHostility,
+    Teams, Ticket, World, WorldCaster, WorldId, Zone, check_conformance,
+};
 pub use shared::{SharedError, SharedHost};
 pub use simulation::Simulation;
 pub use spatial_rstar::RstarIndex;
 pub use stats::{StatLookup, Stats};
 pub use targeting::TargetingEditor;
-pub use targeting_core::*;
-pub use threat_core::*;
+pub use targeting_core::{
+    Among, Attack, AttackAction, AttackCadence, AttackEvent, AttackSeams, AttackSnapshot,
+    Attackers, ChangeReason, Command, Considered, Direction, Explanation, Farthest, Highest,
+    Interest, LossReason, Lowest, MirrorEvent, Nearest, Notice, OrderVisitor, PROTOCOL_VERSION,
+    Prospect, Random, Rank, Readiness, Refusal, Rejection, Reload, Request, Resolution, Rule,
+    SelectError, SelectionEvent, SelectionMirror, SelectionReason, SelectionSeams,
+    SelectionSession, SelectionSnapshot, Selections, Selectors, Shot, Standing, TargetHealth,
+    TargetOrders, TargetPolicy, TargetSelectionClient, TargetSelectionOptions,
+    TargetSelectionService, TargetSelector, TargetingError, TargetingOptions, TargetingService,
+    TickReport, Tiered, UnsupportedVersion, Update, Weapon, WeaponExplanation, WeaponSlot,
+};
+pub use threat_core::{
+    RankedSource, Surroundings, ThreatEditor, ThreatEffect, ThreatError, ThreatEvent,
+    ThreatOptionError, ThreatOptions, ThreatOutcome, ThreatReason, ThreatService, ThreatSnapshot,
+    ThreatSnapshotError, ThreatTables, UNTIL_RELEASED,
+};
 pub use threat_provider::THREAT_PROVIDER;

@@ -2,9 +2,16 @@
 
 #![allow(missing_docs, reason = "mockall generates undocumented items")]
 
-pub use selection_core::mock::*;
-pub use targeting_core::mock::*;
-pub use threat_core::mock::*;
+pub use selection_core::mock::{
+    MockAbilityCheck, MockAbilityEffect, MockAbilityService, MockAbilityStore, MockLineOfSight,
+    MockQueryService, MockSpatialIndex, MockTargetHostility, MockTargetProvider, MockWorld,
+};
+pub use targeting_core::mock::{
+    MockAttackAction, MockAttackCadence, MockInterest, MockTargetHealth, MockTargetOrders,
+    MockTargetPolicy, MockTargetSelectionClient, MockTargetSelectionService, MockTargetSelector,
+    MockTargetingService,
+};
+pub use threat_core::mock::{MockSurroundings, MockThreatService};
 
 use crate::{EntityId, Game, StatLookup, Stats};
 

@@ -9,18 +9,9 @@ use selection_core::{
 use targeting_core::{Selections, Update};
 
 use crate::{
-    event::HostEvent,
-    inbox::Inbox,
-    pieces::{Fittings, Pieces},
-    world::HostWorld,
+    capabilities::Capabilities, deferred::Deferred, event::HostEvent, inbox::Inbox, pieces::Pieces,
+    store::TagsAndAttributes, world::HostWorld,
 };
-
-/// An entity's tags and attributes in the built-in store.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Sheet {
-    pub(crate) tags: std::collections::BTreeSet<String>,
-    pub(crate) attributes: std::collections::BTreeMap<String, f64>,
-}
 
 /// A host's world and services, with every call that needs none of the game's seams.
 ///
@@ -29,8 +20,9 @@ pub(crate) struct Sheet {
 pub struct Simulation<Id> {
     pub(crate) world: HostWorld<Id>,
     pub(crate) pieces: Pieces<Id>,
-    pub(crate) fittings: Fittings,
-    pub(crate) sheets: HashMap<Id, Sheet>,
+    pub(crate) capabilities: Capabilities,
+    pub(crate) store: HashMap<Id, TagsAndAttributes>,
+    pub(crate) deferred: Deferred<Id>,
     pub(crate) inbox: Arc<Inbox<Id>>,
     pub(crate) events: Events<HostEvent<Id>>,
 }
@@ -42,8 +34,12 @@ impl<Id: EntityId> Simulation<Id> {
     }
 
     /// The oldest unread event. The last tick's events are always whole; older ones are trimmed.
+    #[inline]
     pub fn poll_event(&mut self) -> Option<HostEvent<Id>> {
-        self.gather_events();
+        // Whatever the pieces still hold is newer than all that has been gathered.
+        if self.events.is_empty() {
+            self.gather_events();
+        }
         self.events.poll(|count| HostEvent::Lost { count })
     }
 
@@ -66,17 +62,29 @@ impl<Id: EntityId> Simulation<Id> {
 
     /// Moves the services' events to the host's queue. Every change calls this first, so that events
     /// keep their order across services.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn gather_events(&mut self) {
+        if self.pieces.threat.has_events() || self.pieces.selections.has_events() {
+            self.gather_rare_events();
+        }
+        let attacks = self.pieces.attackers.events_mut();
+        if !attacks.is_empty() {
+            attacks.pass_to(&mut self.events, HostEvent::Attack);
+        }
+    }
+
+    fn gather_rare_events(&mut self) {
         while let Some(event) = self.pieces.threat.poll_event() {
             self.events.push(HostEvent::Threat(event));
         }
         while let Some(event) = self.pieces.selections.poll_event() {
             self.events.push(HostEvent::Selection(event));
         }
-        while let Some(event) = self.pieces.attackers.poll_event() {
-            self.events.push(HostEvent::Attack(event));
-        }
+    }
+
+    pub(crate) fn trim_events(&mut self) {
+        self.gather_events();
+        self.events.trim(self.capabilities.max_unread_events);
     }
 
     pub(crate) fn raise(&mut self, event: HostEvent<Id>) {
@@ -94,7 +102,7 @@ impl<Id: EntityId> QueryService<Id> for Simulation<Id> {
 impl<Id: EntityId> fmt::Debug for Simulation<Id> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Simulation")
-            .field("entities", &self.world.entities.count())
+            .field("entities", &self.world.slots.count())
             .finish_non_exhaustive()
     }
 }

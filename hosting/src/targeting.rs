@@ -5,7 +5,7 @@ use std::{fmt, ops::Deref};
 use selection_core::EntityId;
 use targeting_core::{Attackers, Shot, TargetingError, TargetingService, Weapon, WeaponSlot};
 
-use crate::simulation::Simulation;
+use crate::{capabilities::Piece, simulation::Simulation};
 
 impl<Id: EntityId> Simulation<Id> {
     /// The attackers, to read. There are none if the host has no auto-attack.
@@ -35,7 +35,7 @@ impl<Id: EntityId> TargetingEditor<'_, Id> {
     }
 
     fn for_living(&mut self, entity: Id) -> Result<&mut Attackers<Id>, TargetingError<Id>> {
-        if !self.0.fittings.targeting {
+        if !self.0.capabilities.has(Piece::Targeting) {
             Err(TargetingError::Disabled)
         } else if !self.0.world.is_alive(entity) {
             Err(TargetingError::NotAlive(entity))
@@ -68,7 +68,7 @@ impl<Id: EntityId> TargetingService<Id> for TargetingEditor<'_, Id> {
         slot: WeaponSlot,
         weapon: Weapon,
     ) -> Result<(), TargetingError<Id>> {
-        self.0.fittings.support(&weapon)?;
+        self.0.capabilities.support(&weapon)?;
         self.for_living(entity)?.equip(entity, slot, weapon)
     }
 

@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
-use selection_core::{EntityId, Metric};
+use selection_core::{
+    EntityId, Metric, World,
+    internal::slots::{NO_SLOT, Slot},
+};
 use threat_core::{
     Surroundings, ThreatEditor, ThreatError, ThreatOutcome, ThreatService, ThreatTables,
 };
 
-use crate::{simulation::Simulation, world::HostWorld};
+use crate::{capabilities::Piece, simulation::Simulation, world::HostWorld};
 
 impl<Id: EntityId> Simulation<Id> {
     /// The threat tables, to read. They are empty if the host has none.
@@ -19,7 +22,8 @@ impl<Id: EntityId> Simulation<Id> {
     #[inline]
     pub fn threat_mut(&mut self) -> ThreatEditor<'_, Id> {
         self.gather_events();
-        self.pieces.threat.edit_with(&self.world)
+        let has_threat = self.capabilities.has(Piece::Threat);
+        self.pieces.threat.edit_with(if has_threat { &self.world } else { &NoThreat })
     }
 
     /// Adds threat from `attacker` to the table of `victim`: the damage times `damage_factor`.
@@ -63,22 +67,34 @@ fn weigh<Id>(points: f64, factor: f64) -> Result<f64, ThreatError<Id>> {
 
 impl<Id: EntityId> Surroundings<Id> for HostWorld<Id> {
     fn in_melee(&self, holder: Id, source: Id) -> bool {
-        let (Some(holder), Some(source)) = (self.entities.get(holder), self.entities.get(source))
-        else {
+        let (Some(holder), Some(source)) = (self.entity(holder), self.entity(source)) else {
             return false;
         };
         let metric = Metric::of(self).with_count_body_radius(true);
         holder.zone == source.zone
             && metric.distance(source.position, holder.position, holder.body_radius)
-                <= self.melee_range.unwrap_or(0.0)
+                <= self.melee_range
     }
 
     #[inline]
     fn admit(&self, entity: Id) -> Result<(), ThreatError<Id>> {
-        match (self.has_threat(), self.is_alive(entity)) {
-            (false, _) => Err(ThreatError::Disabled),
-            (true, false) => Err(ThreatError::NotAlive(entity)),
-            (true, true) => Ok(()),
-        }
+        if self.is_alive(entity) { Ok(()) } else { Err(ThreatError::NotAlive(entity)) }
+    }
+
+    fn slot_of(&self, entity: Id) -> Slot {
+        self.find_slot(entity).unwrap_or(NO_SLOT)
+    }
+}
+
+/// The surroundings of a host that has no threat, which admit nobody.
+struct NoThreat;
+
+impl<Id> Surroundings<Id> for NoThreat {
+    fn in_melee(&self, _: Id, _: Id) -> bool {
+        false
+    }
+
+    fn admit(&self, _: Id) -> Result<(), ThreatError<Id>> {
+        Err(ThreatError::Disabled)
     }
 }

@@ -30,7 +30,7 @@ pub(crate) fn provide<Id: EntityId>(
     let in_radius = |id, radius| {
         call.world
             .entity(id)
-            .is_some_and(|it| metric.distance(call.origin, it.position, 0.0) <= radius)
+            .is_some_and(|state| metric.distance(call.origin, state.position, 0.0) <= radius)
     };
     let sources = (threat.ranked(call.source).into_iter().map(|line| line.source))
         .filter(|&id| !threat.has_effect(call.source, id, ThreatEffect::Unavailable))

@@ -3,85 +3,134 @@
 use hashbrown::HashMap;
 use selection_core::{
     Actor, Axis, EntityId, EntityState, EntityVisitor, IndexError, Point, Search, SearchVisitor,
-    SpatialIndex, World, WorldId,
-    internal::{batch::BatchOrder, dense_map::DenseMap, links::Links},
+    World, WorldId,
+    internal::{
+        Placed,
+        batch::BatchOrder,
+        links::Links,
+        prefetch,
+        slots::{self, Slot, Slots},
+    },
 };
 
-use crate::{config::WorldOptions, error::WorldError};
-
-pub(crate) type BoxedIndex<Id> = Box<dyn SpatialIndex<Id> + Send + Sync>;
+use crate::{body::Body, config::WorldOptions, error::WorldError, index::WorldIndex};
 
 pub(crate) struct HostWorld<Id> {
     pub(crate) options: WorldOptions,
-    /// `None` if the host has no threat.
-    pub(crate) melee_range: Option<f32>,
-    pub(crate) entities: DenseMap<Id, EntityState<Id>>,
-    pub(crate) index: BoxedIndex<Id>,
+    /// A copy of the option, since the world answers for the threat tables while they are being changed.
+    pub(crate) melee_range: f32,
+    pub(crate) slots: Slots<Id>,
+    /// By slot.
+    bodies: Vec<Body<Id>>,
+    /// By slot. They lie apart, so that a bulk move touches a sixth of the memory.
+    positions: Vec<Point>,
+    /// Where the two sides of the running attack probably are. Its action will ask about them.
+    pub(crate) acting: [Slot; 2],
+    pub(crate) index: WorldIndex<Id>,
     /// From each entity to the observers that it is hidden from, and back.
     pub(crate) hidden_from: Links<Id>,
     pub(crate) blind_to: Links<Id>,
     pub(crate) actors: Links<Id, Actor>,
     represented: HashMap<Actor, Id>,
-    /// Reused by bulk moves.
-    moves: Vec<(Id, Point)>,
+    /// Where a bulk move's positions wait until all are checked. It is kept for its memory.
+    staged: Vec<Point>,
     order: BatchOrder,
 }
 
 impl<Id: EntityId> HostWorld<Id> {
-    pub(crate) fn new(
-        options: WorldOptions,
-        melee_range: Option<f32>,
-        index: BoxedIndex<Id>,
-    ) -> Self {
+    pub(crate) fn new(options: WorldOptions, melee_range: f32, index: WorldIndex<Id>) -> Self {
         Self {
             options,
             melee_range,
-            entities: DenseMap::default(),
+            slots: Slots::default(),
+            bodies: Vec::new(),
+            positions: Vec::new(),
+            acting: [0; 2],
             index,
             hidden_from: Links::default(),
             blind_to: Links::default(),
             actors: Links::default(),
             represented: HashMap::new(),
-            moves: Vec::new(),
+            staged: Vec::new(),
             order: BatchOrder::default(),
         }
     }
 
-    #[inline]
-    pub(crate) fn has_threat(&self) -> bool {
-        self.melee_range.is_some()
+    #[inline(always)]
+    fn state(&self, slot: Slot) -> EntityState<Id> {
+        self.bodies[slot as usize].at(self.positions[slot as usize])
     }
 
-    pub(crate) fn require(&self, id: Id) -> Result<&EntityState<Id>, WorldError<Id>> {
-        self.entities.get(id).ok_or(WorldError::UnknownEntity(id))
+    /// Hashes the id only if the hint is wrong.
+    #[inline(always)]
+    pub(crate) fn find(&self, id: Id, hint: Slot) -> Option<Placed<Id>> {
+        let slot = if self.holds(hint, id) { hint } else { self.slots.find(id)? };
+        Some(Placed { id, slot, state: self.state(slot) })
+    }
+
+    /// Hashes the id unless it is a side of the running attack.
+    #[inline]
+    pub(crate) fn find_slot(&self, id: Id) -> Option<Slot> {
+        self.acting.into_iter().find(|&slot| self.holds(slot, id)).or_else(|| self.slots.find(id))
+    }
+
+    #[inline(always)]
+    fn holds(&self, slot: Slot, id: Id) -> bool {
+        self.bodies.get(slot as usize).is_some_and(|body| body.is(id))
+    }
+
+    #[inline]
+    pub(crate) fn prefetch(&self, slot: Slot) {
+        self.bodies.get(slot as usize).map(prefetch);
+        self.positions.get(slot as usize).map(prefetch);
+    }
+
+    fn slot(&self, id: Id) -> Result<Slot, WorldError<Id>> {
+        self.slots.find(id).ok_or(WorldError::UnknownEntity(id))
+    }
+
+    pub(crate) fn require(&self, id: Id) -> Result<EntityState<Id>, WorldError<Id>> {
+        self.slot(id).map(|slot| self.state(slot))
     }
 
     #[inline]
     pub(crate) fn is_alive(&self, id: Id) -> bool {
-        self.entities.get(id).is_some_and(|state| state.alive)
+        self.find_slot(id).is_some_and(|slot| self.bodies[slot as usize].alive)
     }
 
     pub(crate) fn ids(&self) -> Vec<Id> {
-        let mut ids: Vec<Id> = self.entities.iter().map(|item| item.0).collect();
+        let mut ids: Vec<Id> = self.slots.iter().map(|(_, id)| id).collect();
         ids.sort_unstable();
         ids
     }
 
-    /// Adds or replaces an entity.
+    /// Adds or replaces an entity. The game's index may panic, so it is told before anything changes.
     pub(crate) fn put(&mut self, id: Id, state: EntityState<Id>) -> Result<(), WorldError<Id>> {
         let placement = state.placement().map_err(|error| WorldError::Geometry(id, error))?;
-        if self.entities.get(id).is_none_or(|old| old.placement() != Ok(placement)) {
-            self.index.insert(id, placement);
-        }
-        self.entities.insert(id, state);
+        let slot = match self.slots.find(id) {
+            None => {
+                self.index.insert(id, self.slots.next(), placement);
+                self.slots.insert(id)
+            }
+            Some(slot) => {
+                if self.bodies[slot as usize].at(state.position).placement() != Ok(placement) {
+                    self.index.replace(id, slot, placement);
+                } else if self.positions[slot as usize] != state.position {
+                    self.index.set_position(id, slot, state.position)?;
+                }
+                slot
+            }
+        };
+        slots::put(&mut self.bodies, slot, Body::new(id, &state));
+        slots::put(&mut self.positions, slot, state.position);
         Ok(())
     }
 
     pub(crate) fn remove(&mut self, id: Id) -> bool {
-        if self.entities.remove(id).is_none() {
-            return false;
-        }
-        self.index.remove(id);
+        let Some(slot) = self.slots.find(id) else { return false };
+        self.index.remove(id, slot);
+        self.slots.remove(id);
+        self.bodies[slot as usize].present = false;
         for observer in self.hidden_from.take(id) {
             self.blind_to.remove(observer, id);
         }
@@ -94,11 +143,17 @@ impl<Id: EntityId> HostWorld<Id> {
         true
     }
 
+    pub(crate) fn set_facing(&mut self, id: Id, facing: Point) -> Result<(), WorldError<Id>> {
+        let slot = self.slot(id)?;
+        self.bodies[slot as usize].facing = facing;
+        Ok(())
+    }
+
     pub(crate) fn set_position(&mut self, id: Id, position: Point) -> Result<(), WorldError<Id>> {
         IndexError::check_position(id, position)?;
-        let state = self.entities.get_mut(id).ok_or(WorldError::UnknownEntity(id))?;
-        self.index.set_position(id, position)?;
-        state.position = position;
+        let slot = self.slot(id)?;
+        self.index.set_position(id, slot, position)?;
+        self.positions[slot as usize] = position;
         Ok(())
     }
 
@@ -106,11 +161,34 @@ impl<Id: EntityId> HostWorld<Id> {
         &mut self,
         moves: impl Iterator<Item = (Id, Point)>,
     ) -> Result<(), WorldError<Id>> {
-        self.moves.clear();
-        self.moves.extend(moves);
-        // The index holds the same entities and refuses a bad batch whole, so this is one pass.
-        self.index.set_positions(&self.moves)?;
-        self.order.locate(&mut self.entities, &self.moves, |_, state, to| state.position = to)?;
+        let Self { slots, positions, index, staged, order, .. } = self;
+        if let WorldIndex::BuiltIn(blocks) = index
+            && blocks.is_most(moves.size_hint().0)
+        {
+            // Writing into a copy, which then takes over, needs only one pass over the moves.
+            staged.clone_from(positions);
+            let copy = staged.as_mut_slice();
+            order.locate(slots, moves, |slot, to| copy[slot as usize] = to)?;
+            std::mem::swap(positions, staged);
+            blocks.move_all(positions);
+            return Ok(());
+        }
+        staged.clear();
+        let movers = order.locate(slots, moves, |_, to| staged.push(to))?;
+        let moves = || movers.iter().copied().zip(staged.iter().copied());
+        if let WorldIndex::Own(index) = index {
+            index.set_positions(
+                &moves().map(|(slot, to)| (slots.id(slot), to)).collect::<Vec<_>>(),
+            )?;
+        }
+        moves().for_each(|(slot, to)| positions[slot as usize] = to);
+        match index {
+            WorldIndex::BuiltIn(blocks) if blocks.is_most(movers.len()) => {
+                blocks.move_all(positions)
+            }
+            WorldIndex::BuiltIn(blocks) => moves().for_each(|(slot, to)| blocks.move_one(slot, to)),
+            WorldIndex::Own(_) => {}
+        }
         Ok(())
     }
 
@@ -140,11 +218,11 @@ impl<Id: EntityId> HostWorld<Id> {
 impl<Id: EntityId> World<Id> for HostWorld<Id> {
     #[inline]
     fn entity(&self, id: Id) -> Option<EntityState<Id>> {
-        self.entities.get(id).copied()
+        self.slots.find(id).map(|slot| self.state(slot))
     }
 
     fn for_each(&self, visitor: &mut dyn EntityVisitor<Id>) {
-        self.entities.iter().for_each(|(id, state)| visitor.visit(*id, state));
+        self.slots.iter().for_each(|(slot, id)| visitor.visit(id, &self.state(slot)));
     }
 
     fn search(&self, search: &Search, visitor: &mut dyn SearchVisitor<Id>) {
@@ -163,6 +241,7 @@ impl<Id: EntityId> World<Id> for HostWorld<Id> {
         self.options.planar()
     }
 
+    #[inline]
     fn is_hidden(&self, entity: Id, observer: Id) -> bool {
         self.hidden_from.contains(entity, observer)
     }

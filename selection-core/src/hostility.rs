@@ -48,6 +48,7 @@ where
 pub struct PlayerHostility;
 
 impl<Id, G: Game> TargetHostility<Id, G> for PlayerHostility {
+    #[inline]
     fn relation(&self, _: &G::State<'_, '_>, pair: &Pair<Id>) -> Relation {
         match (pair.source_state.is_player_owned(), pair.target_state.is_player_owned()) {
             (_, false) => Relation::Hostile,
@@ -64,6 +65,7 @@ impl<Id, G: Game> TargetHostility<Id, G> for PlayerHostility {
 pub struct TeamHostility;
 
 impl<Id, G: Game> TargetHostility<Id, G> for TeamHostility {
+    #[inline]
     fn relation(&self, _: &G::State<'_, '_>, pair: &Pair<Id>) -> Relation {
         match (pair.source_state.team, pair.target_state.team) {
             (Some(ours), Some(theirs)) if ours == theirs => Relation::Friendly,

@@ -56,10 +56,10 @@ pub use world::{EntityVisitor, World};
 #[doc(hidden)]
 pub mod ability_parts {
     pub use crate::ability::{
-        book::Book,
         caster::Stage,
         judge::{Attempt, Judge},
-        queue::Queue,
+        queue::ActivationQueue,
+        registry::AbilityRegistry,
         snapshot::SavedCooldown,
     };
 }

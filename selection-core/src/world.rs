@@ -25,7 +25,9 @@ pub trait World<Id: EntityId> {
     /// [`SpatialIndex`](crate::SpatialIndex) if you keep one.
     fn search(&self, search: &Search, visitor: &mut dyn SearchVisitor<Id>) {
         self.for_each(&mut |id, state: &EntityState<Id>| {
-            if let Some(found) = state.placement().ok().and_then(|it| search.test(id, &it)) {
+            if let Some(found) =
+                state.placement().ok().and_then(|placement| search.test(id, &placement))
+            {
                 visitor.visit(found);
             }
         });

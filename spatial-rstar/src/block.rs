@@ -2,7 +2,7 @@
 
 use alloc::boxed::Box;
 
-use selection_core::{EntityId, Point};
+use selection_core::{EntityId, Point, internal::prefetch};
 use slab::Slab;
 use wide::f32x4;
 
@@ -15,7 +15,7 @@ use crate::{
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Member<Id> {
     pub(crate) id: Id,
-    /// Its place among the homes, so that it can change block without its id being hashed.
+    /// Its place among the locations, so that it can change block without its id being hashed.
     pub(crate) slot: u32,
     pub(crate) position: Point,
 }
@@ -87,6 +87,13 @@ impl<Id: EntityId> Block<Id> {
         for (coordinates, coordinate) in self.quads[lane / 4].iter_mut().zip(position) {
             coordinates[lane % 4] = coordinate;
         }
+    }
+
+    #[inline]
+    pub(crate) fn prefetch_for_gather(&self) {
+        prefetch(&self.fence);
+        prefetch(&self.slots);
+        prefetch(&self.quads);
     }
 
     /// Moves each member to the position at its slot, unless that is NaN or outside the fence. Returns a

@@ -12,10 +12,10 @@ use crate::{
 const MAX_OFFERS: usize = 4;
 
 /// The smallest block whose fence holds the point, or else the nearest.
-pub(crate) fn find_shelter<Id>(tree: &Tree, blocks: &Blocks<Id>, point: Point) -> Option<usize> {
+pub(crate) fn choose_block<Id>(tree: &Tree, blocks: &Blocks<Id>, point: Point) -> Option<usize> {
     let probe = Sphere::new(point, None);
     // Some fence nearly always holds it, and those are the quickest to find.
-    let mut search = Shelter { blocks, point, best: None, merit: (0.0, f32::MAX), offers: 0 };
+    let mut search = BlockChoice { blocks, point, best: None, merit: (0.0, f32::MAX), offers: 0 };
     tree.walk(&probe, &mut search);
     if search.best.is_none() {
         (search.merit.0, search.offers) = (f32::MAX, 0);
@@ -24,7 +24,7 @@ pub(crate) fn find_shelter<Id>(tree: &Tree, blocks: &Blocks<Id>, point: Point) -
     search.best
 }
 
-struct Shelter<'a, Id> {
+struct BlockChoice<'a, Id> {
     blocks: &'a Blocks<Id>,
     point: Point,
     best: Option<usize>,
@@ -33,7 +33,7 @@ struct Shelter<'a, Id> {
     offers: usize,
 }
 
-impl<Id> BlockVisitor for Shelter<'_, Id> {
+impl<Id> BlockVisitor for BlockChoice<'_, Id> {
     fn bound(&self) -> f32 {
         if self.offers < MAX_OFFERS { square_bound(self.merit.0) } else { -1.0 }
     }

@@ -28,8 +28,8 @@ impl Bounds {
     /// Rounds outward, so that no margin is lost far from the origin.
     pub(crate) fn grown(self, margin: f32) -> Self {
         Self {
-            lower: self.lower.map(|it| (it - margin).next_down().max(-LIMIT)),
-            upper: self.upper.map(|it| (it + margin).next_up().min(LIMIT)),
+            lower: self.lower.map(|edge| (edge - margin).next_down().max(-LIMIT)),
+            upper: self.upper.map(|edge| (edge + margin).next_up().min(LIMIT)),
         }
     }
 

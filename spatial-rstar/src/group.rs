@@ -95,7 +95,7 @@ impl Groups {
     }
 
     pub(crate) fn tidy(&mut self) {
-        for zone in core::mem::take(&mut self.changed) {
+        for zone in self.changed.drain() {
             self.zones.get_mut(&zone).into_iter().flatten().for_each(|group| group.tree.tidy());
         }
     }

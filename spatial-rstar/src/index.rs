@@ -4,16 +4,10 @@ use alloc::vec::Vec;
 
 use selection_core::{
     EntityId, Found, IndexError, Placement, Point, Search, SearchVisitor, SpatialIndex,
-    internal::{Best, batch::BatchOrder},
+    internal::{Best, batch::BatchOrder, slots::Slots},
 };
 
-use crate::{housing::Housing, walk::Walk};
-
-/// A bulk move of at least one entity in this many goes through every block.
-const MOST: usize = 3;
-
-/// How many blocks one `tidy` looks at, so that its cost does not grow with the world.
-const BLOCKS_PER_TIDY: usize = 8;
+use crate::store::BlockStore;
 
 /// A [`SpatialIndex`] for crowds that move every tick.
 ///
@@ -21,27 +15,27 @@ const BLOCKS_PER_TIDY: usize = 8;
 /// steady order: an id that follows the same one as in the last call is not looked up.
 #[derive(Clone, Debug)]
 pub struct RstarIndex<Id> {
-    pub(crate) housing: Housing<Id>,
+    pub(crate) store: BlockStore<Id>,
+    slots: Slots<Id>,
     order: BatchOrder,
     /// A large bulk move's positions, by slot.
     staged: Vec<Point>,
-    last_tidied: usize,
 }
 
 impl<Id: EntityId> RstarIndex<Id> {
     /// An empty index. It needs no cell size, world bounds or up axis.
     pub fn new() -> Self {
         Self {
-            housing: Housing::new(),
+            store: BlockStore::default(),
+            slots: Slots::default(),
             order: BatchOrder::default(),
             staged: Vec::new(),
-            last_tidied: 0,
         }
     }
 
     /// How many entities it holds.
     pub fn len(&self) -> usize {
-        self.housing.homes.count()
+        self.slots.count()
     }
 
     /// Whether it holds none.
@@ -58,61 +52,53 @@ impl<Id: EntityId> Default for RstarIndex<Id> {
 
 impl<Id: EntityId> SpatialIndex<Id> for RstarIndex<Id> {
     fn insert(&mut self, id: Id, placement: Placement) {
-        self.housing.remove(id);
-        self.housing.insert(id, &placement);
+        self.remove(id);
+        self.store.insert(id, self.slots.insert(id), &placement);
     }
 
     fn remove(&mut self, id: Id) -> bool {
-        self.housing.remove(id)
+        self.slots.remove(id).map(|slot| self.store.remove(slot)).is_some()
     }
 
     fn contains(&self, id: Id) -> bool {
-        self.housing.homes.get(id).is_some()
+        self.slots.find(id).is_some()
     }
 
     #[inline]
     fn set_position(&mut self, id: Id, position: Point) -> Result<(), IndexError<Id>> {
         IndexError::check_position(id, position)?;
-        let slot = self.housing.homes.slot(id).ok_or(IndexError::UnknownEntity(id))?;
-        self.housing.move_one(slot, position);
+        self.store.move_one(self.slots.find(id).ok_or(IndexError::UnknownEntity(id))?, position);
         Ok(())
     }
 
     fn set_positions(&mut self, moves: &[(Id, Point)]) -> Result<(), IndexError<Id>> {
-        let Self { housing, order, staged, .. } = self;
-        let count = housing.homes.capacity();
-        if moves.len() < count / MOST {
-            let slots = order.locate(&mut housing.homes, moves, |_, _, _| ())?;
-            slots.iter().zip(moves).for_each(|(&slot, it)| housing.move_one(slot, it.1));
+        let Self { store, slots, order, staged } = self;
+        if !store.is_most(moves.len()) {
+            let movers = order.locate(slots, moves.iter().copied(), |_, _| ())?;
+            movers.iter().zip(moves).for_each(|(&slot, &(_, to))| store.move_one(slot, to));
             return Ok(());
         }
+        // NaN marks those who stay.
         staged.clear();
-        staged.reserve_exact(count);
-        staged.resize(count, [f32::NAN; 3]);
+        staged.reserve_exact(slots.end());
+        staged.resize(slots.end(), [f32::NAN; 3]);
         let staged = staged.as_mut_slice();
-        order.locate(&mut housing.homes, moves, |slot, _, position| {
-            staged[slot as usize] = position
-        })?;
-        housing.move_all(staged);
+        order.locate(slots, moves.iter().copied(), |slot, to| staged[slot as usize] = to)?;
+        store.move_all(staged);
         Ok(())
     }
 
     fn search(&self, search: &Search, visitor: &mut dyn SearchVisitor<Id>) {
-        Walk::run(&self.housing, search, visitor);
+        self.store.search(search, visitor);
     }
 
     fn nearest(&self, search: &Search) -> Option<Found<Id>> {
         let mut best = Best::new(|_| true);
-        Walk::run(&self.housing, search, &mut best);
+        self.store.search(search, &mut best);
         best.found
     }
 
     fn tidy(&mut self) {
-        let slots = self.housing.blocks.capacity();
-        for _ in 0..BLOCKS_PER_TIDY.min(slots) {
-            self.last_tidied = (self.last_tidied + 1) % slots;
-            self.housing.tighten(self.last_tidied);
-        }
-        self.housing.groups.tidy();
+        self.store.tidy();
     }
 }

@@ -5,13 +5,13 @@
 extern crate alloc;
 
 mod block;
+mod block_choice;
 mod bounds;
 mod group;
-mod housing;
 mod index;
 mod lanes;
 mod probe;
-mod shelter;
+mod store;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -23,6 +23,8 @@ pub use selection_core::{
     Metric, Placement, Point, Region, Search, SearchVisitor, Shortlist, SpatialIndex, Team, Teams,
     Zone,
 };
+#[doc(hidden)] // For targeting-hosting.
+pub use store::BlockStore;
 
 /// A [`mockall`](https://docs.rs/mockall) mock of the index, for a game's own tests.
 #[cfg(feature = "mockall")]

@@ -4,17 +4,20 @@
 //! it is nearly empty, so the tree seldom changes, and there is never a rebuild to pay for.
 
 use alloc::{boxed::Box, vec::Vec};
-use core::num::NonZeroU32;
 
 use hashbrown::HashMap;
-use selection_core::{EntityId, Placement, Point, internal::dense_map::DenseMap};
+use selection_core::{
+    EntityId, Placement, Point, Search, SearchVisitor,
+    internal::slots::{self, Slot},
+};
 
 use crate::{
     block::{Block, Blocks, Member},
+    block_choice::choose_block,
     bounds::Bounds,
     group::{Class, GroupKey, Groups},
     lanes::{CAPACITY, set_bits},
-    shelter::find_shelter,
+    walk::Walk,
 };
 
 /// A block with fewer members dissolves, unless it is its group's last.
@@ -24,70 +27,107 @@ const MIN_MEMBERS: usize = CAPACITY / 6;
 /// volume that rstar's heuristics need.
 const PADDING: f32 = 1.0 / 32.0;
 
+/// How many blocks one `tidy` looks at, so that its cost does not grow with the world.
+const BLOCKS_PER_TIDY: usize = 8;
+
+/// How far ahead a bulk move asks for blocks, so that they have arrived when it reaches them.
+const BLOCKS_AHEAD: usize = 3;
+
+/// A bulk move of at least one entity in this many goes through every block.
+const MOST: usize = 3;
+
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Home {
-    /// A block and a lane. It is never 0, which makes room for the tag of the slot that holds it.
-    seat: NonZeroU32,
-    /// Few searches read it, and here it fits in padding.
+pub(crate) struct Location {
+    /// A block and a lane.
+    seat: u32,
+    /// Few searches read it, so it is kept out of the blocks.
     pub(crate) body_radius: f32,
 }
 
-impl Home {
+impl Location {
     #[inline]
     fn set(&mut self, block: usize, lane: usize) {
-        self.seat = NonZeroU32::MIN.saturating_add((block * CAPACITY + lane) as u32);
+        self.seat = (block * CAPACITY + lane) as u32;
     }
 
     #[inline]
     fn block_and_lane(self) -> (usize, usize) {
-        let seat = self.seat.get() as usize - 1;
-        (seat / CAPACITY, seat % CAPACITY)
+        (self.seat as usize / CAPACITY, self.seat as usize % CAPACITY)
     }
 }
 
+/// The index without its look-up by id. A host uses it with the slots of its own world.
 #[derive(Clone, Debug)]
-pub(crate) struct Housing<Id> {
-    pub(crate) homes: DenseMap<Id, Home>,
+pub struct BlockStore<Id> {
+    /// By slot.
+    pub(crate) locations: Vec<Location>,
     pub(crate) blocks: Blocks<Id>,
     pub(crate) groups: Groups,
     /// The class of each entity in a group of mixed classes.
     pub(crate) classes: HashMap<Id, Class>,
+    /// Those that a bulk move takes out of their fences. It is kept for its memory.
+    strays: Vec<Slot>,
+    last_tidied: usize,
 }
 
-impl<Id: EntityId> Housing<Id> {
-    pub(crate) fn new() -> Self {
+impl<Id> Default for BlockStore<Id> {
+    fn default() -> Self {
         Self {
-            homes: DenseMap::default(),
+            locations: Vec::new(),
             blocks: Blocks::new(),
             groups: Groups::default(),
             classes: HashMap::new(),
+            strays: Vec::new(),
+            last_tidied: 0,
         }
     }
+}
 
+impl<Id: EntityId> BlockStore<Id> {
     /// Adds an entity that is not here.
-    pub(crate) fn insert(&mut self, id: Id, placement: &Placement) {
+    pub fn insert(&mut self, id: Id, slot: Slot, placement: &Placement) {
         let class = Class::of(placement);
         let group = self.groups.key_for(placement.zone(), class);
         if group.class.is_none() {
             self.classes.insert(id, class);
         }
-        let home = Home { seat: NonZeroU32::MIN, body_radius: placement.body_radius() };
-        let slot = self.homes.insert(id, home);
+        let location = Location { seat: 0, body_radius: placement.body_radius() };
+        slots::put(&mut self.locations, slot, location);
         self.admit(group, Member { id, slot, position: placement.position() });
     }
 
-    pub(crate) fn remove(&mut self, id: Id) -> bool {
-        let Some(slot) = self.homes.slot(id) else { return false };
-        let (group, _) = self.evict(slot);
+    /// Removes an entity that is here.
+    pub fn remove(&mut self, slot: Slot) {
+        let (group, member) = self.evict(slot);
         self.groups.prune(group.zone);
-        self.classes.remove(&id);
-        self.homes.remove(id);
-        true
+        self.classes.remove(&member.id);
     }
 
+    /// As [`SpatialIndex::search`](crate::SpatialIndex::search).
     #[inline]
-    pub(crate) fn move_one(&mut self, slot: u32, position: Point) {
-        let (block, lane) = self.homes[slot].block_and_lane();
+    pub fn search(&self, search: &Search, visitor: &mut (impl SearchVisitor<Id> + ?Sized)) {
+        Walk::run(self, search, visitor);
+    }
+
+    /// As [`SpatialIndex::tidy`](crate::SpatialIndex::tidy).
+    pub fn tidy(&mut self) {
+        let end = self.blocks.capacity();
+        for _ in 0..BLOCKS_PER_TIDY.min(end) {
+            self.last_tidied = (self.last_tidied + 1) % end;
+            self.tighten(self.last_tidied);
+        }
+        self.groups.tidy();
+    }
+
+    /// Whether [`move_all`](Self::move_all) is the quicker way to move this many.
+    pub fn is_most(&self, movers: usize) -> bool {
+        movers >= self.locations.len() / MOST
+    }
+
+    /// Moves an entity that is here.
+    #[inline]
+    pub fn move_one(&mut self, slot: Slot, position: Point) {
+        let (block, lane) = self.locations[slot as usize].block_and_lane();
         let block = &mut self.blocks[block];
         if block.fence.contains(position) {
             block.set_position(lane, position);
@@ -99,26 +139,29 @@ impl<Id: EntityId> Housing<Id> {
     /// Moves everyone to the position at their slot, unless that is NaN.
     ///
     /// Reading at random and writing in order is several times faster than the other way round.
-    pub(crate) fn move_all(&mut self, positions: &[Point]) {
-        let mut strays = Vec::new();
-        for (_, block) in &mut self.blocks {
+    pub fn move_all(&mut self, positions: &[Point]) {
+        let mut strays = core::mem::take(&mut self.strays);
+        for number in 0..self.blocks.capacity() {
+            self.blocks.get(number + BLOCKS_AHEAD).inspect(|later| later.prefetch_for_gather());
+            let Some(block) = self.blocks.get_mut(number) else { continue };
             strays.extend(set_bits(block.gather(positions)).map(|lane| block.member(lane).slot));
         }
-        strays.into_iter().for_each(|slot| self.move_one(slot, positions[slot as usize]));
+        strays.drain(..).for_each(|slot| self.move_one(slot, positions[slot as usize]));
+        self.strays = strays;
     }
 
     /// Tightens a fence whose members have gathered in a small part of it.
-    pub(crate) fn tighten(&mut self, block: usize) {
-        let Some(it) = self.blocks.get(block).filter(|it| it.fence != Bounds::EVERYWHERE) else {
-            return;
-        };
-        if fence_around(it.members()).longest_side() * 2.0 < it.fence.longest_side() {
-            self.refit(block);
+    fn tighten(&mut self, number: usize) {
+        if let Some(block) = self.blocks.get(number)
+            && block.fence != Bounds::EVERYWHERE
+            && fence_around(block.members()).longest_side() * 2.0 < block.fence.longest_side()
+        {
+            self.refit(number);
         }
     }
 
     #[cold]
-    fn migrate(&mut self, slot: u32, position: Point) {
+    fn migrate(&mut self, slot: Slot, position: Point) {
         let (group, member) = self.evict(slot);
         self.admit(group, Member { position, ..member });
     }
@@ -127,15 +170,15 @@ impl<Id: EntityId> Housing<Id> {
         match self
             .groups
             .tree(group)
-            .and_then(|tree| find_shelter(tree, &self.blocks, member.position))
+            .and_then(|tree| choose_block(tree, &self.blocks, member.position))
         {
-            None => self.found_block(group, &[member], Bounds::EVERYWHERE),
+            None => self.create_block(group, &[member], Bounds::EVERYWHERE),
             Some(block) if self.blocks[block].len() == CAPACITY => self.split(block, member),
             Some(block) => {
-                self.settle(block, member);
+                self.seat(block, member);
                 let Block { fence, max_body_radius, .. } = *self.blocks[block];
                 if !fence.contains(member.position)
-                    || self.homes[member.slot].body_radius > max_body_radius
+                    || self.locations[member.slot as usize].body_radius > max_body_radius
                 {
                     self.refit(block);
                 }
@@ -143,19 +186,19 @@ impl<Id: EntityId> Housing<Id> {
         }
     }
 
-    /// Takes a member out of its block, leaving its own home out of date.
-    fn evict(&mut self, slot: u32) -> (GroupKey, Member<Id>) {
-        let (number, lane) = self.homes[slot].block_and_lane();
+    /// Takes a member out of its block, leaving its own location out of date.
+    fn evict(&mut self, slot: Slot) -> (GroupKey, Member<Id>) {
+        let (number, lane) = self.locations[slot as usize].block_and_lane();
         let block = &mut self.blocks[number];
         let member = block.swap_remove(lane);
         if lane < block.len() {
-            self.homes[block.member(lane).slot].set(number, lane);
+            self.locations[block.member(lane).slot as usize].set(number, lane);
         }
         let (left, group) = (block.len(), block.group);
         if left == 0
             || (left < MIN_MEMBERS && self.groups.tree(group).is_some_and(|tree| tree.len() > 1))
         {
-            for orphan in self.demolish(number).members() {
+            for orphan in self.remove_block(number).members() {
                 self.admit(group, orphan);
             }
         }
@@ -163,7 +206,7 @@ impl<Id: EntityId> Housing<Id> {
     }
 
     fn split(&mut self, block: usize, newcomer: Member<Id>) {
-        let old = self.demolish(block);
+        let old = self.remove_block(block);
         let mut members: Vec<_> = old.members().chain([newcomer]).collect();
         let bounds = Bounds::around(members.iter().map(|member| member.position));
         let axis = bounds.longest_axis();
@@ -179,47 +222,46 @@ impl<Id: EntityId> Housing<Id> {
         let cut =
             cuts.fold(CAPACITY / 2, |best, cut| if merit(cut) > merit(best) { cut } else { best });
         for half in [&members[..cut], &members[cut..]] {
-            self.found_block(old.group, half, fence_around(half.iter().copied()));
+            self.create_block(old.group, half, fence_around(half.iter().copied()));
         }
     }
 
-    fn found_block(&mut self, group: GroupKey, members: &[Member<Id>], fence: Bounds) {
+    fn create_block(&mut self, group: GroupKey, members: &[Member<Id>], fence: Bounds) {
         let block = self.blocks.insert(Block::new(group, members[0].id));
-        members.iter().for_each(|&member| self.settle(block, member));
-        self.plant(block, fence);
+        members.iter().for_each(|&member| self.seat(block, member));
+        self.add_to_tree(block, fence);
     }
 
-    fn settle(&mut self, block: usize, member: Member<Id>) {
+    fn seat(&mut self, block: usize, member: Member<Id>) {
         let lane = self.blocks[block].push(member);
-        self.homes[member.slot].set(block, lane);
+        self.locations[member.slot as usize].set(block, lane);
     }
 
     fn refit(&mut self, block: usize) {
         // A group's only block has nobody to be told apart from, and so needs no fence.
-        let alone = self.uproot(block) == 0;
+        let alone = self.remove_from_tree(block) == 0;
         let fence =
             if alone { Bounds::EVERYWHERE } else { fence_around(self.blocks[block].members()) };
-        self.plant(block, fence);
+        self.add_to_tree(block, fence);
     }
 
-    fn demolish(&mut self, block: usize) -> Box<Block<Id>> {
-        self.uproot(block);
+    fn remove_block(&mut self, block: usize) -> Box<Block<Id>> {
+        self.remove_from_tree(block);
         self.blocks.remove(block)
     }
 
-    fn plant(&mut self, block: usize, fence: Bounds) {
-        let it = &mut self.blocks[block];
-        it.fence = fence;
-        it.max_body_radius =
-            it.members().map(|member| self.homes[member.slot].body_radius).fold(0.0, f32::max);
-        self.groups.tree_mut(it.group).insert(block, it.cover());
+    fn add_to_tree(&mut self, number: usize, fence: Bounds) {
+        let block = &mut self.blocks[number];
+        let radii = block.members().map(|member| self.locations[member.slot as usize].body_radius);
+        (block.max_body_radius, block.fence) = (radii.fold(0.0, f32::max), fence);
+        self.groups.tree_mut(block.group).insert(number, block.cover());
     }
 
-    /// Takes a block out of its tree, and returns how many are left in it.
-    fn uproot(&mut self, block: usize) -> usize {
-        let it = &self.blocks[block];
-        let tree = self.groups.tree_mut(it.group);
-        tree.remove(block, it.cover());
+    /// Returns how many blocks are left in the tree.
+    fn remove_from_tree(&mut self, number: usize) -> usize {
+        let block = &self.blocks[number];
+        let tree = self.groups.tree_mut(block.group);
+        tree.remove(number, block.cover());
         tree.len()
     }
 }

@@ -24,7 +24,7 @@ fn crowd(side: f32) -> RstarIndex<u64> {
 /// How many fences cover an average point of the square.
 fn overlap(index: &RstarIndex<u64>, side: f32) -> f32 {
     let area = |it: Bounds| (it.upper[0] - it.lower[0]) * (it.upper[1] - it.lower[1]);
-    index.housing.blocks.iter().map(|(_, block)| area(block.fence)).sum::<f32>() / (side * side)
+    index.store.blocks.iter().map(|(_, block)| area(block.fence)).sum::<f32>() / (side * side)
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn fences_hardly_overlap_even_after_everyone_teleports() {
 #[test]
 fn small_steps_seldom_change_the_tree() {
     let fences = |index: &RstarIndex<u64>| -> Vec<_> {
-        index.housing.blocks.iter().map(|(_, block)| block.fence).collect()
+        index.store.blocks.iter().map(|(_, block)| block.fence).collect()
     };
     let (mut index, mut moves) = (crowd(500.0), scattered(0, 500.0));
     let before = fences(&index);
@@ -59,7 +59,7 @@ fn upkeep_tightens_the_fences_of_members_who_huddle() {
             |at: Point| [0, 1, 2].map(|axis| at[axis] * 0.1 + block.member(0).position[axis] * 0.9);
         block.members().map(|member| (member.id, towards(member.position))).collect()
     };
-    let moves: Vec<_> = index.housing.blocks.iter().flat_map(|(_, block)| huddle(block)).collect();
+    let moves: Vec<_> = index.store.blocks.iter().flat_map(|(_, block)| huddle(block)).collect();
     index.set_positions(&moves).unwrap();
     (0..50).for_each(|_| index.tidy());
     assert!(overlap(&index, 500.0) < 0.02, "{}", overlap(&index, 500.0));
@@ -69,14 +69,11 @@ fn upkeep_tightens_the_fences_of_members_who_huddle() {
 fn thin_blocks_dissolve_and_empty_groups_are_freed() {
     let mut index = crowd(500.0);
     (200..COUNT).for_each(|id| assert!(index.remove(id)));
-    assert!(index.housing.blocks.len() <= 20, "{}", index.housing.blocks.len());
+    assert!(index.store.blocks.len() <= 20, "{}", index.store.blocks.len());
     (0..200).for_each(|id| assert!(index.remove(id)));
     let region = Region::sphere([0.0; 3], 1.0, Metric::default()).unwrap();
     let search = Search::new(Zone(0), region, Filter::default());
-    assert_eq!(
-        (index.housing.blocks.len(), index.housing.groups.admitted(&search).count()),
-        (0, 0)
-    );
+    assert_eq!((index.store.blocks.len(), index.store.groups.admitted(&search).count()), (0, 0));
 }
 
 #[test]
@@ -93,8 +90,8 @@ fn a_long_diagonal_trace_reaches_few_blocks() {
     let (index, mut reached) = (crowd(500.0), Count(0));
     let (start, end) = ([-9000.0, -9000.0, 0.0], [-8500.0, -8500.0, 0.0]);
     let region = Region::trace(start, end, 1.0, Metric::default()).unwrap();
-    for group in index.housing.groups.admitted(&Search::new(Zone(0), region, Filter::default())) {
+    for group in index.store.groups.admitted(&Search::new(Zone(0), region, Filter::default())) {
         group.tree.walk(&probe::Exact(&region), &mut reached);
     }
-    assert!((1..index.housing.blocks.len() / 3).contains(&reached.0), "{}", reached.0);
+    assert!((1..index.store.blocks.len() / 3).contains(&reached.0), "{}", reached.0);
 }

@@ -6,9 +6,9 @@ use selection_core::{EntityId, Found, Search, SearchVisitor};
 use crate::{
     block::{Block, Member},
     group::Class,
-    housing::Housing,
     lanes,
     probe::{Bodies, Cone, Exact, Probe, Sphere, square_bound},
+    store::BlockStore,
     tree::BlockVisitor,
 };
 
@@ -16,7 +16,7 @@ use crate::{
 const BATCH: usize = 24;
 
 pub(crate) struct Walk<'a, Id, V: ?Sized> {
-    housing: &'a Housing<Id>,
+    store: &'a BlockStore<Id>,
     search: &'a Search,
     visitor: &'a mut V,
     /// Each entity's class, while in a group of mixed classes.
@@ -27,10 +27,10 @@ pub(crate) struct Walk<'a, Id, V: ?Sized> {
 
 impl<'a, Id: EntityId, V: SearchVisitor<Id> + ?Sized> Walk<'a, Id, V> {
     #[inline]
-    pub(crate) fn run(housing: &'a Housing<Id>, search: &'a Search, visitor: &'a mut V) {
+    pub(crate) fn run(store: &'a BlockStore<Id>, search: &'a Search, visitor: &'a mut V) {
         let (region, nearest_first) = (&search.region, visitor.wants_nearest());
         let mut walk =
-            Self { housing, search, visitor, classes: None, bound: square_bound(f32::MAX) };
+            Self { store, search, visitor, classes: None, bound: square_bound(f32::MAX) };
         let Some((origin, radius)) = region.as_sphere() else {
             return walk.groups(&Exact(region), false);
         };
@@ -45,8 +45,8 @@ impl<'a, Id: EntityId, V: SearchVisitor<Id> + ?Sized> Walk<'a, Id, V> {
 
     #[inline]
     fn groups(&mut self, probe: &impl Probe, nearest_first: bool) {
-        for group in self.housing.groups.admitted(self.search) {
-            self.classes = group.class.is_none().then_some(&self.housing.classes);
+        for group in self.store.groups.admitted(self.search) {
+            self.classes = group.class.is_none().then_some(&self.store.classes);
             if nearest_first {
                 group.tree.walk_nearest(probe, &mut Scan::<_, _, true> { walk: self, probe });
             } else {
@@ -65,7 +65,7 @@ impl<'a, Id: EntityId, V: SearchVisitor<Id> + ?Sized> Walk<'a, Id, V> {
         }
         // Not reading the radius saves a cache line.
         let body_radius = if region.metric().count_body_radius() {
-            self.housing.homes[slot].body_radius
+            self.store.locations[slot as usize].body_radius
         } else {
             0.0
         };
@@ -96,7 +96,7 @@ impl<Id: EntityId, V: SearchVisitor<Id> + ?Sized, P: Probe, const NEAREST_FIRST:
     #[inline(never)]
     fn visit(&mut self, block: usize) {
         let Self { walk, probe } = self;
-        let block = &walk.housing.blocks[block];
+        let block = &walk.store.blocks[block];
         let squares =
             || block.quads().iter().map(|quad| probe.to_entities(quad, block.max_body_radius));
         if !NEAREST_FIRST {
@@ -118,7 +118,8 @@ impl<Id: EntityId, V: SearchVisitor<Id> + ?Sized, P: Probe, const NEAREST_FIRST:
         let (mut key, mut next) = lanes::least_two(lanes::keys(squares()));
         while key <= walk.bound {
             if let Some(found) = walk.test(block, lanes::lane_of(key)) {
-                let wanted = walk.visitor.visit(found);
+                let wanted =
+                    walk.visitor.visit_in_slot(found, block.member(lanes::lane_of(key)).slot);
                 walk.narrow(wanted);
             }
             if next > walk.bound {

@@ -27,16 +27,17 @@ pub use selection_core::{
 #[cfg(feature = "server")]
 pub use {
     attack::{
-        attackers::{Attackers, TargetingService},
+        attackers::Attackers,
         error::TargetingError,
         event::{Attack, AttackEvent, LossReason, Rejection, Rule, Shot, TickReport, WeaponSlot},
         explain::{Considered, Explanation, Readiness, WeaponExplanation},
-        options::{TargetingOptions, Weapon},
+        options::{Resolution, TargetingOptions, Weapon},
         orders::{OrderVisitor, Standing, TargetOrders},
+        rank::{Prospect, Rank, TargetSelector},
         seams::{AttackAction, AttackCadence, AttackSeams, Reload, TargetHealth},
-        selector::{Prospect, Rank, TargetSelector},
-        selectors::{Farthest, Highest, Lowest, Nearest, Random, Selectors, Tiered},
+        service::TargetingService,
         snapshot::AttackSnapshot,
+        stock_selectors::{Farthest, Highest, Lowest, Nearest, Random, Selectors, Tiered},
     },
     selection::{
         event::{SelectError, SelectionEvent, SelectionReason},
@@ -47,3 +48,10 @@ pub use {
         snapshot::SelectionSnapshot,
     },
 };
+
+/// What a host drives the cores through. Not public API.
+#[cfg(feature = "server")]
+#[doc(hidden)]
+pub mod for_hosts {
+    pub use crate::attack::{aim::Context, battlefield::Battlefield, plan::Choice};
+}

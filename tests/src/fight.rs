@@ -13,7 +13,7 @@ pub const CONFIG: &str = include_str!("../fixtures/config-v1.toml");
 
 /// What [`long_fight_digests`] gives on every platform and in every profile.
 pub const LONG_FIGHT_DIGESTS: Digests =
-    Digests { events: 0x8082_0b3d_89c0_41ce, state: 0xb493_1700_fe10_d433 };
+    Digests { events: 0x38a33342d3a134b7, state: 0x8d3d0b3119741685 };
 
 /// Two hashes of one fight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -16,6 +16,7 @@ fn main() {
     a_threat_entry_takes_at_most_96_bytes();
     a_query_into_a_reused_buffer_allocates_nothing();
     an_add_to_an_existing_entry_allocates_nothing();
+    a_steady_tick_allocates_nothing();
     a_huge_claimed_length_is_refused_without_allocating_it();
     a_flood_of_requests_does_not_grow_memory();
     memory_is_flat_over_a_million_lives();
@@ -104,6 +105,53 @@ fn an_add_to_an_existing_entry_allocates_nothing() {
         threat.advance(Duration::from_micros(100));
     }
     assert!(switches > 1000);
+}
+
+/// Steady means that nobody arrives, dies, enters a threat table or crosses the index's fences.
+fn a_steady_tick_allocates_nothing() {
+    for resolution in [Resolution::Sequential, Resolution::Simultaneous] {
+        let weapon = || Weapon::new().with_range(20.0).with_cooldown(Duration::from_millis(300));
+        let weapons = [
+            weapon(),
+            weapon().with_sticky(true),
+            weapon().with_targets_per_volley(3),
+            weapon().with_selector("farthest"),
+            weapon().with_range(0.1),
+        ];
+        let threat = ThreatOptions::default().with_classic_margins().with_decay_per_second(0.001);
+        let mut host = Host::<u64>::builder()
+            .targeting(TargetingOptions::default().with_resolution(resolution))
+            .threat(threat.with_drive_targeting(true))
+            .target_selection(Default::default())
+            .hostility(TeamHostility)
+            .line_of_sight_fn(|_, pair| !(pair.source + pair.target).is_multiple_of(5))
+            .action_fn(|_, sim, attack| _ = sim.report_damage(attack.attacker, attack.target, 10.0))
+            .build()
+            .unwrap();
+        let mut dice = Dice::new(4);
+        let places: Vec<_> = (0..600).map(|id| (id, dice.point(40.0))).collect();
+        for &(id, position) in &places {
+            host.spawn(id, EntityState::npc(position).with_team(Team(id as u32 % 2))).unwrap();
+            host.targeting_mut()
+                .equip(id, WeaponSlot::PRIMARY, weapons[id as usize % 5].clone())
+                .unwrap();
+            host.targeting_mut().attach(id).unwrap();
+            host.selection_mut(&()).select(id, id).unwrap();
+        }
+        let mut run = |ticks| {
+            let tick = |nth: u32| {
+                let sway = (nth % 2) as f32 * 1e-4;
+                host.set_positions(places.iter().map(|&(id, [x, y, z])| (id, [x + sway, y, z])))
+                    .unwrap();
+                let attacks = host.tick(TICK, &mut ()).attacks;
+                while black_box(host.poll_event()).is_some() {}
+                attacks
+            };
+            (0..ticks).map(tick).sum::<usize>()
+        };
+        run(3000);
+        assert_eq!(bytes_allocated_by(|| assert!(run(100) > 5000)), 0);
+    }
 }
 
 fn a_huge_claimed_length_is_refused_without_allocating_it() {

@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use targeting_hosting::{prelude::*, *};
+use targeting_hosting::prelude::*;
 use targeting_tests::{dice::Dice, transcript};
 
 const UNITS: u64 = 5000;

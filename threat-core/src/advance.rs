@@ -1,6 +1,5 @@
 //! The passing of time.
 
-use alloc::vec::Vec;
 use core::time::Duration;
 
 use crate::{
@@ -23,10 +22,12 @@ impl<Id: EntityId> ThreatTables<Id> {
     pub fn advance_with(&mut self, dt: Duration, surroundings: &dyn Surroundings<Id>) {
         let end = after(self.now, dt).min(END);
         // Each effect ends at its own moment, so that the tick rate cannot change who is the target.
-        while let Some(&(at, holder)) = self.effect_ends.first().filter(|first| first.0 <= end) {
+        while let Some(&(at, holder)) = self.indexes.effect_ends.first()
+            && at <= end
+        {
             self.now = at;
             self.write(holder, surroundings, ThreatReason::EffectEnded, |open| {
-                open.table.effects.retain(|running| running.until > at);
+                open.table.stop_where(|running| running.until <= at);
             });
         }
         self.now = end;
@@ -34,17 +35,31 @@ impl<Id: EntityId> ThreatTables<Id> {
         if end >= after(self.last_sweep, self.options.decay_interval()) {
             self.sweep(surroundings);
         }
-        for holder in self.contested.iter().copied().collect::<Vec<_>>() {
-            self.write(holder, surroundings, ThreatReason::Melee, |_| ());
-        }
-        self.events.end_tick(self.options.max_unread_events());
+        self.settle_contests(surroundings);
+        self.indexes.events.end_tick(self.options.max_unread_events());
     }
 
     fn sweep(&mut self, surroundings: &dyn Surroundings<Id>) {
         self.last_sweep = self.now;
-        for holder in self.expiries.take_due(self.now, &self.tables) {
-            self.expire(holder, surroundings);
-            self.reindex(holder);
+        let mut due = core::mem::take(&mut self.scratch);
+        self.indexes.expiries.take_due(self.now, &self.tables, &mut due);
+        due.drain(..).for_each(|holder| self.refresh(holder, surroundings));
+        self.scratch = due;
+    }
+
+    /// Lets challengers that have moved take over. A table in which none has is only read.
+    fn settle_contests(&mut self, surroundings: &dyn Surroundings<Id>) {
+        let mut changing = core::mem::take(&mut self.scratch);
+        changing.extend(self.indexes.contested.iter().filter(|&&holder| {
+            let Some(table) = self.table(holder) else { return false };
+            let in_melee = |source| surroundings.in_melee(holder, source);
+            // Decay scales every entry alike, so it decides nothing until one expires.
+            table.has_expired(self.now, &self.decay)
+                || table.choose_challenged(&self.options, in_melee) != table.target
+        }));
+        for holder in changing.drain(..) {
+            self.write(holder, surroundings, ThreatReason::Melee, |_| ());
         }
+        self.scratch = changing;
     }
 }

@@ -1,9 +1,10 @@
 //! The rules that pick a table's leader and its target.
 
 use crate::{
+    entries::{Entry, Marks},
     id::EntityId,
     options::ThreatOptions,
-    table::{Entry, Table, ThreatEffect},
+    table::{Table, ThreatEffect},
 };
 
 /// The highest entry. In a tie that is the first of `favoured`, or else the oldest.
@@ -23,14 +24,16 @@ pub(crate) fn highest<Id: EntityId>(
 impl<Id: EntityId> Table<Id> {
     /// The source that a fixation or a taunt makes the target.
     pub(crate) fn forced(&self) -> Option<Id> {
+        if !self.marks.any_of(Marks::FORCED) {
+            return None;
+        }
         let newest = |effect| {
-            let mut running = self.effects.iter().rev();
-            running
-                .find(|it| it.effect == effect && !self.has(it.source, ThreatEffect::Unavailable))
+            let mut candidates =
+                self.effects.iter().rev().filter(|running| running.effect == effect);
+            candidates.find(|running| !self.has(running.source, Marks::RULED_OUT))
         };
-        newest(ThreatEffect::Fixate)
-            .or_else(|| newest(ThreatEffect::Taunt))
-            .map(|running| running.source)
+        let forcing = newest(ThreatEffect::Fixate).or_else(|| newest(ThreatEffect::Taunt));
+        forcing.map(|running| running.source)
     }
 
     /// The target among `entries`. `takes_over(challenger, target's threat)` applies the margins.
@@ -42,10 +45,9 @@ impl<Id: EntityId> Table<Id> {
         if let Some(forced) = self.forced() {
             return Some(forced);
         }
-        let favoured = [self.target, self.leader_id()];
-        let available = entries.filter(|entry| !self.has(entry.source, ThreatEffect::Unavailable));
-        let eligible =
-            available.clone().filter(|it| !self.has(it.source, ThreatEffect::Suppressed));
+        let favoured = [self.target, self.leader];
+        let available = entries.filter(|entry| !entry.marks.any_of(Marks::RULED_OUT));
+        let eligible = available.clone().filter(|entry| !entry.marks.any_of(Marks::SUPPRESSED));
         let chosen = match eligible.clone().find(|entry| Some(entry.source) == self.target) {
             Some(target) => {
                 let challengers = eligible.filter(|&entry| takes_over(entry, target.value));
@@ -64,15 +66,31 @@ impl<Id: EntityId> Table<Id> {
         self.choose(entries, |_, _| false)
     }
 
-    /// Whether a challenger could take over just by moving into or out of melee.
+    /// Whether who is in melee can decide the target, now or once someone moves.
     pub(crate) fn is_contested(&self, options: &ThreatOptions) -> bool {
         let lower = options.melee_margin().min(options.ranged_margin());
-        let entries = self.entries.iter().copied();
-        self.choose(entries, |entry, held| entry.value > held * lower) != self.target
+        options.melee_margin() != options.ranged_margin()
+            && self.choose(self.entries.iter(), |entry, held| entry.value > held * lower)
+                != self.target
+    }
+
+    /// The target once each challenger has met the margin for where it stands.
+    pub(crate) fn choose_challenged(
+        &self,
+        options: &ThreatOptions,
+        in_melee: impl Fn(Id) -> bool,
+    ) -> Option<Id> {
+        // Nobody can challenge a leader that is already the target.
+        if self.leader == self.target && !self.marks.any_of(Marks::OVERRULING) {
+            return self.target;
+        }
+        self.choose(self.entries.iter(), |entry, held| {
+            passes_margin(options, entry.value, held, || in_melee(entry.source))
+        })
     }
 }
 
-pub(crate) fn passes_margin(
+fn passes_margin(
     options: &ThreatOptions,
     challenger: f64,
     target: f64,

@@ -4,12 +4,13 @@ use core::time::Duration;
 
 use crate::{
     editor::ThreatEditor,
+    entries::{Entry, Marks},
     error::ThreatError,
     event::ThreatReason,
     id::EntityId,
-    table::{Entry, ThreatEffect},
+    open_table::ThreatOutcome,
+    table::ThreatEffect,
     time::{NEVER, after},
-    write::ThreatOutcome,
 };
 
 impl<Id: EntityId> ThreatEditor<'_, Id> {
@@ -48,9 +49,9 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
     pub fn engage(&mut self, holder: Id, source: Id) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
         self.admit_pair(holder, source)?;
         Ok(self.write(holder, ThreatReason::Threat, |open| {
-            let outcome = match open.table.position(source) {
+            let outcome = match open.table.entries.position(source) {
                 Some(_) => ThreatOutcome::Updated,
-                None => open.enter(Entry { source, value: 0.0 }, |_| false),
+                None => open.enter(Entry::new(source, 0.0), |_| false),
             };
             if outcome != ThreatOutcome::TableFull {
                 open.start(source, ThreatEffect::Engaged, NEVER);
@@ -63,7 +64,10 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
     pub fn release(&mut self, holder: Id, source: Id, effect: ThreatEffect) -> bool {
         let running = self.has_effect(holder, source, effect);
         if running {
-            self.write(holder, ThreatReason::EffectEnded, |open| open.stop(source, effect));
+            self.write(holder, ThreatReason::EffectEnded, |open| {
+                open.table
+                    .stop_where(|running| (running.source, running.effect) == (source, effect));
+            });
         }
         running
     }
@@ -76,19 +80,19 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         duration: Duration,
     ) -> Result<(), ThreatError<Id>> {
         self.admit_pair(holder, source)?;
-        if let Some(table) = self.tables.tables.get(&holder)
+        if let Some(table) = self.table(holder)
             && table.entries.len() >= self.options.max_entries_per_holder() as usize
             && table
                 .entries
                 .iter()
-                .all(|it| it.source != source && table.has_any(it.source, ThreatEffect::forces))
+                .all(|entry| entry.source != source && entry.marks.any_of(Marks::FORCED))
         {
             return Err(ThreatError::AllForced(holder));
         }
         let until = after(self.now, duration);
         self.write(holder, ThreatReason::Forced, |open| {
-            if open.table.position(source).is_none() {
-                open.enter(Entry { source, value: open.bonus() }, |_| true);
+            if open.table.entries.position(source).is_none() {
+                open.enter(Entry::new(source, open.bonus()), |_| true);
             }
             open.start(source, effect, until);
         });

@@ -1,6 +1,7 @@
 //! Exponential decay. It uses `libm`, whose results are the same on every platform.
 
 use crate::{
+    entries::{Entry, Marks},
     options::ThreatOptions,
     time::{NEVER, Time},
 };
@@ -27,6 +28,12 @@ impl Decay {
             return 1.0;
         }
         libm::exp(now.abs_diff(stamp) as f64 * self.log_kept)
+    }
+
+    /// Whether an entry whose value is up to date is still in its table.
+    #[inline]
+    pub(crate) fn spares<Id>(&self, entry: Entry<Id>) -> bool {
+        entry.value > self.forget_below || entry.marks.any_of(Marks::KEPT)
     }
 
     /// A moment before which `value` is surely not forgotten. It errs early, so that rounding can

@@ -3,8 +3,8 @@
 use core::{fmt, ops::Deref};
 
 use crate::{
-    error::ThreatError, event::ThreatReason, id::EntityId, surroundings::Surroundings,
-    tables::ThreatTables, write::OpenTable,
+    error::ThreatError, event::ThreatReason, id::EntityId, open_table::OpenTable,
+    surroundings::Surroundings, tables::ThreatTables,
 };
 
 /// The tables joined to their [`Surroundings`], ready for any change.
@@ -84,14 +84,17 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         reason: ThreatReason,
         doomed: impl Fn(Id) -> bool,
     ) {
-        if self.tables.tables.contains_key(&holder) {
-            self.write(holder, reason, |open| open.remove_where(|_, entry| doomed(entry.source)));
+        if self.table(holder).is_some() {
+            self.write(holder, reason, |open| open.remove_where(|entry| doomed(entry.source)));
         }
     }
 
     fn drop_from_all(&mut self, source: Id, reason: ThreatReason) {
-        for holder in self.tables.holders.of(source) {
-            self.drop_where(holder, reason, |it| it == source);
+        let mut holders = core::mem::take(&mut self.tables.scratch);
+        self.tables.holders.list(source, &mut holders);
+        for holder in holders.drain(..) {
+            self.drop_where(holder, reason, |other| other == source);
         }
+        self.tables.scratch = holders;
     }
 }

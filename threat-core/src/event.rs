@@ -67,14 +67,19 @@ impl<Id> Events<Id> {
         self.unread.push_back(event);
     }
 
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.unread.is_empty()
+    }
+
+    #[inline]
     pub(crate) fn poll(&mut self) -> Option<ThreatEvent<Id>> {
-        match core::mem::take(&mut self.discarded) {
-            0 => {
-                self.earlier = self.earlier.saturating_sub(1);
-                self.unread.pop_front()
-            }
-            count => Some(ThreatEvent::Lost { count }),
+        if self.discarded > 0 {
+            return Some(ThreatEvent::Lost { count: core::mem::take(&mut self.discarded) });
         }
+        let event = self.unread.pop_front()?;
+        self.earlier = self.earlier.saturating_sub(1);
+        Some(event)
     }
 
     pub(crate) fn end_tick(&mut self, keep: u32) {

@@ -3,13 +3,15 @@
 use alloc::{collections::BinaryHeap, vec::Vec};
 use core::cmp::Reverse;
 
-use hashbrown::HashMap;
-
 use crate::{
+    hinted_map::{HintedMap, NO_SLOT},
     id::EntityId,
     table::Table,
     time::{NEVER, Time},
 };
+
+/// One for what has expired, and one for the change.
+const PUSHES_PER_WRITE: usize = 2;
 
 /// Holds each table's `safe_until`, and outdated ones too: they are cheaper to skip than to remove.
 #[derive(Clone, Debug)]
@@ -20,33 +22,42 @@ impl<Id: EntityId> Expiries<Id> {
         Self(BinaryHeap::new())
     }
 
-    /// Allocates only when the number of tables has grown.
-    pub(crate) fn push(&mut self, at: Time, holder: Id, tables: &HashMap<Id, Table<Id>>) {
-        if at == NEVER {
-            return;
-        }
-        let room = 2 * tables.len();
-        self.0.reserve(room.saturating_sub(self.0.len()));
-        if self.0.len() < self.0.capacity() {
+    pub(crate) fn push(&mut self, at: Time, holder: Id) {
+        if at != NEVER {
             self.0.push(Reverse((at, holder)));
-        } else {
-            self.0.clear();
-            let mortal = tables.iter().filter(|(_, table)| table.safe_until != NEVER);
-            self.0.extend(mortal.map(|(&holder, table)| Reverse((table.safe_until, holder))));
         }
     }
 
-    /// Removes and returns, in id order, the holders whose tables are no longer safe at `now`.
-    pub(crate) fn take_due(&mut self, now: Time, tables: &HashMap<Id, Table<Id>>) -> Vec<Id> {
-        let mut due = Vec::new();
-        while let Some(&Reverse((at, holder))) = self.0.peek().filter(|next| next.0.0 <= now) {
+    /// Leaves room for the pushes of one more write. It allocates only when there are more tables.
+    #[inline]
+    pub(crate) fn make_room(&mut self, tables: &HintedMap<Id, Table<Id>>) {
+        if self.0.is_empty() {
+            return;
+        }
+        self.0.reserve((2 * tables.len() + PUSHES_PER_WRITE).saturating_sub(self.0.len()));
+        if self.0.capacity() - self.0.len() < PUSHES_PER_WRITE {
+            self.0.clear();
+            let mortal = tables.iter().filter(|(_, table)| table.safe_until != NEVER);
+            self.0.extend(mortal.map(|(holder, table)| Reverse((table.safe_until, holder))));
+        }
+    }
+
+    /// Moves to `due`, in id order, the holders whose tables are no longer safe at `now`.
+    pub(crate) fn take_due(
+        &mut self,
+        now: Time,
+        tables: &HintedMap<Id, Table<Id>>,
+        due: &mut Vec<Id>,
+    ) {
+        while let Some(&Reverse((at, holder))) = self.0.peek()
+            && at <= now
+        {
             self.0.pop();
-            if tables.get(&holder).is_some_and(|table| table.safe_until == at) {
+            if tables.get(holder, NO_SLOT).is_some_and(|table| table.safe_until == at) {
                 due.push(holder);
             }
         }
         due.sort_unstable();
         due.dedup();
-        due
     }
 }

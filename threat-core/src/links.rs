@@ -1,36 +1,76 @@
 //! A reverse index: for each entity, the others that refer to it.
 
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 
-use hashbrown::{HashMap, HashSet, hash_map::Entry};
+use hashbrown::HashSet;
+use smallvec::SmallVec;
 
-use crate::id::EntityId;
+use crate::{
+    hinted_map::{HintedMap, NO_SLOT, Slot},
+    id::EntityId,
+};
+
+/// Up to this many, scanning a list is quicker than hashing.
+const FEW: usize = 32;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Referrers<Id>(HashMap<Id, HashSet<Id>>);
+enum Set<Id> {
+    Few(SmallVec<[Id; 4]>),
+    Many(Box<HashSet<Id>>),
+}
+
+/// selection-core has the like of this, but this crate depends on no sibling.
+#[derive(Clone, Debug)]
+pub(crate) struct Referrers<Id>(HintedMap<Id, Set<Id>>);
 
 impl<Id: EntityId> Referrers<Id> {
     pub(crate) fn new() -> Self {
-        Self(HashMap::new())
+        Self(HintedMap::default())
     }
 
-    pub(crate) fn insert(&mut self, entity: Id, referrer: Id) {
-        self.0.entry(entity).or_default().insert(referrer);
-    }
-
-    pub(crate) fn remove(&mut self, entity: Id, referrer: Id) {
-        if let Entry::Occupied(mut referrers) = self.0.entry(entity) {
-            referrers.get_mut().remove(&referrer);
-            if referrers.get().is_empty() {
-                referrers.remove();
-            }
+    /// The referrer must not be listed already.
+    pub(crate) fn insert(&mut self, entity: Id, slot: Slot, referrer: Id) {
+        let set = self.0.get_or_insert_with(entity, slot, || Set::Few(SmallVec::new()));
+        match set {
+            Set::Few(few) if few.len() < FEW => few.push(referrer),
+            Set::Few(few) => *set = Set::Many(Box::new(few.drain(..).chain([referrer]).collect())),
+            Set::Many(many) => _ = many.insert(referrer),
         }
+    }
+
+    pub(crate) fn remove(&mut self, entity: Id, hint: Slot, referrer: Id) {
+        let Some(set) = self.0.get_mut(entity, hint) else { return };
+        let is_empty = match set {
+            Set::Few(few) => {
+                few.retain(|other| *other != referrer);
+                few.is_empty()
+            }
+            Set::Many(many) => many.remove(&referrer) && many.is_empty(),
+        };
+        if is_empty {
+            self.0.remove(entity);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn memory_at(&self, hint: Slot) -> Option<&impl Sized> {
+        self.0.memory_at(hint)
     }
 
     /// In id order, so that the hash order reaches no result.
     pub(crate) fn of(&self, entity: Id) -> Vec<Id> {
-        let mut referrers: Vec<Id> = self.0.get(&entity).into_iter().flatten().copied().collect();
-        referrers.sort_unstable();
+        let mut referrers = Vec::new();
+        self.list(entity, &mut referrers);
         referrers
+    }
+
+    /// Like [`of`](Self::of), into an empty list.
+    pub(crate) fn list(&self, entity: Id, referrers: &mut Vec<Id>) {
+        match self.0.get(entity, NO_SLOT) {
+            Some(Set::Few(few)) => referrers.extend_from_slice(few),
+            Some(Set::Many(many)) => referrers.extend(many.iter()),
+            None => {}
+        }
+        referrers.sort_unstable();
     }
 }

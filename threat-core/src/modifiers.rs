@@ -4,7 +4,7 @@ use alloc::{collections::BTreeSet, vec::Vec};
 
 use hashbrown::HashMap;
 
-use crate::{id::EntityId, links::Referrers, time::Time};
+use crate::{hinted_map::NO_SLOT, id::EntityId, links::Referrers, time::Time};
 
 /// Lets shares such as ten of 0.1 total 100% despite rounding.
 pub(crate) const MAX_TOTAL_SHARE: f64 = 1.0 + 1e-9;
@@ -54,7 +54,7 @@ impl<Id: EntityId> Modifiers<Id> {
     pub(crate) fn redirect(&mut self, source: Id, redirect: Redirect<Id>) {
         self.cancel(source, redirect.to);
         self.redirects.entry(source).or_default().push(redirect);
-        self.senders.insert(redirect.to, source);
+        self.senders.insert(redirect.to, NO_SLOT, source);
         self.endings.insert((redirect.until, source, redirect.to));
     }
 
@@ -64,7 +64,7 @@ impl<Id: EntityId> Modifiers<Id> {
             return false;
         };
         self.endings.remove(&(redirects.remove(at).until, source, to));
-        self.senders.remove(to, source);
+        self.senders.remove(to, NO_SLOT, source);
         if redirects.is_empty() {
             self.redirects.remove(&source);
         }

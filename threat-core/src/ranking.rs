@@ -25,22 +25,16 @@ impl<Id> RankedSource<Id> {
 
 impl<Id: EntityId> ThreatTables<Id> {
     pub(crate) fn rank(&self, holder: Id) -> Vec<RankedSource<Id>> {
-        let Some(table) = self.tables.get(&holder) else { return Vec::new() };
+        let Some(table) = self.table(holder) else { return Vec::new() };
         let held = self.target_of(table).and_then(|target| self.value(holder, target));
         let held = held.filter(|&threat| threat > 0.0);
-        let mut lines: Vec<_> = table
-            .live(self.now, &self.decay)
-            .map(|it| {
-                RankedSource::new(
-                    it.source,
-                    it.value,
-                    held.map(|held| (it.value / held).min(f64::MAX)),
-                )
-            })
-            .collect();
-        let trails = |line: &RankedSource<Id>| Some(line.source) != table.leader_id();
+        let mut entries: Vec<_> = table.live(self.now, &self.decay).collect();
         // Stable, so the oldest of equals stays first.
-        lines.sort_by(|a, b| b.threat.total_cmp(&a.threat).then(trails(a).cmp(&trails(b))));
-        lines
+        entries.sort_by(|one, other| table.rank_order(one, other));
+        let share = |threat: f64| held.map(|held| (threat / held).min(f64::MAX));
+        entries
+            .iter()
+            .map(|entry| RankedSource::new(entry.source, entry.value, share(entry.value)))
+            .collect()
     }
 }

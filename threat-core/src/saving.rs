@@ -3,13 +3,14 @@
 use alloc::{collections::BTreeSet, vec::Vec};
 
 use crate::{
-    choice::highest,
+    entries::{Entry, Marks},
     error::ThreatSnapshotError,
     event::{ThreatEvent, ThreatReason},
+    hinted_map::NO_SLOT,
     id::EntityId,
     modifiers::{MAX_TOTAL_SHARE, Redirect},
     snapshot::{Saved, SavedEffect, SavedRedirect, SavedTable, ThreatSnapshot, Version},
-    table::{Entry, Running, Table},
+    table::Table,
     tables::ThreatTables,
     time::{END, Time, deadline, remaining},
 };
@@ -18,7 +19,8 @@ impl<Id: EntityId> ThreatTables<Id> {
     /// The whole state. Equal states give equal snapshots.
     pub fn snapshot(&self) -> ThreatSnapshot<Id> {
         let modified = self.modifiers.multipliers.keys().chain(self.modifiers.redirects.keys());
-        let everyone = self.tables.keys().chain(modified).copied().collect();
+        let everyone =
+            self.tables.iter().map(|(holder, _)| holder).chain(modified.copied()).collect();
         self.save(&everyone, |_| true, |holder, table| Some(self.save_table(holder, table)))
     }
 
@@ -58,15 +60,15 @@ impl<Id: EntityId> ThreatTables<Id> {
             group,
             |id| group.contains(&id),
             |holder, table| {
-                let mut part = Table { stamp: self.now, ..table.clone() };
-                part.entries = table
-                    .live(self.now, &self.decay)
-                    .filter(|it| group.contains(&it.source))
-                    .collect();
-                part.effects
-                    .retain(|running| part.entries.iter().any(|it| it.source == running.source));
-                part.leader = highest(part.entries.iter().copied(), &[table.leader_id()]);
-                part.target = part.choose_unchallenged(part.entries.iter().copied());
+                let mut part =
+                    Table { leader: table.leader, target: table.target, ..Table::new(self.now) };
+                let inside =
+                    table.live(self.now, &self.decay).filter(|entry| group.contains(&entry.source));
+                inside.for_each(|entry| part.entries.push(entry));
+                part.effects.clone_from(&table.effects);
+                part.effects.retain(|running| part.entries.position(running.source).is_some());
+                part.summarise();
+                part.target = part.choose_unchallenged(part.entries.iter());
                 part.leader.map(|_| self.save_table(holder, &part))
             },
         );
@@ -78,17 +80,28 @@ impl<Id: EntityId> ThreatTables<Id> {
     #[doc(hidden)] // For targeting-hosting.
     pub fn import(&mut self, snapshot: &ThreatSnapshot<Id>) -> Result<(), ThreatSnapshotError> {
         let Version::V1(saved) = &snapshot.0;
-        let taken = saved.tables.iter().any(|it| self.tables.contains_key(&it.holder))
-            || saved.multipliers.iter().any(|it| self.modifiers.multipliers.contains_key(&it.0))
-            || saved.redirects.iter().any(|it| self.modifiers.redirects.contains_key(&it.source));
+        let taken = saved.tables.iter().any(|table| self.table(table.holder).is_some())
+            || saved
+                .multipliers
+                .iter()
+                .any(|(source, _)| self.modifiers.multipliers.contains_key(source))
+            || saved
+                .redirects
+                .iter()
+                .any(|redirect| self.modifiers.redirects.contains_key(&redirect.source));
         ensure(!taken, "an id is already in use")?;
         Self::empty(self.options.clone()).load(saved)?;
         self.load(saved)?;
         for &SavedTable { holder, target: new, .. } in
-            saved.tables.iter().filter(|it| it.target.is_some())
+            saved.tables.iter().filter(|table| table.target.is_some())
         {
             let reason = ThreatReason::Imported;
-            self.events.push(ThreatEvent::TargetChanged { holder, previous: None, new, reason });
+            self.indexes.events.push(ThreatEvent::TargetChanged {
+                holder,
+                previous: None,
+                new,
+                reason,
+            });
         }
         Ok(())
     }
@@ -101,18 +114,19 @@ impl<Id: EntityId> ThreatTables<Id> {
     ) -> ThreatSnapshot<Id> {
         let ids = entities.iter().copied();
         let redirects = ids.clone().flat_map(|source| {
-            let redirects = self.modifiers.redirects(source).iter().filter(|it| may_receive(it.to));
-            redirects.map(move |it| SavedRedirect {
+            let redirects =
+                self.modifiers.redirects(source).iter().filter(|redirect| may_receive(redirect.to));
+            redirects.map(move |redirect| SavedRedirect {
                 source,
-                to: it.to,
-                share: it.share.to_bits(),
-                remaining: remaining(self.now, it.until),
+                to: redirect.to,
+                share: redirect.share.to_bits(),
+                remaining: remaining(self.now, redirect.until),
             })
         });
         ThreatSnapshot(Version::V1(Saved {
             clock: self.now as u64,
             since_sweep: self.now.abs_diff(self.last_sweep),
-            tables: ids.clone().filter_map(|id| save_table(id, self.tables.get(&id)?)).collect(),
+            tables: ids.clone().filter_map(|id| save_table(id, self.table(id)?)).collect(),
             multipliers: ids
                 .filter_map(|id| Some((id, self.modifiers.multipliers.get(&id)?.to_bits())))
                 .collect(),
@@ -124,11 +138,21 @@ impl<Id: EntityId> ThreatTables<Id> {
         SavedTable {
             holder,
             age: self.now.abs_diff(table.stamp),
-            entries: table.entries.iter().map(|it| (it.source, it.value.to_bits())).collect(),
-            effects: (table.effects.iter())
-                .map(|it| (it.source, SavedEffect::new(it.effect), remaining(self.now, it.until)))
+            entries: table
+                .entries
+                .iter()
+                .map(|entry| (entry.source, entry.value.to_bits()))
                 .collect(),
-            leader: table.leader_id(),
+            effects: (table.effects.iter())
+                .map(|running| {
+                    (
+                        running.source,
+                        SavedEffect::new(running.effect),
+                        remaining(self.now, running.until),
+                    )
+                })
+                .collect(),
+            leader: table.leader,
             target: table.target,
         }
     }
@@ -137,10 +161,11 @@ impl<Id: EntityId> ThreatTables<Id> {
     fn load(&mut self, saved: &Saved<Id>) -> Result<(), ThreatSnapshotError> {
         for saved in &saved.tables {
             let table = self.load_table(saved)?;
-            for entry in &table.entries {
-                self.holders.insert(entry.source, saved.holder);
+            ensure(self.table(saved.holder).is_none(), "a holder has two tables")?;
+            for entry in table.entries.iter() {
+                self.holders.insert(entry.source, NO_SLOT, saved.holder);
             }
-            ensure(self.tables.insert(saved.holder, table).is_none(), "a holder has two tables")?;
+            self.tables.get_or_insert_with(saved.holder, NO_SLOT, || table);
             self.reindex(saved.holder);
         }
         for &(source, bits) in &saved.multipliers {
@@ -160,7 +185,7 @@ impl<Id: EntityId> ThreatTables<Id> {
                 "redirect shares are out of range",
             )?;
             ensure(
-                source != to && earlier.iter().all(|it| it.to != to),
+                source != to && earlier.iter().all(|redirect| redirect.to != to),
                 "a redirect is repeated or leads to its source",
             )?;
             self.modifiers
@@ -183,23 +208,22 @@ impl<Id: EntityId> ThreatTables<Id> {
                 "a threat is negative or not finite",
             )?;
             ensure(
-                source != saved.holder && table.position(source).is_none(),
+                source != saved.holder && table.entries.position(source).is_none(),
                 "a source is repeated or is its own holder",
             )?;
-            table.entries.push(Entry { source, value });
+            table.entries.push(Entry::new(source, value));
         }
         for &(source, ref effect, left) in &saved.effects {
             let effect = effect.load();
-            ensure(
-                table.position(source).is_some() && !table.has(source, effect),
-                "an effect is repeated or has no entry",
-            )?;
-            table.effects.push(Running { source, effect, until: deadline(self.now, left) });
+            let at = table.entries.position(source);
+            let at = at.filter(|&at| !table.entries.get(at).marks.any_of(Marks::of(effect)));
+            let fault = "an effect is repeated or has no entry";
+            table.start(at.ok_or(ThreatSnapshotError { fault })?, effect, deadline(self.now, left));
         }
-        table.leader = highest(table.entries.iter().copied(), &[saved.leader]);
-        table.target = saved.target;
-        ensure(table.leader_id() == saved.leader, "a leader is not the highest entry")?;
-        let target = table.choose_unchallenged(table.entries.iter().copied());
+        (table.leader, table.target) = (saved.leader, saved.target);
+        table.summarise();
+        ensure(table.leader == saved.leader, "a leader is not the highest entry")?;
+        let target = table.choose_unchallenged(table.entries.iter());
         ensure(target == saved.target, "a target is not one that its table allows")?;
         Ok(table)
     }

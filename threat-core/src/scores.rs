@@ -8,8 +8,8 @@ use crate::{
     event::ThreatReason,
     id::EntityId,
     modifiers::{MAX_TOTAL_SHARE, Redirect},
+    open_table::ThreatOutcome,
     time::after,
-    write::ThreatOutcome,
 };
 
 impl<Id: EntityId> ThreatEditor<'_, Id> {
@@ -106,7 +106,7 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
     ) -> Result<(), ThreatError<Id>> {
         error::share(share)?;
         self.admit_pair(source, to)?;
-        let others = self.modifiers.redirects(source).iter().filter(|it| it.to != to);
+        let others = self.modifiers.redirects(source).iter().filter(|redirect| redirect.to != to);
         let total = others.map(|redirect| redirect.share).sum::<f64>() + share;
         if total > MAX_TOTAL_SHARE {
             return Err(ThreatError::OverRedirected(total));
@@ -123,9 +123,6 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
 
     #[inline]
     pub(crate) fn gain(&mut self, holder: Id, source: Id, amount: f64) -> ThreatOutcome<Id> {
-        if self.tables.gain_quietly(holder, source, amount) {
-            return ThreatOutcome::Updated;
-        }
-        self.write(holder, ThreatReason::Threat, |open| open.gain(source, amount))
+        self.tables.gain(holder, source, amount, self.surroundings)
     }
 }

@@ -8,10 +8,10 @@ use crate::{
     error::{self, ThreatError},
     event::ThreatReason,
     id::EntityId,
+    open_table::ThreatOutcome,
     ranking::RankedSource,
     table::ThreatEffect,
     tables::ThreatTables,
-    write::ThreatOutcome,
 };
 
 /// The everyday operations on threat tables. The holder, whose table it is, always comes first.
@@ -78,11 +78,11 @@ impl<Id: EntityId> ThreatService<Id> for ThreatTables<Id> {
     }
 
     fn highest(&self, holder: Id) -> Option<Id> {
-        self.leader_of(self.tables.get(&holder)?)
+        self.leader_of(self.table(holder)?)
     }
 
     fn target(&self, holder: Id) -> Option<Id> {
-        self.target_of(self.tables.get(&holder)?)
+        self.target_of(self.table(holder)?)
     }
 
     fn ranked(&self, holder: Id) -> Vec<RankedSource<Id>> {
@@ -150,14 +150,14 @@ impl<Id: EntityId> ThreatService<Id> for ThreatEditor<'_, Id> {
     ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
         self.admit_pair(holder, source)?;
         Ok(self.write(holder, ThreatReason::Threat, |open| {
-            let highest = open.table.leader.map_or(0.0, |leader| leader.value);
+            let highest = open.table.entries.iter().map(|entry| entry.value).fold(0.0, f64::max);
             open.set(source, highest)
         }))
     }
 
     fn drop_source(&mut self, holder: Id, source: Id) -> bool {
         let present = self.contains(holder, source);
-        self.drop_where(holder, ThreatReason::Dropped, |it| it == source);
+        self.drop_where(holder, ThreatReason::Dropped, |other| other == source);
         present
     }
 

@@ -26,11 +26,11 @@ impl<Id> ThreatSnapshot<Id> {
                 .map(|(id, bits)| (rename(id), bits))
                 .collect(),
             redirects: (saved.redirects.into_iter())
-                .map(|it| SavedRedirect {
-                    source: rename(it.source),
-                    to: rename(it.to),
-                    share: it.share,
-                    remaining: it.remaining,
+                .map(|redirect| SavedRedirect {
+                    source: rename(redirect.source),
+                    to: rename(redirect.to),
+                    share: redirect.share,
+                    remaining: redirect.remaining,
                 })
                 .collect(),
         }))

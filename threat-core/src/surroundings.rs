@@ -1,6 +1,6 @@
 //! The seam through which the tables ask about the world.
 
-use crate::error::ThreatError;
+use crate::{error::ThreatError, hinted_map::NO_SLOT};
 
 /// What the tables need to know about the world. With `()`, everyone is alive and at range.
 ///
@@ -14,6 +14,13 @@ pub trait Surroundings<Id> {
     fn admit(&self, entity: Id) -> Result<(), ThreatError<Id>> {
         let _ = entity;
         Ok(())
+    }
+
+    /// The entity's place in a host's world, at which its table is then kept.
+    #[doc(hidden)] // For targeting-hosting.
+    fn slot_of(&self, entity: Id) -> u32 {
+        let _ = entity;
+        NO_SLOT
     }
 }
 

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use crate::{
     decay::Decay,
+    entries::{Entries, Entry, Marks},
     id::EntityId,
     time::{NEVER, Time},
 };
@@ -24,23 +25,6 @@ pub enum ThreatEffect {
     Engaged,
 }
 
-impl ThreatEffect {
-    pub(crate) fn forces(self) -> bool {
-        matches!(self, Self::Taunt | Self::Fixate)
-    }
-
-    fn keeps(self) -> bool {
-        self.forces() || self == Self::Engaged
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Entry<Id> {
-    pub(crate) source: Id,
-    /// The threat at the table's stamp.
-    pub(crate) value: f64,
-}
-
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Running<Id> {
     pub(crate) source: Id,
@@ -50,88 +34,107 @@ pub(crate) struct Running<Id> {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Table<Id> {
-    /// Oldest first, which is how ties break.
-    pub(crate) entries: Vec<Entry<Id>>,
-    /// Oldest first, as the newest taunt wins.
+    pub(crate) entries: Entries<Id>,
+    /// Oldest first, as the newest taunt wins. Each has its mark on its entry.
     pub(crate) effects: Vec<Running<Id>>,
+    /// Every mark that some entry has.
+    pub(crate) marks: Marks,
     pub(crate) stamp: Time,
-    /// A copy of the highest entry.
-    pub(crate) leader: Option<Entry<Id>>,
+    /// The highest entry, and its place among them.
+    pub(crate) leader: Option<Id>,
+    pub(crate) leader_at: u32,
     /// The target as last announced.
     pub(crate) target: Option<Id>,
     /// No entry expires before this.
     pub(crate) safe_until: Time,
+    /// Whether it is listed among those whose target hangs on who is in melee.
+    pub(crate) contested: bool,
 }
 
 impl<Id: EntityId> Table<Id> {
     pub(crate) fn new(now: Time) -> Self {
         Self {
-            entries: Vec::new(),
+            entries: Entries::default(),
             effects: Vec::new(),
+            marks: Marks::default(),
             stamp: now,
             leader: None,
+            leader_at: 0,
             target: None,
             safe_until: NEVER,
+            contested: false,
         }
     }
 
-    /// It reads on past a match, as stopping at a random place would be mispredicted.
-    #[inline]
-    pub(crate) fn position(&self, source: Id) -> Option<usize> {
-        let mut found = usize::MAX;
-        for (at, entry) in self.entries.iter().enumerate() {
-            found = core::hint::select_unpredictable(entry.source == source, at, found);
-        }
-        (found != usize::MAX).then_some(found)
-    }
-
-    pub(crate) fn entry(&self, source: Id) -> Option<Entry<Id>> {
-        self.position(source).map(|at| self.entries[at])
-    }
-
-    pub(crate) fn has(&self, source: Id, effect: ThreatEffect) -> bool {
-        self.has_any(source, |running| running == effect)
-    }
-
-    pub(crate) fn has_any(&self, source: Id, test: impl Fn(ThreatEffect) -> bool) -> bool {
-        self.effects.iter().any(|running| running.source == source && test(running.effect))
-    }
-
-    pub(crate) fn leader_id(&self) -> Option<Id> {
-        self.leader.map(|leader| leader.source)
-    }
-
-    /// Whether an entry is still there when the fraction `kept` of its value is left.
-    pub(crate) fn survives(&self, entry: Entry<Id>, kept: f64, decay: &Decay) -> bool {
-        entry.value * kept > decay.forget_below || self.has_any(entry.source, ThreatEffect::keeps)
+    pub(crate) fn has(&self, source: Id, marks: Marks) -> bool {
+        self.marks.any_of(marks)
+            && self.entries.find(source).is_some_and(|entry| entry.marks.any_of(marks))
     }
 
     /// The entries that have not expired by `now`, with their values then.
+    #[inline]
     pub(crate) fn live(&self, now: Time, decay: &Decay) -> impl Iterator<Item = Entry<Id>> + Clone {
         let kept = decay.kept(self.stamp, now);
-        self.entries
-            .iter()
-            .filter(move |&&entry| self.survives(entry, kept, decay))
-            .map(move |&entry| Entry { value: entry.value * kept, ..entry })
+        let decayed =
+            self.entries.iter().map(move |entry| Entry { value: entry.value * kept, ..entry });
+        decayed.filter(|&entry| decay.spares(entry))
+    }
+
+    /// Whether it still holds an entry that has decayed away.
+    #[inline]
+    pub(crate) fn has_expired(&self, now: Time, decay: &Decay) -> bool {
+        self.safe_until <= now && self.live(now, decay).count() < self.entries.len()
     }
 
     /// Moves the stamp to `now`. Fresh threat is then added exactly, and decays only from now on.
     #[inline]
-    pub(crate) fn restamp(&mut self, now: Time, kept: f64) {
+    pub(crate) fn restamp(&mut self, now: Time, decay: &Decay) {
+        let kept = decay.kept(self.stamp, now);
         self.stamp = now;
         if kept != 1.0 {
-            self.entries.iter_mut().for_each(|entry| entry.value *= kept);
-            self.leader.iter_mut().for_each(|leader| leader.value *= kept);
+            self.entries.values.iter_mut().for_each(|value| *value *= kept);
+        }
+    }
+
+    /// Works out what the table keeps of its entries as a whole, after they have changed.
+    pub(crate) fn summarise(&mut self) {
+        self.marks = self.entries.all_marks();
+        let mut leader: Option<(usize, Entry<Id>)> = None;
+        for (at, entry) in self.entries.iter().enumerate() {
+            // In a tie the leader stays, and otherwise the oldest wins.
+            let keeps_lead = |best: f64| entry.value == best && Some(entry.source) == self.leader;
+            if leader.is_none_or(|(_, best)| entry.value > best.value || keeps_lead(best.value)) {
+                leader = Some((at, entry));
+            }
+        }
+        self.leader = leader.map(|(_, entry)| entry.source);
+        self.leader_at = leader.map_or(0, |(at, _)| at as u32);
+    }
+
+    /// Starts an effect on the entry at a place, as the newest.
+    pub(crate) fn start(&mut self, at: usize, effect: ThreatEffect, until: Time) {
+        let Entry { source, marks, .. } = self.entries.get(at);
+        if marks.any_of(Marks::of(effect)) {
+            self.effects.retain(|running| (running.source, running.effect) != (source, effect));
+        }
+        self.entries.change_marks(at, |marks| marks.and(Marks::of(effect)));
+        self.effects.push(Running { source, effect, until });
+    }
+
+    pub(crate) fn stop_where(&mut self, ends: impl Fn(&Running<Id>) -> bool) {
+        for ended in self.effects.extract_if(.., |running| ends(running)) {
+            let at = self.entries.position(ended.source);
+            debug_assert!(at.is_some(), "an effect ends with its entry");
+            if let Some(at) = at {
+                self.entries.change_marks(at, |marks| marks.without(Marks::of(ended.effect)));
+            }
         }
     }
 
     pub(crate) fn earliest_expiry(&self, decay: &Decay) -> Time {
-        self.entries
-            .iter()
-            .filter(|entry| !self.has_any(entry.source, ThreatEffect::keeps))
-            .map(|entry| entry.value)
-            .reduce(f64::min)
-            .map_or(NEVER, |weakest| decay.lasts_until(weakest, self.stamp))
+        let mortal = self.entries.iter().filter(|entry| !entry.marks.any_of(Marks::KEPT));
+        let weakest = mortal.map(|entry| entry.value).reduce(f64::min);
+        weakest.map_or(NEVER, |weakest| decay.lasts_until(weakest, self.stamp))
     }
 
     pub(crate) fn next_effect_end(&self) -> Time {

@@ -2,14 +2,14 @@
 
 use alloc::{collections::BTreeSet, vec::Vec};
 
-use hashbrown::HashMap;
-
 use crate::{
     choice::highest,
     decay::Decay,
+    entries::{Entry, Marks},
     error::ThreatOptionError,
     event::{Events, ThreatEvent},
     expiries::Expiries,
+    hinted_map::{HintedMap, NO_SLOT},
     id::EntityId,
     links::Referrers,
     modifiers::Modifiers,
@@ -28,15 +28,23 @@ pub struct ThreatTables<Id> {
     pub(crate) decay: Decay,
     pub(crate) now: Time,
     pub(crate) last_sweep: Time,
-    pub(crate) tables: HashMap<Id, Table<Id>>,
+    pub(crate) tables: HintedMap<Id, Table<Id>>,
     /// By source.
     pub(crate) holders: Referrers<Id>,
+    pub(crate) indexes: Indexes<Id>,
+    pub(crate) modifiers: Modifiers<Id>,
+    /// A list of holders that is empty between calls, and is kept for its memory.
+    pub(crate) scratch: Vec<Id>,
+}
+
+/// What a change to one table must keep in step.
+#[derive(Clone, Debug)]
+pub(crate) struct Indexes<Id> {
     pub(crate) expiries: Expiries<Id>,
     /// When each table's next effect ends.
     pub(crate) effect_ends: BTreeSet<(Time, Id)>,
     /// The holders whose target hangs on who is in melee.
     pub(crate) contested: BTreeSet<Id>,
-    pub(crate) modifiers: Modifiers<Id>,
     pub(crate) events: Events<Id>,
 }
 
@@ -59,8 +67,15 @@ impl<Id: EntityId> ThreatTables<Id> {
     }
 
     /// The oldest unread event.
+    #[inline]
     pub fn poll_event(&mut self) -> Option<ThreatEvent<Id>> {
-        self.events.poll()
+        self.indexes.events.poll()
+    }
+
+    #[doc(hidden)] // For targeting-hosting.
+    #[inline]
+    pub fn has_events(&self) -> bool {
+        !self.indexes.events.is_empty()
     }
 
     /// The holders that have `source` in their table, in id order.
@@ -77,26 +92,18 @@ impl<Id: EntityId> ThreatTables<Id> {
 
     /// Whether the effect is running on the source's entry.
     pub fn has_effect(&self, holder: Id, source: Id, effect: ThreatEffect) -> bool {
-        self.tables.get(&holder).is_some_and(|table| table.has(source, effect))
-            && self.contains(holder, source)
+        let entry = self.table(holder).and_then(|table| self.live_entry(table, source));
+        entry.is_some_and(|entry| entry.marks.any_of(Marks::of(effect)))
     }
 
     /// The holder's target, if a taunt or a fixation is what makes it so.
     pub fn forced_target(&self, holder: Id) -> Option<Id> {
-        self.tables.get(&holder)?.forced()
+        self.table(holder)?.forced()
     }
 
     /// What the source's gains are multiplied by: 1 unless it was set.
     pub fn multiplier(&self, source: Id) -> f64 {
         self.modifiers.multiplier(source)
-    }
-
-    /// Brings the start of the holder's table into the cache.
-    #[doc(hidden)] // For targeting-hosting.
-    #[inline]
-    pub fn read_ahead(&self, holder: Id) {
-        let first = |table: &Table<Id>| Some((table.safe_until, table.entries.first()?.value));
-        core::hint::black_box(self.tables.get(&holder).and_then(first));
     }
 
     pub(crate) fn empty(options: ThreatOptions) -> Self {
@@ -105,28 +112,41 @@ impl<Id: EntityId> ThreatTables<Id> {
             options,
             now: 0,
             last_sweep: 0,
-            tables: HashMap::new(),
+            tables: HintedMap::default(),
             holders: Referrers::new(),
-            expiries: Expiries::new(),
-            effect_ends: BTreeSet::new(),
-            contested: BTreeSet::new(),
+            indexes: Indexes {
+                expiries: Expiries::new(),
+                effect_ends: BTreeSet::new(),
+                contested: BTreeSet::new(),
+                events: Events::new(),
+            },
             modifiers: Modifiers::new(),
-            events: Events::new(),
+            scratch: Vec::new(),
         }
     }
 
+    #[inline]
+    pub(crate) fn table(&self, holder: Id) -> Option<&Table<Id>> {
+        self.tables.get(holder, NO_SLOT)
+    }
+
     pub(crate) fn value(&self, holder: Id, source: Id) -> Option<f64> {
-        let table = self.tables.get(&holder)?;
-        let entry = table.entry(source)?;
-        let kept = self.decay.kept(table.stamp, self.now);
-        table.survives(entry, kept, &self.decay).then_some(entry.value * kept)
+        self.live_entry(self.table(holder)?, source).map(|entry| entry.value)
+    }
+
+    /// The source's entry with its value now, unless it has expired.
+    #[inline]
+    pub(crate) fn live_entry(&self, table: &Table<Id>, source: Id) -> Option<Entry<Id>> {
+        let mut entry = table.entries.find(source)?;
+        entry.value *= self.decay.kept(table.stamp, self.now);
+        self.decay.spares(entry).then_some(entry)
     }
 
     pub(crate) fn leader_of(&self, table: &Table<Id>) -> Option<Id> {
         if self.now < table.safe_until {
-            return table.leader_id();
+            return table.leader;
         }
-        highest(table.live(self.now, &self.decay), &[table.leader_id()]).map(|entry| entry.source)
+        highest(table.live(self.now, &self.decay), &[table.leader]).map(|entry| entry.source)
     }
 
     pub(crate) fn target_of(&self, table: &Table<Id>) -> Option<Id> {

@@ -20,8 +20,10 @@ impl<Id: EntityId, G: Game> AttackCadence<Id, G> for CooldownStat<Id, G> {
         let seconds = (reload.weapon == WeaponSlot::PRIMARY)
             .then(|| self.stats.stat(game, &lookup))
             .flatten();
-        let cooldown = (seconds.filter(|it| it.is_finite() && *it > 0.0))
-            .map_or(reload.cooldown, |it| Duration::try_from_secs_f64(it).unwrap_or(Duration::MAX));
+        let cooldown = (seconds.filter(|seconds| seconds.is_finite() && *seconds > 0.0))
+            .map_or(reload.cooldown, |seconds| {
+                Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
+            });
         self.cadence.cooldown(game, &Reload::new(reload.attacker, reload.weapon, cooldown))
     }
 }

@@ -2,7 +2,6 @@
 
 pub(crate) mod auto_attach_players;
 pub(crate) mod cooldown_stat;
-pub(crate) mod drive_auto_attack;
 pub(crate) mod drive_targeting;
-pub(crate) mod exclude_non_combatants;
-pub(crate) mod orders;
+pub(crate) mod hostility;
+pub(crate) mod weapons;

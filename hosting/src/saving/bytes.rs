@@ -7,7 +7,10 @@ use serde::{Serialize, de::DeserializeOwned};
 use thiserror::Error;
 use xxhash_rust::xxh64::xxh64;
 
-use super::format::{Handoff, HostSnapshot};
+use super::{
+    format::{Handoff, HostSnapshot},
+    tag::{self, HandoffTag, SnapshotTag},
+};
 use crate::host::Host;
 
 /// Why state could not be turned into bytes, or read from them.
@@ -34,7 +37,7 @@ impl<Id: EntityId + Serialize, G: Game> Host<Id, G> {
 }
 
 macro_rules! checked_bytes {
-    ($($stored:ident)*) => {$(
+    ($($stored:ident: $tag:ident),*) => {$(
         impl<Id> $stored<Id> {
             /// Encodes it compactly, with a checksum. Any serde format works too, but has no checksum.
             pub fn to_bytes(&self) -> Result<Vec<u8>, BytesError>
@@ -51,21 +54,26 @@ macro_rules! checked_bytes {
             where
                 Id: DeserializeOwned,
             {
-                decode(bytes)
+                decode(bytes, $tag::WORD)
             }
         }
     )*};
 }
 
-checked_bytes!(HostSnapshot Handoff);
+checked_bytes!(HostSnapshot: SnapshotTag, Handoff: HandoffTag);
 
-fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, BytesError> {
+fn decode<T: DeserializeOwned>(bytes: &[u8], wanted: &str) -> Result<T, BytesError> {
     let whole =
         bytes.split_last_chunk().filter(|&(body, sum)| checksum(body) == u64::from_le_bytes(*sum));
     let (body, _) = whole.ok_or(BytesError::Damaged)?;
     // The body starts with the version's place in its enum.
     match postcard::take_from_bytes::<u32>(body).map_err(malformed)? {
         (0, _) => {}
+        (1, rest) => {
+            // postcard drops the text of an error, so the tag is read here too.
+            let (found, _) = postcard::take_from_bytes(rest).map_err(malformed)?;
+            tag::expect(found, wanted).map_err(BytesError::Malformed)?;
+        }
         (place, _) => return Err(BytesError::Newer(place.saturating_add(1))),
     }
     match postcard::take_from_bytes(body).map_err(malformed)? {

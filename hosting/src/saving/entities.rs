@@ -1,13 +1,13 @@
 //! Entities to and from their stored form.
 
-use selection_core::{Actor, EntityId, EntityState, Kind, Layers, Team, Zone};
+use selection_core::{Actor, EntityId, EntityState, Layers, Team, Zone, internal::SavedKind};
 
-use super::format::{SavedEntity, SavedKind, SavedState};
+use super::format::{SavedEntity, SavedState};
 use crate::{error::WorldError, simulation::Simulation};
 
 impl<Id: EntityId> Simulation<Id> {
     pub(crate) fn save_entity(&self, id: Id, state: &EntityState<Id>) -> SavedEntity<Id> {
-        let sheet = self.sheets.get(&id).cloned().unwrap_or_default();
+        let stored = self.store.get(&id).cloned().unwrap_or_default();
         SavedEntity {
             id,
             owner: state.owner,
@@ -17,20 +17,13 @@ impl<Id: EntityId> Simulation<Id> {
                 position: state.position.map(f32::to_bits),
                 facing: state.facing.map(f32::to_bits),
                 zone: state.zone.0,
-                kind: match state.kind {
-                    Kind::Player => SavedKind::Player,
-                    Kind::Projectile => SavedKind::Projectile,
-                    Kind::Loot => SavedKind::Loot,
-                    Kind::Custom(kind) => SavedKind::Custom(kind),
-                    // `Npc`. A kind that is added to the core needs its own arm.
-                    _ => SavedKind::Npc,
-                },
+                kind: SavedKind::new(state.kind),
                 team: state.team.map(|team| team.0),
                 layers: state.layers.0,
                 body_radius: state.body_radius.to_bits(),
                 alive: state.alive,
-                tags: sheet.tags.into_iter().collect(),
-                attributes: sheet
+                tags: stored.tags.into_iter().collect(),
+                attributes: stored
                     .attributes
                     .into_iter()
                     .map(|(name, value)| (name, value.to_bits()))
@@ -61,18 +54,17 @@ impl<Id: EntityId> Simulation<Id> {
         }
         Ok(())
     }
+
+    /// Slots are not stored, so loaded tables learn them now, and are then as quick as any.
+    pub(crate) fn adopt_slots(&mut self, entities: &[SavedEntity<Id>]) {
+        entities.iter().for_each(|entity| self.pieces.threat.adopt_slots(entity.id, &self.world));
+    }
 }
 
 impl<Id: EntityId> SavedEntity<Id> {
     pub(crate) fn load(&self) -> EntityState<Id> {
         let saved = &self.state;
-        let kind = match saved.kind {
-            SavedKind::Player => Kind::Player,
-            SavedKind::Npc => Kind::Npc,
-            SavedKind::Projectile => Kind::Projectile,
-            SavedKind::Loot => Kind::Loot,
-            SavedKind::Custom(kind) => Kind::Custom(kind),
-        };
+        let kind = saved.kind.load();
         let mut state = EntityState::new(kind, saved.position.map(f32::from_bits))
             .with_facing(saved.facing.map(f32::from_bits))
             .with_zone(Zone(saved.zone))

@@ -2,27 +2,34 @@
 //!
 //! Floats are kept as bits.
 
-use selection_core::{AbilitySnapshot, ability_parts::SavedCooldown};
+use selection_core::{AbilitySnapshot, ability_parts::SavedCooldown, internal::SavedKind};
 use targeting_core::{AttackSnapshot, SelectionSnapshot};
 use threat_core::ThreatSnapshot;
 
+use super::tag::{HandoffTag, SnapshotTag};
+
 /// A host's whole state, without its options, seams, connections, or unread events and updates.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
-pub struct HostSnapshot<Id>(pub(crate) SnapshotVersion<Id>);
+pub struct HostSnapshot<Id>(pub(crate) SavedHost<Id>);
 
 /// A group of entities on its way to another host, from [`Host::export`](crate::Host::export).
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
-pub struct Handoff<Id>(pub(crate) HandoffVersion<Id>);
+pub struct Handoff<Id>(pub(crate) SavedGroup<Id>);
+
+selection_core::versioned!(HostSnapshot: V1(super::format_v1::SavedHost<Id>), V2(SavedHost<Id>));
+selection_core::versioned!(Handoff: V1(super::format_v1::SavedGroup<Id>), V2(SavedGroup<Id>));
 
 selection_core::stored! {
-    pub(crate) enum SnapshotVersion<Id> {
-        V1 { world: Saved<Id>, abilities: Option<AbilitySnapshot<Id>> },
+    pub(crate) struct SavedHost<Id> {
+        pub(crate) tag: SnapshotTag,
+        pub(crate) world: Saved<Id>,
+        pub(crate) abilities: Option<AbilitySnapshot<Id>>,
     }
 
-    pub(crate) enum HandoffVersion<Id> {
-        V1 { group: Saved<Id>, cooldowns: Vec<SavedCooldown<Id>> },
+    pub(crate) struct SavedGroup<Id> {
+        pub(crate) tag: HandoffTag,
+        pub(crate) group: Saved<Id>,
+        pub(crate) cooldowns: Vec<SavedCooldown<Id>>,
     }
 
     /// A piece is `None` if the host did not have it.
@@ -33,6 +40,7 @@ selection_core::stored! {
         pub(crate) selections: Option<SelectionSnapshot<Id>>,
     }
 
+    /// The first version has this too, with all that is in it.
     pub(crate) struct SavedEntity<Id> {
         pub(crate) id: Id,
         pub(crate) owner: Option<Id>,
@@ -53,30 +61,22 @@ selection_core::stored! {
         pub(crate) tags: Vec<String>,
         pub(crate) attributes: Vec<(String, u64)>,
     }
-
-    pub(crate) enum SavedKind {
-        Player,
-        Npc,
-        Projectile,
-        Loot,
-        Custom(u16),
-    }
 }
 
 impl<Id> Saved<Id> {
     pub(crate) fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> Saved<New> {
-        let entities = self.entities.into_iter().map(|it| SavedEntity {
-            id: rename(it.id),
-            owner: it.owner.map(&mut rename),
-            hidden_from: it.hidden_from.into_iter().map(&mut rename).collect(),
-            actors: it.actors,
-            state: it.state,
+        let entities = self.entities.into_iter().map(|entity| SavedEntity {
+            id: rename(entity.id),
+            owner: entity.owner.map(&mut rename),
+            hidden_from: entity.hidden_from.into_iter().map(&mut rename).collect(),
+            actors: entity.actors,
+            state: entity.state,
         });
         Saved {
             entities: entities.collect(),
-            threat: self.threat.map(|it| it.map_ids(&mut rename)),
-            attackers: self.attackers.map(|it| it.map_ids(&mut rename)),
-            selections: self.selections.map(|it| it.map_ids(&mut rename)),
+            threat: self.threat.map(|piece| piece.map_ids(&mut rename)),
+            attackers: self.attackers.map(|piece| piece.map_ids(&mut rename)),
+            selections: self.selections.map(|piece| piece.map_ids(&mut rename)),
         }
     }
 }

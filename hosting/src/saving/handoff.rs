@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use selection_core::{EntityId, Game, ability_parts::SavedCooldown, internal::checks::ensure};
 
 use super::{
-    format::{Handoff, HandoffVersion, Saved, SavedEntity},
-    trial::require,
+    format::{Handoff, Saved, SavedEntity, SavedGroup},
+    tag::HandoffTag,
 };
 use crate::{
     bridges::auto_attach_players,
+    capabilities::Piece,
     error::{RestoreError, WorldError},
     host::Host,
     pieces::Pieces,
@@ -75,7 +76,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         let mut entities = Vec::new();
         for &id in &group {
             let mut entity =
-                SavedEntity { actors: Vec::new(), ..sim.save_entity(id, sim.world.require(id)?) };
+                SavedEntity { actors: Vec::new(), ..sim.save_entity(id, &sim.world.require(id)?) };
             report(
                 ReferenceKind::Hidden,
                 entity.hidden_from.iter().map(|&observer| (id, observer)).collect(),
@@ -90,7 +91,11 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         }
         report(
             ReferenceKind::Owner,
-            sim.world.entities.iter().filter_map(|(id, it)| Some((*id, it.owner?))).collect(),
+            sim.world
+                .slots
+                .iter()
+                .filter_map(|(_, id)| Some((id, sim.entity(id)?.owner?)))
+                .collect(),
         );
         let (threat, attackers, selected) =
             (threat.export(&group), attackers.export(&group), selections.export(&group));
@@ -100,12 +105,12 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
 
         let saved = Saved {
             entities,
-            threat: sim.world.has_threat().then_some(threat.0),
-            attackers: sim.fittings.targeting.then_some(attackers.0),
-            selections: selections.options().enabled().then_some(selected.0),
+            threat: sim.capabilities.has(Piece::Threat).then_some(threat.0),
+            attackers: sim.capabilities.has(Piece::Targeting).then_some(attackers.0),
+            selections: sim.capabilities.has(Piece::Selection).then_some(selected.0),
         };
-        let cooldowns = abilities.as_ref().map_or(Vec::new(), |book| book.export(&group));
-        let handoff = Handoff(HandoffVersion::V1 { group: saved, cooldowns });
+        let cooldowns = abilities.export(&group);
+        let handoff = Handoff(SavedGroup { tag: HandoffTag, group: saved, cooldowns });
         Ok(Export { handoff, dropped: dropped.into_iter().collect() })
     }
 
@@ -117,29 +122,33 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         handoff: &Handoff<Old>,
         mut rename: impl FnMut(Old) -> Id,
     ) -> Result<(), RestoreError<Id>> {
-        let HandoffVersion::V1 { group, cooldowns } = &handoff.0;
+        let SavedGroup { group, cooldowns, .. } = &handoff.0;
         let names: BTreeMap<Old, Id> =
-            group.entities.iter().map(|it| (it.id, rename(it.id))).collect();
-        let mut closed = cooldowns.iter().all(|it| names.contains_key(&it.entity));
+            group.entities.iter().map(|entity| (entity.id, rename(entity.id))).collect();
+        let mut closed = cooldowns.iter().all(|cooldown| names.contains_key(&cooldown.entity));
         group.clone().map_ids(|id| closed &= names.contains_key(&id));
         ensure(closed, "it refers to an entity that it does not hold")?;
         let group = group.clone().map_ids(|id| names[&id]);
         let cooldowns: Vec<_> = (cooldowns.iter())
-            .map(|it| SavedCooldown {
-                entity: names[&it.entity],
-                ability: it.ability.clone(),
-                remaining: it.remaining,
+            .map(|cooldown| SavedCooldown {
+                entity: names[&cooldown.entity],
+                ability: cooldown.ability.clone(),
+                remaining: cooldown.remaining,
             })
             .collect();
 
-        let (pieces, _) = self.try_out(&group)?;
-        require(cooldowns.is_empty() || pieces.abilities.is_some(), "abilities")?;
-        pieces.abilities.map_or(Ok(()), |mut book| book.import(&cooldowns))?;
+        let (mut pieces, _) = self.try_out(&group)?;
+        if !cooldowns.is_empty() {
+            self.sim.capabilities.require(Piece::Abilities)?;
+            pieces.abilities.import(&cooldowns)?;
+        }
         ensure(
-            group.entities.iter().all(|it| it.actors.is_empty()),
+            group.entities.iter().all(|entity| entity.actors.is_empty()),
             "a hand-off cannot bind actors",
         )?;
-        if let Some(taken) = group.entities.iter().find(|it| self.sim.entity(it.id).is_some()) {
+        if let Some(taken) =
+            group.entities.iter().find(|entity| self.sim.entity(entity.id).is_some())
+        {
             return Err(WorldError::AlreadySpawned(taken.id).into());
         }
         self.admit(&group, &cooldowns)
@@ -154,15 +163,16 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         self.sim.gather_events();
         self.sim.load_entities(&group.entities)?;
         let Pieces { threat, attackers, selections, abilities } = &mut self.sim.pieces;
-        group.threat.iter().try_for_each(|it| threat.import(it))?;
-        group.selections.iter().for_each(|it| selections.import(it));
+        group.threat.iter().try_for_each(|saved| threat.import(saved))?;
+        group.selections.iter().for_each(|saved| selections.import(saved));
         match &group.attackers {
             Some(saved) => attackers.import(saved)?,
-            None => group
-                .entities
-                .iter()
-                .for_each(|it| auto_attach_players::on_arrival(attackers, it.id, &it.load())),
+            None => group.entities.iter().for_each(|entity| {
+                auto_attach_players::on_arrival(attackers, entity.id, &entity.load())
+            }),
         }
-        Ok(abilities.iter_mut().try_for_each(|book| book.import(cooldowns))?)
+        abilities.import(cooldowns)?;
+        self.sim.adopt_slots(&group.entities);
+        Ok(())
     }
 }

@@ -4,6 +4,9 @@
 pub(crate) mod bytes;
 pub(crate) mod entities;
 pub(crate) mod format;
+#[cfg(feature = "serde")]
+mod format_v1;
 pub(crate) mod handoff;
 pub(crate) mod snapshot;
+mod tag;
 pub(crate) mod trial;

@@ -81,7 +81,7 @@ impl<Id> ActivationResult<Id> {
 }
 
 /// The rule that refused an activation. A refusal pays nothing and starts no cooldown.
-// Snapshots hold unread results, so variants are only ever added, and only at the end.
+// Games send and store it through serde, so variants are only ever added, and only at the end.
 #[derive(Clone, Debug, PartialEq, Error)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -155,4 +155,8 @@ pub enum ActivationError<Id> {
         String,
         #[cfg_attr(feature = "serde", serde(with = "crate::internal::config::bits"))] f64,
     ),
+    /// A seam or the effect panicked while a queued activation ran. Whatever was paid by then stays
+    /// paid, and it is not run again.
+    #[error("a seam or the effect panicked")]
+    Panicked,
 }

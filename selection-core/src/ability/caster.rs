@@ -5,9 +5,9 @@ use core::{fmt, marker::PhantomData};
 
 use super::{
     activation::{Activation, ActivationError, ActivationResult, Payment, Ticket},
-    book::Book,
     judge::{Attempt, check_life},
-    queue::Queue,
+    queue::ActivationQueue,
+    registry::AbilityRegistry,
     seams::{Cast, Charge},
 };
 use crate::{
@@ -49,11 +49,11 @@ pub trait Stage<Id: EntityId> {
     /// The world as it is now.
     fn world(&self) -> &dyn World<Id>;
     /// `None` if the host has no abilities.
-    fn book(&self) -> Option<&Book<Id>>;
+    fn registry(&self) -> Option<&AbilityRegistry<Id>>;
     /// The same, to start a cooldown in.
-    fn book_mut(&mut self) -> Option<&mut Book<Id>>;
+    fn registry_mut(&mut self) -> &mut AbilityRegistry<Id>;
     /// Lends the queue, which a host keeps behind a lock.
-    fn with_queue<R>(&mut self, work: impl FnOnce(&mut Queue<Id>) -> R) -> R;
+    fn with_queue<R>(&mut self, work: impl FnOnce(&mut ActivationQueue<Id>) -> R) -> R;
     /// Applies the rules.
     fn judge(&self, attempt: &Attempt<Id>) -> Result<(), ActivationError<Id>>;
     /// Passes a cost to the store.
@@ -75,9 +75,9 @@ impl<Id: EntityId, S: Stage<Id>> Caster<Id, S> {
         source: Actor,
         target: Id,
     ) -> Result<(), ActivationError<Id>> {
-        let page = self.0.book().ok_or(ActivationError::Disabled)?.page(ability)?;
+        let entry = self.0.registry().ok_or(ActivationError::Disabled)?.entry(ability)?;
         let state = self.0.world().entity(target).ok_or(ActivationError::UnknownTarget(target))?;
-        check_life(&page.policy, target, state.alive)?;
+        check_life(&entry.policy, target, state.alive)?;
         self.0.apply(&Cast::new(ability, Subject::Actor(source), Some(target)));
         Ok(())
     }
@@ -86,10 +86,16 @@ impl<Id: EntityId, S: Stage<Id>> Caster<Id, S> {
     /// call. A host's tick does this for you.
     pub fn run_queued(&mut self) {
         for _ in 0..self.0.with_queue(|queue| queue.waiting()) {
-            if let Some(request) = self.0.with_queue(|queue| queue.next_waiting()) {
-                let outcome = request.and_then(|activation| self.activate(&activation));
-                self.0.with_queue(|queue| queue.finish(outcome));
-            }
+            self.run_next();
+        }
+    }
+
+    /// Runs the oldest queued activation.
+    #[doc(hidden)] // For targeting-hosting.
+    pub fn run_next(&mut self) {
+        if let Some(request) = self.0.with_queue(|queue| queue.next_waiting()) {
+            let mut running = Running { caster: self, outcome: Err(ActivationError::Panicked) };
+            running.outcome = request.and_then(|activation| running.caster.activate(&activation));
         }
     }
 
@@ -99,24 +105,38 @@ impl<Id: EntityId, S: Stage<Id>> Caster<Id, S> {
     }
 
     fn attempt(&self, activation: &Activation<Id>) -> Result<Attempt<Id>, ActivationError<Id>> {
-        Attempt::new(self.0.book(), self.0.world(), activation)
+        Attempt::new(self.0.registry(), self.0.world(), activation)
     }
 
     fn carry_out(&mut self, attempt: &Attempt<Id>) -> Result<(), ActivationError<Id>> {
         self.0.judge(attempt)?;
-        let (page, entity) = (&attempt.page, attempt.source.0);
-        for cost in page.ability.costs.iter().filter(|cost| !attempt.paid && cost.amount > 0.0) {
+        let (entry, entity) = (&attempt.entry, attempt.source.0);
+        for cost in entry.ability.costs.iter().filter(|cost| !attempt.paid && cost.amount > 0.0) {
             self.0.pay(&Charge { entity, attribute: &cost.attribute, amount: cost.amount });
         }
-        if let Some(book) = self.0.book_mut().filter(|_| !attempt.cooldown_started) {
-            book.cool_until(entity, page, time::after(book.now, page.ability.cooldown));
+        if !attempt.cooldown_started {
+            let registry = self.0.registry_mut();
+            registry.cool_until(entity, entry, time::after(registry.now, entry.ability.cooldown));
         }
         self.0.apply(&Cast::new(
-            &page.name,
+            &entry.name,
             Subject::Entity(entity),
-            attempt.target.map(|it| it.0),
+            attempt.target.map(|(id, _)| id),
         ));
         Ok(())
+    }
+}
+
+/// Gives the running request its result on being dropped, so that one that panics is not run again.
+struct Running<'a, Id: EntityId, S: Stage<Id>> {
+    caster: &'a mut Caster<Id, S>,
+    outcome: Result<(), ActivationError<Id>>,
+}
+
+impl<Id: EntityId, S: Stage<Id>> Drop for Running<'_, Id, S> {
+    fn drop(&mut self) {
+        let outcome = core::mem::replace(&mut self.outcome, Ok(()));
+        self.caster.0.with_queue(|queue| queue.finish(outcome));
     }
 }
 
@@ -159,7 +179,7 @@ impl<Id: EntityId, S: Stage<Id>> AbilityService<Id> for Caster<Id, S> {
     }
 
     fn poll_result(&mut self) -> Option<ActivationResult<Id>> {
-        self.0.with_queue(Queue::poll)
+        self.0.with_queue(ActivationQueue::poll)
     }
 }
 

@@ -4,8 +4,8 @@ use alloc::sync::Arc;
 
 use super::{
     activation::{Activation, ActivationError},
-    book::{Book, Page},
     definition::{AbilityPolicy, Affinity, Requirement},
+    registry::{AbilityEntry, AbilityRegistry},
     seams::{AbilityCheck, AbilityStore, CheckCall, Lookup},
 };
 use crate::{
@@ -26,7 +26,7 @@ type Verdict<Id, T = ()> = Result<T, ActivationError<Id>>;
 /// An activation whose ability and entities exist.
 #[derive(Clone, Debug)]
 pub struct Attempt<Id> {
-    pub(crate) page: Arc<Page>,
+    pub(crate) entry: Arc<AbilityEntry>,
     pub(crate) source: (Id, EntityState<Id>),
     pub(crate) target: Option<(Id, EntityState<Id>)>,
     /// An earlier target of the same call started the cooldown.
@@ -38,11 +38,12 @@ pub struct Attempt<Id> {
 impl<Id: EntityId> Attempt<Id> {
     /// Looks up the ability and the entities.
     pub fn new(
-        book: Option<&Book<Id>>,
+        registry: Option<&AbilityRegistry<Id>>,
         world: &dyn World<Id>,
         activation: &Activation<Id>,
     ) -> Verdict<Id, Self> {
-        let page = Arc::clone(book.ok_or(ActivationError::Disabled)?.page(&activation.ability)?);
+        let entry =
+            Arc::clone(registry.ok_or(ActivationError::Disabled)?.entry(&activation.ability)?);
         let find = |subject: Subject<Id>, unknown: fn(Id) -> ActivationError<Id>| {
             let id = subject.resolve(world).map_err(ActivationError::UnresolvedActor)?;
             Ok((id, world.entity(id).ok_or(unknown(id))?))
@@ -55,20 +56,20 @@ impl<Id: EntityId> Attempt<Id> {
             .target
             .map(|target| find(target, ActivationError::UnknownTarget))
             .transpose()?;
-        Ok(Self { page, source, target, cooldown_started: false, paid: false })
+        Ok(Self { entry, source, target, cooldown_started: false, paid: false })
     }
 
     /// The activation with ids in place of actors.
     pub fn resolved(&self) -> Activation<Id> {
         let target = self.target.map(|target| Subject::Entity(target.0));
-        Activation { target, ..Activation::new(&*self.page.name, self.source.0) }
+        Activation { target, ..Activation::new(&*self.entry.name, self.source.0) }
     }
 }
 
 /// Everything that the rules read.
 #[expect(missing_debug_implementations, missing_docs, reason = "it holds only seams")]
 pub struct Judge<'a, 'w, 's, Id: EntityId, G: Game> {
-    pub book: &'a Book<Id>,
+    pub registry: &'a AbilityRegistry<Id>,
     pub world: &'a dyn World<Id>,
     pub hostility: &'a dyn TargetHostility<Id, G>,
     pub line_of_sight: &'a dyn LineOfSight<Id, G>,
@@ -80,9 +81,9 @@ pub struct Judge<'a, 'w, 's, Id: EntityId, G: Game> {
 impl<Id: EntityId, G: Game> Judge<'_, '_, '_, Id, G> {
     /// Cheap rules go first, and the line of sight last.
     pub fn judge(&self, attempt: &Attempt<Id>) -> Verdict<Id> {
-        let Page { name, ability, policy } = &*attempt.page;
+        let AbilityEntry { name, ability, policy } = &*attempt.entry;
         let source = attempt.source.0;
-        let cooldown = self.book.cooldown_left(source, name);
+        let cooldown = self.registry.cooldown_left(source, name);
         if !attempt.cooldown_started && !cooldown.is_zero() {
             return Err(ActivationError::OnCooldown(cooldown));
         }
@@ -105,7 +106,8 @@ impl<Id: EntityId, G: Game> Judge<'_, '_, '_, Id, G> {
             }
         }
         for check in &policy.checks {
-            let call = CheckCall { check, ability: name, source, target: pair.map(|it| it.target) };
+            let call =
+                CheckCall { check, ability: name, source, target: pair.map(|pair| pair.target) };
             if !self.check.passes(self.game, &call) {
                 return Err(ActivationError::CheckFailed(check.clone()));
             }

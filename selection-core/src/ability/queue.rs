@@ -10,7 +10,7 @@ use crate::id::{EntityId, Subject};
 
 /// A request keeps its slot from being queued until its result is read.
 #[derive(Clone, Debug)]
-pub struct Queue<Id> {
+pub struct ActivationQueue<Id> {
     pub(crate) capacity: u32,
     pub(crate) next_ticket: u64,
     /// Oldest first. A waiting request that is already doomed has its error as its outcome.
@@ -19,7 +19,7 @@ pub struct Queue<Id> {
     pub(crate) finished: usize,
 }
 
-impl<Id: EntityId> Queue<Id> {
+impl<Id: EntityId> ActivationQueue<Id> {
     /// An empty queue.
     pub fn new(options: &AbilityOptions) -> Self {
         Self {
@@ -65,7 +65,8 @@ impl<Id: EntityId> Queue<Id> {
         }
     }
 
-    pub(crate) fn waiting(&self) -> usize {
+    /// How many requests have yet to run.
+    pub fn waiting(&self) -> usize {
         self.slots.len() - self.finished
     }
 

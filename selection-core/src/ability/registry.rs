@@ -21,24 +21,30 @@ use crate::{
 
 /// An ability joined to its policy.
 #[derive(Debug)]
-pub struct Page {
+pub struct AbilityEntry {
     pub(crate) name: String,
     pub(crate) ability: Ability,
     pub(crate) policy: AbilityPolicy,
 }
 
-pub(crate) type Cooldowns = SmallVec<[(Arc<Page>, Time); 2]>;
+#[derive(Clone, Debug)]
+pub(crate) struct Cooldown {
+    pub(crate) entry: Arc<AbilityEntry>,
+    pub(crate) ready_at: Time,
+}
+
+pub(crate) type Cooldowns = SmallVec<[Cooldown; 2]>;
 
 /// The definitions and the cooldowns.
 #[derive(Clone, Debug)]
-pub struct Book<Id> {
-    pub(crate) pages: BTreeMap<String, Arc<Page>>,
+pub struct AbilityRegistry<Id> {
+    pub(crate) entries: BTreeMap<String, Arc<AbilityEntry>>,
     pub(crate) now: Time,
     /// When each ability that an entity has used is ready again.
     pub(crate) cooldowns: HashMap<Id, Cooldowns>,
 }
 
-impl<Id: EntityId> Book<Id> {
+impl<Id: EntityId> AbilityRegistry<Id> {
     /// Validates the options.
     pub fn new(options: &AbilityOptions) -> Result<Self, AbilityOptionError> {
         checks::at_least_one("queue_capacity", options.queue_capacity)
@@ -46,7 +52,7 @@ impl<Id: EntityId> Book<Id> {
         for (name, policy) in &options.policies {
             policy.validate().map_err(|error| AbilityOptionError::Policy(name.clone(), error))?;
         }
-        let mut pages = BTreeMap::new();
+        let mut entries = BTreeMap::new();
         for (name, ability) in &options.definitions {
             let ability = ability
                 .checked()
@@ -57,9 +63,12 @@ impl<Id: EntityId> Book<Id> {
                     AbilityOptionError::UnknownPolicy(name.clone(), policy.clone())
                 })?,
             };
-            pages.insert(name.clone(), Arc::new(Page { name: name.clone(), ability, policy }));
+            entries.insert(
+                name.clone(),
+                Arc::new(AbilityEntry { name: name.clone(), ability, policy }),
+            );
         }
-        Ok(Self { pages, now: 0, cooldowns: HashMap::new() })
+        Ok(Self { entries, now: 0, cooldowns: HashMap::new() })
     }
 
     /// Lets `dt` pass.
@@ -69,16 +78,16 @@ impl<Id: EntityId> Book<Id> {
 
     /// Zero if the ability is ready or unknown.
     pub fn cooldown_left(&self, entity: Id, ability: &str) -> Duration {
-        let cooldown =
-            self.cooldowns.get(&entity).into_iter().flatten().find(|it| it.0.name == ability);
-        Duration::from_nanos(cooldown.map_or(0, |it| time::left(self.now, it.1)))
+        let mut cooldowns = self.cooldowns.get(&entity).into_iter().flatten();
+        let cooldown = cooldowns.find(|cooldown| cooldown.entry.name == ability);
+        Duration::from_nanos(cooldown.map_or(0, |cooldown| time::left(self.now, cooldown.ready_at)))
     }
 
     /// Says whether the cooldown was running.
     pub fn reset_cooldown(&mut self, entity: Id, ability: &str) -> bool {
         let was_running = !self.cooldown_left(entity, ability).is_zero();
         if let Some(cooldowns) = self.cooldowns.get_mut(&entity) {
-            cooldowns.retain(|it| it.0.name != ability);
+            cooldowns.retain(|cooldown| cooldown.entry.name != ability);
         }
         was_running
     }
@@ -90,17 +99,25 @@ impl<Id: EntityId> Book<Id> {
 
     /// A policy in use that needs the game's own checks.
     pub fn policy_with_checks(&self) -> Option<&str> {
-        self.pages.values().find(|page| !page.policy.checks.is_empty())?.ability.policy.as_deref()
+        self.entries
+            .values()
+            .find(|entry| !entry.policy.checks.is_empty())?
+            .ability
+            .policy
+            .as_deref()
     }
 
-    pub(crate) fn page(&self, ability: &str) -> Result<&Arc<Page>, ActivationError<Id>> {
-        self.pages.get(ability).ok_or_else(|| ActivationError::UnknownAbility(ability.into()))
+    pub(crate) fn entry(&self, ability: &str) -> Result<&Arc<AbilityEntry>, ActivationError<Id>> {
+        self.entries.get(ability).ok_or_else(|| ActivationError::UnknownAbility(ability.into()))
     }
 
-    pub(crate) fn cool_until(&mut self, entity: Id, page: &Arc<Page>, ready: Time) {
+    pub(crate) fn cool_until(&mut self, entity: Id, entry: &Arc<AbilityEntry>, ready: Time) {
         if ready > self.now {
-            self.reset_cooldown(entity, &page.name);
-            self.cooldowns.entry(entity).or_default().push((Arc::clone(page), ready));
+            self.reset_cooldown(entity, &entry.name);
+            self.cooldowns
+                .entry(entity)
+                .or_default()
+                .push(Cooldown { entry: Arc::clone(entry), ready_at: ready });
         }
     }
 }

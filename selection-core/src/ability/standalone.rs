@@ -4,11 +4,11 @@ use core::{fmt, time::Duration};
 
 use super::{
     activation::ActivationError,
-    book::Book,
     caster::{Caster, Stage},
     judge::{Attempt, Judge},
     options::{AbilityOptionError, AbilityOptions},
-    queue::Queue,
+    queue::ActivationQueue,
+    registry::AbilityRegistry,
     seams::{AbilityCheck, AbilityEffect, AbilityStore, Cast, Charge},
     snapshot::AbilitySnapshot,
 };
@@ -27,14 +27,17 @@ use crate::{
 /// Each tick, call [`advance`](Self::advance), and then [`Caster::run_queued`] if you queue.
 #[derive(Clone, Debug)]
 pub struct Abilities<Id> {
-    book: Book<Id>,
-    queue: Queue<Id>,
+    registry: AbilityRegistry<Id>,
+    queue: ActivationQueue<Id>,
 }
 
 impl<Id: EntityId> Abilities<Id> {
     /// The abilities in `options`, or the first fault in them.
     pub fn new(options: AbilityOptions) -> Result<Self, AbilityOptionError> {
-        Ok(Self { book: Book::new(&options)?, queue: Queue::new(&options) })
+        Ok(Self {
+            registry: AbilityRegistry::new(&options)?,
+            queue: ActivationQueue::new(&options),
+        })
     }
 
     /// Joins the abilities to what they need, for as long as you activate.
@@ -49,33 +52,33 @@ impl<Id: EntityId> Abilities<Id> {
 
     /// Lets `dt` pass for every cooldown.
     pub fn advance(&mut self, dt: Duration) {
-        self.book.advance(dt);
+        self.registry.advance(dt);
     }
 
     /// How long until the entity can use the ability again.
     pub fn cooldown_left(&self, entity: Id, ability: &str) -> Duration {
-        self.book.cooldown_left(entity, ability)
+        self.registry.cooldown_left(entity, ability)
     }
 
     /// Ends a cooldown early, and says whether it was running.
     pub fn reset_cooldown(&mut self, entity: Id, ability: &str) -> bool {
-        self.book.reset_cooldown(entity, ability)
+        self.registry.reset_cooldown(entity, ability)
     }
 
     /// Forgets a despawned entity's cooldowns. Queued activations that name it will be refused.
     pub fn remove(&mut self, entity: Id) {
-        self.book.remove(entity);
+        self.registry.remove(entity);
         self.queue.remove(entity);
     }
 
     /// The whole state. Equal states give equal snapshots.
     pub fn snapshot(&self) -> AbilitySnapshot<Id> {
-        self.book.snapshot(&self.queue)
+        self.registry.snapshot(&self.queue)
     }
 
     /// Replaces the whole state, clock included. An error changes nothing.
     pub fn restore(&mut self, snapshot: &AbilitySnapshot<Id>) -> Result<(), SnapshotError> {
-        (self.book, self.queue) = self.book.restored(&self.queue, snapshot)?;
+        (self.registry, self.queue) = self.registry.restored(&self.queue, snapshot)?;
         Ok(())
     }
 }
@@ -158,15 +161,15 @@ impl<Id: EntityId, G: Game, W: World<Id>> Stage<Id> for Borrowed<'_, '_, '_, Id,
         self.world
     }
 
-    fn book(&self) -> Option<&Book<Id>> {
-        Some(&self.abilities.book)
+    fn registry(&self) -> Option<&AbilityRegistry<Id>> {
+        Some(&self.abilities.registry)
     }
 
-    fn book_mut(&mut self) -> Option<&mut Book<Id>> {
-        Some(&mut self.abilities.book)
+    fn registry_mut(&mut self) -> &mut AbilityRegistry<Id> {
+        &mut self.abilities.registry
     }
 
-    fn with_queue<R>(&mut self, work: impl FnOnce(&mut Queue<Id>) -> R) -> R {
+    fn with_queue<R>(&mut self, work: impl FnOnce(&mut ActivationQueue<Id>) -> R) -> R {
         work(&mut self.abilities.queue)
     }
 
@@ -174,7 +177,7 @@ impl<Id: EntityId, G: Game, W: World<Id>> Stage<Id> for Borrowed<'_, '_, '_, Id,
         let AbilitySeams { hostility, line_of_sight, check, .. } = self.seams;
         let store = self.seams.store.as_deref().unwrap_or(&());
         Judge {
-            book: &self.abilities.book,
+            registry: &self.abilities.registry,
             world: self.world,
             hostility,
             line_of_sight,

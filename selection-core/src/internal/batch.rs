@@ -2,11 +2,11 @@
 
 use alloc::vec::Vec;
 
-use super::dense_map::DenseMap;
+use super::slots::{Slot, Slots};
 use crate::{
     id::EntityId,
     space::{
-        geometry::{Point, check_position},
+        geometry::{Point, is_in_bounds},
         index::IndexError,
     },
 };
@@ -17,53 +17,61 @@ const LOOKAHEAD: usize = 8;
 /// The slots of the last bulk move. A game lists its movers in much the same order every tick, so the
 /// next id is usually in the slot that came next last time.
 #[derive(Clone, Debug, Default)]
-pub struct BatchOrder(Vec<u32>);
+pub struct BatchOrder(Vec<Slot>);
 
 impl BatchOrder {
     /// Checks every move and returns the slots, in order. `each` sees the moves up to any bad one.
     #[inline]
-    pub fn locate<Id: EntityId, V>(
+    pub fn locate<Id: EntityId>(
         &mut self,
-        map: &mut DenseMap<Id, V>,
-        moves: &[(Id, Point)],
-        mut each: impl FnMut(u32, &mut V, Point),
-    ) -> Result<&[u32], IndexError<Id>> {
-        self.0.resize(moves.len().max(self.0.len()), 0);
-        let (slots, mut done, mut skipped) = (self.0.as_mut_slice(), 0, 0);
+        slots: &Slots<Id>,
+        moves: impl Iterator<Item = (Id, Point)>,
+        mut each: impl FnMut(Slot, Point),
+    ) -> Result<&[Slot], IndexError<Id>> {
+        let (order, mut moves) = (&mut self.0, moves);
+        order.reserve_exact(moves.size_hint().0.min(slots.end()).saturating_sub(order.len()));
+        // The new order is written over the old one, which is read at or ahead of that place.
+        let (mut read, mut written) = (0, 0);
         loop {
-            let guesses = slots.get(done + skipped..).unwrap_or(&[]);
-            let right = follow(map, &moves[done..], guesses, &mut each);
-            if right > 0 && skipped > 0 {
-                slots.copy_within(done + skipped..done + skipped + right, done);
+            let (guessed, surprise) = follow(slots, &order[read..], &mut moves, &mut each);
+            if read > written {
+                order.copy_within(read..read + guessed, written);
             }
-            done += right;
-            let Some(&(id, position)) = moves.get(done) else { break };
+            (read, written) = (read + guessed, written + guessed);
+            let Some((id, position)) = surprise else { break };
             IndexError::check_position(id, position)?;
-            let slot = map.slot(id).ok_or(IndexError::UnknownEntity(id))?;
-            let mut ahead = slots.iter().skip(done + skipped).take(LOOKAHEAD);
-            skipped += ahead.position(|&it| it == slot).unwrap_or(0);
-            slots[done] = slot;
-            each(slot, &mut map[slot], position);
-            done += 1;
+            let slot = slots.find(id).ok_or(IndexError::UnknownEntity(id))?;
+            let mut ahead = order[read..].iter().take(LOOKAHEAD);
+            read += ahead.position(|&next| next == slot).unwrap_or(0);
+            match order.get_mut(written) {
+                Some(old) => *old = slot,
+                None => order.push(slot),
+            }
+            (read, written) = ((read + 1).min(order.len()), written + 1);
+            each(slot, position);
         }
-        self.0.truncate(moves.len());
-        Ok(&self.0)
+        order.truncate(written);
+        Ok(order)
     }
 }
 
-/// Passes on moves for as long as they are good and their slots are guessed right, and counts them.
+/// Passes on moves for as long as they are good and their slots are guessed right. Gives their count,
+/// and the move that ended the run.
 #[inline]
-fn follow<Id: EntityId, V>(
-    map: &mut DenseMap<Id, V>,
-    moves: &[(Id, Point)],
-    guesses: &[u32],
-    each: &mut impl FnMut(u32, &mut V, Point),
-) -> usize {
-    for (nth, (&(id, position), &slot)) in moves.iter().zip(guesses).enumerate() {
-        match map.in_slot(slot, id) {
-            Some(value) if check_position(position).is_ok() => each(slot, value, position),
-            _ => return nth,
+fn follow<Id: EntityId>(
+    slots: &Slots<Id>,
+    guesses: &[Slot],
+    moves: &mut impl Iterator<Item = (Id, Point)>,
+    each: &mut impl FnMut(Slot, Point),
+) -> (usize, Option<(Id, Point)>) {
+    let holds = slots.checker();
+    for (nth, &guess) in guesses.iter().enumerate() {
+        match moves.next() {
+            Some((id, position)) if holds(guess, id) && is_in_bounds(position) => {
+                each(guess, position)
+            }
+            other => return (nth, other),
         }
     }
-    moves.len().min(guesses.len())
+    (guesses.len(), moves.next())
 }

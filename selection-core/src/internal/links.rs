@@ -23,7 +23,7 @@ impl<K: Copy + Ord, V: Copy + Ord> Links<K, V> {
 
     #[inline]
     pub fn contains(&self, key: K, value: V) -> bool {
-        self.0.contains(&(key, Some(value)))
+        !self.0.is_empty() && self.0.contains(&(key, Some(value)))
     }
 
     pub fn of(&self, key: K) -> impl Iterator<Item = V> + '_ {

@@ -1,24 +1,25 @@
 //! Plumbing that the sibling crates share. Not public API: it changes without notice.
 
 pub mod batch;
+pub mod buckets;
 pub mod checks;
 #[cfg(feature = "serde")]
 pub mod config;
 pub mod dense_map;
 pub mod events;
+mod hinted_map;
 pub mod links;
+mod placed;
+mod prefetch;
 pub mod random;
+pub mod referrers;
+mod saved_kind;
+pub mod slots;
+mod stored;
 pub mod time;
 
-pub use crate::space::shortlist::Best;
-
-/// Gives each item of a stored format the derives that it needs.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! stored {
-    ($($item:item)*) => {$(
-        #[derive(Clone, Debug, PartialEq)]
-        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
-        $item
-    )*};
-}
+pub use crate::space::nearest::{Best, BestFew};
+pub use placed::Placed;
+pub use prefetch::prefetch;
+pub use saved_kind::SavedKind;
+pub use stored::map_all;

@@ -1,13 +1,18 @@
 //! Random numbers that depend on nothing but a seed and a counter.
 
 /// SplitMix64. It is written out here because replays depend on its output never changing.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Random(u64);
 
 impl Random {
     /// A stream of its own for each seed and counter.
     pub fn new(seed: u64, counter: u64) -> Self {
         Self(Self(Self(seed).bits() ^ counter).bits())
+    }
+
+    /// Another stream for each branch. Branch 0 is this one.
+    pub fn branch(self, branch: u64) -> Self {
+        if branch == 0 { self } else { Self::new(self.0, branch) }
     }
 
     /// From 0 up to, but not including, 1.

@@ -218,7 +218,8 @@ impl<Id: EntityId> ProviderQuery<Id> {
                 continue;
             }
             let state = world.entity(id);
-            let admitted = state.is_none_or(|it| self.filter.admits(it.team, it.layers, it.alive));
+            let admitted =
+                state.is_none_or(|state| self.filter.admits(state.team, state.layers, state.alive));
             if !admitted || self.excludes(world, call.source, id) || !keep(id) {
                 continue;
             }
@@ -229,7 +230,7 @@ impl<Id: EntityId> ProviderQuery<Id> {
                     candidate.distance = metric.distance(
                         call.origin,
                         location,
-                        state.map_or(0.0, |it| it.body_radius),
+                        state.map_or(0.0, |state| state.body_radius),
                     );
                 }
                 out.list.push(candidate);

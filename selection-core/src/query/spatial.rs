@@ -10,9 +10,9 @@ use crate::{
     id::{Actor, EntityId, Zone},
     space::{
         geometry::Point,
+        nearest::Best,
         region::Region,
         search::{Found, Search, SearchVisitor},
-        shortlist::Best,
     },
     world::World,
 };

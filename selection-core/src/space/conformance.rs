@@ -67,14 +67,14 @@ impl<Id: EntityId> Trial<'_, Id> {
         match self.dice.below(100) {
             0..45 if growing => {
                 let placement = self.dice.placement();
-                self.present.retain(|it| it.0 != id);
+                self.present.retain(|&(other, _)| other != id);
                 self.present.push((id, placement.position));
                 self.index.insert(id, placement);
                 self.scan.insert(id, placement);
                 Ok(())
             }
             0..45 => (0..2).try_for_each(|_| {
-                self.present.last().copied().map_or(Ok(()), |it| self.remove(it.0))
+                self.present.last().copied().map_or(Ok(()), |(last, _)| self.remove(last))
             }),
             45..50 => self.remove(id),
             50..60 => self.teleport(id),
@@ -88,14 +88,18 @@ impl<Id: EntityId> Trial<'_, Id> {
     }
 
     fn remove(&mut self, id: Id) -> Result<(), String> {
-        self.present.retain(|it| it.0 != id);
+        self.present.retain(|&(other, _)| other != id);
         same("remove", self.index.remove(id), self.scan.remove(id))
     }
 
     fn teleport(&mut self, id: Id) -> Result<(), String> {
         let to = if self.dice.one_in(20) { [0.0, f32::NAN, 0.0] } else { self.dice.point() };
         let expected = self.scan.set_position(id, to).is_ok();
-        self.present.iter_mut().filter(|it| expected && it.0 == id).for_each(|it| it.1 = to);
+        if expected
+            && let Some((_, position)) = self.present.iter_mut().find(|(other, _)| *other == id)
+        {
+            *position = to;
+        }
         same("set_position succeeds", self.index.set_position(id, to).is_ok(), expected)
     }
 
@@ -105,7 +109,9 @@ impl<Id: EntityId> Trial<'_, Id> {
         for (_, position) in &mut moves {
             *position = add(add(*position, drift), self.dice.offset(2.0));
         }
-        if let Some(last) = moves.last_mut().filter(|_| self.dice.one_in(10)) {
+        if let Some(last) = moves.last_mut()
+            && self.dice.one_in(10)
+        {
             last.1[0] = f32::INFINITY;
         }
         let (actual, expected) =

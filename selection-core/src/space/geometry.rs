@@ -125,23 +125,28 @@ pub(crate) fn sqrt(square: f64) -> f64 {
 /// Names the first coordinate that is out of range.
 #[inline]
 pub(crate) fn check_position(position: Point) -> Result<(), GeometryError> {
-    let fits = |coordinate: f32| coordinate.abs() <= MAX_COORDINATE;
-    if fits(position[0]) & fits(position[1]) & fits(position[2]) {
+    if is_in_bounds(position) {
         return Ok(());
     }
-    position
-        .into_iter()
-        .find(|&it| !fits(it))
-        .map_or(Ok(()), |it| Err(GeometryError::Coordinate(it)))
+    let broken = position.into_iter().find(|&coordinate| !is_in_bounds([coordinate; 3]));
+    broken.map_or(Ok(()), |coordinate| Err(GeometryError::Coordinate(coordinate)))
+}
+
+#[inline]
+pub(crate) fn is_in_bounds([x, y, z]: Point) -> bool {
+    // Without their signs, floats order as their bits do, and NaN is above them all.
+    let size = |coordinate: f32| coordinate.to_bits() << 1;
+    size(x).max(size(y)).max(size(z)) <= size(MAX_COORDINATE)
 }
 
 /// Names the first component that is not finite.
 #[inline]
 pub fn check_facing(facing: Point) -> Result<(), GeometryError> {
-    facing
-        .into_iter()
-        .find(|it| !it.is_finite())
-        .map_or(Ok(()), |it| Err(GeometryError::Facing(it)))
+    if facing[0].is_finite() & facing[1].is_finite() & facing[2].is_finite() {
+        return Ok(());
+    }
+    let broken = facing.into_iter().find(|component| !component.is_finite());
+    broken.map_or(Ok(()), |component| Err(GeometryError::Facing(component)))
 }
 
 #[inline]

@@ -4,8 +4,8 @@ use thiserror::Error;
 
 use super::{
     geometry::{GeometryError, Point, check_position},
+    nearest::Best,
     search::{Found, Placement, Search, SearchVisitor},
-    shortlist::Best,
 };
 use crate::id::EntityId;
 

@@ -169,6 +169,14 @@ pub trait SearchVisitor<Id> {
     /// that to skip work, or ignore it.
     fn visit(&mut self, found: Found<Id>) -> f32;
 
+    /// Like `visit`, from an index that shares a host's slots.
+    #[doc(hidden)] // For the sibling crates.
+    #[inline]
+    fn visit_in_slot(&mut self, found: Found<Id>, slot: u32) -> f32 {
+        let _ = slot;
+        self.visit(found)
+    }
+
     /// Takes several matches, as [`visit`](Self::visit) would in turn. It saves an index a call for each.
     fn visit_all(&mut self, matches: &[Found<Id>]) -> f32
     where

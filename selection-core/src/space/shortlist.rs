@@ -1,4 +1,4 @@
-//! Visitors that keep the best of what a search finds.
+//! A visitor that counts all that a search finds, and keeps the best.
 
 use alloc::vec::Vec;
 
@@ -112,33 +112,4 @@ fn count_lesser<const N: usize>(some: &[i32; N], all: &[i32]) -> [i32; N] {
         counts.iter_mut().zip(some).for_each(|(count, key)| *count += i32::from(other < key));
     }
     counts
-}
-
-/// A visitor that keeps the first match in order that `accepts` lets through.
-#[derive(Debug)]
-pub struct Best<Id, F> {
-    /// The best so far.
-    pub found: Option<Found<Id>>,
-    accepts: F,
-}
-
-impl<Id, F: FnMut(Id) -> bool> Best<Id, F> {
-    /// `accepts` is asked only about a match that would be the new best.
-    pub fn new(accepts: F) -> Self {
-        Self { found: None, accepts }
-    }
-}
-
-impl<Id: EntityId, F: FnMut(Id) -> bool> SearchVisitor<Id> for Best<Id, F> {
-    #[inline]
-    fn visit(&mut self, found: Found<Id>) -> f32 {
-        if self.found.is_none_or(|best| found.order() < best.order()) && (self.accepts)(found.id) {
-            self.found = Some(found);
-        }
-        self.found.map_or(f32::INFINITY, |best| best.distance)
-    }
-
-    fn wants_nearest(&self) -> bool {
-        true
-    }
 }

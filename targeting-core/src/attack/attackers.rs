@@ -1,63 +1,36 @@
 //! Every attacker, and the calls that enrol and arm them.
 
-use alloc::{collections::BTreeMap, string::String, sync::Arc, vec::Vec};
+use alloc::{
+    collections::{BTreeMap, VecDeque},
+    string::String,
+    sync::Arc,
+    vec::Vec,
+};
 use core::time::Duration;
 
-use hashbrown::HashMap;
 use selection_core::{
     EntityId,
-    internal::time::{self, Time},
+    internal::{
+        events::Events,
+        slots::{NO_SLOT, Slot},
+        time,
+    },
 };
 
 use super::{
-    attacker::{Armament, Attacker, Mount, Turn},
+    driver::Counters,
     error::TargetingError,
-    event::{AttackEvent, LossReason, Rejection, Shot, TickReport, WeaponSlot},
-    locks::Locks,
+    event::{Attack, AttackEvent, LossReason, Rejection, TickReport, WeaponSlot},
+    lanes::Waiter,
+    loadout::{Armament, Loadout, Mount, Span},
+    locks::{Handle, Holder, Locks},
     options::{TargetingOptions, Weapon},
+    plan::Plan,
     reservations::Reservations,
-    schedule::Schedule,
+    schedule::{Loadouts, Schedule},
+    service::TargetingService,
+    turn::Turn,
 };
-
-/// The everyday operations on attackers. Each change says whether it changed anything.
-pub trait TargetingService<Id> {
-    /// Makes the entity attack by itself, with the default weapon unless it is ever equipped.
-    ///
-    /// It starts ready, except that a cooldown from before a detach runs on.
-    fn attach(&mut self, entity: Id) -> Result<bool, TargetingError<Id>>;
-
-    /// Stops the entity attacking. It keeps its weapons and their cooldowns.
-    fn detach(&mut self, entity: Id) -> bool;
-
-    /// Whether the entity attacks by itself.
-    fn is_attached(&self, entity: Id) -> bool;
-
-    /// How many entities are attached.
-    fn count(&self) -> usize;
-
-    /// Puts a weapon in a slot, whose running cooldown goes on. The entity no longer uses the
-    /// default weapon, and is not attached by this.
-    fn equip(
-        &mut self,
-        entity: Id,
-        slot: WeaponSlot,
-        weapon: Weapon,
-    ) -> Result<(), TargetingError<Id>>;
-
-    /// Empties a slot.
-    fn unequip(&mut self, entity: Id, slot: WeaponSlot) -> Result<(), TargetingError<Id>>;
-
-    /// Reports that a shot hit or missed, which ends its reservation. Says whether it had one.
-    fn land(&mut self, shot: Shot) -> bool;
-
-    /// Stops one weapon firing, or lets it fire again.
-    fn hold_fire(
-        &mut self,
-        entity: Id,
-        slot: WeaponSlot,
-        hold: bool,
-    ) -> Result<bool, TargetingError<Id>>;
-}
 
 /// Every entity that attacks by itself: the [`TargetingService`].
 ///
@@ -68,19 +41,25 @@ pub struct Attackers<Id> {
     pub(crate) options: TargetingOptions,
     pub(crate) default_weapon: Weapon,
     named_weapons: BTreeMap<String, Arc<Weapon>>,
-    pub(crate) attackers: HashMap<Id, Attacker<Id>>,
+    pub(crate) loadouts: Loadouts<Id>,
     pub(crate) attached: usize,
     pub(crate) schedule: Schedule<Id>,
     pub(crate) locks: Locks<Id>,
     pub(crate) reservations: Reservations<Id>,
-    /// How many attacks there have ever been. It numbers shots, and drives random selectors.
-    pub(crate) shots: u64,
-    pub(crate) tick_start: Time,
-    pub(crate) now: Time,
+    pub(crate) clock: Span,
+    pub(crate) counters: Counters,
     /// Those still to be evaluated in this tick, the next one last.
-    pub(crate) batch: Vec<Id>,
+    pub(crate) batch: Vec<Waiter<Id>>,
     pub(crate) turn: Option<Turn<Id>>,
+    /// The volley of the weapon whose turn it is.
+    pub(crate) plan: Plan<Id>,
+    /// Under simultaneous resolution, the attacks that are chosen and not yet handed out.
+    pub(crate) undelivered: VecDeque<Attack<Id>>,
+    /// Where in the world the two sides of the last shot are.
+    pub(crate) acting: [Slot; 2],
     pub(crate) report: TickReport,
+    /// Empty between calls, and kept for its memory.
+    holders: Vec<Holder>,
 }
 
 impl<Id: EntityId> Default for Attackers<Id> {
@@ -107,6 +86,12 @@ impl<Id: EntityId> Attackers<Id> {
         self.locks.events.poll(|count| AttackEvent::Lost { count })
     }
 
+    #[doc(hidden)] // For targeting-hosting.
+    #[inline]
+    pub fn events_mut(&mut self) -> &mut Events<AttackEvent<Id>> {
+        &mut self.locks.events
+    }
+
     /// The weapon in a slot.
     pub fn weapon(&self, entity: Id, slot: WeaponSlot) -> Option<&Weapon> {
         self.mount(entity, slot)?.weapon(&self.default_weapon)
@@ -119,9 +104,8 @@ impl<Id: EntityId> Attackers<Id> {
 
     /// How long until a weapon is ready.
     pub fn cooldown_left(&self, entity: Id, slot: WeaponSlot) -> Duration {
-        Duration::from_nanos(
-            self.mount(entity, slot).map_or(0, |it| time::left(self.now, it.ready_at)),
-        )
+        let left = |mount: &Mount<Id>| time::left(self.clock.now, mount.ready_at);
+        Duration::from_nanos(self.mount(entity, slot).map_or(0, left))
     }
 
     /// The damage that shots in flight are expected to do to the entity.
@@ -148,61 +132,68 @@ impl<Id: EntityId> Attackers<Id> {
     /// attached again it has the same weapons, ready.
     pub fn kill(&mut self, entity: Id) {
         self.withdraw(entity, Rejection::Dead);
-        for mount in self.attackers.get_mut(&entity).into_iter().flat_map(|it| &mut it.mounts) {
-            (mount.ready_at, mount.looks_at) = (self.now, self.now);
+        let now = self.clock.now;
+        for mount in
+            self.loadouts.get_mut(entity).into_iter().flat_map(|loadout| &mut loadout.mounts)
+        {
+            mount.ready_at = now;
+            mount.wake(now);
         }
     }
 
     /// Reports a despawn. A later entity with the same id starts clean.
     pub fn remove(&mut self, entity: Id) {
         self.withdraw(entity, Rejection::Gone);
-        self.attackers.remove(&entity);
+        // Its slot may go to another attacker, so its turn cannot go on.
+        if self.turn.take_if(|turn| turn.attacker.id == entity).is_some() {
+            self.plan.clear();
+        }
+        self.loadouts.remove(entity);
     }
 
     /// Every weapon in use or in the options, in no particular order.
     #[doc(hidden)] // For targeting-hosting.
     pub fn all_weapons(&self) -> impl Iterator<Item = &Weapon> {
-        let mounts = self.attackers.values().flat_map(|attacker| &attacker.mounts);
+        let mounts = self.loadouts.iter().flat_map(|(_, loadout)| &loadout.mounts);
         let equipped = mounts.filter_map(|mount| mount.weapon(&self.default_weapon));
         [&self.default_weapon].into_iter().chain(self.options.weapons.values()).chain(equipped)
     }
 
     pub(crate) fn empty(options: TargetingOptions) -> Self {
+        let share = |(name, weapon): (&String, &Weapon)| (name.clone(), Arc::new(weapon.clone()));
         Self {
             default_weapon: options.default_weapon(),
-            named_weapons: options
-                .weapons
-                .iter()
-                .map(|(name, it)| (name.clone(), Arc::new(it.clone())))
-                .collect(),
+            named_weapons: options.weapons.iter().map(share).collect(),
             options,
-            attackers: HashMap::new(),
+            loadouts: Loadouts::default(),
             attached: 0,
             schedule: Schedule::new(),
             locks: Locks::new(),
             reservations: Reservations::new(),
-            shots: 0,
-            tick_start: 0,
-            now: 0,
+            clock: Span::default(),
+            counters: Counters::default(),
             batch: Vec::new(),
             turn: None,
+            plan: Plan::new(),
+            undelivered: VecDeque::new(),
+            acting: [NO_SLOT; 2],
             report: TickReport::default(),
+            holders: Vec::new(),
         }
     }
 
     fn mount(&self, entity: Id, slot: WeaponSlot) -> Option<&Mount<Id>> {
-        self.attackers.get(&entity)?.armed(slot)
+        let loadout = self.loadouts.get(entity)?;
+        Some(&loadout.mounts[loadout.armed(slot)?])
     }
 
-    fn arm(&mut self, entity: Id, slot: WeaponSlot, weapon: Arc<Weapon>) {
-        let now = self.now;
-        self.change(entity, |attacker| {
-            let mounts = &mut attacker.mounts;
-            for mount in mounts
-                .iter_mut()
-                .filter(|it| it.slot != slot && matches!(it.armament, Armament::Default))
-            {
-                (mount.armament, mount.holding_fire) = (Armament::Empty, false);
+    pub(crate) fn arm(&mut self, entity: Id, slot: WeaponSlot, weapon: Arc<Weapon>) {
+        let now = self.clock.now;
+        self.change(entity, |Loadout { mounts, .. }| {
+            for mount in mounts.iter_mut() {
+                if mount.slot != slot && matches!(mount.armament, Armament::Default) {
+                    mount.unequip();
+                }
             }
             let at = mounts.binary_search_by_key(&slot, |mount| mount.slot).unwrap_or_else(|at| {
                 mounts.insert(at, Mount::new(slot, Armament::Empty, now));
@@ -213,117 +204,54 @@ impl<Id: EntityId> Attackers<Id> {
         });
     }
 
-    fn change_mount<R>(
+    pub(crate) fn change_mount<R>(
         &mut self,
         entity: Id,
         slot: WeaponSlot,
         change: impl FnOnce(&mut Mount<Id>) -> R,
     ) -> Result<R, TargetingError<Id>> {
-        let at = (self.attackers.get(&entity))
-            .and_then(|it| {
-                it.mounts.iter().position(|mount| mount.slot == slot && !mount.is_empty())
-            })
-            .ok_or(TargetingError::EmptySlot(entity, slot))?;
-        Ok(self.change(entity, |attacker| change(&mut attacker.mounts[at])))
+        let at = self.loadouts.get(entity).and_then(|loadout| loadout.armed(slot));
+        let at = at.ok_or(TargetingError::EmptySlot(entity, slot))?;
+        Ok(self.change(entity, |loadout| change(&mut loadout.mounts[at])))
     }
 
     /// Applies a change, and then keeps the count, the locks and the schedule in step with it.
-    fn change<R>(&mut self, entity: Id, change: impl FnOnce(&mut Attacker<Id>) -> R) -> R {
-        let attacker = self.attackers.entry(entity).or_insert_with(Attacker::new);
-        self.attached -= usize::from(attacker.attached);
-        let result = change(attacker);
-        self.attached += usize::from(attacker.attached);
+    pub(crate) fn change<R>(&mut self, id: Id, change: impl FnOnce(&mut Loadout<Id>) -> R) -> R {
+        let record = self.loadouts.slot_or_insert_with(id, || Loadout::new(id));
+        let (attacker, loadout) = (Handle { id, record }, &mut self.loadouts[record]);
+        self.attached -= usize::from(loadout.attached);
+        let result = change(loadout);
+        self.attached += usize::from(loadout.attached);
         for mount in
-            attacker.mounts.iter_mut().filter(|mount| !attacker.attached || !mount.is_active())
+            loadout.mounts.iter_mut().filter(|mount| !loadout.attached || !mount.is_active())
         {
-            self.locks.stop(entity, mount);
-            if let Some(turn) = self
-                .turn
-                .as_mut()
-                .filter(|it| it.attacker == entity && it.slot == mount.slot.0.into())
-            {
-                turn.plan.clear();
+            self.locks.stop(attacker, mount);
+            if self.turn.is_some_and(|turn| turn.is_of(Holder { record, weapon: mount.slot })) {
+                self.plan.clear();
             }
         }
-        self.schedule.update(entity, attacker);
+        self.schedule.book(&mut self.loadouts, record);
         result
     }
 
     fn withdraw(&mut self, entity: Id, why: Rejection) {
         self.detach(entity);
-        for (holder, slot) in self.locks.take(entity) {
-            let mounts = self.attackers.get_mut(&holder).into_iter().flat_map(|it| &mut it.mounts);
-            for mount in mounts.filter(|mount| mount.slot == slot) {
-                self.locks.lose(holder, mount, entity, LossReason::Rejected(why));
+        self.locks.list(entity, &self.loadouts, &mut self.holders);
+        self.locks.forget(entity);
+        for holder @ Holder { record, weapon } in self.holders.drain(..) {
+            let Loadout { id, mounts, .. } = &mut self.loadouts[record];
+            for mount in mounts.iter_mut().filter(|mount| mount.slot == weapon) {
+                self.locks.lose(
+                    Handle { id: *id, record },
+                    mount,
+                    entity,
+                    LossReason::Rejected(why),
+                );
+            }
+            if let Some(turn) = self.turn.as_mut().filter(|turn| turn.is_of(holder)) {
+                turn.spoiled |= self.plan.awaits_shot(entity);
             }
         }
         self.reservations.remove(entity);
-    }
-}
-
-impl<Id: EntityId> TargetingService<Id> for Attackers<Id> {
-    fn attach(&mut self, entity: Id) -> Result<bool, TargetingError<Id>> {
-        if self.is_attached(entity) {
-            return Ok(false);
-        }
-        let now = self.now;
-        self.change(entity, |attacker| {
-            if attacker.mounts.is_empty() {
-                attacker.mounts.push(Mount::new(WeaponSlot::PRIMARY, Armament::Default, now));
-            }
-            attacker.mounts.iter_mut().for_each(|mount| mount.wake(now));
-            attacker.attached = true;
-        });
-        Ok(true)
-    }
-
-    fn detach(&mut self, entity: Id) -> bool {
-        self.is_attached(entity)
-            && self.change(entity, |attacker| core::mem::take(&mut attacker.attached))
-    }
-
-    fn is_attached(&self, entity: Id) -> bool {
-        self.attackers.get(&entity).is_some_and(|attacker| attacker.attached)
-    }
-
-    fn count(&self) -> usize {
-        self.attached
-    }
-
-    fn equip(
-        &mut self,
-        entity: Id,
-        slot: WeaponSlot,
-        weapon: Weapon,
-    ) -> Result<(), TargetingError<Id>> {
-        weapon.validate()?;
-        self.arm(entity, slot, Arc::new(weapon));
-        Ok(())
-    }
-
-    fn unequip(&mut self, entity: Id, slot: WeaponSlot) -> Result<(), TargetingError<Id>> {
-        self.change_mount(entity, slot, |mount| {
-            (mount.armament, mount.holding_fire) = (Armament::Empty, false)
-        })
-    }
-
-    fn land(&mut self, shot: Shot) -> bool {
-        self.reservations.release(shot)
-    }
-
-    fn hold_fire(
-        &mut self,
-        entity: Id,
-        slot: WeaponSlot,
-        hold: bool,
-    ) -> Result<bool, TargetingError<Id>> {
-        let now = self.now;
-        self.change_mount(entity, slot, |mount| {
-            let changed = core::mem::replace(&mut mount.holding_fire, hold) != hold;
-            if changed {
-                mount.wake(now);
-            }
-            changed
-        })
     }
 }

@@ -1,62 +1,89 @@
 //! A tick of auto-attack, handed out one attack at a time.
 
-use core::time::Duration;
+use core::{cmp::Reverse, time::Duration};
 
-use selection_core::{EntityId, EntityState, Game, World, internal::time};
-
-use super::{
-    attacker::Turn,
-    attackers::Attackers,
-    decision::{Context, Decision},
-    event::{Attack, AttackEvent, LossReason, Shot, TickReport},
-    options::Weapon,
-    reservations::Reservation,
-    seams::{AttackAction, AttackSeams, Reload},
+use selection_core::{
+    EntityId, Game, World,
+    internal::{prefetch, random::Random, slots::Slot, time},
 };
 
+use super::{
+    aim::Context,
+    attackers::Attackers,
+    battlefield::{Battlefield, Lent},
+    event::{Attack, AttackEvent, TickReport, WeaponSlot},
+    lanes::{Budget, Waiter},
+    loadout::{Lane, Span},
+    locks::Handle,
+    options::Resolution,
+    seams::{AttackAction, AttackSeams},
+    turn::Turn,
+};
+
+/// How many turns it takes for memory to arrive, with some to spare.
+const LEAD: usize = 3;
+
+/// The numbers that the driver keeps from one tick to the next.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Counters {
+    pub(crate) ticks: u64,
+    /// How many attacks there have ever been. It numbers shots.
+    pub(crate) shots: u64,
+    /// How many looks since the last shot have used up their rolls, and not fired.
+    pub(crate) spent_rolls: u64,
+    /// Of the latest tick's first looks, those that fired less those that did not.
+    pub(crate) fresh_balance: i64,
+    /// How many attackers come after this one in the tick.
+    pub(crate) place: u64,
+}
+
+impl Counters {
+    /// The rolls of the next look, which no earlier look has had.
+    pub(crate) fn next_rolls(&self, seed: u64) -> Random {
+        Random::new(seed, self.shots).branch(self.spent_rolls)
+    }
+}
+
 impl<Id: EntityId> Attackers<Id> {
-    /// Lets `dt` pass, and picks who is evaluated: the longest-waiting first, up to the budget.
+    /// Lets `dt` pass, and picks who is evaluated, up to the budget.
     pub fn begin_tick(&mut self, dt: Duration) {
-        self.end_turn();
+        self.give_back_unserved();
         self.locks.events.trim(self.options.max_unread_events);
-        (self.tick_start, self.now) = (self.now, time::advanced(self.now, dt));
-        self.reservations.expire(self.now);
-        let budget = self.options.max_updates_per_tick as usize;
-        let backlog = self.schedule.list_due(self.now, budget, &mut self.batch);
-        self.report = TickReport { backlog, ..TickReport::default() };
+        self.clock = Span { start: self.clock.now, now: time::advanced(self.clock.now, dt) };
+        self.reservations.expire(self.clock.now);
+        self.schedule.wake_due(&mut self.loadouts, self.clock.now);
+        self.pick_batch();
     }
 
-    /// The tick's next attack, chosen in the world as it is now. Carry it out before you ask again.
+    /// The tick's next attack. Carry it out before you ask again.
+    ///
+    /// It is chosen in the world as it is now, unless [resolution](Resolution) is simultaneous. If a
+    /// seam panics, the weapon that asked waits a rescan, and the next call goes on with the rest.
+    #[inline]
     pub fn next_attack<G: Game>(
         &mut self,
         world: &dyn World<Id>,
         seams: &AttackSeams<'_, Id, G>,
         game: &G::State<'_, '_>,
     ) -> Option<Attack<Id>> {
-        let context = Context { world, seams, game };
-        loop {
-            let mut turn = match self.turn.take() {
-                Some(turn) => turn,
-                None => self.next_turn()?,
-            };
-            let attack = match world.entity(turn.attacker) {
-                Some(state) if state.alive => self.take_turn(&context, &mut turn, state),
-                // The game has not reported it, so do that now.
-                Some(_) => {
-                    self.kill(turn.attacker);
-                    None
-                }
-                None => {
-                    self.remove(turn.attacker);
-                    None
-                }
-            };
-            self.turn = Some(turn);
-            if attack.is_some() {
-                return attack;
+        self.next_attack_in(&Context { field: Lent { world, seams, game }, seams, game })
+    }
+
+    #[doc(hidden)] // For targeting-hosting.
+    #[inline]
+    pub fn next_attack_in<G: Game>(
+        &mut self,
+        context: &Context<'_, '_, '_, Id, G, impl Battlefield<Id>>,
+    ) -> Option<Attack<Id>> {
+        let attack = loop {
+            match self.next_shot(context) {
+                Some(attack) if self.options.resolution == Resolution::Sequential => break attack,
+                Some(attack) => self.undelivered.push_back(attack),
+                None => break self.undelivered.pop_front()?,
             }
-            self.end_turn();
-        }
+        };
+        self.locks.events.push(AttackEvent::Attacked(attack));
+        Some(attack)
     }
 
     /// What the current tick has done so far.
@@ -80,98 +107,116 @@ impl<Id: EntityId> Attackers<Id> {
         self.report
     }
 
-    /// Those still to be evaluated in this tick, the next one last.
+    /// Makes a weapon whose action has panicked give up its volley, and wait at least a rescan.
     #[doc(hidden)] // For targeting-hosting.
-    pub fn waiting(&self) -> &[Id] {
-        &self.batch
+    pub fn back_off(&mut self, attacker: Id, weapon: WeaponSlot) {
+        self.plan.clear();
+        let until = time::after(self.clock.now, self.options.rescan);
+        // The action may have removed the weapon, which then has nothing to wait for.
+        let _ = self.change_mount(attacker, weapon, |mount| {
+            if mount.looks_at < until {
+                mount.rest_until(until);
+            }
+        });
     }
 
-    fn next_turn(&mut self) -> Option<Turn<Id>> {
-        loop {
-            let attacker = self.batch.pop()?;
-            if self
-                .attackers
-                .get(&attacker)
-                .is_some_and(|it| it.due.is_some_and(|due| due <= self.now))
-            {
-                self.report.evaluated += 1;
-                return Some(Turn::new(attacker));
+    fn pick_batch(&mut self) {
+        let budget = Budget {
+            attackers: self.options.max_updates_per_tick as usize,
+            tick: self.counters.ticks,
+            fresh_are_idle: core::mem::take(&mut self.counters.fresh_balance) < 0,
+        };
+        self.counters.ticks = self.counters.ticks.wrapping_add(1);
+        let lanes = &mut self.schedule.lanes;
+        lanes.pick(budget, &mut self.loadouts, &mut self.batch);
+        // The lanes decide who is picked, and not who goes first. The next is taken from the end.
+        match self.options.resolution {
+            Resolution::Sequential => self.batch.sort_unstable_by_key(|&waiter| Reverse(waiter)),
+            Resolution::Simultaneous => {
+                self.batch.sort_unstable_by_key(|waiter| Reverse(waiter.id))
             }
         }
+        let fighter_backlog = lanes.count(Lane::Reloaded) + lanes.count(Lane::Fresh);
+        let search_backlog = lanes.count(Lane::Searching);
+        let backlog = fighter_backlog + search_backlog;
+        self.report =
+            TickReport { backlog, fighter_backlog, search_backlog, ..TickReport::default() };
     }
 
-    fn end_turn(&mut self) {
-        if let Some(Turn { attacker: id, .. }) = self.turn.take()
-            && let Some(attacker) = self.attackers.get_mut(&id)
-        {
-            self.schedule.update(id, attacker);
-        }
-    }
-
-    fn take_turn<G: Game>(
+    #[inline]
+    fn next_shot<G: Game>(
         &mut self,
-        context: &Context<'_, '_, '_, Id, G>,
-        turn: &mut Turn<Id>,
-        state: EntityState<Id>,
+        context: &Context<'_, '_, '_, Id, G, impl Battlefield<Id>>,
     ) -> Option<Attack<Id>> {
         loop {
-            let cap = self.options.max_attacks_per_tick;
-            let attacker = self.attackers.get(&turn.attacker).filter(|it| it.attached)?;
-            let at = turn.next_mount(attacker, self.now, cap)?;
-            let decision =
-                Decision::new(context, self, (turn.attacker, state), &attacker.mounts[at])?;
-            let losses = decision.revise(&mut turn.plan, turn.fired);
-            let Weapon { cooldown, expected_damage, reservation, .. } = *decision.weapon;
-
-            let mount = &mut self.attackers.get_mut(&turn.attacker)?.mounts[at];
-            for (target, why) in losses {
-                self.locks.lose(turn.attacker, mount, target, LossReason::Rejected(why));
+            if let Some(attack) = self.next_shot_of_turn(context) {
+                return Some(attack);
             }
-            for &choice in &turn.plan[turn.fired..] {
-                self.locks.acquire(turn.attacker, mount, choice);
-            }
-            let Some(&(target, rule)) = turn.plan.get(turn.fired) else {
-                if turn.fired == 0 {
-                    mount.looks_at = time::after(self.now, self.options.rescan);
-                    turn.finish_weapon();
-                }
-                continue;
-            };
-            if turn.fired == 0 {
-                turn.volleys += 1;
-                let cooldown = context
-                    .seams
-                    .cadence
-                    .cooldown(context.game, &Reload::new(turn.attacker, mount.slot, cooldown));
-                mount.reload(
-                    (self.tick_start, self.now),
-                    time::nanos(cooldown),
-                    turn.volleys >= cap,
-                );
-            }
-            turn.fired += 1;
-            let attack = Attack {
-                attacker: turn.attacker,
-                weapon: mount.slot,
-                target,
-                rule,
-                shot: Shot(self.shots),
-            };
-            self.record(attack, expected_damage, reservation);
-            return Some(attack);
+            self.end_turn();
+            self.prefetch_later_turns(&context.field);
+            self.turn = Some(self.next_turn()?);
         }
     }
 
-    fn record(&mut self, attack: Attack<Id>, damage: f64, flight: Duration) {
-        let Attack { attacker, target, shot, .. } = attack;
-        if damage > 0.0 {
-            self.reservations.insert(
-                shot,
-                Reservation { attacker, target, damage, until: time::after(self.now, flight) },
-            );
+    /// Where the attacker whose turn it is, and its target, probably are in the world.
+    #[doc(hidden)] // For targeting-hosting.
+    #[inline]
+    pub fn acting_hints(&self) -> [Slot; 2] {
+        self.acting
+    }
+
+    /// In a large world a turn would mostly wait for memory. Each step here finds, in what the one
+    /// before it has fetched, the slots of what a turn reads next.
+    #[inline]
+    fn prefetch_later_turns(&self, field: &impl Battlefield<Id>) {
+        let later = |turns| {
+            let waiter = self.batch.get(self.batch.len().wrapping_sub(turns))?;
+            Some(waiter.ticket.record)
+        };
+        later(3 * LEAD).and_then(|record| self.loadouts.memory_at(record)).map(prefetch);
+        let fetch_target = |slot| {
+            field.prefetch(slot);
+            self.locks.prefetch(slot);
+        };
+        if let Some(loadout) = later(2 * LEAD).and_then(|record| self.loadouts.at(record)) {
+            field.prefetch(loadout.world_hint);
+            loadout.mounts.first().inspect(|mount| fetch_target(mount.target_hint));
         }
-        self.shots = self.shots.wrapping_add(1);
-        self.report.attacks += 1;
-        self.locks.events.push(AttackEvent::Attacked(attack));
+        if let Some(loadout) = later(LEAD).and_then(|record| self.loadouts.at(record)) {
+            field.likely_targets(loadout.id, loadout.world_hint, fetch_target);
+        }
+    }
+
+    #[inline]
+    fn next_turn(&mut self) -> Option<Turn<Id>> {
+        loop {
+            // An earlier attack may have removed it, or stopped its weapons.
+            let Waiter { id, ticket, .. } = self.batch.pop()?;
+            if let Some(record) = self.loadouts.slots().find_hinted(id, ticket.record)
+                && self.loadouts[record].next_look().is_some_and(|due| due <= self.clock.now)
+            {
+                self.report.evaluated += 1;
+                self.counters.place = self.batch.len() as u64;
+                return Some(Turn::new(Handle { id, record }));
+            }
+        }
+    }
+
+    #[inline]
+    fn end_turn(&mut self) {
+        if let Some(turn) = self.turn.take() {
+            self.plan.clear();
+            self.schedule.book(&mut self.loadouts, turn.attacker.record);
+        }
+    }
+
+    /// Those whom the last tick picked and did not reach keep their place in the queue.
+    fn give_back_unserved(&mut self) {
+        self.end_turn();
+        while let Some(waiter) = self.batch.pop() {
+            if let Some(record) = self.loadouts.slots().find(waiter.id) {
+                self.schedule.book(&mut self.loadouts, record);
+            }
+        }
     }
 }

@@ -147,8 +147,12 @@ pub struct TickReport {
     pub evaluated: usize,
     /// How many attacks they made.
     pub attacks: usize,
-    /// How many were due but over the budget. They go first next tick.
+    /// How many were due but over the budget: the sum of the next two.
     pub backlog: usize,
+    /// How many of those had just reloaded, or not yet looked. While it is above 0, shots are late.
+    pub fighter_backlog: usize,
+    /// How many of those found nothing last time. While it is above 0, enemies are noticed late.
+    pub search_backlog: usize,
 }
 
 impl fmt::Display for Rule {

@@ -4,15 +4,18 @@ use alloc::{collections::BTreeSet, vec::Vec};
 use core::{fmt, ops::ControlFlow, time::Duration};
 
 use selection_core::{
-    EntityId, EntityState, Filter, Found, Game, Life, Region, Search, World, internal::time,
+    EntityId, Filter, Found, Game, Life, Region, Search, World,
+    internal::{Placed, slots::NO_SLOT, time},
 };
 
 use super::{
-    attacker::{Mount, Plan},
+    aim::{Aim, Context},
     attackers::Attackers,
-    decision::{Context, Decision, is_new},
+    battlefield::{Battlefield, Lent},
     error::TargetingError,
     event::{Rejection, Rule, WeaponSlot},
+    loadout::Mount,
+    plan::Plan,
     seams::AttackSeams,
 };
 
@@ -81,76 +84,77 @@ impl<Id: EntityId> Attackers<Id> {
         seams: &AttackSeams<'_, Id, G>,
         game: &G::State<'_, '_>,
     ) -> Result<Explanation<Id>, TargetingError<Id>> {
-        let state = world
-            .entity(attacker)
-            .filter(|it| it.alive)
-            .ok_or(TargetingError::NotAlive(attacker))?;
-        let mounts = &self
-            .attackers
-            .get(&attacker)
-            .filter(|it| it.attached)
-            .ok_or(TargetingError::NotAttached(attacker))?
-            .mounts;
-        let context = Context { world, seams, game };
-        let weapons = mounts
-            .iter()
-            .filter_map(|mount| self.explain_weapon(&context, (attacker, state), mount));
+        self.explain_in(attacker, &Context { field: Lent { world, seams, game }, seams, game })
+    }
+
+    #[doc(hidden)] // For targeting-hosting.
+    pub fn explain_in<G: Game>(
+        &self,
+        attacker: Id,
+        context: &Context<'_, '_, '_, Id, G, impl Battlefield<Id>>,
+    ) -> Result<Explanation<Id>, TargetingError<Id>> {
+        let placed = context.field.find(attacker, NO_SLOT).filter(|placed| placed.state.alive);
+        let placed = placed.ok_or(TargetingError::NotAlive(attacker))?;
+        let loadout = self.loadouts.get(attacker).filter(|loadout| loadout.attached);
+        let mounts = &loadout.ok_or(TargetingError::NotAttached(attacker))?.mounts;
+        let weapons = mounts.iter().filter_map(|mount| {
+            let weapon = mount.weapon(&self.default_weapon)?;
+            Some(self.explain_weapon(&Aim::new(
+                context,
+                &placed,
+                mount,
+                weapon,
+                &self.reservations,
+            )))
+        });
         Ok(Explanation { attacker, weapons: weapons.collect() })
     }
 
     fn explain_weapon<G: Game>(
         &self,
-        context: &Context<'_, '_, '_, Id, G>,
-        (attacker, state): (Id, EntityState<Id>),
-        mount: &Mount<Id>,
-    ) -> Option<WeaponExplanation<Id>> {
-        let decision = Decision::new(context, self, (attacker, state), mount)?;
+        aim: &Aim<'_, '_, '_, Id, G, impl Battlefield<Id>>,
+    ) -> WeaponExplanation<Id> {
+        let (field, Placed { id: attacker, state, .. }) = (&aim.context.field, *aim.attacker);
         let mut plan = Plan::new();
-        decision.complete(&mut plan);
+        aim.choose(&mut plan, || self.counters.next_rolls(self.options.seed));
 
-        let mut others: BTreeSet<Id> = mount.targets.iter().copied().collect();
-        let radius =
-            (decision.weapon.lose_range.unwrap_or(decision.weapon.range) * NEARBY).min(f32::MAX);
-        if let Ok(region) = Region::sphere(state.position, radius, decision.metric()) {
+        let mut others: BTreeSet<Id> = aim.mount.targets.iter().copied().collect();
+        let radius = (aim.weapon.lose_range.unwrap_or(aim.weapon.range) * NEARBY).min(f32::MAX);
+        if let Ok(region) = Region::sphere(state.position, radius, aim.metric) {
             let search = Search::new(state.zone, region, Filter::default().with_life(Life::Any));
-            context.world.search(&search, &mut |found: Found<Id>| _ = others.insert(found.id));
+            field.search(&search, &mut |found: Found<Id>| _ = others.insert(found.id));
         }
-        context.seams.orders.offer(context.game, attacker, &mut |target, _| {
-            others.insert(target);
+        field.offer(aim.attacker, |offer| {
+            others.insert(offer.target);
             ControlFlow::Continue(())
         });
 
-        let consider = |id| {
-            let measure = |it: EntityState<Id>| {
-                decision.metric().distance(state.position, it.position, it.body_radius)
-            };
-            Considered {
-                id,
-                distance: context.world.entity(id).map_or(f32::INFINITY, measure),
-                reason: decision.why_not(id),
-            }
+        let measure = |Placed { state: other, .. }| {
+            aim.metric.distance(state.position, other.position, other.body_radius)
         };
-        let mut rejected: Vec<_> = others
-            .into_iter()
-            .filter(|&id| id != attacker && is_new(&plan, id))
-            .map(consider)
-            .collect();
-        rejected.sort_by(|a, b| a.distance.total_cmp(&b.distance));
-        Some(WeaponExplanation {
-            slot: mount.slot,
-            readiness: self.readiness(mount),
-            chosen: plan.into_vec(),
+        let consider = |id| Considered {
+            id,
+            distance: aim.find(id).map_or(f32::INFINITY, measure),
+            reason: aim.why_not(id),
+        };
+        others.retain(|&id| id != attacker && !plan.contains(id));
+        let mut rejected: Vec<_> = others.into_iter().map(consider).collect();
+        rejected.sort_by(|one, other| one.distance.total_cmp(&other.distance));
+        WeaponExplanation {
+            slot: aim.mount.slot,
+            readiness: self.readiness(aim.mount),
+            chosen: plan.choices.iter().map(|choice| (choice.target, choice.rule)).collect(),
             rejected,
-        })
+        }
     }
 
     fn readiness(&self, mount: &Mount<Id>) -> Readiness {
-        let left = |deadline| Duration::from_nanos(time::left(self.now, deadline));
+        let left = |deadline| Duration::from_nanos(time::left(self.clock.now, deadline));
         if mount.holding_fire {
             Readiness::HoldingFire
-        } else if mount.ready_at > self.now {
+        } else if mount.ready_at > self.clock.now {
             Readiness::Cooling(left(mount.ready_at))
-        } else if mount.looks_at > self.now {
+        } else if mount.looks_at > self.clock.now {
             Readiness::Rescanning(left(mount.looks_at))
         } else {
             Readiness::Ready

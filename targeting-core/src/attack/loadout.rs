@@ -2,13 +2,13 @@
 
 use alloc::sync::Arc;
 
-use selection_core::internal::time::Time;
+use selection_core::internal::{
+    slots::{NO_SLOT, Slot},
+    time::Time,
+};
 use smallvec::SmallVec;
 
-use super::{
-    event::{Rule, WeaponSlot},
-    options::Weapon,
-};
+use super::{event::WeaponSlot, options::Weapon};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Armament {
@@ -19,16 +19,37 @@ pub(crate) enum Armament {
     Empty,
 }
 
+/// What a weapon did last, which decides who goes first over budget. The most urgent is first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Lane {
+    /// It fired.
+    Reloaded,
+    /// It was attached, equipped or let go, and has not looked since.
+    Fresh,
+    /// It found nothing.
+    Searching,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Mount<Id> {
     pub(crate) slot: WeaponSlot,
     pub(crate) armament: Armament,
     pub(crate) holding_fire: bool,
+    pub(crate) lane: Lane,
     /// When the cooldown ends.
     pub(crate) ready_at: Time,
     /// When the weapon next looks for a target. Never before `ready_at`.
     pub(crate) looks_at: Time,
     pub(crate) targets: SmallVec<[Id; 2]>,
+    /// Where in the world its last target was, which is usually its next one too.
+    pub(crate) target_hint: Slot,
+}
+
+/// The time that one tick covers.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Span {
+    pub(crate) start: Time,
+    pub(crate) now: Time,
 }
 
 impl<Id> Mount<Id> {
@@ -37,12 +58,15 @@ impl<Id> Mount<Id> {
             slot,
             armament,
             holding_fire: false,
+            lane: Lane::Fresh,
             ready_at: now,
             looks_at: now,
             targets: SmallVec::new(),
+            target_hint: NO_SLOT,
         }
     }
 
+    #[inline]
     pub(crate) fn weapon<'a>(&'a self, default: &'a Weapon) -> Option<&'a Weapon> {
         match &self.armament {
             Armament::Default => Some(default),
@@ -59,15 +83,26 @@ impl<Id> Mount<Id> {
         !self.is_empty() && !self.holding_fire
     }
 
+    pub(crate) fn unequip(&mut self) {
+        (self.armament, self.holding_fire) = (Armament::Empty, false);
+    }
+
     /// Starts its wait afresh, so that time spent stopped buys no place in the queue.
     pub(crate) fn wake(&mut self, now: Time) {
         self.looks_at = self.ready_at.max(now);
+        self.lane = if self.ready_at > now { Lane::Reloaded } else { Lane::Fresh };
     }
 
-    /// Spends a cooldown in the tick that ran from `start` to `now`.
+    /// Waits to look again, having found nothing.
+    pub(crate) fn rest_until(&mut self, time: Time) {
+        (self.looks_at, self.lane) = (time, Lane::Searching);
+    }
+
+    /// Spends a cooldown.
+    #[inline]
     pub(crate) fn reload(
         &mut self,
-        (start, now): (Time, Time),
+        Span { start, now }: Span,
         cooldown: Time,
         last_this_tick: bool,
     ) {
@@ -79,85 +114,55 @@ impl<Id> Mount<Id> {
             // The attacks that are over the cap are dropped, and the rhythm is kept.
             self.ready_at = (now - (now - self.ready_at) % cooldown).saturating_add(cooldown);
         }
-        self.looks_at = self.ready_at;
+        (self.looks_at, self.lane) = (self.ready_at, Lane::Reloaded);
     }
+}
+
+/// An attacker's place in the schedule.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Booking {
+    /// The schedule's entries with any other number are out of date. None has 0.
+    pub(crate) number: u32,
+    /// The lane that counts it, while it is due and waiting.
+    pub(crate) lane: Option<Lane>,
 }
 
 /// It outlives a detach, so that attaching again cannot skip a cooldown.
 #[derive(Clone, Debug)]
-pub(crate) struct Attacker<Id> {
+pub(crate) struct Loadout<Id> {
+    pub(crate) id: Id,
     pub(crate) attached: bool,
-    /// Its place in the schedule, if it has one.
-    pub(crate) due: Option<Time>,
+    pub(crate) booking: Booking,
+    /// Where in the world the attacker was last found.
+    pub(crate) world_hint: Slot,
     /// In slot order.
     pub(crate) mounts: SmallVec<[Mount<Id>; 1]>,
 }
 
-impl<Id> Attacker<Id> {
-    pub(crate) fn new() -> Self {
-        Self { attached: false, due: None, mounts: SmallVec::new() }
+impl<Id> Loadout<Id> {
+    pub(crate) fn new(id: Id) -> Self {
+        Self {
+            id,
+            attached: false,
+            booking: Booking::default(),
+            world_hint: NO_SLOT,
+            mounts: SmallVec::new(),
+        }
     }
 
+    /// The weapons that may fire.
+    #[inline]
+    pub(crate) fn active(&self) -> impl Iterator<Item = &Mount<Id>> {
+        self.mounts.iter().filter(|mount| self.attached && mount.is_active())
+    }
+
+    #[inline]
     pub(crate) fn next_look(&self) -> Option<Time> {
-        let active = self.mounts.iter().filter(|mount| self.attached && mount.is_active());
-        active.map(|mount| mount.looks_at).min()
+        self.active().map(|mount| mount.looks_at).min()
     }
 
-    pub(crate) fn armed(&self, slot: WeaponSlot) -> Option<&Mount<Id>> {
-        self.mounts.iter().find(|mount| mount.slot == slot && !mount.is_empty())
-    }
-}
-
-/// A target, and what chose it.
-pub(crate) type Choice<Id> = (Id, Rule);
-
-pub(crate) type Plan<Id> = SmallVec<[Choice<Id>; 2]>;
-
-/// How far the driver has got with one attacker.
-#[derive(Clone, Debug)]
-pub(crate) struct Turn<Id> {
-    pub(crate) attacker: Id,
-    /// Lower slots are done.
-    pub(crate) slot: u16,
-    /// How many volleys the weapon in `slot` has begun this tick.
-    pub(crate) volleys: u32,
-    /// The targets of the running volley, of which the first `fired` have been attacked.
-    pub(crate) plan: Plan<Id>,
-    pub(crate) fired: usize,
-}
-
-impl<Id> Turn<Id> {
-    pub(crate) fn new(attacker: Id) -> Self {
-        Self { attacker, slot: 0, volleys: 0, plan: Plan::new(), fired: 0 }
-    }
-
-    /// The place of the weapon that acts next: the one in mid-volley, or else one that is due.
-    pub(crate) fn next_mount(
-        &mut self,
-        attacker: &Attacker<Id>,
-        now: Time,
-        max_volleys: u32,
-    ) -> Option<usize> {
-        let in_volley = self.fired < self.plan.len();
-        if !in_volley {
-            (self.plan, self.fired) = (Plan::new(), 0);
-            if self.volleys >= max_volleys {
-                self.finish_weapon();
-            }
-        }
-        let at = attacker.mounts.iter().position(|mount| {
-            u16::from(mount.slot.0) >= self.slot
-                && mount.is_active()
-                && (in_volley || mount.looks_at <= now)
-        })?;
-        let slot = attacker.mounts[at].slot.0.into();
-        if slot != self.slot {
-            (self.slot, self.volleys) = (slot, 0);
-        }
-        Some(at)
-    }
-
-    pub(crate) fn finish_weapon(&mut self) {
-        (self.slot, self.volleys) = (self.slot + 1, 0);
+    /// The place among the mounts of the weapon in a slot.
+    pub(crate) fn armed(&self, slot: WeaponSlot) -> Option<usize> {
+        self.mounts.iter().position(|mount| mount.slot == slot && !mount.is_empty())
     }
 }

@@ -1,83 +1,107 @@
 //! Which weapons have which targets, and the events that go with a change.
 
-use hashbrown::{HashMap, hash_map::Entry};
-use selection_core::{EntityId, internal::events::Events};
-use smallvec::SmallVec;
+use alloc::vec::Vec;
 
-use super::{
-    attacker::{Choice, Mount},
-    event::{AttackEvent, LossReason, WeaponSlot},
+use selection_core::{
+    EntityId,
+    internal::{events::Events, referrers::Referrers, slots::Slot},
 };
 
-/// In order.
-type Holders<Id> = SmallVec<[(Id, WeaponSlot); 2]>;
+use super::{
+    event::{AttackEvent, LossReason, WeaponSlot},
+    loadout::Mount,
+    plan::Choice,
+    schedule::Loadouts,
+};
+
+/// An attacker, with the slot of its loadout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Handle<Id> {
+    pub(crate) id: Id,
+    pub(crate) record: Slot,
+}
+
+/// One weapon of one attacker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Holder {
+    pub(crate) record: Slot,
+    pub(crate) weapon: WeaponSlot,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Locks<Id> {
-    /// From each target to the weapons that have it. Every switch changes it, so it is hashed, and
-    /// not the B-tree of `Links`.
-    holders: HashMap<Id, Holders<Id>>,
+    /// By target.
+    holders: Referrers<Id, Holder>,
     pub(crate) events: Events<AttackEvent<Id>>,
 }
 
 impl<Id: EntityId> Locks<Id> {
     pub(crate) fn new() -> Self {
-        Self { holders: HashMap::new(), events: Events::default() }
+        Self { holders: Referrers::default(), events: Events::default() }
     }
 
-    pub(crate) fn on(&self, target: Id) -> &[(Id, WeaponSlot)] {
-        self.holders.get(&target).map_or(&[], SmallVec::as_slice)
+    /// Fills an empty list with the weapons that have the target, in order of attacker and slot.
+    pub(crate) fn list(&self, target: Id, loadouts: &Loadouts<Id>, holders: &mut Vec<Holder>) {
+        self.holders.list(target, holders);
+        holders.sort_unstable_by_key(|holder| (loadouts.slots().id(holder.record), holder.weapon));
+    }
+
+    #[inline]
+    pub(crate) fn prefetch(&self, target_hint: Slot) {
+        self.holders.prefetch(target_hint);
     }
 
     /// Empties the target's list at once, for a caller that will make each of those weapons lose it.
-    pub(crate) fn take(&mut self, target: Id) -> Holders<Id> {
-        self.holders.remove(&target).unwrap_or_default()
+    pub(crate) fn forget(&mut self, target: Id) {
+        self.holders.clear(target);
     }
 
+    #[inline]
     pub(crate) fn acquire(
         &mut self,
-        attacker: Id,
+        attacker: Handle<Id>,
         mount: &mut Mount<Id>,
-        (target, rule): Choice<Id>,
+        choice: Choice<Id>,
     ) {
+        let Choice { target, slot, rule } = choice;
         if !mount.targets.contains(&target) {
-            self.adopt(attacker, mount, target);
-            self.events.push(AttackEvent::TargetAcquired {
-                attacker,
-                weapon: mount.slot,
-                target,
-                rule,
-            });
+            self.adopt(attacker, mount, target, slot);
+            let (attacker, weapon) = (attacker.id, mount.slot);
+            self.events.push(AttackEvent::TargetAcquired { attacker, weapon, target, rule });
         }
     }
 
     /// Takes a target with no event, as a snapshot does.
-    pub(crate) fn adopt(&mut self, attacker: Id, mount: &mut Mount<Id>, target: Id) {
+    pub(crate) fn adopt(
+        &mut self,
+        attacker: Handle<Id>,
+        mount: &mut Mount<Id>,
+        target: Id,
+        slot: Slot,
+    ) {
         mount.targets.push(target);
-        let (holders, holder) = (self.holders.entry(target).or_default(), (attacker, mount.slot));
-        holders.insert(holders.partition_point(|&other| other < holder), holder);
+        self.holders.insert(target, slot, Holder { record: attacker.record, weapon: mount.slot });
     }
 
     pub(crate) fn lose(
         &mut self,
-        attacker: Id,
+        attacker: Handle<Id>,
         mount: &mut Mount<Id>,
         target: Id,
         reason: LossReason,
     ) {
+        debug_assert!(mount.targets.contains(&target));
         mount.targets.retain(|held| *held != target);
-        if let Entry::Occupied(mut holders) = self.holders.entry(target)
-            && let Ok(at) = holders.get().binary_search(&(attacker, mount.slot))
-        {
-            holders.get_mut().remove(at);
-            if holders.get().is_empty() {
-                holders.remove();
-            }
-        }
-        self.events.push(AttackEvent::TargetLost { attacker, weapon: mount.slot, target, reason });
+        self.holders.remove(
+            target,
+            mount.target_hint,
+            Holder { record: attacker.record, weapon: mount.slot },
+        );
+        let (attacker, weapon) = (attacker.id, mount.slot);
+        self.events.push(AttackEvent::TargetLost { attacker, weapon, target, reason });
     }
 
-    pub(crate) fn stop(&mut self, attacker: Id, mount: &mut Mount<Id>) {
+    pub(crate) fn stop(&mut self, attacker: Handle<Id>, mount: &mut Mount<Id>) {
         while let Some(&target) = mount.targets.first() {
             self.lose(attacker, mount, target, LossReason::Stopped);
         }

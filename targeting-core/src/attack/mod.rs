@@ -1,19 +1,27 @@
 //! Auto-attack.
 
-pub(crate) mod attacker;
+pub(crate) mod aim;
 pub(crate) mod attackers;
-pub(crate) mod decision;
+pub(crate) mod battlefield;
+pub(crate) mod choosing;
 pub(crate) mod driver;
 pub(crate) mod error;
 pub(crate) mod event;
 pub(crate) mod explain;
+pub(crate) mod lanes;
+pub(crate) mod loadout;
 pub(crate) mod locks;
 pub(crate) mod options;
 pub(crate) mod orders;
+pub(crate) mod plan;
+pub(crate) mod rank;
 pub(crate) mod reservations;
 pub(crate) mod saving;
 pub(crate) mod schedule;
 pub(crate) mod seams;
-pub(crate) mod selector;
-pub(crate) mod selectors;
+pub(crate) mod service;
 pub(crate) mod snapshot;
+#[cfg(feature = "serde")]
+mod snapshot_v1;
+pub(crate) mod stock_selectors;
+pub(crate) mod turn;

@@ -132,6 +132,10 @@ with_weapon_fields! {
         #[getset(get_copy = "pub", set_with = "pub")]
         #[cfg_attr(feature = "serde", serde(alias = "MaxAttacksPerTick", deserialize_with = "selection_core::internal::config::count"))]
         max_attacks_per_tick: u32 = 1,
+        /// Whether each attack is carried out before the next attacker chooses.
+        #[getset(get_copy = "pub", set_with = "pub")]
+        #[cfg_attr(feature = "serde", serde(alias = "Resolution"))]
+        resolution: Resolution = Resolution::Sequential,
         /// The seed of random selectors.
         #[getset(get_copy = "pub", set_with = "pub")]
         #[cfg_attr(feature = "serde", serde(alias = "Seed", deserialize_with = "selection_core::internal::config::count"))]
@@ -153,6 +157,26 @@ with_weapon_fields! {
         #[cfg_attr(feature = "serde", serde(alias = "ExcludeNonCombatants"))]
         exclude_non_combatants: bool = true,
     }
+}
+
+/// How the attacks of one tick affect each other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
+#[non_exhaustive]
+pub enum Resolution {
+    /// Each attacker sees what the earlier attacks did. No shot is wasted on the dead, but of two
+    /// that come due together the lower id strikes first, and so wins an even fight.
+    #[default]
+    #[cfg_attr(feature = "serde", serde(alias = "Sequential"))]
+    Sequential,
+    /// Every due weapon chooses before any attack is carried out, and every chosen attack is then
+    /// delivered, in id order. A host puts off kills and despawns until after the last.
+    #[cfg_attr(feature = "serde", serde(alias = "Simultaneous"))]
+    Simultaneous,
 }
 
 #[cfg(feature = "serde")]

@@ -41,7 +41,7 @@ pub struct Prospect<Id> {
     pub target_state: EntityState<Id>,
     /// How far away, as the weapon measures.
     pub distance: f32,
-    /// A seeded random number from 0 up to 1, new for each candidate and attack.
+    /// A seeded random number from 0 up to 1, new for each candidate and each look.
     pub roll: f64,
 }
 

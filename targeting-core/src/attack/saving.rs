@@ -4,51 +4,71 @@ use alloc::{collections::BTreeSet, sync::Arc, vec::Vec};
 
 use selection_core::{
     EntityId, SnapshotError,
-    internal::{checks::ensure, time},
+    internal::{checks::ensure, slots::NO_SLOT, time},
 };
 
 use super::{
-    attacker::{Armament, Attacker, Mount},
     attackers::Attackers,
-    event::{Shot, WeaponSlot},
+    driver::Counters,
+    event::{Attack, Shot, WeaponSlot},
+    loadout::{Armament, Loadout, Mount},
+    locks::Handle,
+    options::Resolution,
     reservations::Reservation,
     snapshot::{
-        AttackSnapshot, Saved, SavedArmament, SavedAttacker, SavedMount, SavedReservation,
-        SavedWeapon, Version,
+        AttackSnapshot, Saved, SavedArmament, SavedAttack, SavedAttacker, SavedDriver, SavedLane,
+        SavedMount, SavedMountState, SavedReservation, SavedRule, SavedWeapon,
     },
 };
 
 impl<Id: EntityId> Attackers<Id> {
     /// The whole state. Take it between ticks. Equal states give equal snapshots.
     pub fn snapshot(&self) -> AttackSnapshot<Id> {
-        let reservations = self.reservations.shots.iter().map(|(shot, it)| SavedReservation {
+        let Counters { ticks, shots, spent_rolls, fresh_balance, .. } = self.counters;
+        let (clock, fresh_are_idle) = (self.clock.now as u64, fresh_balance < 0);
+        let reservations = self.reservations.shots.iter().map(|(shot, held)| SavedReservation {
             shot: shot.0,
-            attacker: it.attacker,
-            target: it.target,
-            damage: it.damage.to_bits(),
-            remaining: time::left(self.now, it.until),
+            attacker: held.attacker,
+            target: held.target,
+            damage: held.damage.to_bits(),
+            remaining: time::left(self.clock.now, held.until),
         });
-        self.save(&self.attackers.keys().copied().collect(), |_| true, reservations.collect())
+        let undelivered = self.undelivered.iter().map(|attack| SavedAttack {
+            attacker: attack.attacker,
+            weapon: attack.weapon.0,
+            target: attack.target,
+            rule: SavedRule::new(attack.rule),
+            shot: attack.shot.0,
+        });
+        let everyone = self.loadouts.iter().map(|(id, _)| id).collect();
+        AttackSnapshot(Saved {
+            driver: SavedDriver { clock, ticks, shots, spent_rolls, fresh_are_idle },
+            attackers: self.save_attackers(&everyone, |_| true),
+            reservations: reservations.collect(),
+            undelivered: undelivered.collect(),
+        })
     }
 
     /// Replaces the whole state, clock included, and discards unread events. An error changes nothing.
     pub fn restore(&mut self, snapshot: &AttackSnapshot<Id>) -> Result<(), SnapshotError> {
-        let Version::V1(saved) = &snapshot.0;
-        let mut restored = Self::empty(self.options.clone());
-        (restored.now, restored.shots) = (time::load_clock(saved.clock)?, saved.shots);
+        let (saved, mut restored) = (&snapshot.0, Self::empty(self.options.clone()));
+        let SavedDriver { clock, ticks, shots, spent_rolls, fresh_are_idle } = saved.driver;
+        let fresh_balance = -i64::from(fresh_are_idle);
+        restored.clock.now = time::load_clock(clock)?;
+        restored.counters = Counters { ticks, shots, spent_rolls, fresh_balance, place: 0 };
         restored.import(snapshot)?;
-        for &SavedReservation { shot, attacker, target, damage, remaining } in &saved.reservations {
-            let (damage, until) =
-                (f64::from_bits(damage), restored.now.saturating_add_unsigned(remaining));
-            ensure(damage > 0.0 && damage.is_finite(), "a reserved damage is out of range")?;
-            ensure(
-                shot < saved.shots && !restored.reservations.release(Shot(shot)),
-                "a reservation is repeated or from the future",
-            )?;
-            restored
-                .reservations
-                .insert(Shot(shot), Reservation { attacker, target, damage, until });
-        }
+        saved.reservations.iter().try_for_each(|saved| restored.load_reservation(saved))?;
+        ensure(
+            saved.undelivered.is_empty() || self.options.resolution == Resolution::Simultaneous,
+            "it has attacks to deliver, and resolution is not simultaneous",
+        )?;
+        restored.undelivered.extend(saved.undelivered.iter().map(|saved| Attack {
+            attacker: saved.attacker,
+            weapon: WeaponSlot(saved.weapon),
+            target: saved.target,
+            rule: saved.rule.load(),
+            shot: Shot(saved.shot),
+        }));
         *self = restored;
         Ok(())
     }
@@ -57,53 +77,72 @@ impl<Id: EntityId> Attackers<Id> {
     /// Reservations stay behind with their shots.
     #[doc(hidden)] // For targeting-hosting.
     pub fn export(&self, group: &BTreeSet<Id>) -> (AttackSnapshot<Id>, Vec<(Id, Id)>) {
-        let mut locks = Vec::new();
+        let (mut locks, mut holders) = (Vec::new(), Vec::new());
         for &member in group {
-            let mounts = self.attackers.get(&member).into_iter().flat_map(|it| &it.mounts);
+            let mounts = self.loadouts.get(member).into_iter().flat_map(|loadout| &loadout.mounts);
             locks.extend(mounts.flat_map(|mount| &mount.targets).map(|&target| (member, target)));
-            locks.extend(self.locks.on(member).iter().map(|&(holder, _)| (holder, member)));
+            self.locks.list(member, &self.loadouts, &mut holders);
+            locks.extend(holders.drain(..).map(|holder| (self.loadouts[holder.record].id, member)));
         }
         locks.retain(|(attacker, target)| group.contains(attacker) != group.contains(target));
-        (self.save(group, |target| group.contains(target), Vec::new()), locks)
+        let saved = Saved {
+            driver: SavedDriver::default(),
+            attackers: self.save_attackers(group, |target| group.contains(target)),
+            reservations: Vec::new(),
+            undelivered: Vec::new(),
+        };
+        (AttackSnapshot(saved), locks)
     }
 
     /// Adds a snapshot's attackers. It stops half-way at a fault, so try `restore` on a scratch copy first.
     #[doc(hidden)] // For targeting-hosting.
     pub fn import(&mut self, snapshot: &AttackSnapshot<Id>) -> Result<(), SnapshotError> {
-        let Version::V1(saved) = &snapshot.0;
-        for &SavedAttacker { id, attached, ref mounts } in &saved.attackers {
-            ensure(!self.attackers.contains_key(&id), "an attacker is listed twice")?;
+        for &SavedAttacker { id, attached, ref mounts } in &snapshot.0.attackers {
+            ensure(self.loadouts.get(id).is_none(), "an attacker is listed twice")?;
             ensure(
-                !mounts.is_empty() && mounts.is_sorted_by(|a, b| a.slot < b.slot),
+                !mounts.is_empty()
+                    && mounts.is_sorted_by(|one, next| one.state.slot < next.state.slot),
                 "weapon slots are missing or out of order",
             )?;
-            let mut attacker = Attacker { attached, ..Attacker::new() };
+            let record =
+                self.loadouts.slot_or_insert_with(id, || Loadout { attached, ..Loadout::new(id) });
             for saved in mounts {
-                let mut mount = self.load_mount(saved)?;
+                let mut mount = self.load_mount(&saved.state)?;
                 for &target in &saved.targets {
                     ensure(attached && mount.is_active(), "a stopped weapon has a target")?;
                     ensure(
                         target != id && !mount.targets.contains(&target),
                         "a target is repeated or is its own attacker",
                     )?;
-                    self.locks.adopt(id, &mut mount, target);
+                    self.locks.adopt(Handle { id, record }, &mut mount, target, NO_SLOT);
                 }
-                attacker.mounts.push(mount);
+                self.loadouts[record].mounts.push(mount);
             }
             self.attached += usize::from(attached);
-            self.schedule.update(id, &mut attacker);
-            self.attackers.insert(id, attacker);
+            self.schedule.book(&mut self.loadouts, record);
         }
         Ok(())
     }
 
-    fn save(
+    fn save_attackers(
         &self,
         ids: &BTreeSet<Id>,
         may_target: impl Fn(&Id) -> bool,
-        reservations: Vec<SavedReservation<Id>>,
-    ) -> AttackSnapshot<Id> {
+    ) -> Vec<SavedAttacker<Id>> {
         let save_mount = |mount: &Mount<Id>| SavedMount {
+            state: self.save_mount(mount),
+            targets: mount.targets.iter().copied().filter(&may_target).collect(),
+        };
+        let save = |loadout: &Loadout<Id>| SavedAttacker {
+            id: loadout.id,
+            attached: loadout.attached,
+            mounts: loadout.mounts.iter().map(save_mount).collect(),
+        };
+        ids.iter().filter_map(|&id| self.loadouts.get(id)).map(save).collect()
+    }
+
+    fn save_mount(&self, mount: &Mount<Id>) -> SavedMountState {
+        SavedMountState {
             slot: mount.slot.0,
             armament: match &mount.armament {
                 Armament::Default => SavedArmament::Default,
@@ -111,38 +150,28 @@ impl<Id: EntityId> Attackers<Id> {
                 Armament::Empty => SavedArmament::Empty,
             },
             holding_fire: mount.holding_fire,
-            ready_in: time::left(self.now, mount.ready_at),
-            looks_in: mount.looks_at.saturating_sub(self.now),
-            targets: mount.targets.iter().copied().filter(&may_target).collect(),
-        };
-        let attackers = ids.iter().filter_map(|&id| {
-            let Attacker { attached, mounts, .. } = self.attackers.get(&id)?;
-            Some(SavedAttacker {
-                id,
-                attached: *attached,
-                mounts: mounts.iter().map(save_mount).collect(),
-            })
-        });
-        AttackSnapshot(Version::V1(Saved {
-            clock: self.now as u64,
-            shots: self.shots,
-            attackers: attackers.collect(),
-            reservations,
-        }))
+            lane: SavedLane::new(mount.lane),
+            ready_in: time::left(self.clock.now, mount.ready_at),
+            looks_in: mount.looks_at.saturating_sub(self.clock.now),
+        }
     }
 
-    fn load_mount(&self, saved: &SavedMount<Id>) -> Result<Mount<Id>, SnapshotError> {
+    fn load_mount(&self, saved: &SavedMountState) -> Result<Mount<Id>, SnapshotError> {
         let armament = match &saved.armament {
             SavedArmament::Default => Armament::Default,
             SavedArmament::Own(weapon) => Armament::Own(Arc::new(weapon.load())),
             SavedArmament::Empty => Armament::Empty,
         };
-        let mut mount = Mount::new(WeaponSlot(saved.slot), armament, self.now);
-        mount.holding_fire = saved.holding_fire;
-        mount.ready_at = self.now.saturating_add_unsigned(saved.ready_in);
-        mount.looks_at = self.now.saturating_add(saved.looks_in);
+        let now = self.clock.now;
+        let mount = Mount {
+            holding_fire: saved.holding_fire,
+            lane: saved.lane.load(),
+            ready_at: now.saturating_add_unsigned(saved.ready_in),
+            looks_at: now.saturating_add(saved.looks_in),
+            ..Mount::new(WeaponSlot(saved.slot), armament, now)
+        };
         ensure(
-            mount.weapon(&self.default_weapon).is_none_or(|it| it.validate().is_ok()),
+            mount.weapon(&self.default_weapon).is_none_or(|weapon| weapon.validate().is_ok()),
             "a weapon has a bad number",
         )?;
         ensure(
@@ -150,5 +179,18 @@ impl<Id: EntityId> Attackers<Id> {
             "a weapon would fire before it is ready",
         )?;
         Ok(mount)
+    }
+
+    fn load_reservation(&mut self, saved: &SavedReservation<Id>) -> Result<(), SnapshotError> {
+        let SavedReservation { shot, attacker, target, damage, remaining } = *saved;
+        let (damage, until) =
+            (f64::from_bits(damage), self.clock.now.saturating_add_unsigned(remaining));
+        ensure(damage > 0.0 && damage.is_finite(), "a reserved damage is out of range")?;
+        ensure(
+            shot < self.counters.shots && !self.reservations.release(Shot(shot)),
+            "a reservation is repeated or from the future",
+        )?;
+        self.reservations.insert(Shot(shot), Reservation { attacker, target, damage, until });
+        Ok(())
     }
 }

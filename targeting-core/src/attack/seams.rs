@@ -8,8 +8,8 @@ use super::{
     event::{Attack, WeaponSlot},
     options::Weapon,
     orders::TargetOrders,
-    selector::TargetSelector,
-    selectors::{Nearest, Selectors},
+    rank::TargetSelector,
+    stock_selectors::{Nearest, Selectors},
 };
 
 /// What an attack does. A closure `|game, simulation, attack| {}` is one, and `()` does nothing.

@@ -5,25 +5,32 @@
 use alloc::{string::String, vec::Vec};
 use core::time::Duration;
 
-use selection_core::Layers;
+use selection_core::{Layers, internal::map_all};
 
-use super::options::Weapon;
+use super::{event::Rule, loadout::Lane, options::Weapon};
 
 /// The state of [`Attackers`](crate::Attackers) between ticks, without their options or unread events.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
-pub struct AttackSnapshot<Id>(pub(crate) Version<Id>);
+pub struct AttackSnapshot<Id>(pub(crate) Saved<Id>);
+
+selection_core::versioned!(AttackSnapshot: V1(super::snapshot_v1::Saved<Id>), V2(Saved<Id>));
 
 selection_core::stored! {
-    pub(crate) enum Version<Id> {
-        V1(Saved<Id>),
-    }
-
     pub(crate) struct Saved<Id> {
-        pub(crate) clock: u64,
-        pub(crate) shots: u64,
+        pub(crate) driver: SavedDriver,
         pub(crate) attackers: Vec<SavedAttacker<Id>>,
         pub(crate) reservations: Vec<SavedReservation<Id>>,
+        /// What a simultaneous tick had yet to hand out when an action panicked.
+        pub(crate) undelivered: Vec<SavedAttack<Id>>,
+    }
+
+    #[derive(Default)]
+    pub(crate) struct SavedDriver {
+        pub(crate) clock: u64,
+        pub(crate) ticks: u64,
+        pub(crate) shots: u64,
+        pub(crate) spent_rolls: u64,
+        pub(crate) fresh_are_idle: bool,
     }
 
     pub(crate) struct SavedAttacker<Id> {
@@ -33,13 +40,24 @@ selection_core::stored! {
     }
 
     pub(crate) struct SavedMount<Id> {
+        pub(crate) state: SavedMountState,
+        pub(crate) targets: Vec<Id>,
+    }
+
+    pub(crate) struct SavedMountState {
         pub(crate) slot: u8,
         pub(crate) armament: SavedArmament,
         pub(crate) holding_fire: bool,
+        pub(crate) lane: SavedLane,
         pub(crate) ready_in: u64,
         /// Below 0 for a weapon that is waiting for its turn.
         pub(crate) looks_in: i64,
-        pub(crate) targets: Vec<Id>,
+    }
+
+    pub(crate) enum SavedLane {
+        Reloaded,
+        Fresh,
+        Searching,
     }
 
     pub(crate) enum SavedArmament {
@@ -48,6 +66,7 @@ selection_core::stored! {
         Empty,
     }
 
+    /// The first version has this too.
     pub(crate) struct SavedWeapon {
         range: u32,
         min_range: u32,
@@ -64,6 +83,7 @@ selection_core::stored! {
         reservation: Duration,
     }
 
+    /// The first version has this too.
     pub(crate) struct SavedReservation<Id> {
         pub(crate) shot: u64,
         pub(crate) attacker: Id,
@@ -71,48 +91,58 @@ selection_core::stored! {
         pub(crate) damage: u64,
         pub(crate) remaining: u64,
     }
+
+    pub(crate) struct SavedAttack<Id> {
+        pub(crate) attacker: Id,
+        pub(crate) weapon: u8,
+        pub(crate) target: Id,
+        pub(crate) rule: SavedRule,
+        pub(crate) shot: u64,
+    }
+
+    pub(crate) enum SavedRule {
+        Forced,
+        Selection,
+        Threat,
+        Order,
+        Sticky,
+        Selector,
+    }
 }
+
+selection_core::mirrored!(SavedLane = Lane { Reloaded, Fresh, Searching });
+selection_core::mirrored!(SavedRule = Rule { Forced, Selection, Threat, Order, Sticky, Selector });
 
 impl<Id> AttackSnapshot<Id> {
     /// The same state under other ids. `rename` sees every id that the snapshot holds.
     #[doc(hidden)] // For targeting-hosting.
     pub fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> AttackSnapshot<New> {
-        let Version::V1(Saved { clock, shots, attackers, reservations }) = self.0;
-        let attackers = attackers.into_iter().map(|SavedAttacker { id, attached, mounts }| {
-            let mounts = mounts.into_iter().map(|mount| mount.map_ids(&mut rename)).collect();
+        let Saved { driver, attackers, reservations, undelivered } = self.0;
+        let attackers = map_all(attackers, |SavedAttacker { id, attached, mounts }| {
+            let mounts = map_all(mounts, |SavedMount { state, targets }| SavedMount {
+                state,
+                targets: map_all(targets, &mut rename),
+            });
             SavedAttacker { id: rename(id), attached, mounts }
         });
-        let attackers = attackers.collect();
-        let reservations = reservations.into_iter().map(|it| {
-            let SavedReservation { shot, attacker, target, damage, remaining } = it;
-            SavedReservation {
-                shot,
-                attacker: rename(attacker),
-                target: rename(target),
-                damage,
-                remaining,
-            }
+        let reservations = map_all(reservations, |saved| SavedReservation {
+            shot: saved.shot,
+            attacker: rename(saved.attacker),
+            target: rename(saved.target),
+            damage: saved.damage,
+            remaining: saved.remaining,
         });
-        AttackSnapshot(Version::V1(Saved {
-            clock,
-            shots,
-            attackers,
-            reservations: reservations.collect(),
-        }))
-    }
-}
-
-impl<Id> SavedMount<Id> {
-    fn map_ids<New>(self, rename: impl FnMut(Id) -> New) -> SavedMount<New> {
-        let Self { slot, armament, holding_fire, ready_in, looks_in, targets } = self;
-        SavedMount {
-            slot,
-            armament,
-            holding_fire,
-            ready_in,
-            looks_in,
-            targets: targets.into_iter().map(rename).collect(),
-        }
+        let undelivered =
+            map_all(undelivered, |SavedAttack { attacker, weapon, target, rule, shot }| {
+                SavedAttack {
+                    attacker: rename(attacker),
+                    weapon,
+                    target: rename(target),
+                    rule,
+                    shot,
+                }
+            });
+        AttackSnapshot(Saved { driver, attackers, reservations, undelivered })
     }
 }
 

@@ -5,7 +5,7 @@ use core::fmt;
 
 use selection_core::Game;
 
-use super::selector::{Prospect, Rank, TargetSelector};
+use super::rank::{Prospect, Rank, TargetSelector};
 
 /// The nearest candidate. Its key is `nearest`, and it is the default.
 #[derive(Clone, Copy, Debug, Default)]
@@ -111,7 +111,7 @@ impl<Id, G: Game> Selectors<Id, G> {
         selectors: Option<&'a Self>,
         key: &str,
     ) -> Option<&'a dyn TargetSelector<Id, G>> {
-        match selectors.and_then(|it| it.named.get(key)) {
+        match selectors.and_then(|selectors| selectors.named.get(key)) {
             Some(selector) => Some(&**selector),
             None => Self::stock().into_iter().find(|stock| stock.0 == key).map(|stock| stock.1),
         }

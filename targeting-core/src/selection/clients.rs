@@ -60,7 +60,7 @@ impl<Id: EntityId> Clients<Id> {
     /// Tells a client of an actor's selection, unless that is what it already knows.
     pub(crate) fn tell(&mut self, client: Id, actor: Id, sees_actor: bool, target: Option<Id>) {
         let Some(known) =
-            self.known.get_mut(&client).filter(|it| it.get(&actor).copied() != target)
+            self.known.get_mut(&client).filter(|known| known.get(&actor).copied() != target)
         else {
             return;
         };

@@ -22,14 +22,14 @@ impl<Id: EntityId> Selections<Id> {
         let nearest_first = self.eligible(rules, actor, among)?;
         let eligible: BTreeSet<Id> = nearest_first.iter().copied().collect();
         let selection = self.selected.get(&actor);
-        let mut ring = selection.map_or(Vec::new(), |it| it.ring.clone());
-        let current = selection.map(|it| it.target);
+        let mut ring = selection.map_or(Vec::new(), |selection| selection.ring.clone());
+        let current = selection.map(|selection| selection.target);
 
         let is_new_cycle = ring.is_empty();
         let listed: BTreeSet<Id> = ring.iter().copied().collect();
         ring.extend(nearest_first.into_iter().filter(|id| !listed.contains(id)));
         let mut at = ring.iter().position(|&id| Some(id) == current);
-        if let Some(start) = at.filter(|_| is_new_cycle) {
+        if is_new_cycle && let Some(start) = at {
             ring.rotate_left(start);
             at = Some(0);
         }

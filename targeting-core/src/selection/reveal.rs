@@ -37,7 +37,7 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
             Some((radius, state)) => self.rules.around(&state, radius, |found| {
                 actors.extend(selections.last_target_of(found.id).map(|_| found.id));
             }),
-            None => actors.extend(selections.turns.values()),
+            None => actors.extend(selections.actors()),
         }
         for actor in actors {
             self.reveal(actor, observer);
@@ -50,7 +50,7 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
             let target = self
                 .selections
                 .last_target_of(actor)
-                .filter(|&it| sees_actor && self.rules.sees(observer, it));
+                .filter(|&target| sees_actor && self.rules.sees(observer, target));
             self.selections.clients.tell(observer, actor, sees_actor, target);
         }
     }

@@ -1,6 +1,6 @@
 //! Every actor's selection, and the changes that need no seam.
 
-use alloc::{collections::BTreeMap, vec::Vec};
+use alloc::{collections::VecDeque, vec::Vec};
 
 use hashbrown::HashMap;
 use selection_core::{
@@ -19,7 +19,7 @@ use crate::message::{ChangeReason, Notice, Update};
 #[derive(Clone, Debug)]
 pub(crate) struct Selection<Id> {
     pub(crate) target: Id,
-    /// Its place in the sweep.
+    /// The number of its entry in the sweep.
     pub(crate) turn: u64,
     /// The order that cycling follows, while the actor is cycling.
     pub(crate) ring: Vec<Id>,
@@ -33,9 +33,11 @@ pub(crate) struct Selection<Id> {
 pub struct Selections<Id> {
     pub(crate) options: TargetSelectionOptions,
     pub(crate) selected: HashMap<Id, Selection<Id>>,
-    /// The actors, longest unchecked first.
-    pub(crate) turns: BTreeMap<u64, Id>,
+    /// The actors, longest unchecked first. An entry whose number is not its actor's is skipped.
+    turns: VecDeque<(u64, Id)>,
     next_turn: u64,
+    /// How many more the present tick checks.
+    sweep_left: usize,
     /// From each target to the actors that have selected it.
     pub(crate) selectors: Links<Id>,
     /// From each entity to the actors whose ring holds it.
@@ -74,6 +76,12 @@ impl<Id: EntityId> Selections<Id> {
         self.events.poll(|count| SelectionEvent::Lost { count })
     }
 
+    #[doc(hidden)] // For targeting-hosting.
+    #[inline]
+    pub fn has_events(&self) -> bool {
+        !self.events.is_empty()
+    }
+
     /// The oldest update that has yet to be sent, with the actor whose client it is for.
     ///
     /// Updates are never discarded, so drain them every tick.
@@ -107,7 +115,9 @@ impl<Id: EntityId> Selections<Id> {
             SelectError::UnknownTarget(entity),
         );
         for actor in self.ringed.take(entity) {
-            self.selected.entry(actor).and_modify(|it| it.ring.retain(|&member| member != entity));
+            self.selected
+                .entry(actor)
+                .and_modify(|selection| selection.ring.retain(|&member| member != entity));
         }
         self.throttle.flush_one(entity, &mut self.clients);
         if self.clients.disconnect(entity) {
@@ -125,12 +135,20 @@ impl<Id: EntityId> Selections<Id> {
         self.clients.changed.extend(affected.map(|(&actor, _)| actor));
     }
 
+    /// The start of a [tick](crate::SelectionSession::tick), which asks no seam.
+    #[doc(hidden)] // For targeting-hosting.
+    pub fn begin_tick(&mut self) {
+        self.throttle.flush(&mut self.clients);
+        self.sweep_left = self.count().min(self.options.max_revalidations_per_tick() as usize);
+    }
+
     pub(crate) fn empty(options: TargetSelectionOptions) -> Self {
         Self {
             options,
             selected: HashMap::new(),
-            turns: BTreeMap::new(),
+            turns: VecDeque::new(),
             next_turn: 0,
+            sweep_left: 0,
             selectors: Links::default(),
             ringed: Links::default(),
             clients: Clients::new(),
@@ -158,7 +176,7 @@ impl<Id: EntityId> Selections<Id> {
         }
         match new {
             Some(target) => self.store(actor, target),
-            None => _ = self.selected.remove(&actor).map(|old| self.turns.remove(&old.turn)),
+            None => _ = self.selected.remove(&actor),
         }
         self.events.push(SelectionEvent::SelectionChanged { actor, previous, new, reason });
         if self.clients.is_connected(actor) {
@@ -202,10 +220,20 @@ impl<Id: EntityId> Selections<Id> {
     }
 
     /// Takes the actor that has gone longest unchecked, and sends it to the back.
-    pub(crate) fn rotate(&mut self) -> Option<Id> {
-        let (_, actor) = self.turns.pop_first()?;
-        self.selected.get_mut(&actor)?.turn = self.queue(actor);
-        Some(actor)
+    pub(crate) fn next_to_sweep(&mut self) -> Option<Id> {
+        self.sweep_left = self.sweep_left.checked_sub(1)?;
+        loop {
+            let turn @ (_, actor) = self.turns.pop_front()?;
+            if is_current(&self.selected, turn) {
+                self.turns.push_back(turn);
+                return Some(actor);
+            }
+        }
+    }
+
+    /// The actors that have a selection, in the order of the sweep.
+    pub(crate) fn actors(&self) -> impl Iterator<Item = Id> {
+        self.turns.iter().filter(|&&turn| is_current(&self.selected, turn)).map(|&(_, actor)| actor)
     }
 
     pub(crate) fn set_ring(&mut self, actor: Id, ring: Vec<Id>) {
@@ -219,8 +247,11 @@ impl<Id: EntityId> Selections<Id> {
     }
 
     fn queue(&mut self, actor: Id) -> u64 {
+        if self.turns.len() > 2 * self.selected.len() {
+            self.turns.retain(|&turn| is_current(&self.selected, turn));
+        }
         self.next_turn += 1;
-        self.turns.insert(self.next_turn, actor);
+        self.turns.push_back((self.next_turn, actor));
         self.next_turn
     }
 
@@ -230,4 +261,11 @@ impl<Id: EntityId> Selections<Id> {
             self.invalidate(actor, as_target);
         }
     }
+}
+
+fn is_current<Id: EntityId>(
+    selected: &HashMap<Id, Selection<Id>>,
+    (turn, actor): (u64, Id),
+) -> bool {
+    selected.get(&actor).is_some_and(|selection| selection.turn == turn)
 }

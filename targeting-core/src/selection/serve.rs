@@ -1,7 +1,5 @@
 //! Serving clients: their connections, their requests, and the tick.
 
-use core::mem;
-
 use selection_core::{EntityId, Game};
 
 use super::{
@@ -44,8 +42,9 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
         };
         let limit = self.selections.options.max_requests_per_tick();
         if self.selections.throttle.admit(actor, lane, sequence, limit) {
-            let refusal = self.obey(actor, request).err();
-            self.selections.clients.send(actor, Notice::Answer { sequence, requests: 1, refusal });
+            let mut answer =
+                Answer { session: self, actor, sequence, refusal: Some(Refusal::Denied) };
+            answer.refusal = answer.session.obey(actor, request).err();
         } else if lane == Lane::Clear {
             self.clear(actor);
         }
@@ -55,20 +54,25 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
     /// Checks the selections that have waited longest, up to the budget, and tells observers of what
     /// changed. Call it once a tick; a host's tick does that for you.
     pub fn tick(&mut self) {
-        self.selections.throttle.flush(&mut self.selections.clients);
-        let reveals = self.selections.options.reveal_targets();
-        let budget = self.selections.options.max_revalidations_per_tick() as usize;
-        for _ in 0..budget.min(self.count()) {
-            if let Some(actor) = self.selections.rotate() {
-                self.revalidate(actor);
-                self.selections.confirm(actor);
-                self.selections.clients.changed.extend(reveals.then_some(actor));
+        self.selections.begin_tick();
+        self.finish_tick();
+    }
+
+    /// Does what is left of a tick. Each piece of work is taken off its list before a seam is asked,
+    /// so that after a panic this goes on with the next.
+    #[doc(hidden)] // For targeting-hosting.
+    pub fn finish_tick(&mut self) {
+        while let Some(actor) = self.selections.next_to_sweep() {
+            self.revalidate(actor);
+            self.selections.confirm(actor);
+            if self.selections.options.reveal_targets() {
+                self.selections.clients.changed.insert(actor);
             }
         }
-        for client in mem::take(&mut self.selections.clients.outdated) {
+        while let Some(client) = self.selections.clients.outdated.pop_first() {
             self.send_whole_state(client);
         }
-        for actor in mem::take(&mut self.selections.clients.changed) {
+        while let Some(actor) = self.selections.clients.changed.pop_first() {
             self.reveal_to_all(actor);
         }
         self.selections.events.trim(self.selections.options.max_unread_events());
@@ -101,5 +105,23 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
             Command::Assist(other) => _ = self.assist(actor, other)?,
         }
         Ok(())
+    }
+}
+
+/// Sends a request's answer on being dropped, so that one whose seam panics is refused and not lost.
+struct Answer<'r, 'a, 'w, 's, Id: EntityId, G: Game> {
+    session: &'r mut SelectionSession<'a, 'w, 's, Id, G>,
+    actor: Id,
+    sequence: u32,
+    refusal: Option<Refusal>,
+}
+
+impl<Id: EntityId, G: Game> Drop for Answer<'_, '_, '_, '_, Id, G> {
+    fn drop(&mut self) {
+        let Self { actor, sequence, refusal, .. } = *self;
+        self.session
+            .selections
+            .clients
+            .send(actor, Notice::Answer { sequence, requests: 1, refusal });
     }
 }

@@ -118,7 +118,7 @@ impl<Id: EntityId, G: Game> TargetSelectionService<Id> for SelectionSession<'_, 
         // A target out of the actor's view must look like no target at all.
         let target = self
             .target_of(other)
-            .filter(|&it| self.rules.sees(actor, it))
+            .filter(|&target| self.rules.sees(actor, target))
             .ok_or(SelectError::NoTarget)?;
         self.choose(actor, target, SelectionReason::Assisted).map(|_| target)
     }

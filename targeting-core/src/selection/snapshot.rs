@@ -37,10 +37,10 @@ impl<Id> SelectionSnapshot<Id> {
     pub fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> SelectionSnapshot<New> {
         let Version::V1(Saved { selections, requests }) = self.0;
         let requests = requests.into_iter().map(|(actor, count)| (rename(actor), count)).collect();
-        let selections = selections.into_iter().map(|it| SavedSelection {
-            actor: rename(it.actor),
-            target: rename(it.target),
-            ring: it.ring.into_iter().map(&mut rename).collect(),
+        let selections = selections.into_iter().map(|saved| SavedSelection {
+            actor: rename(saved.actor),
+            target: rename(saved.target),
+            ring: saved.ring.into_iter().map(&mut rename).collect(),
         });
         SelectionSnapshot(Version::V1(Saved { selections: selections.collect(), requests }))
     }
@@ -49,7 +49,7 @@ impl<Id> SelectionSnapshot<Id> {
 impl<Id: EntityId> Selections<Id> {
     /// The whole state. Equal states give equal snapshots.
     pub fn snapshot(&self) -> SelectionSnapshot<Id> {
-        let selections = self.turns.values().map(|&actor| {
+        let selections = self.actors().map(|actor| {
             let selection = &self.selected[&actor];
             SavedSelection { actor, target: selection.target, ring: selection.ring.clone() }
         });
@@ -94,16 +94,21 @@ impl<Id: EntityId> Selections<Id> {
         let (mut selections, mut dropped) = (Vec::new(), Vec::new());
         for &member in group {
             match self.selected.get(&member) {
-                Some(it) if group.contains(&it.target) => {
-                    let ring = it.ring.iter().copied().filter(|id| group.contains(id)).collect();
-                    selections.push(SavedSelection { actor: member, target: it.target, ring });
+                Some(selection) if group.contains(&selection.target) => {
+                    let ring =
+                        selection.ring.iter().copied().filter(|id| group.contains(id)).collect();
+                    selections.push(SavedSelection {
+                        actor: member,
+                        target: selection.target,
+                        ring,
+                    });
                 }
-                outside => dropped.extend(outside.map(|it| (member, it.target))),
+                outside => dropped.extend(outside.map(|selection| (member, selection.target))),
             }
             dropped.extend(
                 self.selectors
                     .of(member)
-                    .filter(|it| !group.contains(it))
+                    .filter(|actor| !group.contains(actor))
                     .map(|actor| (actor, member)),
             );
         }

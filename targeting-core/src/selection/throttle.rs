@@ -74,7 +74,7 @@ impl<Id: EntityId> Throttle<Id> {
     pub(crate) fn forgive(&mut self, client: Id) {
         self.0
             .range_mut((client, Lane::Select)..=(client, Lane::Stranger))
-            .for_each(|(_, it)| it.skipped = 0);
+            .for_each(|(_, tally)| tally.skipped = 0);
     }
 
     /// The counts that can decide a selection, and so belong in a snapshot.

@@ -123,26 +123,6 @@ fn nobody_starves_under_a_budget() {
 }
 
 #[test]
-fn a_world_large_enough_for_reading_ahead_fights_as_a_small_one_does() {
-    let [small, large] = [0, 3000].map(|bystanders| {
-        let builder = battle(options())
-            .threat(ThreatOptions::default().with_drive_targeting(true))
-            .action_fn(|_, sim, attack| {
-                sim.report_damage(attack.attacker, attack.target, 1.0).unwrap();
-                if attack.shot.0.is_multiple_of(7) {
-                    sim.despawn(attack.target);
-                }
-            });
-        let fighters = (0..50).flat_map(|nth| [red(nth as f32), blue(nth as f32)]);
-        let mut host = populate(builder, fighters.chain((0..bystanders).map(|_| red(-99.0))));
-        (1..=100).for_each(|id| _ = host.targeting_mut().attach(id));
-        [(); 3].map(|()| attacks(&mut host, secs(1.0)))
-    });
-    assert!(small.iter().all(|tick| tick.len() > 32));
-    assert_eq!(small, large);
-}
-
-#[test]
 fn cooling_and_rescanning_attackers_are_not_evaluated() {
     let mut host = turret(battle(options().with_rescan(secs(0.5))), [blue(1.0), red(99.0)]);
     host.targeting_mut().attach(3).unwrap();

@@ -16,7 +16,8 @@ fn open<T: Serialize + DeserializeOwned + PartialEq + Debug>(name: &str) -> T {
     };
     let value: T = serde_json::from_slice(&read("json")).unwrap();
     assert_eq!(postcard::from_bytes::<T>(&read("postcard")).unwrap(), value);
-    assert_eq!(postcard::to_allocvec(&value).unwrap(), read("postcard"));
+    // It is written in the present version, which must hold all of it.
+    assert_eq!(postcard::from_bytes::<T>(&postcard::to_allocvec(&value).unwrap()).unwrap(), value);
     value
 }
 
@@ -66,9 +67,9 @@ fn damaged_or_newer_bytes_are_refused() {
         assert_eq!(HostSnapshot::<u64>::from_bytes(&bytes[..at]), Err(BytesError::Damaged));
     }
     let sealed = |body: &[u8]| [body, &xxhash_rust::xxh64::xxh64(body, 0).to_le_bytes()].concat();
-    assert_eq!(HostSnapshot::<u64>::from_bytes(&sealed(&[1, 0])), Err(BytesError::Newer(2)));
+    assert_eq!(HostSnapshot::<u64>::from_bytes(&sealed(&[2, 0])), Err(BytesError::Newer(3)));
     assert_names(HostSnapshot::<u64>::from_bytes(&sealed(&bytes)), "left over");
-    assert_names(serde_json::from_str::<HostSnapshot<u64>>(r#"{"V2": {}}"#), "V2");
+    assert_names(serde_json::from_str::<HostSnapshot<u64>>(r#"{"V3": {}}"#), "V3");
 }
 
 /// 1 hates, taunts, selects and shoots 2. 3 is a corpse.
@@ -95,11 +96,11 @@ fn each_broken_invariant_is_named_and_changes_nothing() {
     let saved = serde_json::to_value(host.snapshot()).unwrap();
     let (nan, minus_one) = (f64::NAN.to_bits(), (-1.0_f64).to_bits());
     let twice = |path: &str| {
-        json!([saved.pointer(&format!("/V1/{path}/0")), saved.pointer(&format!("/V1/{path}/0"))])
+        json!([saved.pointer(&format!("/V2/{path}/0")), saved.pointer(&format!("/V2/{path}/0"))])
     };
     let cooldown =
         |entity, ability| json!([{"entity": entity, "ability": ability, "remaining": 5}]);
-    let (table, mount) = ("world/threat/V1/tables/0", "world/attackers/V1/attackers/0/mounts/0");
+    let (table, mount) = ("world/threat/V1/tables/0", "world/attackers/V2/attackers/0/mounts/0");
     let reserved = |shot, damage: u64| json!([{"shot": shot, "attacker": 1, "target": 2, "damage": damage, "remaining": 5}]);
     for (path, value, cause) in [
         ("world/entities/1/id", json!(1), "already in the world"),
@@ -123,20 +124,20 @@ fn each_broken_invariant_is_named_and_changes_nothing() {
         (&format!("{table}/effects/0/0"), json!(3), "no entry"),
         (&format!("{table}/leader"), json!(3), "leader"),
         (&format!("{table}/target"), json!(null), "target"),
-        ("world/attackers/V1/clock", json!(u64::MAX), "clock"),
-        ("world/attackers/V1/attackers", twice("world/attackers/V1/attackers"), "twice"),
+        ("world/attackers/V2/driver/clock", json!(u64::MAX), "clock"),
+        ("world/attackers/V2/attackers", twice("world/attackers/V2/attackers"), "twice"),
         (
-            "world/attackers/V1/attackers/0/mounts",
-            twice("world/attackers/V1/attackers/0/mounts"),
+            "world/attackers/V2/attackers/0/mounts",
+            twice("world/attackers/V2/attackers/0/mounts"),
             "slots",
         ),
-        ("world/attackers/V1/reservations", reserved(0, nan), "damage"),
-        ("world/attackers/V1/reservations", reserved(1, 1), "future"),
-        (&format!("{mount}/holding_fire"), json!(true), "stopped weapon"),
+        ("world/attackers/V2/reservations", reserved(0, nan), "damage"),
+        ("world/attackers/V2/reservations", reserved(1, 1), "future"),
+        (&format!("{mount}/state/holding_fire"), json!(true), "stopped weapon"),
         (&format!("{mount}/targets"), json!([2, 2]), "repeated"),
-        (&format!("{mount}/looks_in"), json!(0), "before it is ready"),
-        (&format!("{mount}/armament/Own/targets_per_volley"), json!(0), "bad number"),
-        (&format!("{mount}/armament/Own/selector"), json!("wisest"), "`wisest`"),
+        (&format!("{mount}/state/looks_in"), json!(0), "before it is ready"),
+        (&format!("{mount}/state/armament/Own/targets_per_volley"), json!(0), "bad number"),
+        (&format!("{mount}/state/armament/Own/selector"), json!("wisest"), "`wisest`"),
         (
             "world/selections/V1/selections",
             twice("world/selections/V1/selections"),
@@ -144,12 +145,12 @@ fn each_broken_invariant_is_named_and_changes_nothing() {
         ),
         ("world/selections/V1/selections/0/ring", json!([2, 2]), "twice"),
         ("world/selections/V1/selections/0/target", json!(9), "9 is not in the world"),
-        ("abilities/V1/finished", json!(2), "more results"),
-        ("abilities/V1/cooldowns", cooldown(1, "blot"), "not defined"),
-        ("abilities/V1/cooldowns", cooldown(9, "mend"), "9 is not in the world"),
+        ("abilities/V2/finished", json!(2), "more results"),
+        ("abilities/V2/cooldowns", cooldown(1, "blot"), "not defined"),
+        ("abilities/V2/cooldowns", cooldown(9, "mend"), "9 is not in the world"),
     ] {
         let mut broken = saved.clone();
-        *broken.pointer_mut(&format!("/V1/{path}")).unwrap_or_else(|| panic!("no {path}")) = value;
+        *broken.pointer_mut(&format!("/V2/{path}")).unwrap_or_else(|| panic!("no {path}")) = value;
         assert_names(host.restore(&serde_json::from_value(broken).unwrap()), cause);
         assert_eq!(serde_json::to_value(host.snapshot()).unwrap(), saved, "{path}");
     }

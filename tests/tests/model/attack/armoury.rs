@@ -31,6 +31,16 @@ pub struct Mount {
     /// When it next looks for a target.
     pub looks_at: Duration,
     pub targets: Vec<u64>,
+    pub last: LastLook,
+}
+
+/// The most urgent first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LastLook {
+    Fired,
+    #[default]
+    NotYet,
+    FoundNothing,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -53,7 +63,10 @@ pub struct Armoury {
     pub default_weapon: Weapon,
     pub attackers: BTreeMap<u64, Attacker>,
     pub now: Duration,
+    pub ticks: u64,
     pub shots: u64,
+    /// Whether each of the latest tick's first looks fired.
+    pub first_looks: Vec<bool>,
     pub events: Vec<WeaponEvent>,
 }
 
@@ -172,5 +185,6 @@ impl Armoury {
         let now = self.now;
         let mount = self.mount_mut(entity, slot);
         mount.looks_at = mount.ready_at.max(now);
+        mount.last = if mount.ready_at > now { LastLook::Fired } else { LastLook::NotYet };
     }
 }

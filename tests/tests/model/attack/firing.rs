@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use targeting_hosting::{LossReason, Rejection, Rule, WeaponSlot};
+use targeting_hosting::{LossReason, Rejection, Resolution, Rule, WeaponSlot};
 
 use super::{
-    armoury::{Deed, Mount, SLOTS, WeaponEvent},
+    armoury::{Deed, LastLook, Mount, SLOTS, WeaponEvent},
     choice::Aim,
 };
 use crate::{
@@ -16,22 +16,92 @@ use crate::{
     world::cooldown_stat,
 };
 
+/// An attacker with a weapon that is due. The longest-waiting sorts first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Due {
+    since: Duration,
+    attacker: u64,
+    last: LastLook,
+}
+
 impl HostModel {
     pub fn fire_due_weapons(&mut self, dt: Duration, script: &mut Script) -> Report {
         self.armoury.now += dt;
-        let mut due: Vec<_> = (self.armoury.attackers.iter())
-            .filter_map(|(&id, it)| Some((it.active().map(|it| it.1.looks_at).min()?, id)))
-            .filter(|&(since, _)| since <= self.armoury.now)
-            .collect();
-        due.sort();
-        let budget = self.setup.targeting.max_updates_per_tick() as usize;
+        let (picked, left) = self.share_budget();
         let (shots_before, mut evaluated) = (self.armoury.shots, 0);
-        for &(_, attacker) in due.iter().take(budget) {
+        for Due { attacker, .. } in picked {
             evaluated += usize::from(SLOTS.iter().any(|&slot| self.is_due(attacker, slot)));
             SLOTS.into_iter().for_each(|slot| self.work(attacker, slot, dt, script));
         }
+        if self.is_simultaneous() {
+            self.deliver_together(script);
+        }
         let attacks = (self.armoury.shots - shots_before) as usize;
-        Report { evaluated, attacks, backlog: due.len().saturating_sub(budget) }
+        let search_backlog = left.iter().filter(|due| due.last == LastLook::FoundNothing).count();
+        Report { evaluated, attacks, backlog: left.len(), search_backlog }
+    }
+
+    fn is_simultaneous(&self) -> bool {
+        self.setup.targeting.resolution() == Resolution::Simultaneous
+    }
+
+    /// Those that are served, in order, and those that are left.
+    fn share_budget(&mut self) -> (Vec<Due>, Vec<Due>) {
+        let armoury = &mut self.armoury;
+        let due = armoury.attackers.iter().filter_map(|(&attacker, weapons)| {
+            let due = || {
+                weapons
+                    .active()
+                    .map(|(_, mount)| mount)
+                    .filter(|mount| mount.looks_at <= armoury.now)
+            };
+            let since = due().map(|mount| mount.looks_at).min()?;
+            Some(Due { since, attacker, last: due().map(|mount| mount.last).min()? })
+        });
+        let (mut searchers, mut fighters): (Vec<_>, Vec<_>) =
+            due.partition(|due| due.last == LastLook::FoundNothing);
+        searchers.sort();
+        fighters.sort();
+        let first_looks = std::mem::take(&mut armoury.first_looks);
+        if 2 * first_looks.iter().filter(|&&fired| fired).count() < first_looks.len() {
+            fighters.sort_by_key(|due| due.last);
+        }
+        let budget = self.setup.targeting.max_updates_per_tick() as usize;
+        let share = if budget == 1 {
+            usize::from(armoury.ticks.is_multiple_of(8))
+        } else {
+            budget.div_ceil(8)
+        };
+        armoury.ticks += 1;
+
+        let others = searchers.split_off(share.min(searchers.len()));
+        let mut picked = [searchers, fighters, others].concat();
+        let left = picked.split_off(budget.min(picked.len()));
+        picked.sort();
+        if self.is_simultaneous() {
+            picked.sort_by_key(|due| due.attacker);
+        }
+        (picked, left)
+    }
+
+    /// Delivers what was chosen, and only then lets anyone die or leave.
+    fn deliver_together(&mut self, script: &mut Script) {
+        self.put_off = Some(Vec::new());
+        for event in std::mem::take(&mut self.undelivered) {
+            self.deliver(event, script);
+        }
+        for change in self.put_off.take().into_iter().flatten() {
+            self.change(&change);
+        }
+    }
+
+    fn deliver(&mut self, event: WeaponEvent, script: &mut Script) {
+        self.armoury.events.push(event);
+        let held =
+            self.armoury.mount(event.attacker, event.slot).map_or(&[][..], |mount| &mount.targets);
+        if let Some(change) = script.next_change(event.attacker, event.target, held) {
+            self.change(&change);
+        }
     }
 
     fn work(&mut self, attacker: u64, slot: WeaponSlot, dt: Duration, script: &mut Script) {
@@ -43,7 +113,11 @@ impl HostModel {
             let mut volley = Vec::new();
             self.retarget(attacker, slot, &mut volley);
             let cooldown = self.cooldown(attacker, slot).max(Duration::from_nanos(1));
+            if self.armoury.mount_mut(attacker, slot).last == LastLook::NotYet {
+                self.armoury.first_looks.push(!volley.is_empty());
+            }
             let mount = self.armoury.mount_mut(attacker, slot);
+            mount.last = if volley.is_empty() { LastLook::FoundNothing } else { LastLook::Fired };
             if volley.is_empty() {
                 mount.looks_at = now + self.setup.targeting.rescan();
                 return;
@@ -71,13 +145,14 @@ impl HostModel {
         let mut fired = 0;
         while let Some(&(target, rule)) = volley.get(fired) {
             let deed = Deed::Attacked { rule, shot: self.armoury.shots };
-            self.armoury.events.push(WeaponEvent { attacker, slot, target, deed });
+            let event = WeaponEvent { attacker, slot, target, deed };
             self.armoury.shots += 1;
             fired += 1;
-            let held = &self.armoury.mount_mut(attacker, slot).targets;
-            if let Some(change) = script.next_change(attacker, target, held) {
-                self.change(&change);
+            if self.is_simultaneous() {
+                self.undelivered.push(event);
+                continue;
             }
+            self.deliver(event, script);
             if fired == volley.len() || self.active_mount(attacker, slot).is_none() {
                 return;
             }

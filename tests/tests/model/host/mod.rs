@@ -33,7 +33,7 @@ const OUTCOMES: [(&str, &str); 10] = [
     ("weapon", "Acquired Attacked Forced Selection Threat Sticky Selector"),
     ("weapon", "Stopped Gone Dead OtherZone WrongLayer TooFar TooClose OutsideCone Hidden"),
     ("weapon", "Friendly Neutral Unavailable NoLineOfSight Outranked"),
-    ("tick", "Backlog"),
+    ("tick", "Backlog SearchBacklog"),
 ];
 
 #[test]
@@ -93,6 +93,9 @@ impl Episode for Hosts {
                 assert_eq!(report, expected, "real and model reports");
                 if report.backlog > 0 {
                     reached.note("tick", "Backlog");
+                }
+                if report.search_backlog > 0 {
+                    reached.note("tick", "SearchBacklog");
                 }
             }
         }

@@ -9,7 +9,7 @@ use super::{
     setup::Setup,
 };
 use crate::{
-    attack::armoury::Armoury,
+    attack::armoury::{Armoury, WeaponEvent},
     selection::SelectionModel,
     threat::{
         model::{Scene, ThreatModel},
@@ -27,6 +27,10 @@ pub struct HostModel {
     pub selection: SelectionModel,
     pub armoury: Armoury,
     pub life_events: Vec<HostEvent<u64>>,
+    /// The attacks that a simultaneous tick has chosen.
+    pub undelivered: Vec<WeaponEvent>,
+    /// While it delivers them, the kills, revivals and despawns that must wait.
+    pub put_off: Option<Vec<Change>>,
 }
 
 impl HostModel {
@@ -37,6 +41,8 @@ impl HostModel {
             selection: SelectionModel::new(setup.selection.clone()),
             armoury: Armoury { default_weapon: setup.default_weapon.clone(), ..Armoury::default() },
             life_events: Vec::new(),
+            undelivered: Vec::new(),
+            put_off: None,
             setup,
         }
     }
@@ -107,7 +113,28 @@ impl HostModel {
         Ok(true)
     }
 
+    /// The last change of life that waits for this entity.
+    fn fate_of(&self, id: u64) -> Option<&Change> {
+        let mut waiting = self.put_off.iter().flatten().rev();
+        let names = |change: &&Change| matches!(change, Change::Kill(other) | Change::Revive(other) | Change::Despawn(other) if *other == id);
+        waiting.find(names)
+    }
+
+    fn will_be_alive(&self, id: u64) -> bool {
+        self.fate_of(id).map_or(self.world.is_alive(id), |fate| matches!(fate, Change::Revive(_)))
+    }
+
+    fn put_off(&mut self, id: u64, change: Change) {
+        if !matches!(self.fate_of(id), Some(Change::Despawn(_))) {
+            self.put_off.iter_mut().for_each(|waiting| waiting.push(change.clone()));
+        }
+    }
+
     fn despawn(&mut self, id: u64) -> bool {
+        if self.put_off.is_some() && self.world.entities.contains_key(&id) {
+            self.put_off(id, Change::Despawn(id));
+            return true;
+        }
         if self.world.entities.remove(&id).is_none() {
             return false;
         }
@@ -120,14 +147,24 @@ impl HostModel {
     }
 
     fn set_alive(&mut self, id: u64, alive: bool) -> bool {
-        self.world.is_alive(id) != alive && self.update(id, |it| it.alive = alive).is_ok()
+        self.will_be_alive(id) != alive && self.update(id, |it| it.alive = alive).is_ok()
     }
 
     fn update(&mut self, id: u64, change: impl FnOnce(&mut State)) -> WorldResult {
         let before = self.state_of(id)?;
         let mut after = before;
+        after.alive = self.will_be_alive(id);
         change(&mut after);
+        let fate = if after.alive { Change::Revive(id) } else { Change::Kill(id) };
+        let waits = self.put_off.is_some()
+            && (self.fate_of(id).is_some() || (before.alive && !after.alive));
+        if waits {
+            after.alive = before.alive;
+        }
         self.put(id, after)?;
+        if waits {
+            self.put_off(id, fate);
+        }
         if before.alive && !after.alive {
             self.life_events.push(HostEvent::Died(id));
             self.threat.remove(id, &self.world);

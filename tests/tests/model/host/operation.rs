@@ -139,10 +139,13 @@ pub struct Report {
     pub evaluated: usize,
     pub attacks: usize,
     pub backlog: usize,
+    pub search_backlog: usize,
 }
 
 impl From<TickReport> for Report {
-    fn from(TickReport { evaluated, attacks, backlog, .. }: TickReport) -> Self {
-        Self { evaluated, attacks, backlog }
+    fn from(report: TickReport) -> Self {
+        let TickReport { evaluated, attacks, backlog, search_backlog, .. } = report;
+        assert_eq!(report.fighter_backlog + search_backlog, backlog);
+        Self { evaluated, attacks, backlog, search_backlog }
     }
 }

@@ -92,7 +92,12 @@ fn targeting(dice: &mut Dice, weapon: &Weapon) -> TargetingOptions {
         .with_targets_per_volley(weapon.targets_per_volley())
         .with_line_of_sight(weapon.line_of_sight())
         .with_sticky(weapon.sticky())
-        .with_max_updates_per_tick(dice.pick(&[1, 2, 4096, 4096]))
+        .with_max_updates_per_tick(dice.pick(&[1, 2, 3, 4096, 4096]))
+        .with_resolution(dice.pick(&[
+            Resolution::Sequential,
+            Resolution::Sequential,
+            Resolution::Simultaneous,
+        ]))
         .with_rescan(Duration::from_millis(dice.pick(&[0, 100, 300])))
         .with_max_attacks_per_tick(dice.pick(&[1, 1, 2, 4]))
         .with_auto_attach_players(dice.one_in(2))

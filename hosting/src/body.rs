@@ -1,0 +1,44 @@
+//! How the world keeps an entity.
+
+use selection_core::{EntityState, Kind, Layers, Point, Team, Zone};
+
+/// All of an entity but its position. With ids of 8 bytes it fills one cache line.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub(crate) struct Body<Id> {
+    id: Id,
+    /// False once the entity has left, and until its slot is taken again.
+    pub(crate) present: bool,
+    pub(crate) alive: bool,
+    pub(crate) facing: Point,
+    zone: Zone,
+    kind: Kind,
+    owner: Option<Id>,
+    team: Option<Team>,
+    layers: Layers,
+    body_radius: f32,
+}
+
+impl<Id: Copy + Eq> Body<Id> {
+    pub(crate) fn new(id: Id, state: &EntityState<Id>) -> Self {
+        let EntityState { facing, zone, kind, owner, team, layers, body_radius, alive, .. } =
+            *state;
+        Self { id, present: true, alive, facing, zone, kind, owner, team, layers, body_radius }
+    }
+
+    #[inline]
+    pub(crate) fn is(&self, id: Id) -> bool {
+        self.id == id && self.present
+    }
+
+    #[inline(always)]
+    pub(crate) fn at(&self, position: Point) -> EntityState<Id> {
+        let mut state = EntityState::new(self.kind, position)
+            .with_facing(self.facing)
+            .with_zone(self.zone)
+            .with_layers(self.layers)
+            .with_body_radius(self.body_radius);
+        (state.owner, state.team, state.alive) = (self.owner, self.team, self.alive);
+        state
+    }
+}

@@ -1,0 +1,127 @@
+//! The battlefield as a host's weapons see it. The other pieces have their say in this order: a forced
+//! target, the game's orders, the selection, and then threat.
+
+use std::ops::ControlFlow;
+
+use selection_core::{
+    EntityId, Game, Metric, Relation, Search, SearchVisitor, Teams, World,
+    internal::{Placed, prefetch, slots::Slot},
+};
+use targeting_core::{
+    Rule, Selections, Standing,
+    for_hosts::{Battlefield, Choice},
+};
+use threat_core::ThreatTables;
+
+use super::{drive_targeting, hostility::Hostility};
+use crate::{seams::Seams, world::HostWorld};
+
+/// How many of a table's sources are fetched ahead.
+const LIKELY_TARGETS: usize = 4;
+
+pub(crate) struct WeaponBridges<'a, 'w, 's, Id, G: Game> {
+    pub(crate) world: &'a HostWorld<Id>,
+    pub(crate) threat: &'a ThreatTables<Id>,
+    pub(crate) selections: &'a Selections<Id>,
+    pub(crate) seams: &'a Seams<Id, G>,
+    pub(crate) game: &'a G::State<'w, 's>,
+}
+
+impl<Id: EntityId, G: Game> WeaponBridges<'_, '_, '_, Id, G> {
+    #[inline]
+    fn hostility(&self) -> Hostility<'_, Id, G> {
+        Hostility { seams: self.seams, threat: Some(self.threat) }
+    }
+
+    #[inline]
+    fn offer_all(
+        &self,
+        attacker: &Placed<Id>,
+        mut visit: impl FnMut(Choice<Id>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let Self { world, selections, seams, game, .. } = *self;
+        let table = drive_targeting::table(self.threat, attacker);
+        if let Some(forced) = table.and_then(|table| table.forced()) {
+            visit(Choice::new(forced, Rule::Forced))?;
+        }
+        let mut flow = ControlFlow::Continue(());
+        if let Some(orders) = &seams.orders {
+            orders.offer(game, attacker.id, &mut |target, rule| {
+                flow = visit(Choice::new(target, rule));
+                flow
+            });
+            flow?;
+        }
+        // The selection is checked again, since the sweep may not have reached it.
+        if selections.options().drive_auto_attack()
+            && let Some(selected) =
+                selections.valid_target_of(attacker.id, world, seams.for_selection(), game)
+        {
+            visit(Choice::new(selected, Rule::Selection))?;
+        }
+        table.map_or(flow, |table| {
+            table.offer(|target, slot| visit(Choice { target, slot, rule: Rule::Threat }))
+        })
+    }
+}
+
+impl<Id: EntityId, G: Game> Battlefield<Id> for WeaponBridges<'_, '_, '_, Id, G> {
+    #[inline(always)]
+    fn find(&self, id: Id, hint: Slot) -> Option<Placed<Id>> {
+        self.world.find(id, hint)
+    }
+
+    #[inline]
+    fn metric(&self) -> Metric {
+        Metric::of(self.world)
+    }
+
+    #[inline]
+    fn search(&self, search: &Search, visitor: &mut dyn SearchVisitor<Id>) {
+        self.world.search(search, visitor);
+    }
+
+    #[inline]
+    fn sees(&self, attacker: &Placed<Id>, target: &Placed<Id>) -> bool {
+        !self.world.is_hidden(target.id, attacker.id)
+    }
+
+    #[inline(always)]
+    fn relation(&self, attacker: &Placed<Id>, target: &Placed<Id>) -> Relation {
+        self.hostility().between(self.game, attacker, target)
+    }
+
+    #[inline]
+    fn enemy_teams(&self, attacker: &Placed<Id>) -> Teams {
+        self.hostility().teams_for(&attacker.state)
+    }
+
+    #[inline]
+    fn offer(&self, attacker: &Placed<Id>, visit: impl FnMut(Choice<Id>) -> ControlFlow<()>) {
+        let _ = self.offer_all(attacker, visit);
+    }
+
+    #[inline]
+    fn standing(&self, attacker: &Placed<Id>, target: &Placed<Id>) -> Standing {
+        let by_threat = drive_targeting::standing(self.threat, attacker, target.id);
+        match &self.seams.orders {
+            Some(orders) => by_threat.max(orders.standing(self.game, &attacker.pair(target))),
+            None => by_threat,
+        }
+    }
+
+    #[inline]
+    fn prefetch(&self, slot: Slot) {
+        self.world.prefetch(slot);
+        let (table, holders) = self.threat.memory_at(slot);
+        table.map(prefetch);
+        holders.map(prefetch);
+    }
+
+    #[inline]
+    fn likely_targets(&self, attacker: Id, hint: Slot, each: impl FnMut(Slot)) {
+        if let Some(table) = self.threat.view(attacker, hint) {
+            table.hints().take(LIKELY_TARGETS).for_each(each);
+        }
+    }
+}

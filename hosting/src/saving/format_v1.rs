@@ -1,0 +1,49 @@
+//! The first stored forms, and their upgrades. They are released, so never edit their types.
+
+use selection_core::{AbilitySnapshot, ability_parts::SavedCooldown};
+use targeting_core::{AttackSnapshot, SelectionSnapshot};
+use threat_core::ThreatSnapshot;
+
+use super::{
+    format::{self as v2, SavedEntity},
+    tag::{HandoffTag, SnapshotTag},
+};
+
+selection_core::stored! {
+    pub(crate) struct SavedHost<Id> {
+        world: Saved<Id>,
+        abilities: Option<AbilitySnapshot<Id>>,
+    }
+
+    pub(crate) struct SavedGroup<Id> {
+        group: Saved<Id>,
+        cooldowns: Vec<SavedCooldown<Id>>,
+    }
+
+    /// Each piece has a version of its own, and upgrades itself.
+    struct Saved<Id> {
+        entities: Vec<SavedEntity<Id>>,
+        threat: Option<ThreatSnapshot<Id>>,
+        attackers: Option<AttackSnapshot<Id>>,
+        selections: Option<SelectionSnapshot<Id>>,
+    }
+}
+
+impl<Id> SavedHost<Id> {
+    pub(crate) fn upgrade(self) -> v2::SavedHost<Id> {
+        v2::SavedHost { tag: SnapshotTag, world: self.world.upgrade(), abilities: self.abilities }
+    }
+}
+
+impl<Id> SavedGroup<Id> {
+    pub(crate) fn upgrade(self) -> v2::SavedGroup<Id> {
+        v2::SavedGroup { tag: HandoffTag, group: self.group.upgrade(), cooldowns: self.cooldowns }
+    }
+}
+
+impl<Id> Saved<Id> {
+    fn upgrade(self) -> v2::Saved<Id> {
+        let Self { entities, threat, attackers, selections } = self;
+        v2::Saved { entities, threat, attackers, selections }
+    }
+}

@@ -1,0 +1,115 @@
+//! A tick, stage by stage.
+
+use std::{
+    any::Any,
+    panic::{self, AssertUnwindSafe},
+    sync::Arc,
+    time::Duration,
+};
+
+use selection_core::{EntityId, Game};
+use targeting_core::{Attack, Resolution, TickReport, for_hosts::Context};
+
+use crate::{bridges::weapons::WeaponBridges, capabilities::Piece, host::Host, pieces::Pieces};
+
+impl<Id: EntityId, G: Game> Host<Id, G> {
+    /// Lets `dt` pass. In order: the index is tidied, threat advances, selections are checked again,
+    /// queued abilities run, and due weapons fire. Read the [events](crate::Simulation::poll_event) afterwards.
+    ///
+    /// # Panics
+    ///
+    /// Only if a seam, action or effect does. The tick serves everyone else first, and then passes
+    /// the first panic on, so a game that catches it has a host that is whole.
+    pub fn tick(&mut self, dt: Duration, game: &mut G::State<'_, '_>) -> TickReport {
+        let inbox = Arc::clone(&self.sim.inbox);
+        let _ticking = inbox.mark_tick();
+        let mut panics = Panics::default();
+
+        panics.catch(|| self.sim.world.index.tidy());
+        self.sim.advance_threat(dt);
+        self.sweep_selections(game, &mut panics);
+        self.run_abilities(dt, game, &mut panics);
+        self.fire_weapons(dt, game, &mut panics);
+        self.sim.trim_events();
+
+        panics.pass_on();
+        self.sim.pieces.attackers.report()
+    }
+
+    fn sweep_selections(&mut self, game: &G::State<'_, '_>, panics: &mut Panics) {
+        if self.sim.capabilities.has(Piece::Selection) {
+            self.sim.pieces.selections.begin_tick();
+            panics.retry(|| self.selection_mut(game).finish_tick());
+        }
+    }
+
+    fn run_abilities(&mut self, dt: Duration, game: &mut G::State<'_, '_>, panics: &mut Panics) {
+        if self.sim.capabilities.has(Piece::Abilities) {
+            self.sim.pieces.abilities.advance(dt);
+            // Whatever is queued from now on waits for the next tick.
+            let waiting = self.sim.inbox.queue.lock().waiting();
+            for _ in 0..waiting {
+                panics.catch(|| self.abilities_mut(game).run_next());
+            }
+        }
+    }
+
+    fn fire_weapons(&mut self, dt: Duration, game: &mut G::State<'_, '_>, panics: &mut Panics) {
+        self.sim.gather_events();
+        self.sim.pieces.attackers.begin_tick(dt);
+        self.sim.deferred.is_on =
+            self.sim.targeting().options().resolution() == Resolution::Simultaneous;
+        let mut under_way = None;
+        panics.retry(|| {
+            if let Some(Attack { attacker, weapon, .. }) = under_way.take() {
+                self.sim.pieces.attackers.back_off(attacker, weapon);
+            }
+            self.deliver_attacks(game, &mut under_way);
+        });
+        panics.retry(|| self.sim.apply_deferred());
+    }
+
+    /// If an action panics, its attack is left in `under_way`.
+    fn deliver_attacks(&mut self, game: &mut G::State<'_, '_>, under_way: &mut Option<Attack<Id>>) {
+        let Self { sim, seams, action, .. } = self;
+        let weapon_seams = seams.for_weapons();
+        loop {
+            sim.gather_events();
+            // The bridges borrow the simulation, so they cannot outlast a choice as the game's seams do.
+            let (world, Pieces { threat, selections, attackers, .. }) =
+                (&sim.world, &mut sim.pieces);
+            let field = WeaponBridges { world, threat, selections, seams, game };
+            let context = Context { field, seams: &weapon_seams, game };
+            let Some(attack) = attackers.next_attack_in(&context) else { return };
+            sim.world.acting = attackers.acting_hints();
+            sim.gather_events();
+            *under_way = Some(attack);
+            action.attack(game, sim, &attack);
+            *under_way = None;
+        }
+    }
+}
+
+/// Holds the first panic of the game's code until the tick has ended.
+#[derive(Default)]
+struct Panics(Option<Box<dyn Any + Send>>);
+
+impl Panics {
+    /// Says whether the work came to its end.
+    fn catch(&mut self, work: impl FnOnce()) -> bool {
+        // Each piece is whole whenever it calls the game, so nothing broken is seen afterwards.
+        let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+        outcome.map_err(|panic| _ = self.0.get_or_insert(panic)).is_ok()
+    }
+
+    /// For work that goes on after whatever panicked, and so comes to an end.
+    fn retry(&mut self, mut work: impl FnMut()) {
+        while !self.catch(&mut work) {}
+    }
+
+    fn pass_on(self) {
+        if let Some(panic) = self.0 {
+            panic::resume_unwind(panic);
+        }
+    }
+}

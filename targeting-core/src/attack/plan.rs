@@ -1,0 +1,121 @@
+//! What a weapon has chosen, and the lists that choosing fills. They are reused, so a look allocates nothing.
+
+use alloc::vec::Vec;
+use core::cmp::Ordering;
+
+use selection_core::{
+    EntityId, Found,
+    internal::slots::{NO_SLOT, Slot},
+};
+
+use super::{
+    event::{Rejection, Rule},
+    orders::Standing,
+    rank::Rank,
+};
+
+/// A target, and what chose it.
+#[derive(Clone, Copy, Debug)]
+pub struct Choice<Id> {
+    /// Whom.
+    pub target: Id,
+    /// Where in the world that is: a hint in an offer, and certain in a plan.
+    pub slot: Slot,
+    /// Why.
+    pub rule: Rule,
+}
+
+impl<Id> Choice<Id> {
+    /// An offer with no hint.
+    pub fn new(target: Id, rule: Rule) -> Self {
+        Self { target, slot: NO_SLOT, rule }
+    }
+}
+
+/// A target that the weapon has to let go of.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Loss<Id> {
+    pub(crate) target: Id,
+    pub(crate) why: Rejection,
+}
+
+/// An entity that the selector has ranked.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Contender<Id> {
+    pub(crate) id: Id,
+    pub(crate) standing: Standing,
+    pub(crate) rank: Rank,
+    /// Whether a sticky weapon holds it.
+    pub(crate) kept: bool,
+    pub(crate) distance: f32,
+}
+
+impl<Id: EntityId> Contender<Id> {
+    /// The one that the weapon prefers comes first.
+    pub(crate) fn order(&self, other: &Self) -> Ordering {
+        (self.standing.cmp(&other.standing))
+            .then(other.rank.tier.cmp(&self.rank.tier))
+            .then(other.kept.cmp(&self.kept))
+            .then(self.rank.cost.total_cmp(&other.rank.cost))
+            .then(self.distance.total_cmp(&other.distance))
+            .then(self.id.cmp(&other.id))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Plan<Id> {
+    /// The volley, in firing order.
+    pub(crate) choices: Vec<Choice<Id>>,
+    /// How many of them have been attacked.
+    pub(crate) fired: usize,
+    /// Whether the locks have yet to follow it.
+    pub(crate) is_new: bool,
+    pub(crate) losses: Vec<Loss<Id>>,
+    /// Whether the selector was dealt a roll.
+    pub(crate) rolled: bool,
+    /// Those behind cover, so that the line of sight is asked about nobody twice.
+    pub(crate) blocked: Vec<Id>,
+    pub(crate) found: Vec<Found<Id>>,
+    pub(crate) contenders: Vec<Contender<Id>>,
+}
+
+impl<Id: EntityId> Plan<Id> {
+    pub(crate) fn new() -> Self {
+        Self {
+            choices: Vec::new(),
+            fired: 0,
+            is_new: false,
+            losses: Vec::new(),
+            rolled: false,
+            blocked: Vec::new(),
+            found: Vec::new(),
+            contenders: Vec::new(),
+        }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.choices.clear();
+        self.fired = 0;
+    }
+
+    /// The target of the volley's next shot.
+    #[inline]
+    pub(crate) fn next(&self) -> Option<Choice<Id>> {
+        self.choices.get(self.fired).copied()
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, target: Id) -> bool {
+        self.choices.iter().any(|choice| choice.target == target)
+    }
+
+    pub(crate) fn awaits_shot(&self, target: Id) -> bool {
+        self.choices[self.fired..].iter().any(|choice| choice.target == target)
+    }
+
+    /// Whether this look has neither chosen the entity nor found it behind cover.
+    #[inline]
+    pub(crate) fn is_untried(&self, target: Id) -> bool {
+        !self.contains(target) && !self.blocked.contains(&target)
+    }
+}

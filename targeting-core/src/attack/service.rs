@@ -1,0 +1,118 @@
+//! The trait that game code depends on, and can mock.
+
+use alloc::sync::Arc;
+
+use selection_core::EntityId;
+
+use super::{
+    attackers::Attackers,
+    error::TargetingError,
+    event::{Shot, WeaponSlot},
+    loadout::{Armament, Mount},
+    options::Weapon,
+};
+
+/// The everyday operations on attackers. Each change says whether it changed anything.
+pub trait TargetingService<Id> {
+    /// Makes the entity attack by itself, with the default weapon unless it is ever equipped.
+    ///
+    /// It starts ready, except that a cooldown from before a detach runs on.
+    fn attach(&mut self, entity: Id) -> Result<bool, TargetingError<Id>>;
+
+    /// Stops the entity attacking. It keeps its weapons and their cooldowns.
+    fn detach(&mut self, entity: Id) -> bool;
+
+    /// Whether the entity attacks by itself.
+    fn is_attached(&self, entity: Id) -> bool;
+
+    /// How many entities are attached.
+    fn count(&self) -> usize;
+
+    /// Puts a weapon in a slot, whose running cooldown goes on. The entity no longer uses the
+    /// default weapon, and is not attached by this.
+    fn equip(
+        &mut self,
+        entity: Id,
+        slot: WeaponSlot,
+        weapon: Weapon,
+    ) -> Result<(), TargetingError<Id>>;
+
+    /// Empties a slot.
+    fn unequip(&mut self, entity: Id, slot: WeaponSlot) -> Result<(), TargetingError<Id>>;
+
+    /// Reports that a shot hit or missed, which ends its reservation. Says whether it had one.
+    fn land(&mut self, shot: Shot) -> bool;
+
+    /// Stops one weapon firing, or lets it fire again.
+    fn hold_fire(
+        &mut self,
+        entity: Id,
+        slot: WeaponSlot,
+        hold: bool,
+    ) -> Result<bool, TargetingError<Id>>;
+}
+
+impl<Id: EntityId> TargetingService<Id> for Attackers<Id> {
+    fn attach(&mut self, entity: Id) -> Result<bool, TargetingError<Id>> {
+        if self.is_attached(entity) {
+            return Ok(false);
+        }
+        let now = self.clock.now;
+        self.change(entity, |loadout| {
+            if loadout.mounts.is_empty() {
+                loadout.mounts.push(Mount::new(WeaponSlot::PRIMARY, Armament::Default, now));
+            }
+            loadout.mounts.iter_mut().for_each(|mount| mount.wake(now));
+            loadout.attached = true;
+        });
+        Ok(true)
+    }
+
+    fn detach(&mut self, entity: Id) -> bool {
+        self.is_attached(entity)
+            && self.change(entity, |loadout| core::mem::take(&mut loadout.attached))
+    }
+
+    fn is_attached(&self, entity: Id) -> bool {
+        self.loadouts.get(entity).is_some_and(|loadout| loadout.attached)
+    }
+
+    fn count(&self) -> usize {
+        self.attached
+    }
+
+    fn equip(
+        &mut self,
+        entity: Id,
+        slot: WeaponSlot,
+        weapon: Weapon,
+    ) -> Result<(), TargetingError<Id>> {
+        weapon.validate()?;
+        self.arm(entity, slot, Arc::new(weapon));
+        Ok(())
+    }
+
+    fn unequip(&mut self, entity: Id, slot: WeaponSlot) -> Result<(), TargetingError<Id>> {
+        self.change_mount(entity, slot, Mount::unequip)
+    }
+
+    fn land(&mut self, shot: Shot) -> bool {
+        self.reservations.release(shot)
+    }
+
+    fn hold_fire(
+        &mut self,
+        entity: Id,
+        slot: WeaponSlot,
+        hold: bool,
+    ) -> Result<bool, TargetingError<Id>> {
+        let now = self.clock.now;
+        self.change_mount(entity, slot, |mount| {
+            let changed = core::mem::replace(&mut mount.holding_fire, hold) != hold;
+            if changed {
+                mount.wake(now);
+            }
+            changed
+        })
+    }
+}

@@ -1,0 +1,115 @@
+//! A map that borrows the slots of a host's world, so that a look-up with a hint hashes nothing.
+//!
+//! selection-core has the like of this, but this crate depends on no sibling.
+
+use alloc::vec::Vec;
+use core::hash::Hash;
+
+use hashbrown::HashMap;
+
+/// An entity's place in a host's world.
+pub(crate) type Slot = u32;
+
+pub(crate) const NO_SLOT: Slot = Slot::MAX;
+
+/// A value lies at its id's slot once a caller has named that, and until then it is hashed. A wrong
+/// hint costs time, and never changes an answer.
+#[derive(Clone, Debug)]
+pub(crate) struct HintedMap<Id, V> {
+    slotted: Vec<Option<(Id, V)>>,
+    /// Where each of those is, for callers with no hint.
+    slots: HashMap<Id, Slot>,
+    loose: HashMap<Id, V>,
+}
+
+impl<Id, V> Default for HintedMap<Id, V> {
+    fn default() -> Self {
+        Self { slotted: Vec::new(), slots: HashMap::new(), loose: HashMap::new() }
+    }
+}
+
+impl<Id: Copy + Eq + Hash, V> HintedMap<Id, V> {
+    #[inline]
+    pub(crate) fn get(&self, id: Id, hint: Slot) -> Option<&V> {
+        match self.slot(id, hint) {
+            Some(slot) => self.slotted[slot].as_ref().map(|(_, value)| value),
+            None => self.loose.get(&id),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn get_mut(&mut self, id: Id, hint: Slot) -> Option<&mut V> {
+        match self.slot(id, hint) {
+            Some(slot) => self.slotted[slot].as_mut().map(|(_, value)| value),
+            None => self.loose.get_mut(&id),
+        }
+    }
+
+    /// `slot` is the id's real one, or [`NO_SLOT`].
+    #[inline]
+    pub(crate) fn get_or_insert_with(
+        &mut self,
+        id: Id,
+        slot: Slot,
+        new: impl FnOnce() -> V,
+    ) -> &mut V {
+        let at = if slot == NO_SLOT { self.slot(id, slot) } else { Some(slot as usize) };
+        let Some(at) = at else { return self.loose.entry(id).or_insert_with(new) };
+        if !self.holds(at, id) {
+            let value = self.remove(id).unwrap_or_else(new);
+            self.place(id, at, value);
+        }
+        &mut self.slotted[at].as_mut().expect("it was just placed").1
+    }
+
+    pub(crate) fn remove(&mut self, id: Id) -> Option<V> {
+        match self.slots.remove(&id) {
+            Some(slot) => self.slotted[slot as usize].take().map(|(_, value)| value),
+            None => self.loose.remove(&id),
+        }
+    }
+
+    /// The memory that a look-up with this hint reads first.
+    #[inline]
+    pub(crate) fn memory_at(&self, hint: Slot) -> Option<&impl Sized> {
+        self.slotted.get(hint as usize)
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.slots.len() + self.loose.len()
+    }
+
+    /// In no fixed order.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Id, &V)> {
+        let slotted = self.slots.values().flat_map(|&slot| &self.slotted[slot as usize]);
+        slotted
+            .map(|(id, value)| (*id, value))
+            .chain(self.loose.iter().map(|(id, value)| (*id, value)))
+    }
+
+    #[inline]
+    fn holds(&self, at: usize, id: Id) -> bool {
+        matches!(self.slotted.get(at), Some(Some((held, _))) if *held == id)
+    }
+
+    #[inline]
+    fn slot(&self, id: Id, hint: Slot) -> Option<usize> {
+        if self.holds(hint as usize, id) {
+            return Some(hint as usize);
+        }
+        self.slots.get(&id).map(|&slot| slot as usize)
+    }
+
+    #[cold]
+    fn place(&mut self, id: Id, at: usize, value: V) {
+        if at >= self.slotted.len() {
+            self.slotted.resize_with(at + 1, || None);
+        }
+        if let Some((earlier, value)) = self.slotted[at].replace((id, value)) {
+            self.slots.remove(&earlier);
+            self.loose.insert(earlier, value);
+        }
+        self.slots.insert(id, at as Slot);
+    }
+}

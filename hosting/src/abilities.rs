@@ -1,20 +1,14 @@
-//! Provider queries and ability activation on a host.
+//! Ability activation on a host.
 
 use std::time::Duration;
 
 use selection_core::{
-    AbilityStore, Activation, ActivationError, ActivationResult, Candidates, Cast, Caster, Charge,
-    EntityId, Game, ProviderCall, ProviderQuery, QueryError, Ticket, World,
+    AbilityStore, Activation, ActivationError, ActivationResult, Cast, Caster, Charge, EntityId,
+    Game, Ticket, World,
     ability_parts::{AbilityRegistry, ActivationQueue, Attempt, Judge, Stage},
 };
 
-use crate::{
-    bridges::hostility::Hostility,
-    capabilities::Piece,
-    host::Host,
-    simulation::Simulation,
-    threat_provider::{self, THREAT_PROVIDER},
-};
+use crate::{capabilities::Piece, host::Host, simulation::Simulation};
 
 impl<Id: EntityId> Simulation<Id> {
     /// How long until the entity can use the ability again.
@@ -69,33 +63,6 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         self.judge(&self.sim.attempt(activation)?, game)
     }
 
-    /// Asks one of the game's providers, or the [one over the threat table](THREAT_PROVIDER).
-    pub fn query_provider(
-        &self,
-        query: &ProviderQuery<Id>,
-        game: &G::State<'_, '_>,
-    ) -> Result<Candidates<Id>, QueryError<Id>> {
-        self.query_provider_filtered(query, game, |_| true)
-    }
-
-    /// Like [`query_provider`](Self::query_provider), and keeps only those that `keep` accepts.
-    pub fn query_provider_filtered(
-        &self,
-        query: &ProviderQuery<Id>,
-        game: &G::State<'_, '_>,
-        keep: impl Fn(Id) -> bool,
-    ) -> Result<Candidates<Id>, QueryError<Id>> {
-        let has_stock = self.sim.capabilities.has(Piece::Threat)
-            && !self.seams.providers.contains(THREAT_PROVIDER);
-        if has_stock && query.provider_name() == THREAT_PROVIDER {
-            let provider = |_: &(), call: &ProviderCall<'_, Id>| {
-                threat_provider::provide(&self.sim.pieces.threat, call)
-            };
-            return query.run_with::<()>(&self.sim.world, &provider, &(), keep);
-        }
-        self.seams.providers.run(query, &self.sim.world, game, keep)
-    }
-
     fn judge(
         &self,
         attempt: &Attempt<Id>,
@@ -105,7 +72,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         let judge = Judge::<Id, G> {
             registry: &sim.pieces.abilities,
             world: &sim.world,
-            hostility: &Hostility { seams, threat: Some(&sim.pieces.threat) },
+            referee: self.referee(),
             line_of_sight: seams.line_of_sight.as_deref().unwrap_or(&()),
             check: seams.check.as_deref().unwrap_or(&()),
             store: seams.store.as_deref().unwrap_or(sim),

@@ -11,7 +11,7 @@ pub(crate) struct Body<Id> {
     pub(crate) present: bool,
     pub(crate) alive: bool,
     pub(crate) facing: Point,
-    zone: Zone,
+    pub(crate) zone: Zone,
     kind: Kind,
     owner: Option<Id>,
     team: Option<Team>,

@@ -1,11 +1,12 @@
 //! Putting a host together.
 
-use std::{fmt, mem, sync::Arc, time::Duration};
+use std::{any::Any, fmt, mem, sync::Arc, time::Duration};
 
 use selection_core::{
-    AbilityCheck, AbilityEffect, AbilityOptions, AbilityStore, Cast, CheckCall, EntityId, Game,
-    LineOfSight, Pair, ProviderAnswer, ProviderCall, Relation, SpatialIndex, TargetHostility,
-    TargetProvider, ability_parts::ActivationQueue, internal::checks,
+    AbilityCheck, AbilityEffect, AbilityOptions, AbilityStore, Alliances, Cast, CheckCall,
+    EntityId, EntityState, Game, LineOfSight, Pair, ProviderAnswer, ProviderCall, Relation, Side,
+    SpatialIndex, TargetHostility, TargetProvider, TeamHostility, Visibility,
+    ability_parts::ActivationQueue, internal::checks,
 };
 use targeting_core::{
     Attack, AttackAction, AttackCadence, Interest, Prospect, Rank, Reload, TargetHealth,
@@ -14,7 +15,10 @@ use targeting_core::{
 use threat_core::ThreatOptions;
 
 use crate::{
-    bridges::{cooldown_stat::CooldownStat, hostility::Factions},
+    bridges::{
+        cooldown_stat::CooldownStat,
+        hostility::{Hint, Hinted},
+    },
     capabilities::{Capabilities, Piece},
     config::{HostConfig, WorldOptions},
     deferred::Deferred,
@@ -25,8 +29,10 @@ use crate::{
     interest::RadiusInterest,
     pieces::Pieces,
     seams::{BoxedAction, Seams},
+    sides::Unsettled,
     simulation::Simulation,
     stats::{StatLookup, Stats},
+    surroundings::Senses,
     world::HostWorld,
 };
 
@@ -39,6 +45,8 @@ pub struct HostBuilder<Id, G: Game = ()> {
     seams: Seams<Id, G>,
     action: BoxedAction<Id, G>,
     index: Option<Box<dyn SpatialIndex<Id> + Send + Sync>>,
+    alliances: Option<Alliances>,
+    hint: Option<Hint<Id, G>>,
     interest: Option<Box<dyn Interest<Id, G> + Send + Sync>>,
     stats: Option<Box<dyn Stats<Id, G> + Send + Sync>>,
 }
@@ -52,6 +60,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
             seams: Seams::new(),
             action: Box::new(()),
             index: None,
+            alliances: None,
+            hint: None,
             interest: None,
             stats: None,
         }
@@ -141,14 +151,32 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
         self
     }
 
+    /// Gives a hostility of your own the hint [`may_be_hostile`](TargetHostility::may_be_hostile), so
+    /// that the index skips the sides that hold no enemy of the source. The stock rules need none.
+    pub fn may_be_hostile_fn(
+        self,
+        hint: impl Fn(&G::State<'_, '_>, &EntityState<Id>, Side) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        Self { hint: Some(Box::new(hint)), ..self }
+    }
+
     setters! {
         /// Replaces the [`RstarIndex`](crate::RstarIndex) with another index, which must be empty.
         fn index(builder, index: SpatialIndex<Id>) { builder.index = Some(Box::new(index)); }
 
         /// Sets who is whose enemy. Without it, whatever no player owns is hostile, and under
         /// `drive_targeting` so is whoever is in the attacker's threat table.
-        fn hostility(builder, hostility: TargetHostility<Id, G>) { builder.seams.factions = Factions::of(hostility); }
+        fn hostility(builder, hostility: TargetHostility<Id, G>) {
+            // The host keeps a stock rule by teams as state, which can change and is saved.
+            let any: &dyn Any = &hostility;
+            builder.alliances = any.downcast_ref().cloned().or_else(|| any.is::<TeamHostility>().then(Alliances::default));
+            builder.seams.hostility = if builder.alliances.is_some() { None } else { Some(Box::new(hostility)) };
+        }
         or hostility_fn(Fn(&G::State<'_, '_>, &Pair<Id>) -> Relation)
+
+        /// Sets who can see whom, for fog, stealth and phasing. Every piece obeys it as it does `hide`.
+        fn visibility(builder, visibility: Visibility<Id, G>) { builder.seams.visibility = Some(Box::new(visibility)); }
+        or visibility_fn(Fn(&G::State<'_, '_>, &Pair<Id>) -> bool)
 
         /// Sets what blocks sight, for weapons and abilities. Without it nothing does.
         fn line_of_sight(builder, sight: LineOfSight<Id, G>) { builder.seams.line_of_sight = Some(Box::new(sight)); }
@@ -181,7 +209,7 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
         fn health(builder, health: TargetHealth<Id, G>) { builder.seams.health = Some(Box::new(health)); }
         or health_fn(Fn(&G::State<'_, '_>, &Pair<Id>) -> f64)
 
-        /// Sets who sees whom, for selections and reveals, in place of the [`RadiusInterest`].
+        /// Sets whom a client may select and be told about, in place of the [`RadiusInterest`].
         fn interest(builder, interest: Interest<Id, G>) { builder.interest = Some(Box::new(interest)); }
         or interest_fn(Fn(&G::State<'_, '_>, &Pair<Id>) -> bool)
 
@@ -207,10 +235,15 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
 
     /// The host, or what is wrong and how to fix it. Default options never fail.
     pub fn build(self) -> Result<Host<Id, G>, BuildError<Id>> {
-        let pieces = Pieces::new(&self.config)?;
+        let pieces = Pieces::new(&self.config, self.alliances.clone())?;
         let capabilities = Capabilities::new(&self.config, &self.seams);
         self.check_bridges(&pieces, &capabilities)?;
-        let Self { config, mut seams, action, index, interest, stats } = self;
+        let Self { config, mut seams, action, index, interest, stats, hint, .. } = self;
+        if let Some(hint) = hint
+            && let Some(hostility) = seams.hostility.take()
+        {
+            seams.hostility = Some(Box::new(Hinted { hostility, hint }));
+        }
         let world = config.world.clone().unwrap_or_default();
         checks::not_negative("interest_radius", world.interest_radius())
             .map_err(BuildError::World)?;
@@ -228,12 +261,17 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
         let queue = ActivationQueue::new(&config.abilities.unwrap_or_default());
         let index = index.map_or_else(|| WorldIndex::BuiltIn(Box::default()), WorldIndex::Own);
         let sim = Simulation {
-            world: HostWorld::new(world, pieces.threat.options().melee_range(), index),
+            world: HostWorld::new(
+                world,
+                Senses::new(pieces.threat.options(), seams.visibility.is_some()),
+                index,
+            ),
             inbox: Arc::new(Inbox::new(queue, capabilities.has(Piece::Abilities))),
             pieces: pieces.clone(),
             capabilities,
             store: Default::default(),
             deferred: Deferred::new(),
+            unsettled: Unsettled::new(),
             events: Default::default(),
         };
         Ok(Host { sim, seams, action, blank: pieces })
@@ -246,11 +284,21 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
     ) -> Result<(), BuildError<Id>> {
         let missing =
             |option: &str, method| Err(BuildError::Missing { option: option.into(), method });
-        let drives_auto_attack = pieces.selections.options().drive_auto_attack();
+        // A section that is switched off asks for nothing.
+        let (selects, selection) =
+            (capabilities.has(Piece::Selection), pieces.selections.options());
         for (is_on, option, piece) in [
             (pieces.threat.options().drive_targeting(), "threat.drive_targeting", Piece::Targeting),
-            (drives_auto_attack, "target_selection.drive_auto_attack", Piece::Selection),
-            (drives_auto_attack, "target_selection.drive_auto_attack", Piece::Targeting),
+            (
+                selects && selection.reveal_threat_targets(),
+                "target_selection.reveal_threat_targets",
+                Piece::Threat,
+            ),
+            (
+                selects && selection.drive_auto_attack(),
+                "target_selection.drive_auto_attack",
+                Piece::Targeting,
+            ),
         ] {
             if is_on && !capabilities.has(piece) {
                 return missing(option, piece.method());

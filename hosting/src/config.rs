@@ -18,24 +18,42 @@ use threat_core::ThreatOptions;
 #[non_exhaustive]
 pub struct HostConfig {
     /// The built-in world.
-    #[cfg_attr(feature = "serde", serde(alias = "World"))]
+    #[cfg_attr(
+        feature = "serde",
+        serde(alias = "World", deserialize_with = "crate::sections::section")
+    )]
     pub world: Option<WorldOptions>,
     /// The threat tables. Having the section adds the piece.
-    #[cfg_attr(feature = "serde", serde(alias = "Threat"))]
+    #[cfg_attr(
+        feature = "serde",
+        serde(alias = "Threat", deserialize_with = "crate::sections::section")
+    )]
     pub threat: Option<ThreatOptions>,
     /// Auto-attack. Having the section adds the piece.
-    #[cfg_attr(feature = "serde", serde(alias = "Targeting"))]
+    #[cfg_attr(
+        feature = "serde",
+        serde(alias = "Targeting", deserialize_with = "crate::sections::section")
+    )]
     pub targeting: Option<TargetingOptions>,
     /// The selected target. Its key `enabled` adds the piece.
-    #[cfg_attr(feature = "serde", serde(alias = "TargetSelection"))]
+    #[cfg_attr(
+        feature = "serde",
+        serde(alias = "TargetSelection", deserialize_with = "crate::sections::section")
+    )]
     pub target_selection: Option<TargetSelectionOptions>,
     /// Abilities. Having the section adds the piece.
-    #[cfg_attr(feature = "serde", serde(alias = "Abilities"))]
+    #[cfg_attr(
+        feature = "serde",
+        serde(alias = "Abilities", deserialize_with = "crate::sections::section")
+    )]
     pub abilities: Option<AbilityOptions>,
     /// How many unread events from earlier ticks are kept.
     #[cfg_attr(
         feature = "serde",
-        serde(alias = "MaxUnreadEvents", deserialize_with = "optional_count")
+        serde(
+            alias = "MaxUnreadEvents",
+            deserialize_with = "selection_core::internal::config::optional_count"
+        )
     )]
     pub max_unread_events: Option<u32>,
 }
@@ -44,15 +62,6 @@ impl HostConfig {
     pub(crate) fn event_cap(&self) -> u32 {
         self.max_unread_events.unwrap_or(DEFAULT_MAX_UNREAD)
     }
-}
-
-#[cfg(feature = "serde")]
-fn optional_count<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<u32>, D::Error> {
-    #[derive(serde::Deserialize)]
-    #[serde(transparent)]
-    struct Count(#[serde(deserialize_with = "selection_core::internal::config::count")] u32);
-
-    serde::Deserialize::deserialize(from).map(|count: Option<Count>| count.map(|count| count.0))
 }
 
 /// The options of the built-in world. In a config file this is the section `world`.
@@ -92,5 +101,17 @@ impl Default for WorldOptions {
 
 #[cfg(feature = "serde")]
 fn world_id<'de, D: serde::Deserializer<'de>>(from: D) -> Result<WorldId, D::Error> {
-    selection_core::internal::config::count(from).map(WorldId)
+    #[derive(serde::Deserialize)]
+    #[serde(untagged, expecting = "expected a whole number")]
+    enum Spelling {
+        Bare(#[serde(deserialize_with = "selection_core::internal::config::count")] u64),
+        /// RON writes a newtype in brackets.
+        Bracketed([u64; 1]),
+    }
+
+    if !from.is_human_readable() {
+        return serde::Deserialize::deserialize(from);
+    }
+    let (Spelling::Bare(id) | Spelling::Bracketed([id])) = serde::Deserialize::deserialize(from)?;
+    Ok(WorldId(id))
 }

@@ -39,6 +39,7 @@ impl<Id: EntityId> Simulation<Id> {
         if self.deferred.is_on {
             return self.entity(id).is_some() && self.deferred.request(id, Fate::Gone);
         }
+        self.world.actors.of(id).for_each(|actor| self.inbox.queue.lock().resolve(actor, id));
         let was_there = self.world.remove(id);
         if was_there {
             self.announce(id, Transition::Despawned);
@@ -88,6 +89,8 @@ impl<Id: EntityId> Simulation<Id> {
     }
 
     /// Changes anything about an entity, such as its zone or team. Changing `alive` kills or revives it.
+    ///
+    /// Threat between it and its new friends, or whoever is now in another zone, is dropped by the next tick.
     pub fn update(
         &mut self,
         id: Id,
@@ -112,7 +115,7 @@ impl<Id: EntityId> Simulation<Id> {
     }
 
     /// Hides an entity from one observer, which can then not select it, attack it, or learn of its
-    /// selections. Says whether it was in view.
+    /// selections. It keeps its threat, but counts as unavailable. Says whether it was in view.
     pub fn hide(&mut self, entity: Id, observer: Id) -> Result<bool, WorldError<Id>> {
         self.world.require(entity)?;
         self.world.require(observer)?;
@@ -121,12 +124,16 @@ impl<Id: EntityId> Simulation<Id> {
         }
         self.gather_events();
         self.pieces.selections.hide(entity, observer);
-        Ok(self.world.hide(entity, observer))
+        let was_in_view = self.world.hide(entity, observer);
+        self.threat_mut().review_sight(observer);
+        Ok(was_in_view)
     }
 
     /// Undoes [`hide`](Self::hide), and says whether the entity was hidden.
     pub fn unhide(&mut self, entity: Id, observer: Id) -> bool {
-        self.world.unhide(entity, observer)
+        let was_hidden = self.world.unhide(entity, observer);
+        self.threat_mut().review_sight(observer);
+        was_hidden
     }
 
     /// Makes an actor represent an entity until it despawns, and says whether it did not already.
@@ -138,6 +145,9 @@ impl<Id: EntityId> Simulation<Id> {
 
     /// Undoes [`bind_actor`](Self::bind_actor), and says whether the actor was bound.
     pub fn unbind_actor(&mut self, actor: Actor) -> bool {
+        if let Some(entity) = self.world.entity_of(actor) {
+            self.inbox.queue.lock().resolve(actor, entity);
+        }
         self.world.unbind_actor(actor)
     }
 

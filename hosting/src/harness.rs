@@ -123,10 +123,7 @@ impl<Id: EntityId, G: Game> Harness<Id, G> {
             let silent = self.step(dt, game).is_empty();
             let idle = self.links.values().all(|link| link.up.is_empty() && link.down.is_empty());
             quiet = if silent && idle { quiet + 1 } else { 0 };
-            let selections = self.host.selection();
-            quiet
-                > selections.count() / selections.options().max_revalidations_per_tick() as usize
-                    + 1
+            quiet > self.host.selection().ticks_per_sweep()
         })
     }
 

@@ -5,7 +5,7 @@ use std::{
     ops::{Deref, DerefMut},
 };
 
-use selection_core::{EntityId, Game};
+use selection_core::{EntityId, Game, internal::Referee};
 use targeting_core::{Explanation, SelectionSession, TargetingError, for_hosts::Context};
 
 use crate::{
@@ -34,12 +34,19 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         game: &'a G::State<'w, 's>,
     ) -> SelectionSession<'a, 'w, 's, Id, G> {
         self.sim.gather_events();
-        self.sim.pieces.selections.session(&self.sim.world, self.seams.for_selection(), game)
+        let Pieces { threat, alliances, selections, .. } = &mut self.sim.pieces;
+        let referee = self.seams.referee(alliances, threat.grudges());
+        selections.session(&self.sim.world, self.seams.for_selection(referee), game)
     }
 
     /// The actor's selection, if it still passes every rule. Use this at the moment of use.
     pub fn valid_target_of(&self, actor: Id, game: &G::State<'_, '_>) -> Option<Id> {
-        self.selection().valid_target_of(actor, &self.sim.world, self.seams.for_selection(), game)
+        self.selection().valid_target_of(
+            actor,
+            &self.sim.world,
+            self.seams.for_selection(self.referee()),
+            game,
+        )
     }
 
     /// Says what each of the attacker's weapons would attack, which rule chose it, and why each
@@ -51,8 +58,16 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     ) -> Result<Explanation<Id>, TargetingError<Id>> {
         let Simulation { world, pieces: Pieces { threat, selections, attackers, .. }, .. } =
             &self.sim;
-        let field = WeaponBridges { world, threat, selections, seams: &self.seams, game };
-        attackers.explain_in(attacker, &Context { field, seams: &self.seams.for_weapons(), game })
+        let referee = self.referee();
+        let field = WeaponBridges { world, threat, selections, seams: &self.seams, referee, game };
+        attackers.explain_in(
+            attacker,
+            &Context { field, referee, seams: &self.seams.for_weapons(), game },
+        )
+    }
+
+    pub(crate) fn referee(&self) -> Referee<'_, Id, G> {
+        self.seams.referee(&self.sim.pieces.alliances, self.sim.pieces.threat.grudges())
     }
 }
 

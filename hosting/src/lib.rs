@@ -21,12 +21,18 @@ mod lifecycle;
 pub mod mock;
 mod pieces;
 pub mod prelude;
+mod providers;
 mod saving;
 mod seams;
+#[cfg(feature = "serde")]
+mod sections;
 mod shared;
+mod sides;
+mod sighted;
 mod simulation;
 mod stats;
 mod store;
+mod surroundings;
 mod targeting;
 mod threat;
 mod threat_provider;
@@ -50,20 +56,23 @@ pub use saving::{
 pub use selection_core::{
     Abilities, Ability, AbilityCheck, AbilityEffect, AbilityOptionError, AbilityOptions,
     AbilityPolicy, AbilitySeams, AbilityService, AbilitySnapshot, AbilityStore, Activation,
-    ActivationError, ActivationResult, Actor, Affinity, Axis, Candidate, Candidates, Cast, Caster,
-    Charge, CheckCall, Diagnostics, EntityId, EntityState, EntityVisitor, Filter, Found, Game,
-    GeometryError, IndexError, Kind, Layers, Life, LineOfSight, LinearScan, Lookup, MAX_COORDINATE,
-    Measure, Metric, Miss, Nonconformance, OptionError, Pair, Payment, Placement, Plain,
-    PlayerHostility, Point, ProviderAnswer, ProviderCall, ProviderQuery, Providers, Query,
-    QueryError, QueryService, Region, Relation, Requirement, Search, SearchVisitor, Shortlist,
-    SnapshotError, SpatialIndex, Subject, TargetHostility, TargetProvider, Team, TeamHostility,
-    Teams, Ticket, World, WorldCaster, WorldId, Zone, check_conformance,
+    ActivationError, ActivationResult, Actor, Affinity, AllianceError, Alliances, Axis, Candidate,
+    Candidates, Cast, Caster, Charge, CheckCall, Diagnostics, EntityId, EntityState, EntityVisitor,
+    Filter, Found, Game, GeometryError, IndexError, Kind, Layers, Life, LineOfSight, LinearScan,
+    Lookup, MAX_COORDINATE, Measure, Metric, Miss, Nonconformance, OptionError, Pair, Payment,
+    Placement, Plain, PlayerHostility, Point, ProviderAnswer, ProviderCall, ProviderQuery,
+    Providers, Query, QueryError, QueryService, Region, Relation, Requirement, Search,
+    SearchVisitor, Shortlist, Side, SnapshotError, SpatialIndex, Subject, TargetHostility,
+    TargetProvider, Team, TeamHostility, Teams, Ticket, Visibility, World, WorldCaster, WorldId,
+    Zone, check_conformance,
 };
 pub use shared::{SharedError, SharedHost};
 pub use simulation::Simulation;
 pub use spatial_rstar::RstarIndex;
 pub use stats::{StatLookup, Stats};
 pub use targeting::TargetingEditor;
+#[cfg(feature = "serde")]
+pub use targeting_core::MessageError;
 pub use targeting_core::{
     Among, Attack, AttackAction, AttackCadence, AttackEvent, AttackSeams, AttackSnapshot,
     Attackers, ChangeReason, Command, Considered, Direction, Explanation, Farthest, Highest,

@@ -30,6 +30,8 @@ impl<Id: EntityId> Simulation<Id> {
                 } else if after.alive && !before.alive {
                     self.raise(HostEvent::Revived(id));
                     self.on_arrival(id, after);
+                } else if after.alive {
+                    self.on_change(id, before, after);
                 }
             }
             Transition::Despawned => {
@@ -43,13 +45,30 @@ impl<Id: EntityId> Simulation<Id> {
         auto_attach_players::on_arrival(&mut self.pieces.attackers, id, state);
     }
 
+    /// Weapons, selections and abilities ask about zones and sides each time, so only threat is told.
+    fn on_change(&mut self, id: Id, before: &EntityState<Id>, after: &EntityState<Id>) {
+        if !self.capabilities.has(Piece::Threat) {
+            return;
+        }
+        // Entries wait for the tick, so that a whole fight can be moved one entity at a time.
+        if before.zone != after.zone {
+            self.unsettled.moved.insert(id);
+        }
+        if (before.team, before.owner) != (after.team, after.owner) {
+            self.threat_mut().drop_friends(id);
+            self.unsettled.turned.insert(id);
+        }
+    }
+
     fn on_death(&mut self, id: Id) {
+        self.unsettled.forget(id);
         self.threat_mut().remove(id);
         self.pieces.selections.kill(id);
         self.pieces.attackers.kill(id);
     }
 
     fn on_departure(&mut self, id: Id) {
+        self.unsettled.forget(id);
         self.threat_mut().remove(id);
         self.pieces.selections.remove(id);
         self.pieces.attackers.remove(id);

@@ -4,7 +4,8 @@
 
 pub use selection_core::mock::{
     MockAbilityCheck, MockAbilityEffect, MockAbilityService, MockAbilityStore, MockLineOfSight,
-    MockQueryService, MockSpatialIndex, MockTargetHostility, MockTargetProvider, MockWorld,
+    MockQueryService, MockSpatialIndex, MockTargetHostility, MockTargetProvider, MockVisibility,
+    MockWorld,
 };
 pub use targeting_core::mock::{
     MockAttackAction, MockAttackCadence, MockInterest, MockTargetHealth, MockTargetOrders,

@@ -1,19 +1,23 @@
 //! The game's seams, boxed, and how they are lent to the cores for one call.
 
 use selection_core::{
-    AbilityCheck, AbilityEffect, AbilityStore, EntityId, Game, LineOfSight, Providers,
+    AbilityCheck, AbilityEffect, AbilityStore, Alliances, EntityId, Game, LineOfSight, Providers,
+    Visibility,
+    internal::{Factions, Grudges, Referee},
 };
 use targeting_core::{
     AttackAction, AttackCadence, AttackSeams, Interest, Nearest, SelectionSeams, Selectors,
     TargetHealth, TargetOrders, TargetPolicy, TargetSelector,
 };
 
-use crate::{bridges::hostility::Factions, simulation::Simulation};
+use crate::{bridges::hostility::BoxedHostility, simulation::Simulation};
 
 pub(crate) type BoxedAction<Id, G> = Box<dyn AttackAction<Id, G, Simulation<Id>> + Send + Sync>;
 
 pub(crate) struct Seams<Id, G: Game> {
-    pub(crate) factions: Factions<Id, G>,
+    /// `None` for a stock rule.
+    pub(crate) hostility: Option<BoxedHostility<Id, G>>,
+    pub(crate) visibility: Option<Box<dyn Visibility<Id, G> + Send + Sync>>,
     pub(crate) exclude_non_combatants: bool,
     pub(crate) line_of_sight: Option<Box<dyn LineOfSight<Id, G> + Send + Sync>>,
     pub(crate) cadence: Box<dyn AttackCadence<Id, G> + Send + Sync>,
@@ -33,7 +37,8 @@ pub(crate) struct Seams<Id, G: Game> {
 impl<Id: EntityId, G: Game> Seams<Id, G> {
     pub(crate) fn new() -> Self {
         Self {
-            factions: Factions::Default,
+            hostility: None,
+            visibility: None,
             exclude_non_combatants: false,
             line_of_sight: None,
             cadence: Box::new(()),
@@ -50,11 +55,30 @@ impl<Id: EntityId, G: Game> Seams<Id, G> {
         }
     }
 
-    pub(crate) fn for_selection(&self) -> SelectionSeams<'_, Id, G> {
+    /// The rule on who may fight whom, which every piece is given.
+    #[inline]
+    pub(crate) fn referee<'a>(
+        &'a self,
+        alliances: &'a Option<Alliances>,
+        grudges: Option<&'a dyn Grudges<Id>>,
+    ) -> Referee<'a, Id, G> {
+        let factions = match (&self.hostility, alliances) {
+            (Some(own), _) => Factions::Own(&**own),
+            (None, Some(alliances)) => Factions::Teams(alliances),
+            (None, None) => Factions::Players(grudges),
+        };
+        let visibility = self.visibility.as_ref().map(|seam| &**seam as _);
+        Referee { factions, visibility, excludes_non_combatants: self.exclude_non_combatants }
+    }
+
+    pub(crate) fn for_selection<'a>(
+        &'a self,
+        referee: Referee<'a, Id, G>,
+    ) -> SelectionSeams<'a, Id, G> {
         SelectionSeams::new()
             .with_interest(&*self.interest)
             .with_policy(&*self.policy)
-            .with_hostility(self)
+            .with_referee(referee)
     }
 
     /// All that weapons ask of the game alone. The bridges add hostility and orders.

@@ -7,10 +7,12 @@ use selection_core::{
     Candidates, EntityId, Query, QueryError, QueryService, World, internal::events::Events,
 };
 use targeting_core::{Selections, Update};
+use threat_core::ThreatEvent;
 
 use crate::{
-    capabilities::Capabilities, deferred::Deferred, event::HostEvent, inbox::Inbox, pieces::Pieces,
-    store::TagsAndAttributes, world::HostWorld,
+    bridges::reveal_threat_targets, capabilities::Capabilities, deferred::Deferred,
+    event::HostEvent, inbox::Inbox, pieces::Pieces, sides::Unsettled, store::TagsAndAttributes,
+    world::HostWorld,
 };
 
 /// A host's world and services, with every call that needs none of the game's seams.
@@ -23,6 +25,7 @@ pub struct Simulation<Id> {
     pub(crate) capabilities: Capabilities,
     pub(crate) store: HashMap<Id, TagsAndAttributes>,
     pub(crate) deferred: Deferred<Id>,
+    pub(crate) unsettled: Unsettled<Id>,
     pub(crate) inbox: Arc<Inbox<Id>>,
     pub(crate) events: Events<HostEvent<Id>>,
 }
@@ -75,6 +78,14 @@ impl<Id: EntityId> Simulation<Id> {
 
     fn gather_rare_events(&mut self) {
         while let Some(event) = self.pieces.threat.poll_event() {
+            if let ThreatEvent::TargetChanged { holder, new, .. } = event {
+                reveal_threat_targets::on_target(
+                    &mut self.pieces.selections,
+                    &self.world,
+                    holder,
+                    new,
+                );
+            }
             self.events.push(HostEvent::Threat(event));
         }
         while let Some(event) = self.pieces.selections.poll_event() {

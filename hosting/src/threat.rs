@@ -1,16 +1,11 @@
-//! Threat on a host: only among the living, with melee worked out from distance.
+//! Threat on a host: only among the living, and within a zone.
 
 use std::time::Duration;
 
-use selection_core::{
-    EntityId, Metric, World,
-    internal::slots::{NO_SLOT, Slot},
-};
-use threat_core::{
-    Surroundings, ThreatEditor, ThreatError, ThreatOutcome, ThreatService, ThreatTables,
-};
+use selection_core::EntityId;
+use threat_core::{ThreatEditor, ThreatError, ThreatOutcome, ThreatService, ThreatTables};
 
-use crate::{capabilities::Piece, simulation::Simulation, world::HostWorld};
+use crate::{capabilities::Piece, simulation::Simulation, surroundings::NoThreat};
 
 impl<Id: EntityId> Simulation<Id> {
     /// The threat tables, to read. They are empty if the host has none.
@@ -18,7 +13,8 @@ impl<Id: EntityId> Simulation<Id> {
         &self.pieces.threat
     }
 
-    /// The threat tables, to change. Threat from or onto the dead or despawned is refused.
+    /// The threat tables, to change. Threat from or onto the dead or despawned is refused, and
+    /// threat between zones is ignored.
     #[inline]
     pub fn threat_mut(&mut self) -> ThreatEditor<'_, Id> {
         self.gather_events();
@@ -40,7 +36,7 @@ impl<Id: EntityId> Simulation<Id> {
     }
 
     /// Splits the healing times `healing_factor` over the holders that hate `healed`, as threat from
-    /// `healer`, and returns how many they are.
+    /// `healer`, and returns how many they are. Only those in its zone and `healing_range` count.
     pub fn report_healing(
         &mut self,
         healer: Id,
@@ -62,39 +58,5 @@ fn weigh<Id>(points: f64, factor: f64) -> Result<f64, ThreatError<Id>> {
         _ if !points.is_finite() => Err(ThreatError::NotFinite(points)),
         ..0.0 => Err(ThreatError::Negative(points)),
         _ => Ok((points * factor).min(f64::MAX)),
-    }
-}
-
-impl<Id: EntityId> Surroundings<Id> for HostWorld<Id> {
-    fn in_melee(&self, holder: Id, source: Id) -> bool {
-        let (Some(holder), Some(source)) = (self.entity(holder), self.entity(source)) else {
-            return false;
-        };
-        let metric = Metric::of(self).with_count_body_radius(true);
-        holder.zone == source.zone
-            && metric.distance(source.position, holder.position, holder.body_radius)
-                <= self.melee_range
-    }
-
-    #[inline]
-    fn admit(&self, entity: Id) -> Result<(), ThreatError<Id>> {
-        if self.is_alive(entity) { Ok(()) } else { Err(ThreatError::NotAlive(entity)) }
-    }
-
-    fn slot_of(&self, entity: Id) -> Slot {
-        self.find_slot(entity).unwrap_or(NO_SLOT)
-    }
-}
-
-/// The surroundings of a host that has no threat, which admit nobody.
-struct NoThreat;
-
-impl<Id> Surroundings<Id> for NoThreat {
-    fn in_melee(&self, _: Id, _: Id) -> bool {
-        false
-    }
-
-    fn admit(&self, _: Id) -> Result<(), ThreatError<Id>> {
-        Err(ThreatError::Disabled)
     }
 }

@@ -8,12 +8,16 @@ use std::{
 };
 
 use selection_core::{EntityId, Game};
-use targeting_core::{Attack, Resolution, TickReport, for_hosts::Context};
+use targeting_core::{
+    Attack, Resolution, TickReport,
+    for_hosts::{Context, Step},
+};
 
 use crate::{bridges::weapons::WeaponBridges, capabilities::Piece, host::Host, pieces::Pieces};
 
 impl<Id: EntityId, G: Game> Host<Id, G> {
-    /// Lets `dt` pass. In order: the index is tidied, threat advances, selections are checked again,
+    /// Lets `dt` pass. In order: the index is tidied, changes of zone and side are settled,
+    /// threat advances, selections are checked again,
     /// queued abilities run, and due weapons fire. Read the [events](crate::Simulation::poll_event) afterwards.
     ///
     /// # Panics
@@ -26,6 +30,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         let mut panics = Panics::default();
 
         panics.catch(|| self.sim.world.index.tidy());
+        self.settle_sides(game, &mut panics);
         self.sim.advance_threat(dt);
         self.sweep_selections(game, &mut panics);
         self.run_abilities(dt, game, &mut panics);
@@ -76,11 +81,20 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         loop {
             sim.gather_events();
             // The bridges borrow the simulation, so they cannot outlast a choice as the game's seams do.
-            let (world, Pieces { threat, selections, attackers, .. }) =
+            let (world, Pieces { threat, alliances, selections, attackers, .. }) =
                 (&sim.world, &mut sim.pieces);
-            let field = WeaponBridges { world, threat, selections, seams, game };
-            let context = Context { field, seams: &weapon_seams, game };
-            let Some(attack) = attackers.next_attack_in(&context) else { return };
+            let referee = seams.referee(alliances, threat.grudges());
+            let field = WeaponBridges { world, threat, selections, seams, referee, game };
+            let attack =
+                match attackers.step(&Context { field, referee, seams: &weapon_seams, game }) {
+                    None => return,
+                    Some(Step::Attack(attack)) => attack,
+                    // The sweep may not have reached its table, and margins must not count the unseen.
+                    Some(Step::Turn(attacker)) => {
+                        sim.review_threat(seams, game, |threat| threat.review_sight(attacker));
+                        continue;
+                    }
+                };
             sim.world.acting = attackers.acting_hints();
             sim.gather_events();
             *under_way = Some(attack);
@@ -92,18 +106,18 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
 
 /// Holds the first panic of the game's code until the tick has ended.
 #[derive(Default)]
-struct Panics(Option<Box<dyn Any + Send>>);
+pub(crate) struct Panics(Option<Box<dyn Any + Send>>);
 
 impl Panics {
     /// Says whether the work came to its end.
-    fn catch(&mut self, work: impl FnOnce()) -> bool {
+    pub(crate) fn catch(&mut self, work: impl FnOnce()) -> bool {
         // Each piece is whole whenever it calls the game, so nothing broken is seen afterwards.
         let outcome = panic::catch_unwind(AssertUnwindSafe(work));
         outcome.map_err(|panic| _ = self.0.get_or_insert(panic)).is_ok()
     }
 
     /// For work that goes on after whatever panicked, and so comes to an end.
-    fn retry(&mut self, mut work: impl FnMut()) {
+    pub(crate) fn retry(&mut self, mut work: impl FnMut()) {
         while !self.catch(&mut work) {}
     }
 

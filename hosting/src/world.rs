@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use selection_core::{
     Actor, Axis, EntityId, EntityState, EntityVisitor, IndexError, Point, Search, SearchVisitor,
-    World, WorldId,
+    World, WorldId, Zone,
     internal::{
         Placed,
         batch::BatchOrder,
@@ -13,12 +13,13 @@ use selection_core::{
     },
 };
 
-use crate::{body::Body, config::WorldOptions, error::WorldError, index::WorldIndex};
+use crate::{
+    body::Body, config::WorldOptions, error::WorldError, index::WorldIndex, surroundings::Senses,
+};
 
 pub(crate) struct HostWorld<Id> {
     pub(crate) options: WorldOptions,
-    /// A copy of the option, since the world answers for the threat tables while they are being changed.
-    pub(crate) melee_range: f32,
+    pub(crate) senses: Senses,
     pub(crate) slots: Slots<Id>,
     /// By slot.
     bodies: Vec<Body<Id>>,
@@ -38,10 +39,10 @@ pub(crate) struct HostWorld<Id> {
 }
 
 impl<Id: EntityId> HostWorld<Id> {
-    pub(crate) fn new(options: WorldOptions, melee_range: f32, index: WorldIndex<Id>) -> Self {
+    pub(crate) fn new(options: WorldOptions, senses: Senses, index: WorldIndex<Id>) -> Self {
         Self {
             options,
-            melee_range,
+            senses,
             slots: Slots::default(),
             bodies: Vec::new(),
             positions: Vec::new(),
@@ -72,6 +73,11 @@ impl<Id: EntityId> HostWorld<Id> {
     #[inline]
     pub(crate) fn find_slot(&self, id: Id) -> Option<Slot> {
         self.acting.into_iter().find(|&slot| self.holds(slot, id)).or_else(|| self.slots.find(id))
+    }
+
+    #[inline]
+    pub(crate) fn zone_of(&self, id: Id) -> Option<Zone> {
+        self.find_slot(id).map(|slot| self.bodies[slot as usize].zone)
     }
 
     #[inline(always)]
@@ -244,6 +250,10 @@ impl<Id: EntityId> World<Id> for HostWorld<Id> {
     #[inline]
     fn is_hidden(&self, entity: Id, observer: Id) -> bool {
         self.hidden_from.contains(entity, observer)
+    }
+
+    fn knows_all_hiding(&self) -> bool {
+        !self.senses.has_visibility
     }
 
     fn actor_of(&self, id: Id) -> Option<Actor> {

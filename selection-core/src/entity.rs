@@ -116,11 +116,29 @@ impl<Id> EntityState<Id> {
         geometry::check_position(self.position)?;
         geometry::check_length(self.body_radius)?;
         let Self { position, body_radius, zone, team, layers, alive, .. } = *self;
-        Ok(Placement { position, body_radius, zone, team, layers, alive })
+        let player_owned = self.is_player_owned();
+        Ok(Placement { position, body_radius, zone, team, player_owned, layers, alive })
     }
 
     pub(crate) fn is_player_owned(&self) -> bool {
         self.kind == Kind::Player || self.owner.is_some()
+    }
+}
+
+/// What an index knows of the allegiance of a whole group of entities.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Side {
+    /// Their team.
+    pub team: Option<Team>,
+    /// Whether they are players, or have an owner.
+    pub player_owned: bool,
+}
+
+impl Side {
+    /// A side, for testing a hint.
+    pub fn new(team: Option<Team>, player_owned: bool) -> Self {
+        Self { team, player_owned }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Who is whose enemy.
 
 use crate::{
-    entity::{EntityState, Pair},
+    entity::{EntityState, Pair, Side},
     game::Game,
     space::search::Teams,
 };
@@ -30,6 +30,18 @@ pub trait TargetHostility<Id, G: Game = ()> {
         let _ = source;
         Teams::Any
     }
+
+    /// A finer hint: whether anyone on that side can be this entity's enemy. An index skips the sides
+    /// of which it is false, so answer true when in doubt.
+    fn may_be_hostile(
+        &self,
+        game: &G::State<'_, '_>,
+        source: &EntityState<Id>,
+        side: Side,
+    ) -> bool {
+        let _ = (game, source, side);
+        true
+    }
 }
 
 impl<Id, G: Game, F> TargetHostility<Id, G> for F
@@ -55,6 +67,10 @@ impl<Id, G: Game> TargetHostility<Id, G> for PlayerHostility {
             (true, true) => Relation::Friendly,
             (false, true) => Relation::Neutral,
         }
+    }
+
+    fn may_be_hostile(&self, _: &G::State<'_, '_>, _: &EntityState<Id>, side: Side) -> bool {
+        !side.player_owned
     }
 }
 

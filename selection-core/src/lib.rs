@@ -5,6 +5,7 @@
 extern crate alloc;
 
 mod ability;
+mod alliances;
 mod entity;
 mod error;
 mod game;
@@ -28,7 +29,8 @@ pub use ability::{
     snapshot::AbilitySnapshot,
     standalone::{Abilities, AbilitySeams, WorldCaster},
 };
-pub use entity::{EntityState, Kind, Pair};
+pub use alliances::{AllianceError, Alliances};
+pub use entity::{EntityState, Kind, Pair, Side};
 pub use error::{OptionError, SnapshotError};
 pub use game::{Game, Plain};
 pub use hostility::{PlayerHostility, Relation, TargetHostility, TeamHostility};
@@ -40,7 +42,7 @@ pub use query::{
     request::Query,
     spatial::QueryService,
 };
-pub use sight::LineOfSight;
+pub use sight::{LineOfSight, Visibility};
 pub use space::{
     conformance::{Nonconformance, check_conformance},
     geometry::{Axis, GeometryError, MAX_COORDINATE, Metric, Point},

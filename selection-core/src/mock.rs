@@ -114,3 +114,13 @@ mockall::mock! {
         fn poll_result(&mut self) -> Option<ActivationResult<Id>>;
     }
 }
+
+mockall::mock! {
+    /// A mock of [`Visibility`].
+    #[derive(Debug)]
+    pub Visibility<Id: EntityId, G: Game> {}
+
+    impl<Id: EntityId, G: Game> Visibility<Id, G> for Visibility<Id, G> {
+        fn is_visible<'w, 's>(&self, game: &G::State<'w, 's>, pair: &Pair<Id>) -> bool;
+    }
+}

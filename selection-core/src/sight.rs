@@ -1,4 +1,4 @@
-//! Walls and cover.
+//! Walls, cover and fog.
 
 use crate::{entity::Pair, game::Game};
 
@@ -18,6 +18,29 @@ impl<Id, G: Game> LineOfSight<Id, G> for () {
 
 impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> LineOfSight<Id, G> for F {
     fn is_clear(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool {
+        self(game, pair)
+    }
+}
+
+/// Fog, stealth and phasing. A closure `|game, pair| -> bool` is one.
+///
+/// What it says no to is treated as [hidden](crate::World::is_hidden), by every piece. It is asked only
+/// about two different entities in one zone.
+///
+/// ```
+/// use selection_core::{EntityState, Pair, Visibility};
+///
+/// let stealth = |_: &(), pair: &Pair<u64>| pair.target != 7;
+/// let at = |id| (id, EntityState::npc([0.0; 3]));
+/// assert!(!Visibility::<u64>::is_visible(&stealth, &(), &Pair::new(at(1), at(7))));
+/// ```
+pub trait Visibility<Id, G: Game = ()> {
+    /// Whether the pair's source can see its target now.
+    fn is_visible(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool;
+}
+
+impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> Visibility<Id, G> for F {
+    fn is_visible(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool {
         self(game, pair)
     }
 }

@@ -54,6 +54,12 @@ pub trait World<Id: EntityId> {
         false
     }
 
+    /// False for a host's world if its visibility seam, which needs the game's state, hides more.
+    #[doc(hidden)] // For targeting-hosting.
+    fn knows_all_hiding(&self) -> bool {
+        true
+    }
+
     /// Whether the entity exists though it has no state, like a party member that is not placed yet.
     /// Providers may list such an entity, and nothing else finds it.
     fn is_unplaced(&self, id: Id) -> bool {

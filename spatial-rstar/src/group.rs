@@ -1,7 +1,7 @@
 //! One tree for each kind of entity in each zone, so that a search skips whole kinds.
 
 use hashbrown::{HashMap, HashSet, hash_map::Entry};
-use selection_core::{Filter, Layers, Placement, Search, Team, Zone};
+use selection_core::{Filter, Layers, Placement, Search, Side, Zone};
 use smallvec::SmallVec;
 
 use crate::{lanes::set_bits, tree::Tree};
@@ -12,19 +12,19 @@ const MAX_GROUPS_PER_ZONE: usize = 16;
 /// All that a filter looks at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Class {
-    team: Option<Team>,
+    pub(crate) side: Side,
     layers: Layers,
     alive: bool,
 }
 
 impl Class {
     pub(crate) fn of(placement: &Placement) -> Self {
-        Self { team: placement.team(), layers: placement.layers(), alive: placement.alive() }
+        Self { side: placement.side(), layers: placement.layers(), alive: placement.alive() }
     }
 
     #[inline]
     pub(crate) fn passes(&self, filter: &Filter) -> bool {
-        filter.admits(self.team, self.layers, self.alive)
+        filter.admits(self.side.team, self.layers, self.alive)
     }
 }
 

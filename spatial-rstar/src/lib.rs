@@ -20,8 +20,8 @@ mod walk;
 pub use index::RstarIndex;
 pub use selection_core::{
     Axis, EntityId, EntityState, Filter, Found, GeometryError, IndexError, Kind, Layers, Life,
-    Metric, Placement, Point, Region, Search, SearchVisitor, Shortlist, SpatialIndex, Team, Teams,
-    Zone,
+    Metric, Placement, Point, Region, Search, SearchVisitor, Shortlist, Side, SpatialIndex, Team,
+    Teams, Zone,
 };
 #[doc(hidden)] // For targeting-hosting.
 pub use store::BlockStore;

@@ -46,6 +46,9 @@ impl<'a, Id: EntityId, V: SearchVisitor<Id> + ?Sized> Walk<'a, Id, V> {
     #[inline]
     fn groups(&mut self, probe: &impl Probe, nearest_first: bool) {
         for group in self.store.groups.admitted(self.search) {
+            if group.class.is_some_and(|class| !self.visitor.wants_side(class.side)) {
+                continue;
+            }
             self.classes = group.class.is_none().then_some(&self.store.classes);
             if nearest_first {
                 group.tree.walk_nearest(probe, &mut Scan::<_, _, true> { walk: self, probe });

@@ -7,6 +7,8 @@ extern crate alloc;
 #[cfg(feature = "server")]
 mod attack;
 mod message;
+#[cfg(feature = "postcard")]
+mod message_bytes;
 mod mirror;
 #[cfg(feature = "mockall")]
 pub mod mock;
@@ -16,13 +18,15 @@ mod selection;
 pub use message::{
     Among, ChangeReason, Command, Direction, Notice, PROTOCOL_VERSION, Refusal, Request, Update,
 };
+#[cfg(feature = "postcard")]
+pub use message_bytes::MessageError;
 pub use mirror::{MirrorEvent, SelectionMirror, TargetSelectionClient, UnsupportedVersion};
 pub use selection_core::{
-    Actor, Axis, EntityId, EntityState, EntityVisitor, Filter, Found, Game, GeometryError,
-    IndexError, Kind, Layers, Life, LineOfSight, LinearScan, MAX_COORDINATE, Measure, Metric, Miss,
-    OptionError, Pair, Placement, Plain, PlayerHostility, Point, Region, Relation, Search,
-    SearchVisitor, SnapshotError, SpatialIndex, TargetHostility, Team, TeamHostility, Teams, World,
-    WorldId, Zone,
+    Actor, AllianceError, Alliances, Axis, EntityId, EntityState, EntityVisitor, Filter, Found,
+    Game, GeometryError, IndexError, Kind, Layers, Life, LineOfSight, LinearScan, MAX_COORDINATE,
+    Measure, Metric, Miss, OptionError, Pair, Placement, Plain, PlayerHostility, Point, Region,
+    Relation, Search, SearchVisitor, Side, SnapshotError, SpatialIndex, TargetHostility, Team,
+    TeamHostility, Teams, Visibility, World, WorldId, Zone,
 };
 #[cfg(feature = "server")]
 pub use {
@@ -53,5 +57,5 @@ pub use {
 #[cfg(feature = "server")]
 #[doc(hidden)]
 pub mod for_hosts {
-    pub use crate::attack::{aim::Context, battlefield::Battlefield, plan::Choice};
+    pub use crate::attack::{aim::Context, battlefield::Battlefield, driver::Step, plan::Choice};
 }

@@ -157,11 +157,42 @@ impl<Id> Request<Id> {
     pub fn new(sequence: u32, command: Command<Id>) -> Self {
         Self { version: PROTOCOL_VERSION, sequence, command }
     }
+
+    /// The same request under another id, for a server whose ids mean nothing to its clients.
+    pub fn map_ids<New>(self, rename: impl FnOnce(Id) -> New) -> Request<New> {
+        let command = match self.command {
+            Command::Select(target) => Command::Select(rename(target)),
+            Command::Clear => Command::Clear,
+            Command::Cycle(direction, among) => Command::Cycle(direction, among),
+            Command::Assist(other) => Command::Assist(rename(other)),
+        };
+        Request { version: self.version, sequence: self.sequence, command }
+    }
 }
 
 impl<Id> Update<Id> {
     /// An update in the current version. The server makes these for you.
     pub fn new(notice: Notice<Id>) -> Self {
         Self { version: PROTOCOL_VERSION, notice }
+    }
+
+    /// The same update under other ids, for a server whose ids mean nothing to its clients.
+    pub fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> Update<New> {
+        let notice = match self.notice {
+            Notice::Reset { me, target } => {
+                Notice::Reset { me: rename(me), target: target.map(rename) }
+            }
+            Notice::MyTarget { target, reason } => {
+                Notice::MyTarget { target: target.map(rename), reason }
+            }
+            Notice::Revealed { actor, target } => {
+                Notice::Revealed { actor: rename(actor), target: target.map(rename) }
+            }
+            Notice::Forget { actor } => Notice::Forget { actor: rename(actor) },
+            Notice::Answer { sequence, requests, refusal } => {
+                Notice::Answer { sequence, requests, refusal }
+            }
+        };
+        Update { version: self.version, notice }
     }
 }

@@ -27,5 +27,6 @@ mod manual {
         selected_target: "docs/selected-target.md",
         testing: "docs/testing.md",
         threat: "docs/threat.md",
+        who_fights_whom: "docs/who-fights-whom.md",
     }
 }

@@ -27,3 +27,18 @@ pub(crate) fn count<'de, D: Deserializer<'de>>(from: D) -> Result<u32, D::Error>
         number => Err(Error::custom(format_args!("{number} is not a count"))),
     }
 }
+
+/// Reads an optional distance: any format's own "none", or a number that is bare or wrapped as RON wraps it.
+pub(crate) fn optional<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a number, or none")]
+    enum Optional {
+        Either(Option<f32>),
+    }
+
+    if !from.is_human_readable() {
+        return Option::deserialize(from);
+    }
+    // An untagged enum reads whatever is there first, and so takes every spelling.
+    Optional::deserialize(from).map(|Optional::Either(distance)| distance)
+}

@@ -48,6 +48,9 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
     /// evicted. A newcomer enters with no threat, so it cannot enter a full table.
     pub fn engage(&mut self, holder: Id, source: Id) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
         self.admit_pair(holder, source)?;
+        if !self.surroundings.can_reach(holder, source) {
+            return Ok(ThreatOutcome::Ignored);
+        }
         Ok(self.write(holder, ThreatReason::Threat, |open| {
             let outcome = match open.table.entries.position(source) {
                 Some(_) => ThreatOutcome::Updated,
@@ -80,6 +83,9 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         duration: Duration,
     ) -> Result<(), ThreatError<Id>> {
         self.admit_pair(holder, source)?;
+        if !self.surroundings.can_reach(holder, source) {
+            return Ok(());
+        }
         if let Some(table) = self.table(holder)
             && table.entries.len() >= self.options.max_entries_per_holder() as usize
             && table

@@ -18,8 +18,12 @@ impl Marks {
     /// Any of these keeps an entry however low its threat.
     pub(crate) const KEPT: Self = Self::FORCED.and(Self::of(ThreatEffect::Engaged));
     pub(crate) const SUPPRESSED: Self = Self::of(ThreatEffect::Suppressed);
+    /// The holder cannot see it, by the surroundings' two answers.
+    pub(crate) const HIDDEN: Self = Self(1 << 5);
+    pub(crate) const FOGGED: Self = Self(1 << 6);
+    pub(crate) const UNSEEN: Self = Self::HIDDEN.and(Self::FOGGED);
     /// Any of these keeps an entry from being chosen at all.
-    pub(crate) const RULED_OUT: Self = Self::of(ThreatEffect::Unavailable);
+    pub(crate) const RULED_OUT: Self = Self::of(ThreatEffect::Unavailable).and(Self::UNSEEN);
     /// Without any of these, the scores alone decide.
     pub(crate) const OVERRULING: Self = Self::FORCED.and(Self::SUPPRESSED).and(Self::RULED_OUT);
 
@@ -29,6 +33,10 @@ impl Marks {
 
     pub(crate) const fn and(self, other: Self) -> Self {
         Self(self.0 | other.0)
+    }
+
+    pub(crate) fn with(self, other: Self, is_on: bool) -> Self {
+        if is_on { self.and(other) } else { self.without(other) }
     }
 
     pub(crate) fn without(self, other: Self) -> Self {
@@ -62,7 +70,7 @@ impl<Id> Entry<Id> {
 struct Note(u32);
 
 impl Note {
-    const MARK_BITS: u32 = 6;
+    const MARK_BITS: u32 = 7;
 
     /// A hint that is too large loses its top bits, and is then merely wrong.
     #[inline]

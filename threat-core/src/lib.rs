@@ -25,6 +25,7 @@ mod open_table;
 mod options;
 mod preference;
 mod ranking;
+mod review;
 mod saving;
 mod scores;
 mod service;
@@ -33,6 +34,8 @@ mod surroundings;
 mod table;
 mod tables;
 mod time;
+#[cfg(feature = "serde")]
+mod versions;
 mod write;
 
 pub use editor::ThreatEditor;

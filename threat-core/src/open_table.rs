@@ -7,6 +7,7 @@ use crate::{
     links::Referrers,
     modifiers::Modifiers,
     options::ThreatOptions,
+    review::sighted,
     surroundings::Surroundings,
     table::{Table, ThreatEffect},
     time::Time,
@@ -24,7 +25,8 @@ pub enum ThreatOutcome<Id> {
     Evicted(Id),
     /// It fell to `forget_below` or less, and left.
     Dropped,
-    /// It was not in the table, and the amount was too small to enter with.
+    /// It was not in the table, and the amount was too small to enter with. Or the two
+    /// are in different zones.
     Ignored,
     /// The table is full, and its weakest entry is not weaker than the newcomer.
     TableFull,
@@ -50,7 +52,11 @@ impl<Id: EntityId> OpenTable<'_, Id> {
         let holder = self.holder;
         let gain = (amount * self.modifiers.multiplier(source)).min(f64::MAX);
         let redirects = self.modifiers.redirects(source).iter();
-        let redirects = redirects.filter(|redirect| redirect.to != holder);
+        // A share that cannot arrive stays with the source, or parking the receiver would shed threat.
+        let surroundings = self.surroundings;
+        let redirects = redirects.filter(|redirect| {
+            redirect.to != holder && surroundings.can_reach(holder, redirect.to)
+        });
         let sent: f64 = redirects.clone().map(|redirect| redirect.share).sum();
         let outcome = self.add(source, gain * (1.0 - sent).max(0.0), self.bonus());
         // A receiver that is sent nothing must not enter the table on the first-seen bonus alone.
@@ -101,7 +107,11 @@ impl<Id: EntityId> OpenTable<'_, Id> {
             }
         }
         let hint = self.surroundings.slot_of(entry.source);
-        self.table.entries.push(Entry { hint, ..entry });
+        self.table.entries.push(Entry {
+            hint,
+            marks: sighted(self.surroundings, self.holder, entry),
+            ..entry
+        });
         self.holders.insert(entry.source, hint, self.holder);
         outcome
     }

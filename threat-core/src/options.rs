@@ -67,6 +67,19 @@ pub struct ThreatOptions {
     /// For a host: the threat per point of healing.
     #[cfg_attr(feature = "serde", serde(alias = "HealingFactor"))]
     healing_factor: f64,
+    /// For a host: how near the healer a holder must be for healing threat, or `None` for the whole zone.
+    #[getset(skip)]
+    #[cfg_attr(
+        feature = "serde",
+        serde(alias = "HealingRange", deserialize_with = "crate::config::optional")
+    )]
+    healing_range: Option<f32>,
+    /// How many entries one sweep over sight checks, to the next whole table.
+    #[cfg_attr(
+        feature = "serde",
+        serde(alias = "MaxSightChecksPerTick", deserialize_with = "crate::config::count")
+    )]
+    max_sight_checks_per_tick: u32,
 }
 
 impl Default for ThreatOptions {
@@ -85,6 +98,8 @@ impl Default for ThreatOptions {
             drive_targeting: false,
             damage_factor: 1.0,
             healing_factor: 0.5,
+            healing_range: None,
+            max_sight_checks_per_tick: 4096,
         }
     }
 }
@@ -94,6 +109,17 @@ impl ThreatOptions {
     #[must_use]
     pub fn with_classic_margins(self) -> Self {
         self.with_melee_margin(1.1).with_ranged_margin(1.3)
+    }
+
+    /// For a host: how near the healer a holder must be for healing threat, or `None` for the whole zone.
+    pub fn healing_range(&self) -> Option<f32> {
+        self.healing_range
+    }
+
+    /// For a host: limits healing threat to holders this near the healer.
+    #[must_use]
+    pub fn with_healing_range(self, range: f32) -> Self {
+        Self { healing_range: Some(range), ..self }
     }
 
     pub(crate) fn validate(&self) -> Result<(), ThreatOptionError> {
@@ -110,6 +136,8 @@ impl ThreatOptions {
             ("melee_range", self.melee_range.into(), &from_zero),
             ("damage_factor", self.damage_factor, &from_zero),
             ("healing_factor", self.healing_factor, &from_zero),
+            ("healing_range", self.healing_range.unwrap_or(0.0).into(), &from_zero),
+            ("max_sight_checks_per_tick", self.max_sight_checks_per_tick.into(), &from_one),
         ];
         for (option, value, (allowed, expected)) in checks {
             if !allowed.contains(&value) {

@@ -20,7 +20,7 @@ pub enum Preference {
     Normal,
     /// It is suppressed.
     LastResort,
-    /// It is unavailable.
+    /// It is unavailable, or out of sight.
     Never,
 }
 
@@ -60,6 +60,16 @@ impl<Id: EntityId> TableView<'_, Id> {
     #[inline]
     pub fn forced(&self) -> Option<Id> {
         self.table.forced()
+    }
+
+    /// The target as the events have told it.
+    pub fn announced(&self) -> Option<Id> {
+        self.table.target
+    }
+
+    /// Whether it has a source that was in fog when last checked.
+    pub fn has_fog(&self) -> bool {
+        self.table.marks.any_of(Marks::FOGGED)
     }
 
     /// Where in the world its sources probably are.

@@ -9,7 +9,8 @@ use crate::{
     hinted_map::NO_SLOT,
     id::EntityId,
     modifiers::{MAX_TOTAL_SHARE, Redirect},
-    snapshot::{Saved, SavedEffect, SavedRedirect, SavedTable, ThreatSnapshot, Version},
+    review::SightSweep,
+    snapshot::{Saved, SavedEffect, SavedRedirect, SavedTable, SavedUnseen, ThreatSnapshot},
     table::Table,
     tables::ThreatTables,
     time::{END, Time, deadline, remaining},
@@ -21,12 +22,15 @@ impl<Id: EntityId> ThreatTables<Id> {
         let modified = self.modifiers.multipliers.keys().chain(self.modifiers.redirects.keys());
         let everyone =
             self.tables.iter().map(|(holder, _)| holder).chain(modified.copied()).collect();
-        self.save(&everyone, |_| true, |holder, table| Some(self.save_table(holder, table)))
+        let mut snapshot =
+            self.save(&everyone, |_| true, |holder, table| Some(self.save_table(holder, table)));
+        snapshot.0.last_sighted = self.sight_sweep.last;
+        snapshot
     }
 
     /// Replaces the whole state, clock included, and discards unread events. An error changes nothing.
     pub fn restore(&mut self, snapshot: &ThreatSnapshot<Id>) -> Result<(), ThreatSnapshotError> {
-        let Version::V1(saved) = &snapshot.0;
+        let saved = &snapshot.0;
         ensure(
             saved.clock <= END as u64 && saved.since_sweep <= saved.clock,
             "the clock is out of range",
@@ -35,6 +39,14 @@ impl<Id: EntityId> ThreatTables<Id> {
         restored.now = saved.clock as Time;
         restored.last_sweep = (saved.clock - saved.since_sweep) as Time;
         restored.load(saved)?;
+        if let Some(last) = saved.last_sighted {
+            ensure(
+                restored.table(last).is_some(),
+                "the sweep over sight is at a holder with no table",
+            )?;
+            restored.sight_sweep =
+                SightSweep { holders: Some(restored.all_holders()), last: Some(last) };
+        }
         *self = restored;
         Ok(())
     }
@@ -79,7 +91,7 @@ impl<Id: EntityId> ThreatTables<Id> {
     /// have no table or modifier here. An error changes nothing.
     #[doc(hidden)] // For targeting-hosting.
     pub fn import(&mut self, snapshot: &ThreatSnapshot<Id>) -> Result<(), ThreatSnapshotError> {
-        let Version::V1(saved) = &snapshot.0;
+        let saved = &snapshot.0;
         let taken = saved.tables.iter().any(|table| self.table(table.holder).is_some())
             || saved
                 .multipliers
@@ -123,15 +135,31 @@ impl<Id: EntityId> ThreatTables<Id> {
                 remaining: remaining(self.now, redirect.until),
             })
         });
-        ThreatSnapshot(Version::V1(Saved {
+        let tables: Vec<_> = ids.clone().filter_map(|id| save_table(id, self.table(id)?)).collect();
+        ThreatSnapshot(Saved {
+            unseen: tables.iter().flat_map(|table| self.save_unseen(table)).collect(),
+            last_sighted: None,
             clock: self.now as u64,
             since_sweep: self.now.abs_diff(self.last_sweep),
-            tables: ids.clone().filter_map(|id| save_table(id, self.table(id)?)).collect(),
+            tables,
             multipliers: ids
                 .filter_map(|id| Some((id, self.modifiers.multipliers.get(&id)?.to_bits())))
                 .collect(),
             redirects: redirects.collect(),
-        }))
+        })
+    }
+
+    fn save_unseen(&self, saved: &SavedTable<Id>) -> impl Iterator<Item = SavedUnseen<Id>> {
+        let entries = self.table(saved.holder).into_iter().flat_map(|table| table.entries.iter());
+        let is_saved = |source| saved.entries.iter().any(|&(other, _)| other == source);
+        entries
+            .filter(move |entry| entry.marks.any_of(Marks::UNSEEN) && is_saved(entry.source))
+            .map(|entry| SavedUnseen {
+                holder: saved.holder,
+                source: entry.source,
+                hidden: entry.marks.any_of(Marks::HIDDEN),
+                fogged: entry.marks.any_of(Marks::FOGGED),
+            })
     }
 
     fn save_table(&self, holder: Id, table: &Table<Id>) -> SavedTable<Id> {
@@ -159,8 +187,10 @@ impl<Id: EntityId> ThreatTables<Id> {
 
     /// Stops half-way at a fault, so it runs on scratch tables first.
     fn load(&mut self, saved: &Saved<Id>) -> Result<(), ThreatSnapshotError> {
+        let mut unseen = &saved.unseen[..];
         for saved in &saved.tables {
-            let table = self.load_table(saved)?;
+            let count = unseen.iter().take_while(|entry| entry.holder == saved.holder).count();
+            let table = self.load_table(saved, unseen.split_off(..count).unwrap_or_default())?;
             ensure(self.table(saved.holder).is_none(), "a holder has two tables")?;
             for entry in table.entries.iter() {
                 self.holders.insert(entry.source, NO_SLOT, saved.holder);
@@ -168,6 +198,7 @@ impl<Id: EntityId> ThreatTables<Id> {
             self.tables.get_or_insert_with(saved.holder, NO_SLOT, || table);
             self.reindex(saved.holder);
         }
+        ensure(unseen.is_empty(), "an unseen source has no table")?;
         for &(source, bits) in &saved.multipliers {
             let multiplier = f64::from_bits(bits);
             ensure(
@@ -194,7 +225,11 @@ impl<Id: EntityId> ThreatTables<Id> {
         Ok(())
     }
 
-    fn load_table(&self, saved: &SavedTable<Id>) -> Result<Table<Id>, ThreatSnapshotError> {
+    fn load_table(
+        &self,
+        saved: &SavedTable<Id>,
+        unseen: &[SavedUnseen<Id>],
+    ) -> Result<Table<Id>, ThreatSnapshotError> {
         let capacity = self.options.max_entries_per_holder() as usize;
         ensure(
             (1..=capacity).contains(&saved.entries.len()),
@@ -219,6 +254,13 @@ impl<Id: EntityId> ThreatTables<Id> {
             let at = at.filter(|&at| !table.entries.get(at).marks.any_of(Marks::of(effect)));
             let fault = "an effect is repeated or has no entry";
             table.start(at.ok_or(ThreatSnapshotError { fault })?, effect, deadline(self.now, left));
+        }
+        for &SavedUnseen { source, hidden, fogged, .. } in unseen {
+            let fault = "an unseen source has no entry";
+            let at = table.entries.position(source).ok_or(ThreatSnapshotError { fault })?;
+            table.entries.change_marks(at, |marks| {
+                marks.with(Marks::HIDDEN, hidden).with(Marks::FOGGED, fogged)
+            });
         }
         (table.leader, table.target) = (saved.leader, saved.target);
         table.summarise();

@@ -9,12 +9,14 @@ use crate::{
     id::EntityId,
     modifiers::{MAX_TOTAL_SHARE, Redirect},
     open_table::ThreatOutcome,
+    service::ThreatService,
     time::after,
 };
 
 impl<Id: EntityId> ThreatEditor<'_, Id> {
     /// Splits `amount` evenly over the holders that hate `helped`, as threat from `helper`, and
-    /// returns how many they are. The helper's multiplier and redirects apply.
+    /// returns how many they are. Those that cannot reach the helper, or do not
+    /// [notice](crate::Surroundings::notices_healing), are left out. Its multiplier and redirects apply.
     pub fn assist(
         &mut self,
         helper: Id,
@@ -25,7 +27,12 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         self.surroundings.admit(helper)?;
         self.surroundings.admit(helped)?;
         let mut holders = self.holders_of(helped);
-        holders.retain(|&holder| holder != helper);
+        let surroundings = self.surroundings;
+        holders.retain(|&holder| {
+            holder != helper
+                && surroundings.can_reach(holder, helper)
+                && surroundings.notices_healing(holder, helper)
+        });
         for &holder in &holders {
             self.gain(holder, helper, amount / holders.len() as f64);
         }
@@ -41,6 +48,9 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
     ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
         error::not_negative(threat)?;
         self.admit_pair(holder, source)?;
+        if !self.surroundings.can_reach(holder, source) {
+            return Ok(ThreatOutcome::Ignored);
+        }
         Ok(self.write(holder, ThreatReason::Threat, |open| open.set(source, threat)))
     }
 
@@ -71,7 +81,8 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         self.admit_pair(holder, to)?;
         let threat = self.entry_value(holder, from)?;
         let moved = threat * share;
-        if !self.contains(holder, to) && moved <= self.options.forget_below() {
+        let is_too_little = !self.contains(holder, to) && moved <= self.options.forget_below();
+        if is_too_little || !self.surroundings.can_reach(holder, to) {
             return Ok(ThreatOutcome::Ignored);
         }
         Ok(self.write(holder, ThreatReason::Threat, |open| {
@@ -83,6 +94,20 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
             }
             outcome
         }))
+    }
+
+    /// Sets the holder's whole table to 0 in one step, and says whether it had entries.
+    ///
+    /// Every entry stays, as it is [engaged](Self::engage), and so does the target. The next gain decides.
+    pub fn wipe(&mut self, holder: Id) -> bool {
+        let has_entries = self.highest(holder).is_some();
+        if has_entries {
+            self.write(holder, ThreatReason::Threat, |open| {
+                open.table.entries.values.fill(0.0);
+                open.table.engage_all();
+            });
+        }
+        has_entries
     }
 
     /// Multiplies what the source gains from now on, in every table. Losses are not multiplied.

@@ -120,6 +120,9 @@ impl<Id: EntityId> ThreatService<Id> for ThreatEditor<'_, Id> {
     ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
         error::finite(amount)?;
         self.admit_pair(holder, source)?;
+        if !self.surroundings.can_reach(holder, source) {
+            return Ok(ThreatOutcome::Ignored);
+        }
         Ok(self.gain(holder, source, amount))
     }
 
@@ -149,6 +152,9 @@ impl<Id: EntityId> ThreatService<Id> for ThreatEditor<'_, Id> {
         source: Id,
     ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
         self.admit_pair(holder, source)?;
+        if !self.surroundings.can_reach(holder, source) {
+            return Ok(ThreatOutcome::Ignored);
+        }
         Ok(self.write(holder, ThreatReason::Threat, |open| {
             let highest = open.table.entries.iter().map(|entry| entry.value).fold(0.0, f64::max);
             open.set(source, highest)

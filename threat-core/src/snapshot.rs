@@ -8,32 +8,33 @@ use crate::table::ThreatEffect;
 
 /// The state of [`ThreatTables`](crate::ThreatTables), without their options or unread events.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
-pub struct ThreatSnapshot<Id>(pub(crate) Version<Id>);
+pub struct ThreatSnapshot<Id>(pub(crate) Saved<Id>);
 
 impl<Id> ThreatSnapshot<Id> {
-    /// The same state under other ids. `rename` sees every id that the snapshot holds.
-    #[doc(hidden)] // For targeting-hosting.
+    /// The same state under other ids. `rename` sees every id that it holds, some more than once.
     pub fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> ThreatSnapshot<New> {
-        let Version::V1(saved) = self.0;
-        ThreatSnapshot(Version::V1(Saved {
-            clock: saved.clock,
-            since_sweep: saved.since_sweep,
-            tables: saved.tables.into_iter().map(|table| table.map_ids(&mut rename)).collect(),
-            multipliers: saved
-                .multipliers
-                .into_iter()
-                .map(|(id, bits)| (rename(id), bits))
-                .collect(),
-            redirects: (saved.redirects.into_iter())
-                .map(|redirect| SavedRedirect {
-                    source: rename(redirect.source),
-                    to: rename(redirect.to),
-                    share: redirect.share,
-                    remaining: redirect.remaining,
-                })
-                .collect(),
-        }))
+        let Saved { clock, since_sweep, tables, multipliers, redirects, unseen, last_sighted } =
+            self.0;
+        let tables = tables.into_iter().map(|table| table.map_ids(&mut rename)).collect();
+        let multipliers = multipliers.into_iter().map(|(id, bits)| (rename(id), bits)).collect();
+        let redirects =
+            redirects.into_iter().map(|SavedRedirect { source, to, share, remaining }| {
+                SavedRedirect { source: rename(source), to: rename(to), share, remaining }
+            });
+        let redirects = redirects.collect();
+        let unseen = unseen.into_iter().map(|SavedUnseen { holder, source, hidden, fogged }| {
+            SavedUnseen { holder: rename(holder), source: rename(source), hidden, fogged }
+        });
+        let (unseen, last_sighted) = (unseen.collect(), last_sighted.map(rename));
+        ThreatSnapshot(Saved {
+            clock,
+            since_sweep,
+            tables,
+            multipliers,
+            redirects,
+            unseen,
+            last_sighted,
+        })
     }
 }
 
@@ -46,18 +47,25 @@ macro_rules! stored {
 }
 
 stored! {
-    pub(crate) enum Version<Id> {
-        V1(Saved<Id>),
-    }
-
     pub(crate) struct Saved<Id> {
         pub(crate) clock: u64,
         pub(crate) since_sweep: u64,
         pub(crate) tables: Vec<SavedTable<Id>>,
         pub(crate) multipliers: Vec<(Id, u64)>,
         pub(crate) redirects: Vec<SavedRedirect<Id>>,
+        pub(crate) unseen: Vec<SavedUnseen<Id>>,
+        /// The holder after which the sweep over sight goes on.
+        pub(crate) last_sighted: Option<Id>,
     }
 
+    pub(crate) struct SavedUnseen<Id> {
+        pub(crate) holder: Id,
+        pub(crate) source: Id,
+        pub(crate) hidden: bool,
+        pub(crate) fogged: bool,
+    }
+
+    /// The first version has this and the rest too.
     pub(crate) struct SavedTable<Id> {
         pub(crate) holder: Id,
         /// How long ago the entries had these values.

@@ -16,6 +16,40 @@ pub trait Surroundings<Id> {
         Ok(())
     }
 
+    /// Whether the two are where they can fight, such as in one zone. A gain between two that are
+    /// not is ignored, and a [review](crate::ThreatEditor::review) drops their entries.
+    fn can_reach(&self, holder: Id, source: Id) -> bool {
+        let _ = (holder, source);
+        true
+    }
+
+    /// Whether the holder sees the source. One that it does not keeps its threat, and counts as
+    /// unavailable. It is asked on entering, in a [review](crate::ThreatEditor::review) and in a
+    /// [sweep](crate::ThreatEditor::sweep_sight).
+    fn can_see(&self, holder: Id, source: Id) -> bool {
+        let _ = (holder, source);
+        true
+    }
+
+    /// Whether the two are on one side. Only [`drop_friends`](crate::ThreatEditor::drop_friends) asks.
+    fn are_friends(&self, holder: Id, source: Id) -> bool {
+        let _ = (holder, source);
+        false
+    }
+
+    /// Whether the holder is near enough to the healer for a share of [healing](crate::ThreatEditor::assist).
+    fn notices_healing(&self, holder: Id, healer: Id) -> bool {
+        let _ = (holder, healer);
+        true
+    }
+
+    /// The part of sight that a host can ask only when it has the game's state. `None` keeps the last answer.
+    #[doc(hidden)] // For targeting-hosting.
+    fn is_fogged(&self, holder: Id, source: Id) -> Option<bool> {
+        let _ = (holder, source);
+        None
+    }
+
     /// The entity's place in a host's world, at which its table is then kept.
     #[doc(hidden)] // For targeting-hosting.
     fn slot_of(&self, entity: Id) -> u32 {

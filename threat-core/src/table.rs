@@ -121,6 +121,14 @@ impl<Id: EntityId> Table<Id> {
         self.effects.push(Running { source, effect, until });
     }
 
+    pub(crate) fn engage_all(&mut self) {
+        for at in 0..self.entries.len() {
+            if !self.entries.get(at).marks.any_of(Marks::of(ThreatEffect::Engaged)) {
+                self.start(at, ThreatEffect::Engaged, NEVER);
+            }
+        }
+    }
+
     pub(crate) fn stop_where(&mut self, ends: impl Fn(&Running<Id>) -> bool) {
         for ended in self.effects.extract_if(.., |running| ends(running)) {
             let at = self.entries.position(ended.source);

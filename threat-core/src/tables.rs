@@ -14,6 +14,7 @@ use crate::{
     links::Referrers,
     modifiers::Modifiers,
     options::ThreatOptions,
+    review::SightSweep,
     table::{Table, ThreatEffect},
     time::Time,
 };
@@ -32,6 +33,7 @@ pub struct ThreatTables<Id> {
     /// By source.
     pub(crate) holders: Referrers<Id>,
     pub(crate) indexes: Indexes<Id>,
+    pub(crate) sight_sweep: SightSweep<Id>,
     pub(crate) modifiers: Modifiers<Id>,
     /// A list of holders that is empty between calls, and is kept for its memory.
     pub(crate) scratch: Vec<Id>,
@@ -96,6 +98,13 @@ impl<Id: EntityId> ThreatTables<Id> {
         entry.is_some_and(|entry| entry.marks.any_of(Marks::of(effect)))
     }
 
+    /// Whether the source is in the holder's table and out of its sight, as last checked. It then
+    /// counts as unavailable, whether or not that effect is running.
+    pub fn is_unseen(&self, holder: Id, source: Id) -> bool {
+        let entry = self.table(holder).and_then(|table| self.live_entry(table, source));
+        entry.is_some_and(|entry| entry.marks.any_of(Marks::UNSEEN))
+    }
+
     /// The holder's target, if a taunt or a fixation is what makes it so.
     pub fn forced_target(&self, holder: Id) -> Option<Id> {
         self.table(holder)?.forced()
@@ -120,6 +129,7 @@ impl<Id: EntityId> ThreatTables<Id> {
                 contested: BTreeSet::new(),
                 events: Events::new(),
             },
+            sight_sweep: SightSweep { holders: None, last: None },
             modifiers: Modifiers::new(),
             scratch: Vec::new(),
         }
@@ -127,7 +137,8 @@ impl<Id: EntityId> ThreatTables<Id> {
 
     #[inline]
     pub(crate) fn table(&self, holder: Id) -> Option<&Table<Id>> {
-        self.tables.get(holder, NO_SLOT)
+        // Only a panic in the surroundings can leave an empty one behind.
+        self.tables.get(holder, NO_SLOT).filter(|table| !table.entries.is_empty())
     }
 
     pub(crate) fn value(&self, holder: Id, source: Id) -> Option<f64> {

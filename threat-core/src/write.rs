@@ -12,10 +12,12 @@ use crate::{
 };
 
 /// One table and all that a change to it touches, so that its holder is looked up once.
-struct Writer<'a, Id> {
+struct Writer<'a, Id: EntityId> {
     open: OpenTable<'a, Id>,
     now: Time,
     indexes: &'a mut Indexes<Id>,
+    /// The reason for the change that is under way.
+    changing: Option<ThreatReason>,
 }
 
 impl<Id: EntityId> ThreatTables<Id> {
@@ -71,15 +73,19 @@ impl<Id: EntityId> ThreatTables<Id> {
         surroundings: &dyn Surroundings<Id>,
         work: impl FnOnce(&mut Writer<'_, Id>) -> R,
     ) -> R {
-        let Self { now, options, decay, holders, modifiers, indexes, tables, .. } = self;
+        let Self { now, options, decay, holders, modifiers, indexes, tables, sight_sweep, .. } =
+            self;
         let table =
             tables.get_or_insert_with(holder, surroundings.slot_of(holder), || Table::new(*now));
         let open = OpenTable { holder, table, holders, options, decay, modifiers, surroundings };
-        let mut writer = Writer { open, now: *now, indexes };
+        let mut writer = Writer { open, now: *now, indexes, changing: None };
         let result = work(&mut writer);
-        if writer.open.table.entries.is_empty() {
+        let is_empty = writer.open.table.entries.is_empty();
+        drop(writer);
+        if is_empty {
             tables.remove(holder);
         }
+        sight_sweep.note(holder, !is_empty);
         indexes.expiries.make_room(tables);
         result
     }
@@ -125,12 +131,15 @@ impl<Id: EntityId> Writer<'_, Id> {
         if effect_end != NEVER {
             self.indexes.effect_ends.remove(&(effect_end, holder));
         }
+        self.changing = Some(reason);
         let result = change(&mut self.open);
-        self.settle(reason);
+        self.changing = None;
+        // An expiry moves nobody past a margin. A switch that melee causes gets its own event.
+        self.settle(reason, reason != ThreatReason::Expired);
         result
     }
 
-    fn settle(&mut self, reason: ThreatReason) {
+    fn settle(&mut self, reason: ThreatReason, open_to_challenge: bool) {
         let OpenTable { holder, options, decay, surroundings, .. } = self.open;
         self.open.remove_where(|entry| !decay.spares(entry));
         self.open.table.summarise();
@@ -138,11 +147,10 @@ impl<Id: EntityId> Writer<'_, Id> {
         // old target is still a valid one, so nothing else is left undone.
         self.reindex();
         let table = &mut *self.open.table;
-        // An expiry moves nobody past a margin. A switch that melee causes gets its own event.
-        let new = if reason == ThreatReason::Expired {
-            table.choose_unchallenged(table.entries.iter())
-        } else {
+        let new = if open_to_challenge {
             table.choose_challenged(options, |source| surroundings.in_melee(holder, source))
+        } else {
+            table.choose_unchallenged(table.entries.iter())
         };
         let previous = core::mem::replace(&mut table.target, new);
         if new != previous {
@@ -173,6 +181,16 @@ impl<Id: EntityId> Writer<'_, Id> {
             (false, true) => _ = self.indexes.contested.insert(*holder),
             (true, false) => _ = self.indexes.contested.remove(holder),
             _ => {}
+        }
+    }
+}
+
+/// If the surroundings panic in the middle of a change, the table is left whole with what was done.
+impl<Id: EntityId> Drop for Writer<'_, Id> {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some(reason) = self.changing {
+            self.settle(reason, false);
         }
     }
 }

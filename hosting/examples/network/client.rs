@@ -8,7 +8,7 @@ use std::{
 use anyhow::Result;
 use renet::{ConnectionConfig, DefaultChannel, RenetClient};
 use renet_netcode::{ClientAuthentication, NetcodeClientTransport};
-use targeting_hosting::SelectionMirror;
+use targeting_hosting::{SelectionMirror, Update};
 
 use crate::server::PROTOCOL_ID;
 
@@ -43,13 +43,10 @@ impl Client {
         self.transport.update(dt, &mut self.renet)?;
         if self.renet.is_connected() {
             while let Some(bytes) = self.renet.receive_message(DefaultChannel::ReliableOrdered) {
-                self.mirror.apply(postcard::from_bytes(&bytes)?)?;
+                self.mirror.apply(Update::from_bytes(&bytes)?)?;
             }
             while let Some(request) = self.mirror.poll_request() {
-                self.renet.send_message(
-                    DefaultChannel::ReliableOrdered,
-                    postcard::to_allocvec(&request)?,
-                );
+                self.renet.send_message(DefaultChannel::ReliableOrdered, request.to_bytes()?);
             }
             self.transport.send_packets(&mut self.renet)?;
         }

@@ -8,7 +8,7 @@ use std::{
 use anyhow::Result;
 use renet::{ConnectionConfig, DefaultChannel, RenetServer, ServerEvent};
 use renet_netcode::{NetcodeServerTransport, ServerAuthentication, ServerConfig};
-use targeting_hosting::Host;
+use targeting_hosting::{Host, MessageError, Request};
 
 pub const PROTOCOL_ID: u64 = 7;
 
@@ -54,20 +54,20 @@ impl Server {
             while let Some(bytes) =
                 self.renet.receive_message(actor, DefaultChannel::ReliableOrdered)
             {
-                match postcard::from_bytes(&bytes) {
+                match Request::from_bytes(&bytes) {
                     Ok(request) => self.host.selection_mut(&()).handle_request(actor, request)?,
-                    // The channel is reliable, so bytes that do not decode come from a broken client.
+                    // A real game would tell the player to update.
+                    Err(error @ MessageError::UnsupportedVersion(_)) => {
+                        eprintln!("client {actor}: {error}")
+                    }
+                    // The channel is reliable, so other bytes that do not decode come from a broken client.
                     Err(_) => self.renet.disconnect(actor),
                 }
             }
         }
         self.host.tick(dt, &mut ());
         while let Some((actor, update)) = self.host.poll_update() {
-            self.renet.send_message(
-                actor,
-                DefaultChannel::ReliableOrdered,
-                postcard::to_allocvec(&update)?,
-            );
+            self.renet.send_message(actor, DefaultChannel::ReliableOrdered, update.to_bytes()?);
         }
         self.transport.send_packets(&mut self.renet);
         Ok(())

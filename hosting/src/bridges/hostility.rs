@@ -1,101 +1,75 @@
-//! The hostility that a host goes by: the game's own or a stock one, with what the host adds to it.
+//! The hostility that a host goes by, and how threat adds to it.
 
-use std::any::TypeId;
+use std::ops::{Deref, DerefMut};
 
 use selection_core::{
-    EntityId, EntityState, Game, Kind, Pair, PlayerHostility, Relation, TargetHostility,
-    TeamHostility, Teams, internal::Placed,
+    EntityId, EntityState, Game, Pair, Relation, Side, TargetHostility, Teams,
+    internal::{Grudges, slots::NO_SLOT},
 };
 use threat_core::ThreatTables;
 
-use crate::seams::Seams;
+pub(crate) type BoxedHostility<Id, G> = Box<dyn TargetHostility<Id, G> + Send + Sync>;
 
-/// The stock rules are known by name, so that they cost no call and no [`Pair`].
-pub(crate) enum Factions<Id, G: Game> {
-    Default,
-    Teams,
-    Own(Box<dyn TargetHostility<Id, G> + Send + Sync>),
+pub(crate) type Hint<Id, G> =
+    Box<dyn Fn(&<G as Game>::State<'_, '_>, &EntityState<Id>, Side) -> bool + Send + Sync>;
+
+/// A game's hostility, with a hint that was given apart.
+pub(crate) struct Hinted<Id, G: Game> {
+    pub(crate) hostility: BoxedHostility<Id, G>,
+    pub(crate) hint: Hint<Id, G>,
 }
 
-impl<Id, G: Game> Factions<Id, G> {
-    pub(crate) fn of<H: TargetHostility<Id, G> + Send + Sync + 'static>(hostility: H) -> Self {
-        if TypeId::of::<H>() == TypeId::of::<TeamHostility>() {
-            Self::Teams
-        } else {
-            Self::Own(Box::new(hostility))
-        }
-    }
-}
-
-pub(crate) struct Hostility<'a, Id, G: Game> {
-    pub(crate) seams: &'a Seams<Id, G>,
-    /// The tables whose grudges count, if any do.
-    pub(crate) threat: Option<&'a ThreatTables<Id>>,
-}
-
-impl<Id: EntityId, G: Game> Hostility<'_, Id, G> {
-    #[inline(always)]
-    pub(crate) fn between(
-        &self,
-        game: &G::State<'_, '_>,
-        source: &Placed<Id>,
-        target: &Placed<Id>,
-    ) -> Relation {
-        // Projectiles and loot stay out of fights, so that a game's hostility needs only faction rules.
-        if self.seams.exclude_non_combatants
-            && matches!(target.state.kind, Kind::Projectile | Kind::Loot)
-        {
-            return Relation::Neutral;
-        }
-        match &self.seams.factions {
-            Factions::Teams => {
-                TargetHostility::<Id, G>::relation(&TeamHostility, game, &source.pair(target))
-            }
-            Factions::Own(own) => own.relation(game, &source.pair(target)),
-            Factions::Default => match TargetHostility::<Id, G>::relation(
-                &PlayerHostility,
-                game,
-                &source.pair(target),
-            ) {
-                // Mobs leave players alone, so without its grudges a mob would not fight back.
-                Relation::Friendly | Relation::Neutral if self.has_grudge(source.id, target.id) => {
-                    Relation::Hostile
-                }
-                relation => relation,
-            },
-        }
-    }
-
-    #[inline]
-    pub(crate) fn teams_for(&self, source: &EntityState<Id>) -> Teams {
-        match &self.seams.factions {
-            Factions::Default => Teams::Any,
-            Factions::Teams => TargetHostility::<Id, G>::enemy_teams(&TeamHostility, source),
-            Factions::Own(own) => own.enemy_teams(source),
-        }
-    }
-
-    fn has_grudge(&self, holder: Id, source: Id) -> bool {
-        self.threat.is_some_and(|threat| {
-            threat.options().drive_targeting() && threat.contains(holder, source)
-        })
-    }
-}
-
-impl<Id: EntityId, G: Game> TargetHostility<Id, G> for Hostility<'_, Id, G> {
+impl<Id, G: Game> TargetHostility<Id, G> for Hinted<Id, G> {
     fn relation(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> Relation {
-        let (source, target) = Placed::both(pair);
-        self.between(game, &source, &target)
+        self.hostility.relation(game, pair)
     }
 
     fn enemy_teams(&self, source: &EntityState<Id>) -> Teams {
-        self.teams_for(source)
+        self.hostility.enemy_teams(source)
+    }
+
+    fn may_be_hostile(
+        &self,
+        game: &G::State<'_, '_>,
+        source: &EntityState<Id>,
+        side: Side,
+    ) -> bool {
+        (self.hint)(game, source, side)
     }
 }
 
-/// The hostility without any grudges.
-impl<Id: EntityId, G: Game> TargetHostility<Id, G> for Seams<Id, G> {
-    fn relation(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> Relation {
-        Hostility { seams: self, threat: None }.relation(game, pair)
+/// The threat tables under a name of this crate's, so that they can answer for their grudges.
+#[derive(Clone, Debug)]
+pub(crate) struct Threat<Id>(pub(crate) ThreatTables<Id>);
+
+impl<Id: EntityId> Threat<Id> {
+    /// Grudges count only where threat drives weapons.
+    #[inline]
+    pub(crate) fn grudges(&self) -> Option<&dyn Grudges<Id>> {
+        if self.options().drive_targeting() { Some(self) } else { None }
+    }
+}
+
+impl<Id: EntityId> Grudges<Id> for Threat<Id> {
+    fn has_any(&self, holder: Id) -> bool {
+        self.view(holder, NO_SLOT).is_some()
+    }
+
+    fn has(&self, holder: Id, source: Id) -> bool {
+        self.contains(holder, source)
+    }
+}
+
+impl<Id> Deref for Threat<Id> {
+    type Target = ThreatTables<Id>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<Id> DerefMut for Threat<Id> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
     }
 }

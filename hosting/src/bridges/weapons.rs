@@ -4,8 +4,8 @@
 use std::ops::ControlFlow;
 
 use selection_core::{
-    EntityId, Game, Metric, Relation, Search, SearchVisitor, Teams, World,
-    internal::{Placed, prefetch, slots::Slot},
+    EntityId, Game, World,
+    internal::{Placed, Referee, prefetch, slots::Slot},
 };
 use targeting_core::{
     Rule, Selections, Standing,
@@ -13,7 +13,7 @@ use targeting_core::{
 };
 use threat_core::ThreatTables;
 
-use super::{drive_targeting, hostility::Hostility};
+use super::drive_targeting;
 use crate::{seams::Seams, world::HostWorld};
 
 /// How many of a table's sources are fetched ahead.
@@ -24,15 +24,11 @@ pub(crate) struct WeaponBridges<'a, 'w, 's, Id, G: Game> {
     pub(crate) threat: &'a ThreatTables<Id>,
     pub(crate) selections: &'a Selections<Id>,
     pub(crate) seams: &'a Seams<Id, G>,
+    pub(crate) referee: Referee<'a, Id, G>,
     pub(crate) game: &'a G::State<'w, 's>,
 }
 
 impl<Id: EntityId, G: Game> WeaponBridges<'_, '_, '_, Id, G> {
-    #[inline]
-    fn hostility(&self) -> Hostility<'_, Id, G> {
-        Hostility { seams: self.seams, threat: Some(self.threat) }
-    }
-
     #[inline]
     fn offer_all(
         &self,
@@ -54,8 +50,12 @@ impl<Id: EntityId, G: Game> WeaponBridges<'_, '_, '_, Id, G> {
         }
         // The selection is checked again, since the sweep may not have reached it.
         if selections.options().drive_auto_attack()
-            && let Some(selected) =
-                selections.valid_target_of(attacker.id, world, seams.for_selection(), game)
+            && let Some(selected) = selections.valid_target_of(
+                attacker.id,
+                world,
+                seams.for_selection(self.referee),
+                game,
+            )
         {
             visit(Choice::new(selected, Rule::Selection))?;
         }
@@ -72,28 +72,15 @@ impl<Id: EntityId, G: Game> Battlefield<Id> for WeaponBridges<'_, '_, '_, Id, G>
     }
 
     #[inline]
-    fn metric(&self) -> Metric {
-        Metric::of(self.world)
+    fn world(&self) -> &(impl World<Id> + ?Sized) {
+        self.world
     }
 
     #[inline]
-    fn search(&self, search: &Search, visitor: &mut dyn SearchVisitor<Id>) {
-        self.world.search(search, visitor);
-    }
-
-    #[inline]
-    fn sees(&self, attacker: &Placed<Id>, target: &Placed<Id>) -> bool {
-        !self.world.is_hidden(target.id, attacker.id)
-    }
-
-    #[inline(always)]
-    fn relation(&self, attacker: &Placed<Id>, target: &Placed<Id>) -> Relation {
-        self.hostility().between(self.game, attacker, target)
-    }
-
-    #[inline]
-    fn enemy_teams(&self, attacker: &Placed<Id>) -> Teams {
-        self.hostility().teams_for(&attacker.state)
+    fn rules_out(&self, attacker: &Placed<Id>, target: &Placed<Id>) -> bool {
+        self.seams.orders.as_ref().is_some_and(|orders| {
+            orders.standing(self.game, &attacker.pair(target)) == Standing::Unavailable
+        })
     }
 
     #[inline]

@@ -54,11 +54,6 @@ impl<Id: EntityId> Simulation<Id> {
         }
         Ok(())
     }
-
-    /// Slots are not stored, so loaded tables learn them now, and are then as quick as any.
-    pub(crate) fn adopt_slots(&mut self, entities: &[SavedEntity<Id>]) {
-        entities.iter().for_each(|entity| self.pieces.threat.adopt_slots(entity.id, &self.world));
-    }
 }
 
 impl<Id: EntityId> SavedEntity<Id> {

@@ -2,7 +2,11 @@
 //!
 //! Floats are kept as bits.
 
-use selection_core::{AbilitySnapshot, ability_parts::SavedCooldown, internal::SavedKind};
+use selection_core::{
+    AbilitySnapshot, Relation,
+    ability_parts::SavedCooldown,
+    internal::{SavedKind, map_all},
+};
 use targeting_core::{AttackSnapshot, SelectionSnapshot};
 use threat_core::ThreatSnapshot;
 
@@ -24,6 +28,8 @@ selection_core::stored! {
         pub(crate) tag: SnapshotTag,
         pub(crate) world: Saved<Id>,
         pub(crate) abilities: Option<AbilitySnapshot<Id>>,
+        /// `None` while they are as the host was built.
+        pub(crate) alliances: Option<SavedAlliances>,
     }
 
     pub(crate) struct SavedGroup<Id> {
@@ -38,6 +44,27 @@ selection_core::stored! {
         pub(crate) threat: Option<ThreatSnapshot<Id>>,
         pub(crate) attackers: Option<AttackSnapshot<Id>>,
         pub(crate) selections: Option<SelectionSnapshot<Id>>,
+        pub(crate) unsettled: SavedUnsettled<Id>,
+    }
+
+    /// What the next tick must settle.
+    pub(crate) struct SavedUnsettled<Id> {
+        pub(crate) moved: Vec<Id>,
+        pub(crate) turned: Vec<Id>,
+        pub(crate) diplomacy: bool,
+        /// Everyone counts as having moved, since the first version let threat cross zones.
+        pub(crate) everyone: bool,
+    }
+
+    pub(crate) struct SavedAlliances {
+        pub(crate) otherwise: SavedRelation,
+        pub(crate) pairs: Vec<(u32, u32, SavedRelation)>,
+    }
+
+    pub(crate) enum SavedRelation {
+        Friendly,
+        Neutral,
+        Hostile,
     }
 
     /// The first version has this too, with all that is in it.
@@ -63,6 +90,21 @@ selection_core::stored! {
     }
 }
 
+selection_core::mirrored!(SavedRelation = Relation { Friendly, Neutral, Hostile });
+
+impl<Id> HostSnapshot<Id> {
+    /// The same state under other ids, for a process in which the saved ones mean nothing.
+    ///
+    /// `rename` sees every id that it holds, some more than once, and must give each its own new one.
+    /// Ties go by id, so the fight goes on alike only if the new ids are in the same order.
+    pub fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> HostSnapshot<New> {
+        let SavedHost { tag, world, abilities, alliances } = self.0;
+        let world = world.map_ids(&mut rename);
+        let abilities = abilities.map(|abilities| abilities.map_ids(rename));
+        HostSnapshot(SavedHost { tag, world, abilities, alliances })
+    }
+}
+
 impl<Id> Saved<Id> {
     pub(crate) fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> Saved<New> {
         let entities = self.entities.into_iter().map(|entity| SavedEntity {
@@ -77,6 +119,12 @@ impl<Id> Saved<Id> {
             threat: self.threat.map(|piece| piece.map_ids(&mut rename)),
             attackers: self.attackers.map(|piece| piece.map_ids(&mut rename)),
             selections: self.selections.map(|piece| piece.map_ids(&mut rename)),
+            unsettled: SavedUnsettled {
+                moved: map_all(self.unsettled.moved, &mut rename),
+                turned: map_all(self.unsettled.turned, &mut rename),
+                diplomacy: self.unsettled.diplomacy,
+                everyone: self.unsettled.everyone,
+            },
         }
     }
 }

@@ -31,7 +31,12 @@ selection_core::stored! {
 
 impl<Id> SavedHost<Id> {
     pub(crate) fn upgrade(self) -> v2::SavedHost<Id> {
-        v2::SavedHost { tag: SnapshotTag, world: self.world.upgrade(), abilities: self.abilities }
+        v2::SavedHost {
+            tag: SnapshotTag,
+            world: self.world.upgrade(),
+            abilities: self.abilities,
+            alliances: None,
+        }
     }
 }
 
@@ -44,6 +49,12 @@ impl<Id> SavedGroup<Id> {
 impl<Id> Saved<Id> {
     fn upgrade(self) -> v2::Saved<Id> {
         let Self { entities, threat, attackers, selections } = self;
-        v2::Saved { entities, threat, attackers, selections }
+        let unsettled = v2::SavedUnsettled {
+            moved: Vec::new(),
+            turned: Vec::new(),
+            diplomacy: false,
+            everyone: threat.is_some(),
+        };
+        v2::Saved { entities, threat, attackers, selections, unsettled }
     }
 }

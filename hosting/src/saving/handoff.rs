@@ -2,7 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use selection_core::{EntityId, Game, ability_parts::SavedCooldown, internal::checks::ensure};
+use selection_core::{
+    EntityId, Game,
+    ability_parts::SavedCooldown,
+    internal::{checks::ensure, map_all},
+};
 
 use super::{
     format::{Handoff, Saved, SavedEntity, SavedGroup},
@@ -65,7 +69,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         group: impl IntoIterator<Item = Id>,
     ) -> Result<Export<Id>, WorldError<Id>> {
         let (sim, group) = (&self.sim, BTreeSet::from_iter(group));
-        let Pieces { threat, attackers, selections, abilities } = &sim.pieces;
+        let Pieces { threat, attackers, selections, abilities, .. } = &sim.pieces;
         let mut dropped = BTreeSet::new();
         let mut report = |kind, pairs: Vec<(Id, Id)>| {
             let crossing =
@@ -108,6 +112,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
             threat: sim.capabilities.has(Piece::Threat).then_some(threat.0),
             attackers: sim.capabilities.has(Piece::Targeting).then_some(attackers.0),
             selections: sim.capabilities.has(Piece::Selection).then_some(selected.0),
+            unsettled: sim.unsettled.save(|id| group.contains(id)),
         };
         let cooldowns = abilities.export(&group);
         let handoff = Handoff(SavedGroup { tag: HandoffTag, group: saved, cooldowns });
@@ -129,13 +134,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         group.clone().map_ids(|id| closed &= names.contains_key(&id));
         ensure(closed, "it refers to an entity that it does not hold")?;
         let group = group.clone().map_ids(|id| names[&id]);
-        let cooldowns: Vec<_> = (cooldowns.iter())
-            .map(|cooldown| SavedCooldown {
-                entity: names[&cooldown.entity],
-                ability: cooldown.ability.clone(),
-                remaining: cooldown.remaining,
-            })
-            .collect();
+        let cooldowns = map_all(cooldowns.clone(), |cooldown| cooldown.map_ids(|id| names[&id]));
 
         let (mut pieces, _) = self.try_out(&group)?;
         if !cooldowns.is_empty() {
@@ -162,7 +161,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     ) -> Result<(), RestoreError<Id>> {
         self.sim.gather_events();
         self.sim.load_entities(&group.entities)?;
-        let Pieces { threat, attackers, selections, abilities } = &mut self.sim.pieces;
+        let Pieces { threat, attackers, selections, abilities, .. } = &mut self.sim.pieces;
         group.threat.iter().try_for_each(|saved| threat.import(saved))?;
         group.selections.iter().for_each(|saved| selections.import(saved));
         match &group.attackers {
@@ -172,7 +171,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
             }),
         }
         abilities.import(cooldowns)?;
-        self.sim.adopt_slots(&group.entities);
+        self.sim.take_up(group);
         Ok(())
     }
 }

@@ -7,6 +7,7 @@ pub(crate) mod format;
 #[cfg(feature = "serde")]
 mod format_v1;
 pub(crate) mod handoff;
+mod sides;
 pub(crate) mod snapshot;
 mod tag;
 pub(crate) mod trial;

@@ -51,6 +51,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
                 referred.iter().filter(|&&id| pieces.selections.last_target_of(id).is_some()),
             );
         }
+        referred.extend(saved.unsettled.moved.iter().chain(&saved.unsettled.turned));
         let hidden_from = saved.entities.iter().flat_map(|entity| &entity.hidden_from);
         all_present(&alive, referred.iter().chain(&living).chain(hidden_from).copied())?;
         ensure(

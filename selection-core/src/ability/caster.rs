@@ -110,7 +110,7 @@ impl<Id: EntityId, S: Stage<Id>> Caster<Id, S> {
 
     fn carry_out(&mut self, attempt: &Attempt<Id>) -> Result<(), ActivationError<Id>> {
         self.0.judge(attempt)?;
-        let (entry, entity) = (&attempt.entry, attempt.source.0);
+        let (entry, entity) = (&attempt.entry, attempt.source.id);
         for cost in entry.ability.costs.iter().filter(|cost| !attempt.paid && cost.amount > 0.0) {
             self.0.pay(&Charge { entity, attribute: &cost.attribute, amount: cost.amount });
         }
@@ -121,7 +121,7 @@ impl<Id: EntityId, S: Stage<Id>> Caster<Id, S> {
         self.0.apply(&Cast::new(
             &entry.name,
             Subject::Entity(entity),
-            attempt.target.map(|(id, _)| id),
+            attempt.target.map(|target| target.id),
         ));
         Ok(())
     }

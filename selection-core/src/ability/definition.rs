@@ -14,7 +14,10 @@ use crate::{error::OptionError, internal::checks, space::search::Life};
 )]
 #[must_use]
 pub struct Ability {
-    #[cfg_attr(feature = "serde", serde(alias = "Policy"))]
+    #[cfg_attr(
+        feature = "serde",
+        serde(alias = "Policy", deserialize_with = "crate::internal::config::optional")
+    )]
     pub(crate) policy: Option<String>,
     #[cfg_attr(
         feature = "serde",
@@ -210,7 +213,10 @@ pub struct AbilityPolicy {
     pub(crate) needs_target: bool,
     #[cfg_attr(feature = "serde", serde(alias = "Targets"))]
     pub(crate) targets: Vec<Affinity>,
-    #[cfg_attr(feature = "serde", serde(alias = "Range"))]
+    #[cfg_attr(
+        feature = "serde",
+        serde(alias = "Range", deserialize_with = "crate::internal::config::optional")
+    )]
     pub(crate) range: Option<f32>,
     /// The full angle around the source's facing that the target must be in.
     #[getset(get_copy = "pub", set_with = "pub")]

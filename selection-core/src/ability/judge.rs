@@ -9,10 +9,10 @@ use super::{
     seams::{AbilityCheck, AbilityStore, CheckCall, Lookup},
 };
 use crate::{
-    entity::{EntityState, Pair},
     game::Game,
-    hostility::{Relation, TargetHostility},
+    hostility::Relation,
     id::{EntityId, Subject},
+    internal::{Barrier, Placed, Referee},
     sight::LineOfSight,
     space::{
         geometry::Metric,
@@ -27,8 +27,8 @@ type Verdict<Id, T = ()> = Result<T, ActivationError<Id>>;
 #[derive(Clone, Debug)]
 pub struct Attempt<Id> {
     pub(crate) entry: Arc<AbilityEntry>,
-    pub(crate) source: (Id, EntityState<Id>),
-    pub(crate) target: Option<(Id, EntityState<Id>)>,
+    pub(crate) source: Placed<Id>,
+    pub(crate) target: Option<Placed<Id>>,
     /// An earlier target of the same call started the cooldown.
     pub(crate) cooldown_started: bool,
     /// An earlier target of the same call paid for all.
@@ -46,11 +46,11 @@ impl<Id: EntityId> Attempt<Id> {
             Arc::clone(registry.ok_or(ActivationError::Disabled)?.entry(&activation.ability)?);
         let find = |subject: Subject<Id>, unknown: fn(Id) -> ActivationError<Id>| {
             let id = subject.resolve(world).map_err(ActivationError::UnresolvedActor)?;
-            Ok((id, world.entity(id).ok_or(unknown(id))?))
+            Placed::find(world, id).ok_or(unknown(id))
         };
         let source = find(activation.source, ActivationError::UnknownSource)?;
-        if !source.1.alive {
-            return Err(ActivationError::SourceDead(source.0));
+        if !source.state.alive {
+            return Err(ActivationError::SourceDead(source.id));
         }
         let target = activation
             .target
@@ -61,8 +61,8 @@ impl<Id: EntityId> Attempt<Id> {
 
     /// The activation with ids in place of actors.
     pub fn resolved(&self) -> Activation<Id> {
-        let target = self.target.map(|target| Subject::Entity(target.0));
-        Activation { target, ..Activation::new(&*self.entry.name, self.source.0) }
+        let target = self.target.map(|target| Subject::Entity(target.id));
+        Activation { target, ..Activation::new(&*self.entry.name, self.source.id) }
     }
 }
 
@@ -71,7 +71,7 @@ impl<Id: EntityId> Attempt<Id> {
 pub struct Judge<'a, 'w, 's, Id: EntityId, G: Game> {
     pub registry: &'a AbilityRegistry<Id>,
     pub world: &'a dyn World<Id>,
-    pub hostility: &'a dyn TargetHostility<Id, G>,
+    pub referee: Referee<'a, Id, G>,
     pub line_of_sight: &'a dyn LineOfSight<Id, G>,
     pub check: &'a dyn AbilityCheck<Id, G>,
     pub store: &'a dyn AbilityStore<Id, G>,
@@ -82,7 +82,7 @@ impl<Id: EntityId, G: Game> Judge<'_, '_, '_, Id, G> {
     /// Cheap rules go first, and the line of sight last.
     pub fn judge(&self, attempt: &Attempt<Id>) -> Verdict<Id> {
         let AbilityEntry { name, ability, policy } = &*attempt.entry;
-        let source = attempt.source.0;
+        let source = attempt.source.id;
         let cooldown = self.registry.cooldown_left(source, name);
         if !attempt.cooldown_started && !cooldown.is_zero() {
             return Err(ActivationError::OnCooldown(cooldown));
@@ -90,12 +90,11 @@ impl<Id: EntityId, G: Game> Judge<'_, '_, '_, Id, G> {
         if !attempt.paid {
             self.meets(source, &ability.source)?;
         }
-        let pair = attempt.target.map(|target| Pair::new(attempt.source, target));
-        match &pair {
-            Some(pair) => {
-                self.may_target(pair, policy)?;
-                self.reaches(pair, policy)?;
-                self.meets(pair.target, &ability.target)?;
+        match &attempt.target {
+            Some(target) => {
+                self.may_target(&attempt.source, target, policy)?;
+                self.reaches(&attempt.source, target, policy)?;
+                self.meets(target.id, &ability.target)?;
             }
             None if policy.needs_target => return Err(ActivationError::NeedsTarget),
             None => {}
@@ -106,39 +105,48 @@ impl<Id: EntityId, G: Game> Judge<'_, '_, '_, Id, G> {
             }
         }
         for check in &policy.checks {
-            let call =
-                CheckCall { check, ability: name, source, target: pair.map(|pair| pair.target) };
+            let call = CheckCall {
+                check,
+                ability: name,
+                source,
+                target: attempt.target.map(|target| target.id),
+            };
             if !self.check.passes(self.game, &call) {
                 return Err(ActivationError::CheckFailed(check.clone()));
             }
         }
-        match pair.filter(|pair| policy.line_of_sight && pair.target != source) {
-            Some(pair) if !self.line_of_sight.is_clear(self.game, &pair) => {
-                Err(ActivationError::NoLineOfSight(pair.target))
-            }
-            _ => Ok(()),
+        if let Some(target) = &attempt.target
+            && policy.line_of_sight
+            && target.id != source
+            && !self.line_of_sight.is_clear(self.game, &attempt.source.pair(target))
+        {
+            return Err(ActivationError::NoLineOfSight(target.id));
         }
+        Ok(())
     }
 
-    fn may_target(&self, pair: &Pair<Id>, policy: &AbilityPolicy) -> Verdict<Id> {
-        let target = pair.target;
-        if pair.source_state.zone != pair.target_state.zone {
-            return Err(ActivationError::OtherZone(target));
+    fn may_target(
+        &self,
+        source: &Placed<Id>,
+        target: &Placed<Id>,
+        policy: &AbilityPolicy,
+    ) -> Verdict<Id> {
+        match self.referee.meets(self.world, self.game, source, target) {
+            Err(Barrier::OtherZone) => return Err(ActivationError::OtherZone(target.id)),
+            Err(Barrier::Unseen) if !policy.allow_hidden => {
+                return Err(ActivationError::Hidden(target.id));
+            }
+            _ => {}
         }
-        if !policy.allow_hidden
-            && target != pair.source
-            && self.world.is_hidden(target, pair.source)
+        check_life(policy, target.id, target.state.alive)?;
+        let affinity = match (target.id != source.id)
+            .then(|| self.referee.relation(self.game, source, target))
         {
-            return Err(ActivationError::Hidden(target));
-        }
-        check_life(policy, target, pair.target_state.alive)?;
-        let affinity =
-            match (target != pair.source).then(|| self.hostility.relation(self.game, pair)) {
-                None => Affinity::Oneself,
-                Some(Relation::Friendly) => Affinity::Friendly,
-                Some(Relation::Neutral) => Affinity::Neutral,
-                Some(Relation::Hostile) => Affinity::Hostile,
-            };
+            None => Affinity::Oneself,
+            Some(Relation::Friendly) => Affinity::Friendly,
+            Some(Relation::Neutral) => Affinity::Neutral,
+            Some(Relation::Hostile) => Affinity::Hostile,
+        };
         if policy.targets.contains(&affinity) {
             Ok(())
         } else {
@@ -146,8 +154,13 @@ impl<Id: EntityId, G: Game> Judge<'_, '_, '_, Id, G> {
         }
     }
 
-    fn reaches(&self, pair: &Pair<Id>, policy: &AbilityPolicy) -> Verdict<Id> {
-        let Pair { source_state: from, target_state: to, .. } = pair;
+    fn reaches(
+        &self,
+        source: &Placed<Id>,
+        target: &Placed<Id>,
+        policy: &AbilityPolicy,
+    ) -> Verdict<Id> {
+        let (from, to) = (&source.state, &target.state);
         let metric = Metric::of(self.world).with_count_body_radius(policy.count_body_radius);
         let range = policy.range.unwrap_or(f32::MAX);
         // A source with broken numbers in the game's own world reaches nothing.
@@ -155,7 +168,7 @@ impl<Id: EntityId, G: Game> Judge<'_, '_, '_, Id, G> {
         match region.map_or(Err(Miss::TooFar), |region| region.measure(to.position, to.body_radius))
         {
             Ok(_) => Ok(()),
-            Err(Miss::OutsideCone) => Err(ActivationError::OutsideCone(pair.target)),
+            Err(Miss::OutsideCone) => Err(ActivationError::OutsideCone(target.id)),
             Err(_) => Err(ActivationError::OutOfRange(
                 metric.distance(from.position, to.position, to.body_radius).into(),
             )),

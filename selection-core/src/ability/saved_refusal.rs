@@ -6,9 +6,19 @@ use core::time::Duration;
 use super::{activation::ActivationError, definition::Affinity};
 use crate::id::Actor;
 
+/// A field of a refusal, which is renamed only if it is an id.
+macro_rules! renamed {
+    (Id, $field:ident, $rename:ident) => {
+        $rename($field)
+    };
+    ($other:ident, $field:ident, $rename:ident) => {
+        $field
+    };
+}
+
 /// Declares the stored enum from one list, with both conversions, so that neither can miss a variant.
 macro_rules! saved_refusals {
-    ($($variant:ident $(($($field:ident: $stored:ty),+))?,)*) => {
+    ($($variant:ident $(($($field:ident: $stored:ident),+))?,)*) => {
         crate::stored! {
             pub(crate) enum SavedRefusal<Id> {
                 $($variant $(($($stored),+))?,)*
@@ -19,6 +29,12 @@ macro_rules! saved_refusals {
             pub(crate) fn new(error: ActivationError<Id>) -> Self {
                 match error {$(
                     ActivationError::$variant $(($($field),+))? => Self::$variant $(($(Stored::save($field)),+))?,
+                )*}
+            }
+
+            pub(crate) fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> SavedRefusal<New> {
+                match self {$(
+                    Self::$variant $(($($field),+))? => SavedRefusal::$variant $(($(renamed!($stored, $field, rename)),+))?,
                 )*}
             }
 

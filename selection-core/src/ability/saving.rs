@@ -54,7 +54,7 @@ impl<Id: EntityId> AbilityRegistry<Id> {
         ensure(saved.queue.len() <= queue.capacity as usize, "the queue is over `queue_capacity`")?;
         ensure(finished <= saved.queue.len(), "the queue has more results than requests")?;
         let first_ticket = saved.next_ticket.wrapping_sub(saved.queue.len() as u64);
-        let slots = saved.queue.iter().cloned().zip(0..).map(|(slot, nth)| {
+        let mut slots = saved.queue.iter().cloned().zip(0..).map(|(slot, nth)| {
             let SavedSlot { ability, source, target, refusal } = slot;
             let ticket = Ticket(first_ticket.wrapping_add(nth));
             ActivationResult::new(
@@ -67,15 +67,11 @@ impl<Id: EntityId> AbilityRegistry<Id> {
                 refusal.map_or(Ok(()), |refusal| Err(refusal.load())),
             )
         });
-        Ok((
-            registry,
-            ActivationQueue {
-                capacity: queue.capacity,
-                next_ticket: saved.next_ticket,
-                slots: slots.collect(),
-                finished,
-            },
-        ))
+        let mut queue = queue.emptied();
+        (queue.next_ticket, queue.finished) = (saved.next_ticket, finished);
+        queue.slots.extend(slots.by_ref().take(finished));
+        slots.for_each(|waiting| queue.append(waiting));
+        Ok((registry, queue))
     }
 
     /// Everyone who has a cooldown, running or not.

@@ -3,7 +3,10 @@
 use alloc::{string::String, vec::Vec};
 
 use super::saved_refusal::SavedRefusal;
-use crate::id::{Actor, Subject};
+use crate::{
+    id::{Actor, Subject},
+    internal::map_all,
+};
 
 /// Cooldowns, waiting activations and unread results, without the abilities' definitions.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,7 +55,40 @@ impl<Id> Saved<Id> {
     }
 }
 
+impl<Id> AbilitySnapshot<Id> {
+    /// The same state under other ids. `rename` sees every id that it holds, some more than once.
+    pub fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> AbilitySnapshot<New> {
+        let Saved { clock, cooldowns, next_ticket, queue, finished } = self.0;
+        let cooldowns = map_all(cooldowns, |cooldown| cooldown.map_ids(&mut rename));
+        let queue = map_all(queue, |SavedSlot { ability, source, target, refusal }| SavedSlot {
+            ability,
+            source: source.map_ids(&mut rename),
+            target: target.map(|target| target.map_ids(&mut rename)),
+            refusal: refusal.map(|refusal| refusal.map_ids(&mut rename)),
+        });
+        AbilitySnapshot(Saved { clock, cooldowns, next_ticket, queue, finished })
+    }
+}
+
+impl<Id> SavedCooldown<Id> {
+    /// The same cooldown under another id.
+    pub fn map_ids<New>(self, rename: impl FnOnce(Id) -> New) -> SavedCooldown<New> {
+        SavedCooldown {
+            entity: rename(self.entity),
+            ability: self.ability,
+            remaining: self.remaining,
+        }
+    }
+}
+
 impl<Id> SavedSubject<Id> {
+    fn map_ids<New>(self, rename: impl FnOnce(Id) -> New) -> SavedSubject<New> {
+        match self {
+            Self::Entity(id) => SavedSubject::Entity(rename(id)),
+            Self::Actor(actor) => SavedSubject::Actor(actor),
+        }
+    }
+
     pub(crate) fn new(subject: Subject<Id>) -> Self {
         match subject {
             Subject::Entity(id) => Self::Entity(id),

@@ -13,13 +13,8 @@ use super::{
     snapshot::AbilitySnapshot,
 };
 use crate::{
-    entity::EntityState,
-    error::SnapshotError,
-    game::Game,
-    hostility::{PlayerHostility, TargetHostility},
-    id::EntityId,
-    sight::LineOfSight,
-    world::World,
+    entity::EntityState, error::SnapshotError, game::Game, id::EntityId, internal::Referee,
+    sight::LineOfSight, world::World,
 };
 
 /// The game's abilities, with every entity's cooldowns and the activation queue.
@@ -87,7 +82,7 @@ impl<Id: EntityId> Abilities<Id> {
 #[must_use]
 pub struct AbilitySeams<'a, Id, G: Game = (), W = alloc::collections::BTreeMap<Id, EntityState<Id>>>
 {
-    hostility: &'a dyn TargetHostility<Id, G>,
+    referee: Referee<'a, Id, G>,
     line_of_sight: &'a dyn LineOfSight<Id, G>,
     check: &'a dyn AbilityCheck<Id, G>,
     store: Option<&'a mut dyn AbilityStore<Id, G>>,
@@ -95,10 +90,10 @@ pub struct AbilitySeams<'a, Id, G: Game = (), W = alloc::collections::BTreeMap<I
 }
 
 impl<'a, Id, G: Game, W> AbilitySeams<'a, Id, G, W> {
-    /// [`PlayerHostility`], and no walls, checks, tags, attributes or effects.
+    /// [`PlayerHostility`](crate::PlayerHostility), and no walls, checks, tags, attributes or effects.
     pub fn new() -> Self {
         Self {
-            hostility: &PlayerHostility,
+            referee: Referee::DEFAULT,
             line_of_sight: &(),
             check: &(),
             store: None,
@@ -106,10 +101,7 @@ impl<'a, Id, G: Game, W> AbilitySeams<'a, Id, G, W> {
         }
     }
 
-    /// Sets who is whose enemy.
-    pub fn with_hostility(self, hostility: &'a dyn TargetHostility<Id, G>) -> Self {
-        Self { hostility, ..self }
-    }
+    crate::referee_setters!('a);
 
     /// Sets what blocks sight.
     pub fn with_line_of_sight(self, line_of_sight: &'a dyn LineOfSight<Id, G>) -> Self {
@@ -174,12 +166,12 @@ impl<Id: EntityId, G: Game, W: World<Id>> Stage<Id> for Borrowed<'_, '_, '_, Id,
     }
 
     fn judge(&self, attempt: &Attempt<Id>) -> Result<(), ActivationError<Id>> {
-        let AbilitySeams { hostility, line_of_sight, check, .. } = self.seams;
+        let AbilitySeams { referee, line_of_sight, check, .. } = self.seams;
         let store = self.seams.store.as_deref().unwrap_or(&());
         Judge {
             registry: &self.abilities.registry,
             world: self.world,
-            hostility,
+            referee,
             line_of_sight,
             check,
             store,

@@ -1,6 +1,11 @@
 //! How config files and snapshots spell numbers.
 
-use serde::{Deserialize, Deserializer, Serializer, de::Error};
+use core::{fmt, marker::PhantomData};
+
+use serde::{
+    Deserialize, Deserializer, Serializer,
+    de::{Error, IntoDeserializer, Visitor},
+};
 
 /// A `Duration` as seconds.
 pub mod seconds {
@@ -36,11 +41,8 @@ pub mod bits {
 pub fn none_as_zero<S, T>(value: &Option<T>, to: S) -> Result<S::Ok, S::Error>
 where
     S: Serializer,
-    T: serde::Serialize + Copy + Default + PartialEq,
+    T: serde::Serialize + Copy + Default,
 {
-    if *value == Some(T::default()) {
-        return Err(serde::ser::Error::custom("0 cannot be written, as it would load as none"));
-    }
     value.unwrap_or_default().serialize(to)
 }
 
@@ -68,4 +70,80 @@ where
         }
     };
     T::try_from(whole).map_err(|_| Error::custom(format_args!("{whole} is too large")))
+}
+
+/// Reads an optional key. Every format's own "none" is one, and so is leaving the key out. A value
+/// may be bare, or wrapped as RON wraps it.
+pub fn optional<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    from: D,
+) -> Result<Option<T>, D::Error> {
+    if from.is_human_readable() {
+        from.deserialize_any(Optional(PhantomData))
+    } else {
+        Option::deserialize(from)
+    }
+}
+
+struct Optional<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for Optional<T> {
+    type Value = Option<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a single value, or none")
+    }
+
+    fn visit_none<E>(self) -> Result<Option<T>, E> {
+        Ok(None)
+    }
+
+    fn visit_unit<E>(self) -> Result<Option<T>, E> {
+        Ok(None)
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, from: D) -> Result<Option<T>, D::Error> {
+        T::deserialize(from).map(Some)
+    }
+
+    fn visit_u64<E: Error>(self, number: u64) -> Result<Option<T>, E> {
+        self.visit_some(number.into_deserializer())
+    }
+
+    fn visit_i64<E: Error>(self, number: i64) -> Result<Option<T>, E> {
+        self.visit_some(number.into_deserializer())
+    }
+
+    fn visit_f64<E: Error>(self, number: f64) -> Result<Option<T>, E> {
+        self.visit_some(number.into_deserializer())
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<Option<T>, E> {
+        self.visit_some(text.into_deserializer())
+    }
+}
+
+/// Reads an optional whole number.
+pub fn optional_count<'de, D, T>(from: D) -> Result<Option<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: Deserialize<'de> + TryFrom<u64>,
+{
+    #[derive(Deserialize)]
+    #[serde(transparent, bound = "T: Deserialize<'de> + TryFrom<u64>")]
+    struct Count<T>(#[serde(deserialize_with = "count")] T);
+
+    optional(from).map(|count: Option<Count<T>>| count.map(|count| count.0))
+}
+
+/// Reads an optional number of which 0 is none too, with `read` for a self-describing format.
+pub fn zero_as_none<'de, D, T>(
+    from: D,
+    read: fn(D) -> Result<Option<T>, D::Error>,
+) -> Result<Option<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: Deserialize<'de> + Default + PartialEq,
+{
+    let number = if from.is_human_readable() { read(from)? } else { Some(T::deserialize(from)?) };
+    Ok(number.filter(|number| *number != T::default()))
 }

@@ -12,14 +12,16 @@ pub mod links;
 mod placed;
 mod prefetch;
 pub mod random;
+mod referee;
 pub mod referrers;
 mod saved_kind;
 pub mod slots;
 mod stored;
 pub mod time;
 
-pub use crate::space::nearest::{Best, BestFew};
+pub use crate::space::nearest::{Best, BestFew, OnSides};
 pub use placed::Placed;
 pub use prefetch::prefetch;
+pub use referee::{Barrier, Factions, Grudges, Referee};
 pub use saved_kind::SavedKind;
 pub use stored::map_all;

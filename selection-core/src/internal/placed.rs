@@ -1,7 +1,11 @@
 //! An entity that has been looked up.
 
 use super::slots::{NO_SLOT, Slot};
-use crate::entity::{EntityState, Pair};
+use crate::{
+    entity::{EntityState, Pair},
+    id::EntityId,
+    world::World,
+};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Placed<Id> {
@@ -11,16 +15,16 @@ pub struct Placed<Id> {
     pub state: EntityState<Id>,
 }
 
-impl<Id: Copy> Placed<Id> {
+impl<Id: EntityId> Placed<Id> {
+    /// Looks an entity up.
+    pub fn find(world: &(impl World<Id> + ?Sized), id: Id) -> Option<Self> {
+        world.entity(id).map(|state| Self::new(id, state))
+    }
+
     /// An entity whose slot is not known.
     #[inline]
     pub fn new(id: Id, state: EntityState<Id>) -> Self {
         Self { id, slot: NO_SLOT, state }
-    }
-
-    /// The pair's source and its target.
-    pub fn both(pair: &Pair<Id>) -> (Self, Self) {
-        (Self::new(pair.source, pair.source_state), Self::new(pair.target, pair.target_state))
     }
 
     /// What a seam is asked about. It is large, so make it only for a seam of the game's own.

@@ -40,4 +40,12 @@ pub enum QueryError<Id> {
     /// The provider with this name failed, for this reason.
     #[error("the provider `{0}` failed: {1}")]
     ProviderFailed(String, String),
+    /// The query leaves out the hidden, and the host's visibility seam cannot be asked without the game's state.
+    #[error(
+        "`without_hidden` must ask the visibility seam: run the query on `Host::world_with(game)`"
+    )]
+    NeedsGame,
+    /// The provider with this name was asked from inside itself.
+    #[error("the provider `{0}` was queried from inside itself")]
+    Reentrant(String),
 }

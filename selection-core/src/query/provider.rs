@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     game::Game,
-    id::{Actor, EntityId, WorldId, Zone},
+    id::{Actor, EntityId, Subject, WorldId, Zone},
     space::{
         geometry::{Point, check_length, check_position},
         search::Found,
@@ -151,6 +151,12 @@ impl<Id> ProviderQuery<Id> {
     /// The name of the provider to ask.
     pub fn provider_name(&self) -> &str {
         &self.shape.name
+    }
+
+    /// Who asks.
+    #[doc(hidden)] // For targeting-hosting.
+    pub fn source(&self) -> &Subject<Id> {
+        &self.source
     }
 }
 

@@ -105,7 +105,8 @@ impl<Id, S> Query<Id, S> {
         Self { exclude_source: true, ..self }
     }
 
-    /// Leaves out whoever is hidden from the source.
+    /// Leaves out whoever the source cannot see. On a host with a visibility seam, run it on
+    /// `host.world_with(game)`.
     pub fn without_hidden(self) -> Self {
         Self { exclude_hidden: true, ..self }
     }
@@ -176,6 +177,9 @@ impl<Id: EntityId, S> Query<Id, S> {
     ) -> Result<(Id, EntityState<Id>), QueryError<Id>> {
         if !(1..=MAX_LIMIT).contains(&self.limit) {
             return Err(QueryError::InvalidLimit(self.limit));
+        }
+        if self.exclude_hidden && !world.knows_all_hiding() {
+            return Err(QueryError::NeedsGame);
         }
         let source = self.source.resolve(world).map_err(QueryError::UnresolvedActor)?;
         Ok((source, world.entity(source).ok_or(QueryError::UnknownSource(source))?))

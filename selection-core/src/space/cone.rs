@@ -1,6 +1,6 @@
 //! The test of whether a body touches a cone.
 
-use super::geometry::{Vector, dot, length, sqrt};
+use super::geometry::{Vector, dot, length, radians, sqrt};
 
 /// Radians by which a cone is widened, so that rounding in an `f32` facing cannot exclude its edge.
 const EDGE_TOLERANCE: f64 = 1e-6;
@@ -26,7 +26,7 @@ impl Cone {
         } else {
             facing
         };
-        let half = f64::from(degrees).to_radians() / 2.0 + EDGE_TOLERANCE;
+        let half = radians(degrees.into()) / 2.0 + EDGE_TOLERANCE;
         Some(Self { axis, cos: libm::cos(half.min(core::f64::consts::PI)) })
     }
 

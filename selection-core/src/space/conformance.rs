@@ -222,6 +222,7 @@ impl Dice {
             body_radius: if self.one_in(500) { f32::MAX } else { self.length(size) },
             zone: Zone(self.one_in(10).into()),
             team: (!self.one_in(20)).then(|| self.team()),
+            player_owned: false,
             layers: if self.one_in(8) { Layers(self.below(4) as u32) } else { Layers::DEFAULT },
             alive: !self.one_in(12),
         }

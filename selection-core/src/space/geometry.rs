@@ -113,6 +113,12 @@ pub(crate) fn length(vector: Vector) -> f64 {
     sqrt(dot(vector, vector))
 }
 
+/// One multiplication, which rounds alike everywhere. The standard library promises no precision.
+#[inline]
+pub fn radians(degrees: f64) -> f64 {
+    degrees * (core::f64::consts::PI / 180.0)
+}
+
 /// Both versions round correctly, and so give the same bits.
 #[inline]
 pub(crate) fn sqrt(square: f64) -> f64 {

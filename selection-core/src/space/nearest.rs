@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::search::{Found, SearchVisitor};
 use crate::{
+    entity::Side,
     id::EntityId,
     internal::slots::{NO_SLOT, Slot},
 };
@@ -75,5 +76,34 @@ impl<Id: EntityId, F: FnMut(&Found<Id>, Slot) -> bool> SearchVisitor<Id> for Bes
 
     fn wants_nearest(&self) -> bool {
         true
+    }
+}
+
+/// A visitor that wants only some sides.
+#[derive(Debug)]
+pub struct OnSides<V, F> {
+    /// Who is shown the matches.
+    pub visitor: V,
+    /// Whether a side is wanted.
+    pub wants: F,
+}
+
+impl<Id, V: SearchVisitor<Id>, F: Fn(Side) -> bool> SearchVisitor<Id> for OnSides<V, F> {
+    #[inline]
+    fn visit(&mut self, found: Found<Id>) -> f32 {
+        self.visitor.visit(found)
+    }
+
+    #[inline]
+    fn visit_in_slot(&mut self, found: Found<Id>, slot: Slot) -> f32 {
+        self.visitor.visit_in_slot(found, slot)
+    }
+
+    fn wants_side(&self, side: Side) -> bool {
+        (self.wants)(side)
+    }
+
+    fn wants_nearest(&self) -> bool {
+        self.visitor.wants_nearest()
     }
 }

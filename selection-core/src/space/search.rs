@@ -3,7 +3,10 @@
 use getset::{CopyGetters, WithSetters};
 
 use super::{geometry::Point, region::Region};
-use crate::id::{Layers, Team, Zone};
+use crate::{
+    entity::Side,
+    id::{Layers, Team, Zone},
+};
 
 /// What an index keeps of an entity, from [`EntityState::placement`](crate::EntityState::placement).
 /// Its numbers are valid.
@@ -18,10 +21,19 @@ pub struct Placement {
     pub(crate) zone: Zone,
     /// Its team.
     pub(crate) team: Option<Team>,
+    #[getset(skip)]
+    pub(crate) player_owned: bool,
     /// Its layers.
     pub(crate) layers: Layers,
     /// False for a corpse.
     pub(crate) alive: bool,
+}
+
+impl Placement {
+    /// Its allegiance, for [`SearchVisitor::wants_side`].
+    pub fn side(&self) -> Side {
+        Side::new(self.team, self.player_owned)
+    }
 }
 
 /// Which teams to find.
@@ -120,7 +132,7 @@ impl Search {
     /// The whole test of one entity, which is all that a simple index needs.
     #[inline]
     pub fn test<Id>(&self, id: Id, placement: &Placement) -> Option<Found<Id>> {
-        let Placement { position, body_radius, zone, team, layers, alive } = *placement;
+        let Placement { position, body_radius, zone, team, layers, alive, .. } = *placement;
         if zone != self.zone || !self.filter.admits(team, layers, alive) {
             return None;
         }
@@ -183,6 +195,12 @@ pub trait SearchVisitor<Id> {
         Id: Copy,
     {
         matches.iter().fold(f32::INFINITY, |_, &found| self.visit(found))
+    }
+
+    /// False if the visitor would turn down everyone on this side. An index may skip them, or ignore this.
+    fn wants_side(&self, side: Side) -> bool {
+        let _ = side;
+        true
     }
 
     /// Whether the visitor is after the nearest, so that it pays to try those first.

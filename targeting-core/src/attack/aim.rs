@@ -3,9 +3,10 @@
 use core::cell::Cell;
 
 use selection_core::{
-    EntityId, EntityState, Filter, Game, Metric, Miss, Region, Relation, Search,
+    EntityId, EntityState, Filter, Game, Metric, Miss, Region, Relation, Search, SearchVisitor,
+    World,
     internal::{
-        Placed,
+        OnSides, Placed, Referee,
         slots::{NO_SLOT, Slot},
     },
 };
@@ -26,7 +27,8 @@ use super::{
 #[expect(missing_debug_implementations, missing_docs, reason = "it holds only seams")]
 pub struct Context<'a, 'w, 's, Id, G: Game, F> {
     pub field: F,
-    /// Its hostility and orders are asked only through the battlefield.
+    pub referee: Referee<'a, Id, G>,
+    /// Its referee and its orders are not asked, since a host has its own for each call.
     pub seams: &'a AttackSeams<'a, Id, G>,
     pub game: &'a G::State<'w, 's>,
 }
@@ -54,7 +56,8 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'a, 'w, 's, Id, 
         weapon: &'a Weapon,
         reservations: &'a Reservations<Id>,
     ) -> Self {
-        let metric = context.field.metric().with_count_body_radius(weapon.count_body_radius);
+        let metric =
+            Metric::of(context.field.world()).with_count_body_radius(weapon.count_body_radius);
         let reach = region(&attacker.state, weapon, weapon.range, metric);
         let last_found = Cell::new(mount.target_hint);
         Self { context, attacker, mount, weapon, reservations, metric, reach, last_found }
@@ -68,9 +71,17 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'a, 'w, 's, Id, 
 
     /// The search that finds everyone whom the weapon could take anew.
     pub(crate) fn search(&self) -> Option<Search> {
-        let teams = self.context.field.enemy_teams(self.attacker);
+        let teams = self.context.referee.enemy_teams(self.attacker);
         let filter = Filter::default().with_layer_mask(self.weapon.layer_mask).with_teams(teams);
         Some(Search::new(self.attacker.state.zone, self.reach?, filter))
+    }
+
+    /// Runs the search, and lets the index skip the sides that hold no enemy.
+    #[inline]
+    pub(crate) fn look(&self, search: &Search, visitor: impl SearchVisitor<Id>) {
+        let Context { field, referee, game, .. } = self.context;
+        let wants = |side| referee.may_be_hostile(game, self.attacker, side);
+        field.world().search(search, &mut OnSides { visitor, wants });
     }
 
     #[inline(always)]
@@ -89,15 +100,18 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'a, 'w, 's, Id, 
     /// Every rule but the orders', the selector's and the line of sight. It gives the distance.
     #[inline(always)]
     pub(crate) fn vet(&self, target: &Placed<Id>) -> Result<f32, Rejection> {
-        let (Context { field, seams, game }, attacker) = (self.context, self.attacker);
+        let (Context { field, referee, seams, game }, attacker) = (self.context, self.attacker);
         refuse_if(target.id == attacker.id, Rejection::Oneself)?;
         refuse_if(!target.state.alive, Rejection::Dead)?;
         refuse_if(target.state.zone != attacker.state.zone, Rejection::OtherZone)?;
-        let relation = field.relation(attacker, target);
+        let relation = referee.relation(game, attacker, target);
         refuse_if(relation != Relation::Hostile, Rejection::NotHostile(relation))?;
         refuse_if(!self.weapon.layer_mask.admits(target.state.layers), Rejection::WrongLayer)?;
         let distance = self.measure(target).map_err(Rejection::OutOfReach)?;
-        refuse_if(!field.sees(attacker, target), Rejection::Hidden)?;
+        refuse_if(
+            referee.meets(field.world(), game, attacker, target).is_err(),
+            Rejection::Hidden,
+        )?;
         if let Some(health) = seams.health
             && self.weapon.expected_damage > 0.0
         {

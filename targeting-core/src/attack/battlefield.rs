@@ -3,30 +3,25 @@
 use core::ops::ControlFlow;
 
 use selection_core::{
-    EntityId, Game, Metric, Relation, Search, SearchVisitor, Teams, World,
+    EntityId, Game, World,
     internal::{Placed, slots::Slot},
 };
 
 use super::{orders::Standing, plan::Choice, seams::AttackSeams};
 
-/// The world, the hostility and the orders, with the game's state.
-pub trait Battlefield<Id> {
+/// The world and the orders, with the game's state.
+pub trait Battlefield<Id: EntityId> {
+    /// The world, to search.
+    fn world(&self) -> &(impl World<Id> + ?Sized);
     /// Tries the slot in `hint` first.
     fn find(&self, id: Id, hint: Slot) -> Option<Placed<Id>>;
-    /// As [`Metric::of`].
-    fn metric(&self) -> Metric;
-    /// As [`World::search`].
-    fn search(&self, search: &Search, visitor: &mut dyn SearchVisitor<Id>);
-    /// Whether nothing hides the target from the attacker.
-    fn sees(&self, attacker: &Placed<Id>, target: &Placed<Id>) -> bool;
-    /// As [`TargetHostility::relation`](crate::TargetHostility::relation).
-    fn relation(&self, attacker: &Placed<Id>, target: &Placed<Id>) -> Relation;
-    /// As [`TargetHostility::enemy_teams`](crate::TargetHostility::enemy_teams).
-    fn enemy_teams(&self, attacker: &Placed<Id>) -> Teams;
     /// As [`TargetOrders::offer`](crate::TargetOrders::offer).
     fn offer(&self, attacker: &Placed<Id>, visit: impl FnMut(Choice<Id>) -> ControlFlow<()>);
     /// As [`TargetOrders::standing`](crate::TargetOrders::standing).
     fn standing(&self, attacker: &Placed<Id>, target: &Placed<Id>) -> Standing;
+
+    /// Whether the game's own orders call the target unavailable, which holds whatever names it.
+    fn rules_out(&self, attacker: &Placed<Id>, target: &Placed<Id>) -> bool;
 
     /// Starts to fetch what an attack by or on the entity in a slot will read. It changes no result.
     fn prefetch(&self, slot: Slot) {
@@ -47,28 +42,16 @@ pub(crate) struct Lent<'a, 'w, 's, Id: EntityId, G: Game> {
 }
 
 impl<Id: EntityId, G: Game> Battlefield<Id> for Lent<'_, '_, '_, Id, G> {
+    fn world(&self) -> &(impl World<Id> + ?Sized) {
+        self.world
+    }
+
     fn find(&self, id: Id, _: Slot) -> Option<Placed<Id>> {
-        self.world.entity(id).map(|state| Placed::new(id, state))
+        Placed::find(self.world, id)
     }
 
-    fn metric(&self) -> Metric {
-        Metric::of(self.world)
-    }
-
-    fn search(&self, search: &Search, visitor: &mut dyn SearchVisitor<Id>) {
-        self.world.search(search, visitor);
-    }
-
-    fn sees(&self, attacker: &Placed<Id>, target: &Placed<Id>) -> bool {
-        !self.world.is_hidden(target.id, attacker.id)
-    }
-
-    fn relation(&self, attacker: &Placed<Id>, target: &Placed<Id>) -> Relation {
-        self.seams.hostility.relation(self.game, &attacker.pair(target))
-    }
-
-    fn enemy_teams(&self, attacker: &Placed<Id>) -> Teams {
-        self.seams.hostility.enemy_teams(&attacker.state)
+    fn rules_out(&self, attacker: &Placed<Id>, target: &Placed<Id>) -> bool {
+        self.standing(attacker, target) == Standing::Unavailable
     }
 
     fn offer(&self, attacker: &Placed<Id>, mut visit: impl FnMut(Choice<Id>) -> ControlFlow<()>) {

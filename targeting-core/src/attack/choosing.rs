@@ -57,6 +57,7 @@ impl<Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'_, '_, '_, Id, G, F> {
                 && plan.is_untried(offer.target)
                 && let Ok(target) = self.find_at(offer.target, offer.slot)
                 && self.vet(&target).is_ok()
+                && !self.context.field.rules_out(self.attacker, &target)
             {
                 if self.is_clear_to(&target) {
                     plan.choices.push(Choice { slot: target.slot, ..offer });
@@ -101,7 +102,7 @@ impl<Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'_, '_, '_, Id, G, F> {
                         && !self.kept().contains(&found.id)
                         && distance_if_wanted(found.id, hint).is_some()
                 };
-                self.context.field.search(search, &mut BestFew::new(&mut found, count, accepts));
+                self.look(search, BestFew::new(&mut found, count, accepts));
                 self.take_in_sight(found.iter().map(|found| found.id), Rule::Selector, plan);
                 if found.len() < count {
                     break;
@@ -120,7 +121,7 @@ impl<Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'_, '_, '_, Id, G, F> {
             (mem::take(&mut plan.found), mem::take(&mut plan.contenders));
         found.clear();
         found.extend(self.kept().iter().map(|&id| Found::new(id, 0.0, 0.0)));
-        self.context.field.search(search, &mut |nearby| found.push(nearby));
+        self.look(search, |nearby| found.push(nearby));
         // Rolls are dealt in id order, so that the shape of the index cannot change them.
         found.sort_unstable_by_key(|found| found.id);
         found.dedup_by_key(|found| found.id);

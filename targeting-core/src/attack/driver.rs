@@ -37,6 +37,15 @@ pub(crate) struct Counters {
     pub(crate) place: u64,
 }
 
+/// Where the driver has stopped.
+#[derive(Clone, Copy, Debug)]
+pub enum Step<Id> {
+    /// This attacker is about to choose.
+    Turn(Id),
+    /// This attack is to be carried out.
+    Attack(Attack<Id>),
+}
+
 impl Counters {
     /// The rolls of the next look, which no earlier look has had.
     pub(crate) fn next_rolls(&self, seed: u64) -> Random {
@@ -66,24 +75,42 @@ impl<Id: EntityId> Attackers<Id> {
         seams: &AttackSeams<'_, Id, G>,
         game: &G::State<'_, '_>,
     ) -> Option<Attack<Id>> {
-        self.next_attack_in(&Context { field: Lent { world, seams, game }, seams, game })
+        let context =
+            Context { field: Lent { world, seams, game }, referee: seams.referee, seams, game };
+        loop {
+            if let Step::Attack(attack) = self.step(&context)? {
+                return Some(attack);
+            }
+        }
     }
 
+    /// Goes on to the tick's next attack. With a visibility seam it also stops before each turn.
     #[doc(hidden)] // For targeting-hosting.
     #[inline]
-    pub fn next_attack_in<G: Game>(
+    pub fn step<G: Game>(
         &mut self,
         context: &Context<'_, '_, '_, Id, G, impl Battlefield<Id>>,
-    ) -> Option<Attack<Id>> {
+    ) -> Option<Step<Id>> {
         let attack = loop {
             match self.next_shot(context) {
                 Some(attack) if self.options.resolution == Resolution::Sequential => break attack,
                 Some(attack) => self.undelivered.push_back(attack),
-                None => break self.undelivered.pop_front()?,
+                None => {
+                    self.end_turn();
+                    self.prefetch_later_turns(&context.field);
+                    self.turn = self.next_turn();
+                    match self.turn {
+                        None => break self.undelivered.pop_front()?,
+                        Some(turn) if context.referee.visibility.is_some() => {
+                            return Some(Step::Turn(turn.attacker.id));
+                        }
+                        Some(_) => {}
+                    }
+                }
             }
         };
         self.locks.events.push(AttackEvent::Attacked(attack));
-        Some(attack)
+        Some(Step::Attack(attack))
     }
 
     /// What the current tick has done so far.
@@ -141,21 +168,6 @@ impl<Id: EntityId> Attackers<Id> {
         let backlog = fighter_backlog + search_backlog;
         self.report =
             TickReport { backlog, fighter_backlog, search_backlog, ..TickReport::default() };
-    }
-
-    #[inline]
-    fn next_shot<G: Game>(
-        &mut self,
-        context: &Context<'_, '_, '_, Id, G, impl Battlefield<Id>>,
-    ) -> Option<Attack<Id>> {
-        loop {
-            if let Some(attack) = self.next_shot_of_turn(context) {
-                return Some(attack);
-            }
-            self.end_turn();
-            self.prefetch_later_turns(&context.field);
-            self.turn = Some(self.next_turn()?);
-        }
     }
 
     /// Where the attacker whose turn it is, and its target, probably are in the world.

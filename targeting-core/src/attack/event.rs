@@ -74,7 +74,7 @@ pub enum Rejection {
     WrongLayer,
     /// It is outside the weapon's range or cone.
     OutOfReach(Miss),
-    /// It is hidden from the attacker.
+    /// The attacker cannot see it.
     Hidden,
     /// It is friendly or neutral.
     NotHostile(Relation),

@@ -84,7 +84,10 @@ impl<Id: EntityId> Attackers<Id> {
         seams: &AttackSeams<'_, Id, G>,
         game: &G::State<'_, '_>,
     ) -> Result<Explanation<Id>, TargetingError<Id>> {
-        self.explain_in(attacker, &Context { field: Lent { world, seams, game }, seams, game })
+        self.explain_in(
+            attacker,
+            &Context { field: Lent { world, seams, game }, referee: seams.referee, seams, game },
+        )
     }
 
     #[doc(hidden)] // For targeting-hosting.
@@ -122,7 +125,7 @@ impl<Id: EntityId> Attackers<Id> {
         let radius = (aim.weapon.lose_range.unwrap_or(aim.weapon.range) * NEARBY).min(f32::MAX);
         if let Ok(region) = Region::sphere(state.position, radius, aim.metric) {
             let search = Search::new(state.zone, region, Filter::default().with_life(Life::Any));
-            field.search(&search, &mut |found: Found<Id>| _ = others.insert(found.id));
+            field.world().search(&search, &mut |found: Found<Id>| _ = others.insert(found.id));
         }
         field.offer(aim.attacker, |offer| {
             others.insert(offer.target);

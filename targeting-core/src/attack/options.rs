@@ -41,7 +41,7 @@ macro_rules! with_weapon_fields {
                 #[cfg_attr(feature = "serde", serde(alias = "CountBodyRadius"))]
                 count_body_radius: bool = false,
                 /// The selector's key, or `None` for the default selector.
-                #[cfg_attr(feature = "serde", serde(alias = "Selector"))]
+                #[cfg_attr(feature = "serde", serde(alias = "Selector", deserialize_with = "selection_core::internal::config::optional"))]
                 selector: Option<String> = None,
                 /// How many distinct targets are attacked for one cooldown, from 1 to 256.
                 #[getset(get_copy = "pub", set_with = "pub")]
@@ -53,7 +53,7 @@ macro_rules! with_weapon_fields {
                 sticky: bool = false,
                 /// How far away a kept target is still attacked, or `None` for the range.
                 #[getset(get_copy = "pub")]
-                #[cfg_attr(feature = "serde", serde(alias = "LoseRange"))]
+                #[cfg_attr(feature = "serde", serde(alias = "LoseRange", deserialize_with = "selection_core::internal::config::optional"))]
                 lose_range: Option<f32> = None,
                 /// Whether the line of sight, if the game has one, must be clear. Turn it off for artillery.
                 #[getset(get_copy = "pub", set_with = "pub")]
@@ -181,7 +181,8 @@ pub enum Resolution {
 
 #[cfg(feature = "serde")]
 fn stat_id<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<u16>, D::Error> {
-    selection_core::internal::config::count(from).map(|id| (id != 0).then_some(id))
+    use selection_core::internal::config::{optional_count, zero_as_none};
+    zero_as_none(from, optional_count)
 }
 
 impl Weapon {
@@ -232,9 +233,9 @@ impl TargetingOptions {
         self.weapons.get(name)
     }
 
-    /// For a host: reads the cooldown of each attacker's primary weapon from this stat.
+    /// For a host: reads the cooldown of each attacker's primary weapon from this stat. 0 is none.
     pub fn with_cooldown_stat_id(self, id: u16) -> Self {
-        Self { cooldown_stat_id: Some(id), ..self }
+        Self { cooldown_stat_id: (id != 0).then_some(id), ..self }
     }
 
     pub(crate) fn default_weapon(&self) -> Weapon {

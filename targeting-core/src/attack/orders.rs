@@ -14,7 +14,7 @@ pub trait TargetOrders<Id, G: Game = ()> {
     /// checked like any other, so they need not be valid.
     fn offer(&self, game: &G::State<'_, '_>, attacker: Id, visitor: &mut dyn OrderVisitor<Id>);
 
-    /// How the selector must treat the pair's target.
+    /// How the selector must treat the pair's target. `Unavailable` rules it out whatever names it.
     fn standing(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> Standing {
         let _ = (game, pair);
         Standing::Normal

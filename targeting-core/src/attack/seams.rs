@@ -2,7 +2,7 @@
 
 use core::{fmt, time::Duration};
 
-use selection_core::{Game, LineOfSight, Pair, PlayerHostility, TargetHostility};
+use selection_core::{Game, LineOfSight, Pair, internal::Referee};
 
 use super::{
     event::{Attack, WeaponSlot},
@@ -87,9 +87,7 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> f64> TargetHealth<Id, G
 #[derive(getset::WithSetters)]
 #[must_use]
 pub struct AttackSeams<'a, Id, G: Game = ()> {
-    /// Who is whose enemy.
-    #[getset(set_with = "pub")]
-    pub(crate) hostility: &'a dyn TargetHostility<Id, G>,
+    pub(crate) referee: Referee<'a, Id, G>,
     /// The selector of weapons that name none.
     #[getset(set_with = "pub")]
     selector: &'a dyn TargetSelector<Id, G>,
@@ -105,10 +103,10 @@ pub struct AttackSeams<'a, Id, G: Game = ()> {
 }
 
 impl<'a, Id, G: Game> AttackSeams<'a, Id, G> {
-    /// [`PlayerHostility`], the [`Nearest`] target, and no orders, walls or health.
+    /// [`PlayerHostility`](crate::PlayerHostility), the [`Nearest`] target, and no orders, walls or health.
     pub fn new() -> Self {
         Self {
-            hostility: &PlayerHostility,
+            referee: Referee::DEFAULT,
             selector: &Nearest,
             cadence: &(),
             orders: &(),
@@ -117,6 +115,8 @@ impl<'a, Id, G: Game> AttackSeams<'a, Id, G> {
             health: None,
         }
     }
+
+    selection_core::referee_setters!('a);
 
     /// The selectors that weapons name. A weapon whose key is unknown attacks only on orders.
     pub fn with_named_selectors(self, selectors: &'a Selectors<Id, G>) -> Self {

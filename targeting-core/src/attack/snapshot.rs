@@ -114,8 +114,7 @@ selection_core::mirrored!(SavedLane = Lane { Reloaded, Fresh, Searching });
 selection_core::mirrored!(SavedRule = Rule { Forced, Selection, Threat, Order, Sticky, Selector });
 
 impl<Id> AttackSnapshot<Id> {
-    /// The same state under other ids. `rename` sees every id that the snapshot holds.
-    #[doc(hidden)] // For targeting-hosting.
+    /// The same state under other ids. `rename` sees every id that it holds, some more than once.
     pub fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> AttackSnapshot<New> {
         let Saved { driver, attackers, reservations, undelivered } = self.0;
         let attackers = map_all(attackers, |SavedAttacker { id, attached, mounts }| {

@@ -79,7 +79,7 @@ struct Decision {
 impl<Id: EntityId> Attackers<Id> {
     /// The next shot of the attacker whose turn it is, or `None` when it has no more.
     #[inline]
-    pub(crate) fn next_shot_of_turn<G: Game>(
+    pub(crate) fn next_shot<G: Game>(
         &mut self,
         context: &Context<'_, '_, '_, Id, G, impl Battlefield<Id>>,
     ) -> Option<Attack<Id>> {

@@ -5,7 +5,9 @@
 #[cfg(feature = "server")]
 mod server;
 
-pub use selection_core::mock::{MockLineOfSight, MockSpatialIndex, MockTargetHostility, MockWorld};
+pub use selection_core::mock::{
+    MockLineOfSight, MockSpatialIndex, MockTargetHostility, MockVisibility, MockWorld,
+};
 #[cfg(feature = "server")]
 pub use server::{
     MockAttackAction, MockAttackCadence, MockInterest, MockTargetHealth, MockTargetOrders,

@@ -1,79 +1,112 @@
-//! Who is connected, what each has been told, and what is waiting to be sent.
+//! Who is connected, and what is waiting to be sent.
 
-use alloc::collections::{BTreeMap, BTreeSet, VecDeque};
+use alloc::collections::{BTreeSet, VecDeque};
 
-use selection_core::{EntityId, internal::links::Links};
+use hashbrown::HashMap;
+use selection_core::{
+    EntityId,
+    internal::{dense_map::DenseMap, slots::Slot},
+};
 
 use crate::message::{Notice, Update};
 
+/// One client, from one `Reset` to the next. What was told to an earlier connection is void, so
+/// disconnecting has nothing to search for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Connection {
+    pub(crate) slot: Slot,
+    number: u32,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Clients<Id> {
-    /// For each client, the other actors' selections that it knows.
-    pub(crate) known: BTreeMap<Id, BTreeMap<Id, Id>>,
-    /// From each actor to the clients that know its selection.
-    pub(crate) watchers: Links<Id>,
-    /// The actors whose observers must be brought up to date in the next tick.
-    pub(crate) changed: BTreeSet<Id>,
-    /// The clients that must be sent their whole state in the next tick.
+    /// Each with the number of its connection.
+    numbers: DenseMap<Id, u32>,
+    last_number: u32,
+    /// The clients that must be sent their whole state.
     pub(crate) outdated: BTreeSet<Id>,
     /// The clients that have not been told of their own selection.
     pub(crate) withheld: BTreeSet<Id>,
-    pub(crate) outbox: VecDeque<(Id, Update<Id>)>,
+    outbox: VecDeque<(Id, Update<Id>)>,
+    /// How many updates have left the outbox.
+    polled: u64,
+    /// For a client that has left, the count of updates up to which its own are dropped.
+    muted: HashMap<Id, u64>,
 }
 
 impl<Id: EntityId> Clients<Id> {
     pub(crate) fn new() -> Self {
         Self {
-            known: BTreeMap::new(),
-            watchers: Links::default(),
-            changed: BTreeSet::new(),
+            numbers: DenseMap::default(),
+            last_number: 0,
             outdated: BTreeSet::new(),
             withheld: BTreeSet::new(),
             outbox: VecDeque::new(),
+            polled: 0,
+            muted: HashMap::new(),
         }
     }
 
+    pub(crate) fn count(&self) -> usize {
+        self.numbers.slots().count()
+    }
+
+    /// Every connection's slot is below this.
+    pub(crate) fn slots_end(&self) -> usize {
+        self.numbers.slots().end()
+    }
+
+    /// In no fixed order.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Id, Connection)> {
+        self.numbers
+            .slots()
+            .iter()
+            .map(|(slot, id)| (id, Connection { slot, number: self.numbers[slot] }))
+    }
+
     pub(crate) fn is_connected(&self, client: Id) -> bool {
-        self.known.contains_key(&client)
+        self.numbers.get(client).is_some()
+    }
+
+    /// The connection's client, unless it has ended.
+    pub(crate) fn client_of(&self, connection: Connection) -> Option<Id> {
+        let is_open = self.numbers.at(connection.slot) == Some(&connection.number);
+        is_open.then(|| self.numbers.slots().id(connection.slot))
     }
 
     pub(crate) fn send(&mut self, client: Id, notice: Notice<Id>) {
         self.outbox.push_back((client, Update::new(notice)));
     }
 
-    pub(crate) fn connect(&mut self, me: Id, target: Option<Id>) {
+    pub(crate) fn poll(&mut self) -> Option<(Id, Update<Id>)> {
+        while let Some((client, update)) = self.outbox.pop_front() {
+            self.polled += 1;
+            if self.muted.get(&client).is_none_or(|&until| self.polled > until) {
+                return Some((client, update));
+            }
+        }
+        self.muted.clear();
+        None
+    }
+
+    /// Drops what is waiting to be sent to the client.
+    pub(crate) fn mute(&mut self, client: Id) {
+        if !self.outbox.is_empty() {
+            self.muted.insert(client, self.polled + self.outbox.len() as u64);
+        }
+    }
+
+    pub(crate) fn connect(&mut self, me: Id, target: Option<Id>) -> Connection {
         self.disconnect(me);
-        self.known.insert(me, BTreeMap::new());
         self.send(me, Notice::Reset { me, target });
+        self.last_number = self.last_number.wrapping_add(1);
+        let number = self.last_number;
+        Connection { slot: self.numbers.slot_or_insert_with(me, || number), number }
     }
 
     pub(crate) fn disconnect(&mut self, client: Id) -> bool {
-        let Some(known) = self.known.remove(&client) else { return false };
         self.outdated.remove(&client);
         self.withheld.remove(&client);
-        for actor in known.into_keys() {
-            self.watchers.remove(actor, client);
-        }
-        true
-    }
-
-    /// Tells a client of an actor's selection, unless that is what it already knows.
-    pub(crate) fn tell(&mut self, client: Id, actor: Id, sees_actor: bool, target: Option<Id>) {
-        let Some(known) =
-            self.known.get_mut(&client).filter(|known| known.get(&actor).copied() != target)
-        else {
-            return;
-        };
-        if let Some(target) = target {
-            known.insert(actor, target);
-            self.watchers.insert(actor, client);
-        } else {
-            known.remove(&actor);
-            self.watchers.remove(actor, client);
-        }
-        self.send(
-            client,
-            if sees_actor { Notice::Revealed { actor, target } } else { Notice::Forget { actor } },
-        );
+        self.numbers.remove(client).is_some()
     }
 }

@@ -1,7 +1,8 @@
 //! Tab cycling. The order is fixed when a cycle begins, so that moving cannot make it skip or repeat.
 
-use alloc::{collections::BTreeSet, vec::Vec};
+use alloc::vec::Vec;
 
+use hashbrown::HashSet;
 use selection_core::{EntityId, Found, Game, Relation};
 
 use super::{
@@ -20,13 +21,12 @@ impl<Id: EntityId> Selections<Id> {
         among: Among,
     ) -> Result<Id, SelectError<Id>> {
         let nearest_first = self.eligible(rules, actor, among)?;
-        let eligible: BTreeSet<Id> = nearest_first.iter().copied().collect();
-        let selection = self.selected.get(&actor);
-        let mut ring = selection.map_or(Vec::new(), |selection| selection.ring.clone());
-        let current = selection.map(|selection| selection.target);
-
-        let is_new_cycle = ring.is_empty();
-        let listed: BTreeSet<Id> = ring.iter().copied().collect();
+        let eligible: HashSet<Id> = nearest_first.iter().copied().collect();
+        let current = self.last_target_of(actor);
+        let old_ring = self.selected.get(&actor).map_or(&[][..], |selection| &selection.ring);
+        let (is_new_cycle, listed) =
+            (old_ring.is_empty(), old_ring.iter().copied().collect::<HashSet<Id>>());
+        let mut ring = old_ring.to_vec();
         ring.extend(nearest_first.into_iter().filter(|id| !listed.contains(id)));
         let mut at = ring.iter().position(|&id| Some(id) == current);
         if is_new_cycle && let Some(start) = at {
@@ -34,7 +34,7 @@ impl<Id: EntityId> Selections<Id> {
             at = Some(0);
         }
 
-        let can_select = |id: &&Id| eligible.contains(id);
+        let can_select = |id: &&Id| eligible.contains(*id);
         let further = match direction {
             Direction::Forward => ring[at.map_or(0, |at| at + 1)..].iter().find(can_select),
             Direction::Backward => ring[..at.unwrap_or(ring.len())].iter().rfind(can_select),
@@ -58,28 +58,21 @@ impl<Id: EntityId> Selections<Id> {
     ) -> Result<Vec<Id>, SelectError<Id>> {
         let options = &self.options;
         let limits = options.max_range().into_iter().chain(rules.seams.interest.radius());
-        let mut nearby = Vec::new();
-        rules.around(&rules.actor(options, actor)?, limits.fold(f32::MAX, f32::min), |found| {
-            nearby.push(found)
-        });
+        let (actor, mut nearby) = (rules.actor(options, actor)?, Vec::new());
+        rules.around(&actor.state, limits.fold(f32::MAX, f32::min), |found| nearby.push(found));
         nearby.sort_unstable_by_key(Found::order);
 
         let is_eligible = |&id: &Id| {
-            rules.check(options, actor, id).is_ok_and(|pair| match among {
-                Among::Hostile => {
-                    rules.seams.hostility.relation(rules.game, &pair) == Relation::Hostile
+            rules.allows(options, &actor, id).is_ok_and(|target| {
+                let relation = || rules.seams.referee.relation(rules.game, &actor, &target);
+                match among {
+                    Among::Hostile => relation() == Relation::Hostile,
+                    Among::Friendly => relation() == Relation::Friendly,
+                    Among::Anyone => true,
                 }
-                Among::Friendly => {
-                    rules.seams.hostility.relation(rules.game, &pair) == Relation::Friendly
-                }
-                Among::Anyone => true,
             })
         };
-        Ok(nearby
-            .into_iter()
-            .map(|found| found.id)
-            .filter(|&id| id != actor)
-            .filter(is_eligible)
-            .collect())
+        let others = nearby.into_iter().map(|found| found.id).filter(|&id| id != actor.id);
+        Ok(others.filter(is_eligible).collect())
     }
 }

@@ -30,7 +30,7 @@ pub struct TargetSelectionOptions {
         feature = "serde",
         serde(
             alias = "MaxRange",
-            deserialize_with = "zero_as_none",
+            deserialize_with = "max_range",
             serialize_with = "selection_core::internal::config::none_as_zero"
         )
     )]
@@ -56,6 +56,18 @@ pub struct TargetSelectionOptions {
     /// Whether observers are told whom an actor has selected.
     #[cfg_attr(feature = "serde", serde(alias = "RevealTargets"))]
     reveal_targets: bool,
+    /// For a host: whether observers are shown a mob's threat target as its selection.
+    #[cfg_attr(feature = "serde", serde(alias = "RevealThreatTargets"))]
+    reveal_threat_targets: bool,
+    /// How many pairs of an actor and a client one tick checks for reveals, to the next whole actor.
+    #[cfg_attr(
+        feature = "serde",
+        serde(
+            alias = "MaxRevealChecksPerTick",
+            deserialize_with = "selection_core::internal::config::count"
+        )
+    )]
+    max_reveal_checks_per_tick: u32,
     /// How many unread events from earlier ticks are kept. A host uses its own option instead.
     #[cfg_attr(
         feature = "serde",
@@ -80,6 +92,8 @@ impl Default for TargetSelectionOptions {
             max_revalidations_per_tick: 256,
             max_requests_per_tick: 16,
             reveal_targets: false,
+            reveal_threat_targets: false,
+            max_reveal_checks_per_tick: 65_536,
             max_unread_events: DEFAULT_MAX_UNREAD,
             drive_auto_attack: false,
         }
@@ -92,12 +106,17 @@ impl TargetSelectionOptions {
         self.max_range
     }
 
-    /// Limits how far away a target may be.
+    /// Limits how far away a target may be. 0 is no limit.
     pub fn with_max_range(self, max_range: f32) -> Self {
-        Self { max_range: Some(max_range), ..self }
+        Self { max_range: (max_range != 0.0).then_some(max_range), ..self }
+    }
+
+    pub(crate) fn reveals_anything(&self) -> bool {
+        self.reveal_targets || self.reveal_threat_targets
     }
 
     pub(crate) fn validate(&self) -> Result<(), OptionError> {
+        checks::at_least_one("max_reveal_checks_per_tick", self.max_reveal_checks_per_tick)?;
         checks::not_negative("max_range", self.max_range.unwrap_or(0.0))?;
         checks::at_least_one("max_revalidations_per_tick", self.max_revalidations_per_tick)?;
         checks::at_least_one("max_requests_per_tick", self.max_requests_per_tick)
@@ -105,6 +124,7 @@ impl TargetSelectionOptions {
 }
 
 #[cfg(feature = "serde")]
-fn zero_as_none<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
-    serde::Deserialize::deserialize(from).map(|range: f32| (range != 0.0).then_some(range))
+fn max_range<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
+    use selection_core::internal::config::{optional, zero_as_none};
+    zero_as_none(from, optional)
 }

@@ -1,7 +1,8 @@
 //! What an actor may see, and what it may select.
 
 use selection_core::{
-    EntityId, EntityState, Filter, Found, Game, Life, Metric, Pair, Region, Search, World,
+    EntityId, EntityState, Filter, Found, Game, Life, Metric, Region, Search, World,
+    internal::{Barrier, Placed},
 };
 
 use super::{event::SelectError, options::TargetSelectionOptions, seams::SelectionSeams};
@@ -17,70 +18,71 @@ impl<Id: EntityId, G: Game> Rules<'_, '_, '_, Id, G> {
         &self,
         options: &TargetSelectionOptions,
         actor: Id,
-    ) -> Result<EntityState<Id>, SelectError<Id>> {
-        match self.world.entity(actor) {
+    ) -> Result<Placed<Id>, SelectError<Id>> {
+        match Placed::find(self.world, actor) {
             _ if !options.enabled() => Err(SelectError::Disabled),
             None => Err(SelectError::UnknownActor(actor)),
-            Some(state) if !state.alive => Err(SelectError::ActorDead(actor)),
-            Some(state) => Ok(state),
+            Some(placed) if !placed.state.alive => Err(SelectError::ActorDead(actor)),
+            Some(placed) => Ok(placed),
         }
     }
 
-    /// Sight goes first, so that no other refusal can tell of an entity that is out of view.
     pub(crate) fn check(
         &self,
         options: &TargetSelectionOptions,
         actor: Id,
         target: Id,
-    ) -> Result<Pair<Id>, SelectError<Id>> {
-        let pair = self.view((actor, self.actor(options, actor)?), target)?;
-        let distance = || {
-            Metric::of(self.world).distance(
-                pair.source_state.position,
-                pair.target_state.position,
-                0.0,
-            )
-        };
-        if !pair.target_state.alive && !options.allow_corpses() {
-            Err(SelectError::TargetDead(target))
-        } else if actor == target && !options.allow_self_target() {
-            Err(SelectError::Oneself(actor))
-        } else if !options.max_range().is_none_or(|range| distance() <= range) {
-            Err(SelectError::OutOfRange(target))
-        } else if !self.seams.policy.allows(self.game, &pair) {
-            Err(SelectError::Denied(target))
-        } else {
-            Ok(pair)
-        }
+    ) -> Result<(), SelectError<Id>> {
+        self.allows(options, &self.actor(options, actor)?, target).map(drop)
     }
 
-    pub(crate) fn sees(&self, observer: Id, entity: Id) -> bool {
-        self.world
-            .entity(observer)
-            .is_some_and(|state| self.view((observer, state), entity).is_ok())
+    /// Sight goes first, so that no other refusal can tell of an entity that is out of view.
+    pub(crate) fn allows(
+        &self,
+        options: &TargetSelectionOptions,
+        actor: &Placed<Id>,
+        id: Id,
+    ) -> Result<Placed<Id>, SelectError<Id>> {
+        let target = self.view(actor, id)?;
+        let distance =
+            || Metric::of(self.world).distance(actor.state.position, target.state.position, 0.0);
+        if !target.state.alive && !options.allow_corpses() {
+            Err(SelectError::TargetDead(id))
+        } else if actor.id == id && !options.allow_self_target() {
+            Err(SelectError::Oneself(id))
+        } else if !options.max_range().is_none_or(|range| distance() <= range) {
+            Err(SelectError::OutOfRange(id))
+        } else if !self.seams.policy.allows(self.game, &actor.pair(&target)) {
+            Err(SelectError::Denied(id))
+        } else {
+            Ok(target)
+        }
     }
 
     pub(crate) fn view(
         &self,
-        observer: (Id, EntityState<Id>),
-        entity: Id,
-    ) -> Result<Pair<Id>, SelectError<Id>> {
-        let pair = Pair::new(
-            observer,
-            (entity, self.world.entity(entity).ok_or(SelectError::UnknownTarget(entity))?),
-        );
-        if pair.source_state.zone != pair.target_state.zone {
-            return Err(SelectError::OtherZone(entity));
+        observer: &Placed<Id>,
+        id: Id,
+    ) -> Result<Placed<Id>, SelectError<Id>> {
+        let entity = Placed::find(self.world, id).ok_or(SelectError::UnknownTarget(id))?;
+        match self.barrier(observer, &entity) {
+            Ok(()) => Ok(entity),
+            Err(Barrier::OtherZone) => Err(SelectError::OtherZone(id)),
+            Err(Barrier::Unseen) => Err(SelectError::NotVisible(id)),
         }
-        let in_view = || {
-            !self.world.is_hidden(entity, pair.source)
-                && self.seams.interest.can_see(self.game, &pair)
-        };
-        if entity == pair.source || in_view() {
-            Ok(pair)
-        } else {
-            Err(SelectError::NotVisible(entity))
-        }
+    }
+
+    pub(crate) fn sees(&self, observer: &Placed<Id>, entity: &Placed<Id>) -> bool {
+        self.barrier(observer, entity).is_ok()
+    }
+
+    /// The rule that every piece shares, and then the interest.
+    #[inline]
+    fn barrier(&self, observer: &Placed<Id>, entity: &Placed<Id>) -> Result<(), Barrier> {
+        self.seams.referee.meets(self.world, self.game, observer, entity)?;
+        let is_of_interest = entity.id == observer.id
+            || self.seams.interest.can_see(self.game, &observer.pair(entity));
+        if is_of_interest { Ok(()) } else { Err(Barrier::Unseen) }
     }
 
     /// Visits everyone within `radius`, dead or alive.

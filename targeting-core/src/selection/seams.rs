@@ -2,11 +2,11 @@
 
 use core::fmt;
 
-use selection_core::{Game, Pair, PlayerHostility, TargetHostility};
+use selection_core::{Game, Pair, internal::Referee};
 
-/// Who sees whom. A closure `|game, pair| -> bool` is one, and with `()` the whole zone is in view.
+/// Whom a client may select and be told about. A closure `|game, pair| -> bool` is one, and with `()` the whole zone is in view.
 ///
-/// It is asked only about two entities in one zone, of which the target is not hidden from the source.
+/// It is asked only about two entities in one zone, of which the target is visible to the source.
 pub trait Interest<Id, G: Game = ()> {
     /// Whether the pair's source sees its target.
     fn can_see(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool;
@@ -56,15 +56,20 @@ pub struct SelectionSeams<'a, Id, G: Game = ()> {
     pub(crate) interest: &'a dyn Interest<Id, G>,
     /// The game's own rule.
     pub(crate) policy: &'a dyn TargetPolicy<Id, G>,
-    /// Who is whose enemy. It only narrows cycling, and never refuses a selection.
-    pub(crate) hostility: &'a dyn TargetHostility<Id, G>,
+    /// Its hostility only narrows cycling, and never refuses a selection.
+    #[getset(skip)]
+    pub(crate) referee: Referee<'a, Id, G>,
 }
 
 impl<Id, G: Game> SelectionSeams<'_, Id, G> {
-    /// The whole zone in view, everything allowed, and [`PlayerHostility`].
+    /// The whole zone in view, everything allowed, and [`PlayerHostility`](crate::PlayerHostility).
     pub fn new() -> Self {
-        Self { interest: &(), policy: &(), hostility: &PlayerHostility }
+        Self { interest: &(), policy: &(), referee: Referee::DEFAULT }
     }
+}
+
+impl<'a, Id, G: Game> SelectionSeams<'a, Id, G> {
+    selection_core::referee_setters!('a);
 }
 
 impl<Id, G: Game> Clone for SelectionSeams<'_, Id, G> {

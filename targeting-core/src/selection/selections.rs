@@ -12,6 +12,7 @@ use super::{
     clients::Clients,
     event::{SelectError, SelectionEvent, SelectionReason},
     options::TargetSelectionOptions,
+    reveals::Reveals,
     throttle::Throttle,
 };
 use crate::message::{ChangeReason, Notice, Update};
@@ -43,6 +44,7 @@ pub struct Selections<Id> {
     /// From each entity to the actors whose ring holds it.
     ringed: Links<Id>,
     pub(crate) clients: Clients<Id>,
+    pub(crate) reveals: Reveals<Id>,
     pub(crate) throttle: Throttle<Id>,
     pub(crate) events: Events<SelectionEvent<Id>>,
 }
@@ -86,7 +88,7 @@ impl<Id: EntityId> Selections<Id> {
     ///
     /// Updates are never discarded, so drain them every tick.
     pub fn poll_update(&mut self) -> Option<(Id, Update<Id>)> {
-        self.clients.outbox.pop_front()
+        self.clients.poll()
     }
 
     /// Selects nothing, and says whether the actor had a selection.
@@ -98,7 +100,7 @@ impl<Id: EntityId> Selections<Id> {
     /// its selection.
     pub fn disconnect(&mut self, actor: Id) -> bool {
         self.throttle.forgive(actor);
-        self.clients.outbox.retain(|update| update.0 != actor);
+        self.clients.mute(actor);
         self.clients.disconnect(actor)
     }
 
@@ -130,16 +132,42 @@ impl<Id: EntityId> Selections<Id> {
         if entity != observer && self.last_target_of(observer) == Some(entity) {
             self.invalidate(observer, SelectError::NotVisible(entity));
         }
-        let known = self.clients.known.get(&observer).into_iter().flatten();
-        let affected = known.filter(|&(&actor, &target)| actor == entity || target == entity);
-        self.clients.changed.extend(affected.map(|(&actor, _)| actor));
+        if self.options.reveals_anything() && self.clients.is_connected(observer) {
+            self.reveals.hidden.insert(entity);
+        }
+    }
+
+    /// How many actors and clients are waiting for the budget for reveals.
+    pub fn reveal_backlog(&self) -> usize {
+        self.reveals.changed.len() + self.clients.outdated.len()
+    }
+
+    /// How many ticks it takes at most for every selection and reveal to be checked again.
+    #[doc(hidden)] // For targeting-hosting.
+    pub fn ticks_per_sweep(&self) -> usize {
+        let actors = self.count() + self.reveals.stand_in_holders().len();
+        let pairs = if self.options.reveals_anything() { actors * self.clients.count() } else { 0 };
+        actors / self.options.max_revalidations_per_tick() as usize
+            + (pairs / self.options.max_reveal_checks_per_tick() as usize).min(actors)
+            + 1
+    }
+
+    /// Shows clients a threat target as the selection of a holder that has none.
+    #[doc(hidden)] // For targeting-hosting.
+    pub fn show_threat_target(&mut self, holder: Id, target: Option<Id>) {
+        self.reveals.set_stand_in(holder, target);
     }
 
     /// The start of a [tick](crate::SelectionSession::tick), which asks no seam.
     #[doc(hidden)] // For targeting-hosting.
     pub fn begin_tick(&mut self) {
         self.throttle.flush(&mut self.clients);
-        self.sweep_left = self.count().min(self.options.max_revalidations_per_tick() as usize);
+        let budget = self.options.max_revalidations_per_tick() as usize;
+        self.sweep_left = self.count().min(budget);
+        self.reveals.checks_left = self.options.max_reveal_checks_per_tick() as usize;
+        if self.clients.count() > 0 {
+            self.reveals.sweep_stand_ins(budget);
+        }
     }
 
     pub(crate) fn empty(options: TargetSelectionOptions) -> Self {
@@ -152,6 +180,7 @@ impl<Id: EntityId> Selections<Id> {
             selectors: Links::default(),
             ringed: Links::default(),
             clients: Clients::new(),
+            reveals: Reveals::new(),
             throttle: Throttle::new(),
             events: Events::default(),
         }
@@ -189,7 +218,7 @@ impl<Id: EntityId> Selections<Id> {
             self.clients.send(actor, Notice::MyTarget { target: new, reason });
         }
         if self.options.reveal_targets() {
-            self.clients.changed.insert(actor);
+            self.reveals.changed.push(actor);
         }
         true
     }
@@ -238,12 +267,11 @@ impl<Id: EntityId> Selections<Id> {
 
     pub(crate) fn set_ring(&mut self, actor: Id, ring: Vec<Id>) {
         let Some(selection) = self.selected.get_mut(&actor) else { return };
-        for member in core::mem::replace(&mut selection.ring, ring) {
-            self.ringed.remove(member, actor);
-        }
-        for &member in &selection.ring {
-            self.ringed.insert(member, actor);
-        }
+        // A press mostly leaves the ring as it was, or adds to its end.
+        let old = core::mem::replace(&mut selection.ring, ring);
+        let same = old.iter().zip(&selection.ring).take_while(|(old, new)| old == new).count();
+        old[same..].iter().for_each(|&member| _ = self.ringed.remove(member, actor));
+        selection.ring[same..].iter().for_each(|&member| _ = self.ringed.insert(member, actor));
     }
 
     fn queue(&mut self, actor: Id) -> u64 {

@@ -1,6 +1,6 @@
 //! Serving clients: their connections, their requests, and the tick.
 
-use selection_core::{EntityId, Game};
+use selection_core::{EntityId, Game, internal::Placed};
 
 use super::{
     event::SelectError,
@@ -65,16 +65,16 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
         while let Some(actor) = self.selections.next_to_sweep() {
             self.revalidate(actor);
             self.selections.confirm(actor);
-            if self.selections.options.reveal_targets() {
-                self.selections.clients.changed.insert(actor);
+            if self.selections.options.reveal_targets() && self.selections.clients.count() > 0 {
+                self.selections.reveals.swept.push(actor);
             }
         }
-        while let Some(client) = self.selections.clients.outdated.pop_first() {
+        while self.selections.reveals.checks_left > 0
+            && let Some(client) = self.selections.clients.outdated.pop_first()
+        {
             self.send_whole_state(client);
         }
-        while let Some(actor) = self.selections.clients.changed.pop_first() {
-            self.reveal_to_all(actor);
-        }
+        self.reveal_waiting();
         self.selections.events.trim(self.selections.options.max_unread_events());
     }
 
@@ -82,14 +82,16 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
     /// breaks a rule is withheld, until the sweep clears it or it is valid again.
     fn send_whole_state(&mut self, client: Id) {
         let target = self.target_of(client);
-        self.selections.clients.connect(client, target);
+        let connection = self.selections.clients.connect(client, target);
         if target != self.selections.last_target_of(client) {
             self.selections.clients.withheld.insert(client);
         }
-        if self.rules.world.entity(client).is_none() {
-            self.selections.clients.disconnect(client);
-        } else if self.selections.options.reveal_targets() {
-            self.reveal_all_to(client);
+        match Placed::find(self.rules.world, client) {
+            None => _ = self.selections.clients.disconnect(client),
+            Some(observer) if self.selections.options.reveals_anything() => {
+                self.reveal_all_to(&observer, connection)
+            }
+            Some(_) => {}
         }
     }
 
@@ -99,10 +101,12 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
             Command::Select(target) => _ = self.select(actor, target)?,
             Command::Clear => _ = self.clear(actor),
             Command::Cycle(direction, among) => _ = self.cycle(actor, direction, among)?,
-            Command::Assist(_) if !self.selections.options.reveal_targets() => {
+            Command::Assist(_) if !self.selections.options.reveals_anything() => {
                 return Err(Refusal::NotRevealed);
             }
-            Command::Assist(other) => _ = self.assist(actor, other)?,
+            Command::Assist(other) => {
+                _ = self.assist_by(actor, other, self.selections.options.reveal_targets())?
+            }
         }
         Ok(())
     }

@@ -87,6 +87,23 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
         }
     }
 
+    /// `by_selection` is false for a client that may know only of threat targets.
+    pub(crate) fn assist_by(
+        &mut self,
+        actor: Id,
+        other: Id,
+        by_selection: bool,
+    ) -> Result<Id, SelectError<Id>> {
+        let placed = self.rules.actor(&self.selections.options, actor)?;
+        self.rules.view(&placed, other)?;
+        let selected = if by_selection { self.target_of(other) } else { None };
+        let shown = selected.or_else(|| self.selections.reveals.stand_in(other));
+        // A target out of the actor's view must look like no target at all.
+        let target = shown.filter(|&target| self.rules.view(&placed, target).is_ok());
+        let target = target.ok_or(SelectError::NoTarget)?;
+        self.choose(actor, target, SelectionReason::Assisted).map(|_| target)
+    }
+
     fn choose(
         &mut self,
         actor: Id,
@@ -113,14 +130,7 @@ impl<Id: EntityId, G: Game> TargetSelectionService<Id> for SelectionSession<'_, 
     }
 
     fn assist(&mut self, actor: Id, other: Id) -> Result<Id, SelectError<Id>> {
-        let state = self.rules.actor(&self.selections.options, actor)?;
-        self.rules.view((actor, state), other)?;
-        // A target out of the actor's view must look like no target at all.
-        let target = self
-            .target_of(other)
-            .filter(|&target| self.rules.sees(actor, target))
-            .ok_or(SelectError::NoTarget)?;
-        self.choose(actor, target, SelectionReason::Assisted).map(|_| target)
+        self.assist_by(actor, other, true)
     }
 
     fn clear(&mut self, actor: Id) -> bool {

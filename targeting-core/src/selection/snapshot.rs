@@ -32,8 +32,7 @@ selection_core::stored! {
 }
 
 impl<Id> SelectionSnapshot<Id> {
-    /// The same state under other ids. `rename` sees every id that the snapshot holds.
-    #[doc(hidden)] // For targeting-hosting.
+    /// The same state under other ids. `rename` sees every id that it holds, some more than once.
     pub fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> SelectionSnapshot<New> {
         let Version::V1(Saved { selections, requests }) = self.0;
         let requests = requests.into_iter().map(|(actor, count)| (rename(actor), count)).collect();
@@ -83,7 +82,7 @@ impl<Id: EntityId> Selections<Id> {
         }
         self.throttle.flush(&mut self.clients);
         restored.clients = mem::replace(&mut self.clients, Clients::new());
-        restored.clients.outdated.extend(restored.clients.known.keys());
+        restored.clients.outdated = restored.clients.iter().map(|(client, _)| client).collect();
         *self = restored;
         Ok(())
     }

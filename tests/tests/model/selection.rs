@@ -123,7 +123,7 @@ fn view(actor: u64, target: u64, world: &WorldModel) -> Result<State, Refusal> {
     let too_far = world.distance(&from, &to) > world.options.interest_radius().into();
     if from.zone != to.zone {
         Err(Refusal::OtherZone(target))
-    } else if too_far || world.hidden.contains(&(target, actor)) {
+    } else if too_far || world.cannot_see(actor, target) {
         Err(Refusal::NotVisible(target))
     } else {
         Ok(to)

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use targeting_hosting::{Axis, EntityState, Point, WorldOptions};
+use targeting_hosting::{Axis, EntityState, Point, ThreatOptions, WorldOptions};
 
 use crate::threat::model::Scene;
 
@@ -13,14 +13,42 @@ pub type State = EntityState<u64>;
 pub struct WorldModel {
     pub options: WorldOptions,
     pub melee_range: f32,
+    pub healing_range: Option<f32>,
+    /// Whether the host has the visibility seam.
+    pub foggy: bool,
     pub entities: BTreeMap<u64, State>,
     /// Each entity, with an observer from which it is hidden.
     pub hidden: BTreeSet<(u64, u64)>,
 }
 
 impl WorldModel {
-    pub fn new(options: WorldOptions, melee_range: f32) -> Self {
-        Self { options, melee_range, entities: BTreeMap::new(), hidden: BTreeSet::new() }
+    pub fn new(options: WorldOptions, threat: &ThreatOptions, foggy: bool) -> Self {
+        let (melee_range, healing_range) = (threat.melee_range(), threat.healing_range());
+        Self {
+            options,
+            melee_range,
+            healing_range,
+            foggy,
+            entities: BTreeMap::new(),
+            hidden: BTreeSet::new(),
+        }
+    }
+
+    pub fn is_fogged(&self, observer: u64, entity: u64) -> bool {
+        self.foggy && observer != entity && !is_visible(observer, &self.entities[&entity])
+    }
+
+    pub fn cannot_see(&self, observer: u64, entity: u64) -> bool {
+        self.is_hidden(observer, entity) || self.is_fogged(observer, entity)
+    }
+
+    fn is_within(&self, range: f32, holder: u64, source: u64) -> bool {
+        self.entities.get(&holder).zip(self.entities.get(&source)).is_some_and(
+            |(holder, source)| {
+                holder.zone == source.zone
+                    && self.distance(holder, source) <= f64::from(range + holder.body_radius)
+            },
+        )
     }
 
     pub fn distance(&self, from: &State, to: &State) -> f64 {
@@ -63,13 +91,19 @@ impl Scene for WorldModel {
     }
 
     fn is_in_melee(&self, holder: u64, source: u64) -> bool {
-        self.entities.get(&holder).zip(self.entities.get(&source)).is_some_and(
-            |(holder, source)| {
-                holder.zone == source.zone
-                    && self.distance(holder, source)
-                        <= f64::from(self.melee_range + holder.body_radius)
-            },
-        )
+        self.is_within(self.melee_range, holder, source)
+    }
+
+    fn can_reach(&self, holder: u64, source: u64) -> bool {
+        self.entities[&holder].zone == self.entities[&source].zone
+    }
+
+    fn is_hidden(&self, holder: u64, source: u64) -> bool {
+        self.hidden.contains(&(source, holder))
+    }
+
+    fn notices_healing(&self, holder: u64, healer: u64) -> bool {
+        self.healing_range.is_none_or(|range| self.is_within(range, holder, healer))
     }
 }
 
@@ -80,6 +114,10 @@ fn length(vector: [f64; 3]) -> f64 {
 /// It depends on the target's place, so that the answer changes under a standing selection.
 pub fn policy_allows(actor: u64, target: &State) -> bool {
     target.position[0] != actor as f32 - 4.0
+}
+
+pub fn is_visible(observer: u64, target: &State) -> bool {
+    (target.position[0] as i64 + observer as i64) % 4 != 0
 }
 
 pub fn sight_is_clear(attacker: u64, target: &State) -> bool {

@@ -38,7 +38,7 @@ each_is! { Clone, PartialEq, Error =>
     BuildError<u64>, WorldError<u64>, RestoreError<u64>, BytesError, SharedError, ThreatError<u64>,
     ThreatOptionError, ThreatSnapshotError, TargetingError<u64>, SelectError<u64>, Refusal,
     UnsupportedVersion, QueryError<u64>, ActivationError<u64>, AbilityOptionError, OptionError,
-    SnapshotError, GeometryError, IndexError<u64>, Nonconformance,
+    SnapshotError, GeometryError, IndexError<u64>, Nonconformance, AllianceError, MessageError,
 }
 
 /// Each seam and service is dyn-compatible, and has a mock.
@@ -54,6 +54,7 @@ mocked! {
     MockWorld: World<u64>,
     MockSpatialIndex: SpatialIndex<u64>,
     MockTargetHostility: TargetHostility<u64>,
+    MockVisibility: Visibility<u64>,
     MockLineOfSight: LineOfSight<u64>,
     MockTargetProvider: TargetProvider<u64>,
     MockAbilityCheck: AbilityCheck<u64>,

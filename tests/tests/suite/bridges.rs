@@ -178,7 +178,7 @@ fn melee_is_worked_out_from_the_distance_to_the_holders_edge() {
     let mut host = populate(builder, [red(0.0).with_body_radius(3.0), blue(1.0), blue(8.1)]);
     host.report_damage(2, 1, 100.0).unwrap();
     host.report_damage(3, 1, 120.0).unwrap();
-    for (state, expected) in [(blue(8.1), 2), (blue(8.0).with_zone(Zone(1)), 2), (blue(8.0), 3)] {
+    for (state, expected) in [(blue(8.1), 2), (blue(8.0), 3)] {
         host.update(3, |it| *it = state).unwrap();
         host.tick(TICK, &mut ());
         assert_eq!(host.threat().target(1), Some(expected));

@@ -100,7 +100,7 @@ fn each_broken_invariant_is_named_and_changes_nothing() {
     };
     let cooldown =
         |entity, ability| json!([{"entity": entity, "ability": ability, "remaining": 5}]);
-    let (table, mount) = ("world/threat/V1/tables/0", "world/attackers/V2/attackers/0/mounts/0");
+    let (table, mount) = ("world/threat/V2/tables/0", "world/attackers/V2/attackers/0/mounts/0");
     let reserved = |shot, damage: u64| json!([{"shot": shot, "attacker": 1, "target": 2, "damage": damage, "remaining": 5}]);
     for (path, value, cause) in [
         ("world/entities/1/id", json!(1), "already in the world"),
@@ -110,13 +110,13 @@ fn each_broken_invariant_is_named_and_changes_nothing() {
         ("world/entities/1/hidden_from", json!([2]), "from itself"),
         ("world/entities/1/hidden_from", json!([9]), "9 is not in the world"),
         ("world/entities/1/actors", json!([7]), "already represents"),
-        ("world/threat/V1/clock", json!(u64::MAX), "clock"),
-        ("world/threat/V1/since_sweep", json!(u64::MAX), "clock"),
-        ("world/threat/V1/tables", twice("world/threat/V1/tables"), "two tables"),
-        ("world/threat/V1/multipliers", twice("world/threat/V1/multipliers"), "two multipliers"),
-        ("world/threat/V1/multipliers/0/1", json!(minus_one), "multiplier"),
-        ("world/threat/V1/redirects", twice("world/threat/V1/redirects"), "repeated"),
-        ("world/threat/V1/redirects/0/share", json!(minus_one), "shares"),
+        ("world/threat/V2/clock", json!(u64::MAX), "clock"),
+        ("world/threat/V2/since_sweep", json!(u64::MAX), "clock"),
+        ("world/threat/V2/tables", twice("world/threat/V2/tables"), "two tables"),
+        ("world/threat/V2/multipliers", twice("world/threat/V2/multipliers"), "two multipliers"),
+        ("world/threat/V2/multipliers/0/1", json!(minus_one), "multiplier"),
+        ("world/threat/V2/redirects", twice("world/threat/V2/redirects"), "repeated"),
+        ("world/threat/V2/redirects/0/share", json!(minus_one), "shares"),
         (&format!("{table}/entries"), json!([]), "empty"),
         (&format!("{table}/entries/0/1"), json!(nan), "not finite"),
         (&format!("{table}/entries/0/1"), json!(minus_one), "negative"),
@@ -145,6 +145,14 @@ fn each_broken_invariant_is_named_and_changes_nothing() {
         ),
         ("world/selections/V1/selections/0/ring", json!([2, 2]), "twice"),
         ("world/selections/V1/selections/0/target", json!(9), "9 is not in the world"),
+        ("world/threat/V2/last_sighted", json!(3), "no table"),
+        (
+            "world/threat/V2/unseen",
+            json!([{"holder": 1, "source": 3, "hidden": true, "fogged": false}]),
+            "no entry",
+        ),
+        ("world/unsettled/moved", json!([9]), "9 is not in the world"),
+        ("alliances", json!({"otherwise": "Hostile", "pairs": [[1, 1, "Neutral"]]}), "with itself"),
         ("abilities/V2/finished", json!(2), "more results"),
         ("abilities/V2/cooldowns", cooldown(1, "blot"), "not defined"),
         ("abilities/V2/cooldowns", cooldown(9, "mend"), "9 is not in the world"),

@@ -116,3 +116,21 @@ pub fn assert_names<T, E: ToString>(result: Result<T, E>, cause: &str) {
     let message = result.err().unwrap_or_else(|| panic!("no error for {cause}")).to_string();
     assert!(message.contains(cause), "`{message}` does not name {cause}");
 }
+
+/// Auto-attack that threat drives.
+pub fn driven(threat: ThreatOptions) -> HostBuilder<u64> {
+    builder().targeting(Default::default()).threat(threat.with_drive_targeting(true))
+}
+
+pub fn player(x: f32) -> EntityState<u64> {
+    EntityState::player(at(x))
+}
+
+pub fn npc(x: f32) -> EntityState<u64> {
+    EntityState::npc(at(x))
+}
+
+/// The sources in a table, highest first.
+pub fn sources(host: &Simulation<u64>, holder: u64) -> Vec<u64> {
+    host.threat().ranked(holder).iter().map(|line| line.source).collect()
+}

@@ -3,7 +3,7 @@
 
 use targeting_hosting::{
     Kind, Layers, Miss, Rejection, Relation, Rule,
-    ThreatEffect::{self, Suppressed, Unavailable},
+    ThreatEffect::{self, Suppressed},
     Weapon,
 };
 
@@ -55,8 +55,8 @@ impl Aim<'_> {
             (distance > range.into(), Rejection::OutOfReach(Miss::TooFar)),
             (distance < weapon.min_range().into(), Rejection::OutOfReach(Miss::TooClose)),
             (!in_cone, Rejection::OutOfReach(Miss::OutsideCone)),
-            (world.hidden.contains(&(target, self.attacker)), Rejection::Hidden),
-            (rule != Rule::Selection && self.has(target, Unavailable), Rejection::Unavailable),
+            (world.cannot_see(self.attacker, target), Rejection::Hidden),
+            (rule != Rule::Selection && self.is_ruled_out(target), Rejection::Unavailable),
             (walled, Rejection::NoLineOfSight),
         ];
         faults.into_iter().find(|it| it.0).map_or(Ok(()), |it| Err(it.1))
@@ -102,26 +102,23 @@ impl Aim<'_> {
 
     fn relation(&self, target: u64, to: &State) -> Relation {
         let (setup, from) = (&self.host.setup, self.state());
-        let owned = |it: &State| it.kind == Kind::Player || it.owner.is_some();
         let hated = setup.threat.drive_targeting()
             && self.host.threat.table(self.attacker).entry(target).is_some();
         if setup.targeting.exclude_non_combatants()
             && matches!(to.kind, Kind::Projectile | Kind::Loot)
         {
             Relation::Neutral
-        } else if setup.teams {
-            match from.team.zip(to.team) {
-                None => Relation::Neutral,
-                Some((ours, theirs)) if ours == theirs => Relation::Friendly,
-                Some(_) => Relation::Hostile,
-            }
-        } else if hated || !owned(to) {
+        } else if hated && !setup.teams {
             Relation::Hostile
-        } else if owned(from) {
-            Relation::Friendly
         } else {
-            Relation::Neutral
+            self.host.relation(from, to)
         }
+    }
+
+    fn is_ruled_out(&self, target: u64) -> bool {
+        let threat = &self.host.threat;
+        threat.options.drive_targeting()
+            && threat.table(self.attacker).entry(target).is_some_and(|entry| entry.is_ruled_out())
     }
 
     /// Effects reach a weapon only when threat drives it.

@@ -30,7 +30,12 @@ impl HostModel {
         let (picked, left) = self.share_budget();
         let (shots_before, mut evaluated) = (self.armoury.shots, 0);
         for Due { attacker, .. } in picked {
-            evaluated += usize::from(SLOTS.iter().any(|&slot| self.is_due(attacker, slot)));
+            if SLOTS.iter().any(|&slot| self.is_due(attacker, slot)) {
+                evaluated += 1;
+                if self.world.foggy {
+                    self.review_sight(attacker, true);
+                }
+            }
             SLOTS.into_iter().for_each(|slot| self.work(attacker, slot, dt, script));
         }
         if self.is_simultaneous() {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use targeting_hosting::{Kind, Layers, Point, Team, WeaponSlot, Zone};
+use targeting_hosting::{Kind, Layers, Point, Relation, Team, WeaponSlot, Zone};
 use targeting_tests::dice::Dice;
 
 use super::{
@@ -82,6 +82,24 @@ fn change(dice: &mut Dice, model: &HostModel) -> Change {
         33 | 34 => Change::HoldFire(id, slot, dice.one_in(2)),
         35 | 36 => {
             Change::Heal { healer: id, healed: other, points: threat::draw::splittable(points) }
+        }
+        37 if dice.one_in(4) => Change::ReportDiplomacy,
+        37 => {
+            let [one, other] = [(); 2].map(|()| Team(dice.below(3) as u32));
+            Change::SetRelation(
+                one,
+                other,
+                dice.pick(&[Relation::Friendly, Relation::Neutral, Relation::Hostile]),
+            )
+        }
+        38 | 39 if model.world.is_alive(id) => {
+            let (mut changed, other) = (model.world.entities[&id], state(dice));
+            match dice.below(3) {
+                0 => changed.zone = Zone(1 - changed.zone.0),
+                1 => changed.team = other.team,
+                _ => changed.owner = dice.one_in(2).then(|| dice.below(IDS)),
+            }
+            Change::Replace(id, changed)
         }
         _ => Change::Threat(threat::draw::operation(dice, IDS, &model.threat)),
     }

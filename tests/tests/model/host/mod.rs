@@ -5,6 +5,7 @@ mod draw;
 pub mod model;
 pub mod operation;
 mod setup;
+mod sides;
 
 use std::fmt::Debug;
 

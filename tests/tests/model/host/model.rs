@@ -7,6 +7,7 @@ use targeting_hosting::{GeometryError, HostEvent, Kind, SelectError, TargetingEr
 use super::{
     operation::{Answer, Change, Report, Script},
     setup::Setup,
+    sides::Sides,
 };
 use crate::{
     attack::armoury::{Armoury, WeaponEvent},
@@ -26,6 +27,7 @@ pub struct HostModel {
     pub threat: ThreatModel,
     pub selection: SelectionModel,
     pub armoury: Armoury,
+    pub sides: Sides,
     pub life_events: Vec<HostEvent<u64>>,
     /// The attacks that a simultaneous tick has chosen.
     pub undelivered: Vec<WeaponEvent>,
@@ -36,10 +38,11 @@ pub struct HostModel {
 impl HostModel {
     pub fn new(setup: Setup) -> Self {
         Self {
-            world: WorldModel::new(setup.world.clone(), setup.threat.melee_range()),
+            world: WorldModel::new(setup.world.clone(), &setup.threat, setup.fog),
             threat: ThreatModel::new(setup.threat.clone()),
             selection: SelectionModel::new(setup.selection.clone()),
             armoury: Armoury { default_weapon: setup.default_weapon.clone(), ..Armoury::default() },
+            sides: Sides::default(),
             life_events: Vec::new(),
             undelivered: Vec::new(),
             put_off: None,
@@ -48,6 +51,7 @@ impl HostModel {
     }
 
     pub fn tick(&mut self, dt: Duration, script: &mut Script) -> Report {
+        self.settle_sides();
         self.threat.advance(dt, &self.world);
         self.selection.sweep(&self.world);
         self.fire_due_weapons(dt, script)
@@ -66,7 +70,16 @@ impl HostModel {
             Change::Replace(id, state) => Answer::of_world(self.update(id, |it| *it = state)),
             Change::Hide { entity, observer } => Answer::of_world(self.hide(entity, observer)),
             Change::Unhide { entity, observer } => {
-                Answer::Changed(self.world.hidden.remove(&(entity, observer)))
+                let was_hidden = self.world.hidden.remove(&(entity, observer));
+                self.review_sight(observer, false);
+                Answer::Changed(was_hidden)
+            }
+            Change::SetRelation(one, other, relation) => {
+                Answer::Changed(self.set_relation(one, other, relation))
+            }
+            Change::ReportDiplomacy => {
+                self.sides.diplomacy = true;
+                Answer::Changed(true)
             }
             Change::Detach(id) => Answer::Changed(self.armoury.detach(id)),
             Change::Attach(id)
@@ -140,7 +153,7 @@ impl HostModel {
         }
         self.life_events.push(HostEvent::Despawned(id));
         self.world.hidden.retain(|&(entity, observer)| entity != id && observer != id);
-        self.threat.remove(id, &self.world);
+        self.leave_fights(id);
         self.selection.remove(id, SelectError::UnknownActor(id), SelectError::UnknownTarget(id));
         self.armoury.remove(id);
         true
@@ -167,12 +180,14 @@ impl HostModel {
         }
         if before.alive && !after.alive {
             self.life_events.push(HostEvent::Died(id));
-            self.threat.remove(id, &self.world);
+            self.leave_fights(id);
             self.selection.remove(id, SelectError::ActorDead(id), SelectError::TargetDead(id));
             self.armoury.kill(id);
         } else if after.alive && !before.alive {
             self.life_events.push(HostEvent::Revived(id));
             self.enrol(id, after);
+        } else if after.alive {
+            self.note_change(id, &before, &after);
         }
         Ok(true)
     }
@@ -184,7 +199,9 @@ impl HostModel {
             return Err(WorldError::HiddenFromItself(entity));
         }
         self.selection.hide(entity, observer);
-        Ok(self.world.hidden.insert((entity, observer)))
+        let was_in_view = self.world.hidden.insert((entity, observer));
+        self.review_sight(observer, false);
+        Ok(was_in_view)
     }
 
     fn put(&mut self, id: u64, state: State) -> Result<(), WorldError<u64>> {
@@ -193,6 +210,12 @@ impl HostModel {
         }
         self.world.entities.insert(id, state);
         Ok(())
+    }
+
+    fn leave_fights(&mut self, id: u64) {
+        self.sides.moved.remove(&id);
+        self.sides.turned.remove(&id);
+        self.threat.remove(id, &self.world);
     }
 
     fn enrol(&mut self, id: u64, state: State) {

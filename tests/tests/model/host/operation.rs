@@ -32,6 +32,8 @@ pub enum Change {
     Replace(u64, State),
     Hide { entity: u64, observer: u64 },
     Unhide { entity: u64, observer: u64 },
+    SetRelation(Team, Team, Relation),
+    ReportDiplomacy,
     Attach(u64),
     Detach(u64),
     Equip(u64, WeaponSlot, Weapon),
@@ -75,6 +77,13 @@ impl Change {
             Self::Replace(id, state) => world(sim.update(id, |it| *it = state)),
             Self::Hide { entity, observer } => Answer::of_world(sim.hide(entity, observer)),
             Self::Unhide { entity, observer } => Answer::Changed(sim.unhide(entity, observer)),
+            Self::SetRelation(one, other, relation) => {
+                Answer::Changed(sim.set_relation(one, other, relation) == Ok(true))
+            }
+            Self::ReportDiplomacy => {
+                sim.report_diplomacy();
+                Answer::Changed(true)
+            }
             Self::Attach(id) => Answer::of_targeting(sim.targeting_mut().attach(id)),
             Self::Detach(id) => Answer::Changed(sim.targeting_mut().detach(id)),
             Self::Equip(id, slot, ref weapon) => {

@@ -18,6 +18,7 @@ pub struct Setup {
     /// Whether hostility goes by team, and not by the default rule.
     pub teams: bool,
     pub walls: bool,
+    pub fog: bool,
 }
 
 impl Setup {
@@ -31,10 +32,20 @@ impl Setup {
             .with_melee_range(3.0)
             .with_damage_factor(dice.pick(&[1.0, 2.0]))
             .with_healing_factor(dice.pick(&[0.5, 0.25]));
+        let threat = if dice.one_in(3) { threat.with_healing_range(4.0) } else { threat };
         let default_weapon = weapon(dice);
         let (selection, targeting) = (selection(dice), targeting(dice, &default_weapon));
         let (teams, walls) = (dice.one_in(2), dice.one_in(3));
-        Self { world, threat, selection, targeting, default_weapon, teams, walls }
+        Self {
+            world,
+            threat,
+            selection,
+            targeting,
+            default_weapon,
+            teams,
+            walls,
+            fog: dice.one_in(3),
+        }
     }
 
     pub fn build(&self) -> RealHost {
@@ -55,6 +66,10 @@ impl Setup {
         }
         if self.teams {
             builder = builder.hostility(TeamHostility);
+        }
+        if self.fog {
+            builder =
+                builder.visibility_fn(|_, pair| world::is_visible(pair.source, &pair.target_state));
         }
         if self.walls {
             builder = builder

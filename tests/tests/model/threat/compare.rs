@@ -71,6 +71,7 @@ pub fn state(real: &ThreatTables<u64>, model: &ThreatModel, ids: u64) {
                     && is_close(line.threat, entry.threat)
                     && line.share.is_some() == share.is_some()
                     && is_close(line.share.unwrap_or(0.0), share.unwrap_or(0.0))
+                    && real.is_unseen(holder, entry.source) == (entry.hidden || entry.fogged)
                     && EFFECTS
                         .iter()
                         .all(|&it| real.has_effect(holder, entry.source, it) == entry.has(it))

@@ -24,6 +24,8 @@ pub fn options(dice: &mut Dice) -> ThreatOptions {
         .with_bonus_for_opener_only(dice.one_in(3))
         .with_forget_below(dice.pick(&[0.01, 5.0, if decay == 0.0 { 0.0 } else { 1.7 }]))
         .with_max_entries_per_holder(dice.pick(&[1, 2, 3, 4, 64]))
+        // The model has no expired entries, which count towards this budget until they are swept.
+        .with_max_sight_checks_per_tick(if decay == 0.0 { dice.pick(&[1, 3, 4096]) } else { 4096 })
         .with_melee_margin(melee)
         .with_ranged_margin(ranged)
 }
@@ -65,6 +67,7 @@ pub fn operation(dice: &mut Dice, ids: u64, model: &ThreatModel) -> ThreatOperat
         34..37 => Release { holder, source: member, effect },
         37 => Drop { holder, source: member },
         38 if dice.one_in(2) => Clear { holder },
+        38 if dice.one_in(2) => Wipe { holder },
         38 => DropEverywhere { source },
         _ => Add { holder, source: member, amount: -amount },
     }

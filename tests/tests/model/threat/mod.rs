@@ -6,4 +6,4 @@ pub mod draw;
 pub mod model;
 pub mod operation;
 pub mod scores;
-mod table;
+pub mod table;

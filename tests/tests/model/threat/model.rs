@@ -16,6 +16,18 @@ pub trait Scene {
     fn is_alive(&self, entity: u64) -> bool;
 
     fn is_in_melee(&self, holder: u64, source: u64) -> bool;
+
+    fn can_reach(&self, _holder: u64, _source: u64) -> bool {
+        true
+    }
+
+    fn is_hidden(&self, _holder: u64, _source: u64) -> bool {
+        false
+    }
+
+    fn notices_healing(&self, _holder: u64, _healer: u64) -> bool {
+        true
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,6 +55,8 @@ pub struct ThreatModel {
     pub redirects: Vec<Redirect>,
     pub events: Vec<TargetChange>,
     pub now: Duration,
+    /// The holder after which the sweep over sight goes on.
+    pub last_sighted: Option<u64>,
     last_sweep: Duration,
     effects_started: u64,
 }
@@ -56,6 +70,14 @@ impl ThreatModel {
         static EMPTY: Table =
             Table { entries: Vec::new(), leader: None, target: None, announced: None };
         self.tables.get(&holder).unwrap_or(&EMPTY)
+    }
+
+    pub fn holders(&self) -> Vec<u64> {
+        self.tables
+            .keys()
+            .copied()
+            .filter(|&holder| !self.table(holder).entries.is_empty())
+            .collect()
     }
 
     pub fn holders_of(&self, source: u64) -> Vec<u64> {
@@ -93,6 +115,21 @@ impl ThreatModel {
             Drop { holder, source } => {
                 let present = self.write(holder, Reason::Dropped, scene, |it, _| it.remove(source));
                 Ok(Answer::Changed(present))
+            }
+            Wipe { holder } => {
+                let has_entries = !self.table(holder).entries.is_empty();
+                if has_entries {
+                    self.write(holder, Reason::Threat, scene, |table, _| {
+                        for entry in &mut table.entries {
+                            entry.threat = 0.0;
+                            entry.effects.insert(
+                                ThreatEffect::Engaged,
+                                Running { until: Duration::MAX, serial: 0 },
+                            );
+                        }
+                    });
+                }
+                Ok(Answer::Changed(has_entries))
             }
             Clear { holder } => Ok(Answer::Changed(self.clear(holder, Reason::Dropped, scene))),
             DropEverywhere { source } => {
@@ -156,7 +193,14 @@ impl ThreatModel {
         self.announce(holder, Reason::Expired);
         let table = self.tables.entry(holder).or_default();
         let result = change(table, &self.options);
+        table
+            .entries
+            .iter_mut()
+            .for_each(|entry| entry.hidden = scene.is_hidden(holder, entry.source));
         table.settle(&self.options, |source| scene.is_in_melee(holder, source));
+        if table.entries.is_empty() && self.last_sighted == Some(holder) {
+            self.last_sighted = self.holders().into_iter().rfind(|&other| other < holder);
+        }
         self.announce(holder, reason);
         result
     }
@@ -170,6 +214,13 @@ impl ThreatModel {
         scene: &dyn Scene,
     ) -> ThreatResult {
         admit_pair(holder, source, scene)?;
+        if !scene.can_reach(holder, source) {
+            match effect {
+                ThreatEffect::Taunt | ThreatEffect::Fixate => return Ok(Answer::Done),
+                ThreatEffect::Engaged => return Ok(Answer::Outcome(ThreatOutcome::Ignored)),
+                _ => {}
+            }
+        }
         self.effects_started += 1;
         let running =
             Running { until: self.now.saturating_add(time), serial: self.effects_started };

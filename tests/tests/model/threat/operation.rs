@@ -19,6 +19,7 @@ pub enum ThreatOperation {
     Release { holder: u64, source: u64, effect: ThreatEffect },
     Drop { holder: u64, source: u64 },
     Clear { holder: u64 },
+    Wipe { holder: u64 },
     DropEverywhere { source: u64 },
 }
 
@@ -70,6 +71,7 @@ impl ThreatOperation {
                 Ok(Changed(real.release(holder, source, effect)))
             }
             Self::Drop { holder, source } => Ok(Changed(real.drop_source(holder, source))),
+            Self::Wipe { holder } => Ok(Changed(real.wipe(holder))),
             Self::Clear { holder } => Ok(Changed(real.clear(holder))),
             Self::DropEverywhere { source } => {
                 real.drop_everywhere(source);

@@ -20,11 +20,15 @@ impl ThreatModel {
     ) -> ThreatResult {
         finite(amount)?;
         admit_pair(holder, source, scene)?;
+        if !scene.can_reach(holder, source) {
+            return Ok(Answer::Outcome(ThreatOutcome::Ignored));
+        }
         let (mut kept, mut sent) = (amount, Vec::new());
         if amount > 0.0 {
             let gain = (amount * self.multiplier(source)).min(f64::MAX);
-            let redirects =
-                self.redirects.iter().filter(|it| it.source == source && it.to != holder);
+            let redirects = self.redirects.iter().filter(|it| {
+                it.source == source && it.to != holder && scene.can_reach(holder, it.to)
+            });
             kept = gain * (1.0 - redirects.clone().map(|it| it.share).sum::<f64>());
             sent.extend(redirects.map(|it| (it.to, gain * it.share)).filter(|it| it.1 > 0.0));
         }
@@ -48,7 +52,11 @@ impl ThreatModel {
         admit(helper, scene)?;
         admit(helped, scene)?;
         let mut holders = self.holders_of(helped);
-        holders.retain(|&holder| holder != helper);
+        holders.retain(|&holder| {
+            holder != helper
+                && scene.can_reach(holder, helper)
+                && scene.notices_healing(holder, helper)
+        });
         for &holder in &holders {
             self.add(holder, helper, amount / holders.len() as f64, scene)?;
         }
@@ -64,6 +72,9 @@ impl ThreatModel {
     ) -> ThreatResult {
         not_negative(threat)?;
         admit_pair(holder, source, scene)?;
+        if !scene.can_reach(holder, source) {
+            return Ok(Answer::Outcome(ThreatOutcome::Ignored));
+        }
         self.score(holder, scene, |table, options| put(table, source, threat, options))
     }
 
@@ -77,6 +88,9 @@ impl ThreatModel {
         not_negative(factor)?;
         admit_pair(holder, source, scene)?;
         let threat = self.table(holder).threat(source).ok_or(ThreatError::NotInTable(source))?;
+        if !scene.can_reach(holder, source) {
+            return Ok(Answer::Outcome(ThreatOutcome::Ignored));
+        }
         self.score(holder, scene, |table, options| put(table, source, threat * factor, options))
     }
 
@@ -94,7 +108,9 @@ impl ThreatModel {
         admit_pair(holder, from, scene)?;
         let threat = self.table(holder).threat(from).ok_or(ThreatError::NotInTable(from))?;
         let amount = threat * share;
-        if self.table(holder).entry(to).is_none() && amount <= self.options.forget_below() {
+        if !scene.can_reach(holder, to)
+            || self.table(holder).entry(to).is_none() && amount <= self.options.forget_below()
+        {
             return Ok(Answer::Outcome(ThreatOutcome::Ignored));
         }
         self.score(holder, scene, |table, options| {

@@ -9,6 +9,9 @@ pub struct Entry {
     pub source: u64,
     pub threat: f64,
     pub effects: BTreeMap<ThreatEffect, Running>,
+    pub hidden: bool,
+    /// As last checked.
+    pub fogged: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +24,10 @@ pub struct Running {
 impl Entry {
     pub fn has(&self, effect: ThreatEffect) -> bool {
         self.effects.contains_key(&effect)
+    }
+
+    pub fn is_ruled_out(&self) -> bool {
+        self.has(Unavailable) || self.hidden || self.fogged
     }
 
     fn is_forced(&self) -> bool {
@@ -75,7 +82,7 @@ impl Table {
 
     pub fn forced(&self) -> Option<u64> {
         [Fixate, Taunt].into_iter().find_map(|effect| {
-            let forcing = self.entries.iter().filter(|it| it.has(effect) && !it.has(Unavailable));
+            let forcing = self.entries.iter().filter(|it| it.has(effect) && !it.is_ruled_out());
             forcing.max_by_key(|it| it.effects[&effect].serial).map(|it| it.source)
         })
     }
@@ -106,7 +113,13 @@ impl Table {
             self.remove(evicted);
             outcome = ThreatOutcome::Evicted(evicted);
         }
-        self.entries.push(Entry { source, threat, effects: BTreeMap::new() });
+        self.entries.push(Entry {
+            source,
+            threat,
+            effects: BTreeMap::new(),
+            hidden: false,
+            fogged: false,
+        });
         outcome
     }
 
@@ -119,7 +132,7 @@ impl Table {
 
     fn choose(&self, options: &ThreatOptions, in_melee: impl Fn(u64) -> bool) -> Option<u64> {
         let mut eligible = self.ranked();
-        eligible.retain(|it| !it.has(Unavailable));
+        eligible.retain(|it| !it.is_ruled_out());
         if eligible.iter().any(|it| !it.has(Suppressed)) {
             eligible.retain(|it| !it.has(Suppressed));
         }

@@ -1,0 +1,67 @@
+//! Alliances and unsettled changes, to and from their stored forms.
+
+use std::collections::BTreeSet;
+
+use selection_core::{
+    Alliances, EntityId, SnapshotError, Team,
+    internal::{checks::ensure, slots::NO_SLOT},
+};
+
+use super::format::{Saved, SavedAlliances, SavedRelation, SavedUnsettled};
+use crate::{bridges::reveal_threat_targets, sides::Unsettled, simulation::Simulation};
+
+impl SavedAlliances {
+    pub(crate) fn new(alliances: &Alliances) -> Self {
+        let (otherwise, pairs) = alliances.parts();
+        let pairs = pairs
+            .iter()
+            .map(|((one, other), &relation)| (one.0, other.0, SavedRelation::new(relation)));
+        Self { otherwise: SavedRelation::new(otherwise), pairs: pairs.collect() }
+    }
+
+    pub(crate) fn load(&self) -> Result<Alliances, SnapshotError> {
+        let mut alliances = Alliances::new(self.otherwise.load());
+        for (one, other, relation) in &self.pairs {
+            let is_set = alliances.set(Team(*one), Team(*other), relation.load()).is_ok();
+            ensure(is_set, "a team has a relation with itself")?;
+        }
+        Ok(alliances)
+    }
+}
+
+impl<Id: EntityId> Unsettled<Id> {
+    pub(crate) fn save(&self, is_saved: impl Fn(&Id) -> bool) -> SavedUnsettled<Id> {
+        let save = |ids: &BTreeSet<Id>| ids.iter().copied().filter(&is_saved).collect();
+        SavedUnsettled {
+            moved: save(&self.moved),
+            turned: save(&self.turned),
+            diplomacy: self.diplomacy,
+            everyone: self.everyone,
+        }
+    }
+}
+
+impl<Id: EntityId> Simulation<Id> {
+    /// Works out what is not stored, once entities and their tables have been loaded.
+    pub(crate) fn take_up(&mut self, saved: &Saved<Id>) {
+        let SavedUnsettled { moved, turned, diplomacy, everyone } = &saved.unsettled;
+        self.unsettled.moved.extend(moved);
+        self.unsettled.turned.extend(turned);
+        self.unsettled.diplomacy |= diplomacy;
+        self.unsettled.everyone |= everyone;
+        for holder in saved.entities.iter().map(|entity| entity.id) {
+            self.pieces.threat.adopt_slots(holder, &self.world);
+            let Some(table) = self.pieces.threat.view(holder, NO_SLOT) else { continue };
+            // With no seam there is no sweep, which would lift the fog of the host that saved it.
+            if table.has_fog() && !self.world.senses.has_visibility {
+                self.unsettled.moved.insert(holder);
+            }
+            reveal_threat_targets::on_target(
+                &mut self.pieces.selections,
+                &self.world,
+                holder,
+                table.announced(),
+            );
+        }
+    }
+}

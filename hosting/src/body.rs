@@ -3,10 +3,10 @@
 use selection_core::{EntityState, Kind, Layers, Point, Team, Zone};
 
 /// All of an entity but its position. With ids of 8 bytes it fills one cache line.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(align(64))]
 pub(crate) struct Body<Id> {
-    id: Id,
+    pub(crate) id: Id,
     /// False once the entity has left, and until its slot is taken again.
     pub(crate) present: bool,
     pub(crate) alive: bool,
@@ -29,6 +29,11 @@ impl<Id: Copy + Eq> Body<Id> {
     #[inline]
     pub(crate) fn is(&self, id: Id) -> bool {
         self.id == id && self.present
+    }
+
+    /// Whether an index has the same of both, but for their positions.
+    pub(crate) fn is_filed_like(&self, other: &Self) -> bool {
+        *self == Self { facing: self.facing, ..*other }
     }
 
     #[inline(always)]

@@ -9,8 +9,9 @@ use selection_core::{
     ability_parts::ActivationQueue, internal::checks,
 };
 use targeting_core::{
-    Attack, AttackAction, AttackCadence, Interest, Prospect, Rank, Reload, TargetHealth,
-    TargetOrders, TargetPolicy, TargetSelectionOptions, TargetSelector, TargetingOptions,
+    Attack, AttackAction, AttackCadence, FireGate, Interest, Prospect, Rank, Reload, TargetHealth,
+    TargetOrders, TargetPolicy, TargetSelectionOptions, TargetSelector, TargetingError,
+    TargetingOptions, WeaponSlot,
 };
 use threat_core::ThreatOptions;
 
@@ -20,6 +21,7 @@ use crate::{
         hostility::{Hint, Hinted},
     },
     capabilities::{Capabilities, Piece},
+    closures::{DamageFn, OrdersFn, WithDamage},
     config::{HostConfig, WorldOptions},
     deferred::Deferred,
     error::BuildError,
@@ -28,6 +30,7 @@ use crate::{
     index::WorldIndex,
     interest::RadiusInterest,
     pieces::Pieces,
+    saving::checkpoint,
     seams::{BoxedAction, Seams},
     sides::Unsettled,
     simulation::Simulation,
@@ -47,6 +50,7 @@ pub struct HostBuilder<Id, G: Game = ()> {
     index: Option<Box<dyn SpatialIndex<Id> + Send + Sync>>,
     alliances: Option<Alliances>,
     hint: Option<Hint<Id, G>>,
+    damage: Option<DamageFn<Id, G>>,
     interest: Option<Box<dyn Interest<Id, G> + Send + Sync>>,
     stats: Option<Box<dyn Stats<Id, G> + Send + Sync>>,
 }
@@ -62,6 +66,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
             index: None,
             alliances: None,
             hint: None,
+            damage: None,
             interest: None,
             stats: None,
         }
@@ -160,6 +165,23 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
         Self { hint: Some(Box::new(hint)), ..self }
     }
 
+    /// [`orders`](Self::orders) for a closure, which names a target for one weapon of one attacker.
+    pub fn orders_fn(
+        self,
+        orders: impl Fn(&G::State<'_, '_>, Id, WeaponSlot) -> Option<Id> + Send + Sync + 'static,
+    ) -> Self {
+        self.orders(OrdersFn(orders))
+    }
+
+    /// Sets what one shot of the pair's weapon is expected to do to its target, in place of each
+    /// weapon's `expected_damage`. It needs the [`health`](Self::health) seam.
+    pub fn expected_damage_fn(
+        self,
+        damage: impl Fn(&G::State<'_, '_>, &Pair<Id>) -> f64 + Send + Sync + 'static,
+    ) -> Self {
+        Self { damage: Some(Box::new(damage)), ..self }
+    }
+
     setters! {
         /// Replaces the [`RstarIndex`](crate::RstarIndex) with another index, which must be empty.
         fn index(builder, index: SpatialIndex<Id>) { builder.index = Some(Box::new(index)); }
@@ -205,6 +227,10 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
         /// Sets the game's own attack orders, which yield only to a taunt or a fixation.
         fn orders(builder, orders: TargetOrders<Id, G>) { builder.seams.orders = Some(Box::new(orders)); }
 
+        /// Sets what can keep a weapon from firing while it holds its target: ammunition, wind-up, stuns.
+        fn may_fire(builder, gate: FireGate<Id, G>) { builder.seams.gate = Some(Box::new(gate)); }
+        or may_fire_fn(Fn(&G::State<'_, '_>, &Pair<Id>) -> bool)
+
         /// Sets the health that overkill prevention reads.
         fn health(builder, health: TargetHealth<Id, G>) { builder.seams.health = Some(Box::new(health)); }
         or health_fn(Fn(&G::State<'_, '_>, &Pair<Id>) -> f64)
@@ -238,7 +264,12 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
         let pieces = Pieces::new(&self.config, self.alliances.clone())?;
         let capabilities = Capabilities::new(&self.config, &self.seams);
         self.check_bridges(&pieces, &capabilities)?;
-        let Self { config, mut seams, action, index, interest, stats, hint, .. } = self;
+        let Self { config, mut seams, action, index, interest, stats, hint, damage, .. } = self;
+        if let Some(damage) = damage {
+            let health =
+                seams.health.take().ok_or(BuildError::Targeting(TargetingError::NoHealthSeam))?;
+            seams.health = Some(Box::new(WithDamage { health, damage }));
+        }
         if let Some(hint) = hint
             && let Some(hostility) = seams.hostility.take()
         {
@@ -258,7 +289,7 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
             let cadence = mem::replace(&mut seams.cadence, Box::new(()));
             seams.cadence = Box::new(CooldownStat { stat, stats, cadence });
         }
-        let queue = ActivationQueue::new(&config.abilities.unwrap_or_default());
+        let queue = ActivationQueue::new(&config.abilities.clone().unwrap_or_default());
         let index = index.map_or_else(|| WorldIndex::BuiltIn(Box::default()), WorldIndex::Own);
         let sim = Simulation {
             world: HostWorld::new(
@@ -274,7 +305,7 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
             unsettled: Unsettled::new(),
             events: Default::default(),
         };
-        Ok(Host { sim, seams, action, blank: pieces })
+        Ok(Host { sim, seams, action, blank: pieces, config, serial: checkpoint::next_serial() })
     }
 
     fn check_bridges(

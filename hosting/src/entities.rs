@@ -1,6 +1,7 @@
 //! The calls that add, change and remove entities.
 
 use selection_core::{Actor, EntityId, EntityState, Point, World, internal::checks};
+use targeting_core::{LossReason, Rejection};
 
 use crate::{deferred::Fate, error::WorldError, lifecycle::Transition, simulation::Simulation};
 
@@ -126,6 +127,9 @@ impl<Id: EntityId> Simulation<Id> {
         self.pieces.selections.hide(entity, observer);
         let was_in_view = self.world.hide(entity, observer);
         self.threat_mut().review_sight(observer);
+        if self.targeting().order_of(observer).is_some_and(|order| order.target == entity) {
+            self.pieces.attackers.end_order(observer, LossReason::Rejected(Rejection::Hidden));
+        }
         Ok(was_in_view)
     }
 

@@ -6,10 +6,15 @@ use std::{
 };
 
 use selection_core::{EntityId, Game, internal::Referee};
-use targeting_core::{Explanation, SelectionSession, TargetingError, for_hosts::Context};
+use targeting_core::{
+    Approach, AttackSeams, Explanation, Rule, SelectionSession, TargetingError, TargetingService,
+    for_hosts::Context,
+};
+use threat_core::ThreatService;
 
 use crate::{
     bridges::weapons::WeaponBridges,
+    config::HostConfig,
     pieces::Pieces,
     seams::{BoxedAction, Seams},
     simulation::Simulation,
@@ -25,6 +30,10 @@ pub struct Host<Id, G: Game = ()> {
     pub(crate) action: BoxedAction<Id, G>,
     /// The services as they were built, for snapshots to be tried on.
     pub(crate) blank: Pieces<Id>,
+    /// Its options, as they were given.
+    pub(crate) config: HostConfig,
+    /// Tells its checkpoints from another host's.
+    pub(crate) serial: u64,
 }
 
 impl<Id: EntityId, G: Game> Host<Id, G> {
@@ -56,14 +65,34 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         attacker: Id,
         game: &G::State<'_, '_>,
     ) -> Result<Explanation<Id>, TargetingError<Id>> {
-        let Simulation { world, pieces: Pieces { threat, selections, attackers, .. }, .. } =
-            &self.sim;
-        let referee = self.referee();
+        self.targeting().explain_in(attacker, &self.context(&self.seams.for_weapons(), game))
+    }
+
+    /// Whom the entity should move towards and how near it must get, from its order, its threat target
+    /// or a target that it tracks. With no weapon that threat drives, that is `melee_range` from its edge.
+    pub fn approach(&self, entity: Id, game: &G::State<'_, '_>) -> Option<Approach<Id>> {
+        let (attackers, threat) = (self.targeting(), self.threat());
+        let by_weapon =
+            attackers.approach_in(entity, &self.context(&self.seams.for_weapons(), game));
+        let is_named = by_weapon.is_some_and(|approach| approach.rule != Rule::Selector);
+        if is_named || (threat.options().drive_targeting() && attackers.is_attached(entity)) {
+            return by_weapon;
+        }
+        let by_threat = threat.target(entity).zip(self.entity(entity)).map(|(target, state)| {
+            Approach::new(target, Rule::Threat, threat.options().melee_range() + state.body_radius)
+        });
+        by_threat.or(by_weapon)
+    }
+
+    fn context<'a, 'w, 's>(
+        &'a self,
+        seams: &'a AttackSeams<'a, Id, G>,
+        game: &'a G::State<'w, 's>,
+    ) -> Context<'a, 'w, 's, Id, G, WeaponBridges<'a, 'w, 's, Id, G>> {
+        let (Simulation { world, pieces: Pieces { threat, selections, .. }, .. }, referee) =
+            (&self.sim, self.referee());
         let field = WeaponBridges { world, threat, selections, seams: &self.seams, referee, game };
-        attackers.explain_in(
-            attacker,
-            &Context { field, referee, seams: &self.seams.for_weapons(), game },
-        )
+        Context { field, referee, seams, game }
     }
 
     pub(crate) fn referee(&self) -> Referee<'_, Id, G> {

@@ -6,6 +6,7 @@ mod body;
 mod bridges;
 mod builder;
 mod capabilities;
+mod closures;
 mod config;
 mod deferred;
 mod entities;
@@ -50,6 +51,7 @@ pub use interest::RadiusInterest;
 #[cfg(feature = "serde")]
 pub use saving::bytes::BytesError;
 pub use saving::{
+    checkpoint::{Checkpoint, ForeignCheckpoint},
     format::{Handoff, HostSnapshot},
     handoff::{DroppedReference, Export, ReferenceKind},
 };
@@ -64,7 +66,7 @@ pub use selection_core::{
     Providers, Query, QueryError, QueryService, Region, Relation, Requirement, Search,
     SearchVisitor, Shortlist, Side, SnapshotError, SpatialIndex, Subject, TargetHostility,
     TargetProvider, Team, TeamHostility, Teams, Ticket, Visibility, World, WorldCaster, WorldId,
-    Zone, check_conformance,
+    Zone, check_conformance, intercept,
 };
 pub use shared::{SharedError, SharedHost};
 pub use simulation::Simulation;
@@ -74,15 +76,16 @@ pub use targeting::TargetingEditor;
 #[cfg(feature = "serde")]
 pub use targeting_core::MessageError;
 pub use targeting_core::{
-    Among, Attack, AttackAction, AttackCadence, AttackEvent, AttackSeams, AttackSnapshot,
-    Attackers, ChangeReason, Command, Considered, Direction, Explanation, Farthest, Highest,
-    Interest, LossReason, Lowest, MirrorEvent, Nearest, Notice, OrderVisitor, PROTOCOL_VERSION,
-    Prospect, Random, Rank, Readiness, Refusal, Rejection, Reload, Request, Resolution, Rule,
-    SelectError, SelectionEvent, SelectionMirror, SelectionReason, SelectionSeams,
-    SelectionSession, SelectionSnapshot, Selections, Selectors, Shot, Standing, TargetHealth,
-    TargetOrders, TargetPolicy, TargetSelectionClient, TargetSelectionOptions,
-    TargetSelectionService, TargetSelector, TargetingError, TargetingOptions, TargetingService,
-    TickReport, Tiered, UnsupportedVersion, Update, Weapon, WeaponExplanation, WeaponSlot,
+    Among, Approach, Attack, AttackAction, AttackCadence, AttackEvent, AttackOrder, AttackSeams,
+    AttackSnapshot, Attackers, ChangeReason, Command, Considered, Direction, Explanation, Farthest,
+    FireGate, Highest, Interest, LossReason, Lowest, MirrorEvent, Nearest, Notice, OrderVisitor,
+    PROTOCOL_VERSION, Prospect, Random, Rank, Readiness, Refusal, Rejection, Reload, Request,
+    Resolution, Rule, SelectError, SelectionEvent, SelectionMirror, SelectionReason,
+    SelectionSeams, SelectionSession, SelectionSnapshot, Selections, Selectors, Shot, Stance,
+    Standing, TargetHealth, TargetOrders, TargetPolicy, TargetSelectionClient,
+    TargetSelectionOptions, TargetSelectionService, TargetSelector, TargetingError,
+    TargetingOptions, TargetingService, TickReport, Tiered, UnsupportedVersion, Update, Weapon,
+    WeaponExplanation, WeaponSlot,
 };
 pub use threat_core::{
     RankedSource, Surroundings, ThreatEditor, ThreatEffect, ThreatError, ThreatEvent,

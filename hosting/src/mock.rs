@@ -8,9 +8,9 @@ pub use selection_core::mock::{
     MockWorld,
 };
 pub use targeting_core::mock::{
-    MockAttackAction, MockAttackCadence, MockInterest, MockTargetHealth, MockTargetOrders,
-    MockTargetPolicy, MockTargetSelectionClient, MockTargetSelectionService, MockTargetSelector,
-    MockTargetingService,
+    MockAttackAction, MockAttackCadence, MockFireGate, MockInterest, MockTargetHealth,
+    MockTargetOrders, MockTargetPolicy, MockTargetSelectionClient, MockTargetSelectionService,
+    MockTargetSelector, MockTargetingService,
 };
 pub use threat_core::mock::{MockSurroundings, MockThreatService};
 

@@ -6,8 +6,8 @@ use selection_core::{
     internal::{Factions, Grudges, Referee},
 };
 use targeting_core::{
-    AttackAction, AttackCadence, AttackSeams, Interest, Nearest, SelectionSeams, Selectors,
-    TargetHealth, TargetOrders, TargetPolicy, TargetSelector,
+    AttackAction, AttackCadence, AttackSeams, FireGate, Interest, Nearest, SelectionSeams,
+    Selectors, TargetHealth, TargetOrders, TargetPolicy, TargetSelector,
 };
 
 use crate::{bridges::hostility::BoxedHostility, simulation::Simulation};
@@ -24,6 +24,7 @@ pub(crate) struct Seams<Id, G: Game> {
     pub(crate) selector: Box<dyn TargetSelector<Id, G> + Send + Sync>,
     pub(crate) selectors: Selectors<Id, G>,
     pub(crate) orders: Option<Box<dyn TargetOrders<Id, G> + Send + Sync>>,
+    pub(crate) gate: Option<Box<dyn FireGate<Id, G> + Send + Sync>>,
     pub(crate) health: Option<Box<dyn TargetHealth<Id, G> + Send + Sync>>,
     pub(crate) interest: Box<dyn Interest<Id, G> + Send + Sync>,
     pub(crate) policy: Box<dyn TargetPolicy<Id, G> + Send + Sync>,
@@ -45,6 +46,7 @@ impl<Id: EntityId, G: Game> Seams<Id, G> {
             selector: Box::new(Nearest),
             selectors: Selectors::new(),
             orders: None,
+            gate: None,
             health: None,
             interest: Box::new(()),
             policy: Box::new(()),
@@ -89,6 +91,9 @@ impl<Id: EntityId, G: Game> Seams<Id, G> {
             .with_named_selectors(&self.selectors);
         if let Some(line_of_sight) = &self.line_of_sight {
             seams = seams.with_line_of_sight(&**line_of_sight);
+        }
+        if let Some(gate) = &self.gate {
+            seams = seams.with_may_fire(&**gate);
         }
         if let Some(health) = &self.health {
             seams = seams.with_health(&**health);

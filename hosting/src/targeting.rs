@@ -1,9 +1,11 @@
 //! Auto-attack on a host: only for entities in its world, with weapons that its seams can serve.
 
-use std::{fmt, ops::Deref};
+use std::{fmt, ops::Deref, time::Duration};
 
 use selection_core::EntityId;
-use targeting_core::{Attackers, Shot, TargetingError, TargetingService, Weapon, WeaponSlot};
+use targeting_core::{
+    AttackOrder, Attackers, Shot, Stance, TargetingError, TargetingService, Weapon, WeaponSlot,
+};
 
 use crate::{capabilities::Piece, simulation::Simulation};
 
@@ -32,6 +34,53 @@ impl<Id: EntityId> TargetingEditor<'_, Id> {
         name: &str,
     ) -> Result<(), TargetingError<Id>> {
         self.for_living(entity)?.equip_named(entity, slot, name)
+    }
+
+    /// [Gives an order](Attackers::give_order), in place of any other.
+    ///
+    /// # Errors
+    ///
+    /// If either is dead or not in the world, they are one entity, or the attacker is not attached.
+    pub fn give_order(
+        &mut self,
+        attacker: Id,
+        order: AttackOrder<Id>,
+    ) -> Result<(), TargetingError<Id>> {
+        self.for_living(order.target)?;
+        self.for_living(attacker)?.give_order(attacker, order)
+    }
+
+    /// Cancels the attacker's order with no event, and says whether it had one.
+    pub fn cancel_order(&mut self, attacker: Id) -> bool {
+        self.0.pieces.attackers.cancel_order(attacker)
+    }
+
+    /// [Sets a stance](Attackers::set_stance), and says whether it changed.
+    ///
+    /// # Errors
+    ///
+    /// If the entity is dead or not in the world.
+    pub fn set_stance(&mut self, entity: Id, stance: Stance) -> Result<bool, TargetingError<Id>> {
+        Ok(self.for_living(entity)?.set_stance(entity, stance))
+    }
+
+    /// [Makes the attacker look now](Attackers::wake), and says whether it is attached.
+    pub fn wake(&mut self, attacker: Id) -> bool {
+        self.0.pieces.attackers.wake(attacker)
+    }
+
+    /// Sets how long until a weapon is ready. Zero clears its cooldown.
+    ///
+    /// # Errors
+    ///
+    /// If the entity is dead or not in the world, or the slot is empty.
+    pub fn set_cooldown(
+        &mut self,
+        entity: Id,
+        slot: WeaponSlot,
+        left: Duration,
+    ) -> Result<(), TargetingError<Id>> {
+        self.for_living(entity)?.set_cooldown(entity, slot, left)
     }
 
     fn for_living(&mut self, entity: Id) -> Result<&mut Attackers<Id>, TargetingError<Id>> {

@@ -22,9 +22,9 @@ pub(crate) struct HostWorld<Id> {
     pub(crate) senses: Senses,
     pub(crate) slots: Slots<Id>,
     /// By slot.
-    bodies: Vec<Body<Id>>,
+    pub(crate) bodies: Vec<Body<Id>>,
     /// By slot. They lie apart, so that a bulk move touches a sixth of the memory.
-    positions: Vec<Point>,
+    pub(crate) positions: Vec<Point>,
     /// Where the two sides of the running attack probably are. Its action will ask about them.
     pub(crate) acting: [Slot; 2],
     pub(crate) index: WorldIndex<Id>,
@@ -32,7 +32,7 @@ pub(crate) struct HostWorld<Id> {
     pub(crate) hidden_from: Links<Id>,
     pub(crate) blind_to: Links<Id>,
     pub(crate) actors: Links<Id, Actor>,
-    represented: HashMap<Actor, Id>,
+    pub(crate) represented: HashMap<Actor, Id>,
     /// Where a bulk move's positions wait until all are checked. It is kept for its memory.
     staged: Vec<Point>,
     order: BatchOrder,

@@ -154,12 +154,22 @@ pub struct Pair<Id> {
     pub source_state: EntityState<Id>,
     /// The target's state.
     pub target_state: EntityState<Id>,
+    /// The number of the slot of the source's weapon, if it is a weapon that asks.
+    pub weapon: Option<u8>,
 }
 
 impl<Id> Pair<Id> {
     /// A pair of entities, each with its state.
     #[inline]
     pub fn new(source: (Id, EntityState<Id>), target: (Id, EntityState<Id>)) -> Self {
-        Self { source: source.0, target: target.0, source_state: source.1, target_state: target.1 }
+        let ((source, source_state), (target, target_state)) = (source, target);
+        Self { source, target, source_state, target_state, weapon: None }
+    }
+
+    /// The same pair, as the weapon in this slot asks about it.
+    #[inline]
+    #[must_use]
+    pub fn with_weapon(self, slot: u8) -> Self {
+        Self { weapon: Some(slot), ..self }
     }
 }

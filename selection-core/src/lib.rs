@@ -11,6 +11,7 @@ mod error;
 mod game;
 mod hostility;
 mod id;
+mod intercept;
 #[doc(hidden)]
 pub mod internal;
 #[cfg(feature = "mockall")]
@@ -35,6 +36,7 @@ pub use error::{OptionError, SnapshotError};
 pub use game::{Game, Plain};
 pub use hostility::{PlayerHostility, Relation, TargetHostility, TeamHostility};
 pub use id::{Actor, EntityId, Layers, Subject, Team, WorldId, Zone};
+pub use intercept::intercept;
 pub use query::{
     candidates::{Candidate, Candidates, Diagnostics},
     error::QueryError,

@@ -92,7 +92,12 @@ impl<Id: EntityId> BlockStore<Id> {
             self.classes.insert(id, class);
         }
         let location = Location { seat: 0, body_radius: placement.body_radius() };
-        slots::put(&mut self.locations, slot, location);
+        // A host that rewinds can bring back slots in any order.
+        while self.locations.len() <= slot as usize {
+            let end = self.locations.len() as Slot;
+            slots::put(&mut self.locations, end, location);
+        }
+        self.locations[slot as usize] = location;
         self.admit(group, Member { id, slot, position: placement.position() });
     }
 

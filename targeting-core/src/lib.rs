@@ -26,19 +26,21 @@ pub use selection_core::{
     Game, GeometryError, IndexError, Kind, Layers, Life, LineOfSight, LinearScan, MAX_COORDINATE,
     Measure, Metric, Miss, OptionError, Pair, Placement, Plain, PlayerHostility, Point, Region,
     Relation, Search, SearchVisitor, Side, SnapshotError, SpatialIndex, TargetHostility, Team,
-    TeamHostility, Teams, Visibility, World, WorldId, Zone,
+    TeamHostility, Teams, Visibility, World, WorldId, Zone, intercept,
 };
 #[cfg(feature = "server")]
 pub use {
     attack::{
+        approach::Approach,
         attackers::Attackers,
+        commands::{AttackOrder, Stance},
         error::TargetingError,
         event::{Attack, AttackEvent, LossReason, Rejection, Rule, Shot, TickReport, WeaponSlot},
         explain::{Considered, Explanation, Readiness, WeaponExplanation},
         options::{Resolution, TargetingOptions, Weapon},
         orders::{OrderVisitor, Standing, TargetOrders},
         rank::{Prospect, Rank, TargetSelector},
-        seams::{AttackAction, AttackCadence, AttackSeams, Reload, TargetHealth},
+        seams::{AttackAction, AttackCadence, AttackSeams, FireGate, Reload, TargetHealth},
         service::TargetingService,
         snapshot::AttackSnapshot,
         stock_selectors::{Farthest, Highest, Lowest, Nearest, Random, Selectors, Tiered},

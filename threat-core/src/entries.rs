@@ -90,12 +90,14 @@ impl Note {
 }
 
 /// Oldest first, which is how ties break. Most tables are small, and need no memory of their own.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Entries<Id> {
     sources: SmallVec<[Id; 4]>,
     pub(crate) values: SmallVec<[f64; 4]>,
     notes: SmallVec<[Note; 4]>,
 }
+
+crate::copying::clone_reusing!(Entries<Id> { sources, values, notes });
 
 impl<Id: EntityId> Entries<Id> {
     #[inline]

@@ -14,31 +14,35 @@ use crate::{
 const PUSHES_PER_WRITE: usize = 2;
 
 /// Holds each table's `safe_until`, and outdated ones too: they are cheaper to skip than to remove.
-#[derive(Clone, Debug)]
-pub(crate) struct Expiries<Id>(BinaryHeap<Reverse<(Time, Id)>>);
+#[derive(Debug)]
+pub(crate) struct Expiries<Id> {
+    due: BinaryHeap<Reverse<(Time, Id)>>,
+}
+
+crate::copying::clone_reusing!(Expiries<Id> { due });
 
 impl<Id: EntityId> Expiries<Id> {
     pub(crate) fn new() -> Self {
-        Self(BinaryHeap::new())
+        Self { due: BinaryHeap::new() }
     }
 
     pub(crate) fn push(&mut self, at: Time, holder: Id) {
         if at != NEVER {
-            self.0.push(Reverse((at, holder)));
+            self.due.push(Reverse((at, holder)));
         }
     }
 
     /// Leaves room for the pushes of one more write. It allocates only when there are more tables.
     #[inline]
     pub(crate) fn make_room(&mut self, tables: &HintedMap<Id, Table<Id>>) {
-        if self.0.is_empty() {
+        if self.due.is_empty() {
             return;
         }
-        self.0.reserve((2 * tables.len() + PUSHES_PER_WRITE).saturating_sub(self.0.len()));
-        if self.0.capacity() - self.0.len() < PUSHES_PER_WRITE {
-            self.0.clear();
+        self.due.reserve((2 * tables.len() + PUSHES_PER_WRITE).saturating_sub(self.due.len()));
+        if self.due.capacity() - self.due.len() < PUSHES_PER_WRITE {
+            self.due.clear();
             let mortal = tables.iter().filter(|(_, table)| table.safe_until != NEVER);
-            self.0.extend(mortal.map(|(holder, table)| Reverse((table.safe_until, holder))));
+            self.due.extend(mortal.map(|(holder, table)| Reverse((table.safe_until, holder))));
         }
     }
 
@@ -49,10 +53,10 @@ impl<Id: EntityId> Expiries<Id> {
         tables: &HintedMap<Id, Table<Id>>,
         due: &mut Vec<Id>,
     ) {
-        while let Some(&Reverse((at, holder))) = self.0.peek()
+        while let Some(&Reverse((at, holder))) = self.due.peek()
             && at <= now
         {
-            self.0.pop();
+            self.due.pop();
             if tables.get(holder, NO_SLOT).is_some_and(|table| table.safe_until == at) {
                 due.push(holder);
             }

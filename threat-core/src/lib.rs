@@ -9,6 +9,7 @@ mod choice;
 #[cfg(feature = "serde")]
 mod config;
 mod control;
+mod copying;
 mod decay;
 mod editor;
 mod entries;

@@ -20,17 +20,21 @@ enum Set<Id> {
 }
 
 /// selection-core has the like of this, but this crate depends on no sibling.
-#[derive(Clone, Debug)]
-pub(crate) struct Referrers<Id>(HintedMap<Id, Set<Id>>);
+#[derive(Debug)]
+pub(crate) struct Referrers<Id> {
+    sets: HintedMap<Id, Set<Id>>,
+}
+
+crate::copying::clone_reusing!(Referrers<Id> { sets });
 
 impl<Id: EntityId> Referrers<Id> {
     pub(crate) fn new() -> Self {
-        Self(HintedMap::default())
+        Self { sets: HintedMap::default() }
     }
 
     /// The referrer must not be listed already.
     pub(crate) fn insert(&mut self, entity: Id, slot: Slot, referrer: Id) {
-        let set = self.0.get_or_insert_with(entity, slot, || Set::Few(SmallVec::new()));
+        let set = self.sets.get_or_insert_with(entity, slot, || Set::Few(SmallVec::new()));
         match set {
             Set::Few(few) if few.len() < FEW => few.push(referrer),
             Set::Few(few) => *set = Set::Many(Box::new(few.drain(..).chain([referrer]).collect())),
@@ -39,7 +43,7 @@ impl<Id: EntityId> Referrers<Id> {
     }
 
     pub(crate) fn remove(&mut self, entity: Id, hint: Slot, referrer: Id) {
-        let Some(set) = self.0.get_mut(entity, hint) else { return };
+        let Some(set) = self.sets.get_mut(entity, hint) else { return };
         let is_empty = match set {
             Set::Few(few) => {
                 few.retain(|other| *other != referrer);
@@ -48,13 +52,13 @@ impl<Id: EntityId> Referrers<Id> {
             Set::Many(many) => many.remove(&referrer) && many.is_empty(),
         };
         if is_empty {
-            self.0.remove(entity);
+            self.sets.remove(entity);
         }
     }
 
     #[inline]
     pub(crate) fn memory_at(&self, hint: Slot) -> Option<&impl Sized> {
-        self.0.memory_at(hint)
+        self.sets.memory_at(hint)
     }
 
     /// In id order, so that the hash order reaches no result.
@@ -66,7 +70,7 @@ impl<Id: EntityId> Referrers<Id> {
 
     /// Like [`of`](Self::of), into an empty list.
     pub(crate) fn list(&self, entity: Id, referrers: &mut Vec<Id>) {
-        match self.0.get(entity, NO_SLOT) {
+        match self.sets.get(entity, NO_SLOT) {
             Some(Set::Few(few)) => referrers.extend_from_slice(few),
             Some(Set::Many(many)) => referrers.extend(many.iter()),
             None => {}

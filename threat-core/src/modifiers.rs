@@ -16,7 +16,7 @@ pub(crate) struct Redirect<Id> {
     pub(crate) until: Time,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Modifiers<Id> {
     pub(crate) multipliers: HashMap<Id, f64>,
     /// By source, oldest first.
@@ -24,6 +24,8 @@ pub(crate) struct Modifiers<Id> {
     pub(crate) senders: Referrers<Id>,
     endings: BTreeSet<(Time, Id, Id)>,
 }
+
+crate::copying::clone_reusing!(Modifiers<Id> { multipliers, redirects, senders, endings });
 
 impl<Id: EntityId> Modifiers<Id> {
     pub(crate) fn new() -> Self {

@@ -32,7 +32,7 @@ pub(crate) struct Running<Id> {
     pub(crate) until: Time,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Table<Id> {
     pub(crate) entries: Entries<Id>,
     /// Oldest first, as the newest taunt wins. Each has its mark on its entry.
@@ -50,6 +50,8 @@ pub(crate) struct Table<Id> {
     /// Whether it is listed among those whose target hangs on who is in melee.
     pub(crate) contested: bool,
 }
+
+crate::copying::clone_reusing!(Table<Id> { entries, effects, marks, stamp, leader, leader_at, target, safe_until, contested });
 
 impl<Id: EntityId> Table<Id> {
     pub(crate) fn new(now: Time) -> Self {

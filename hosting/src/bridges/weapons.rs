@@ -8,7 +8,7 @@ use selection_core::{
     internal::{Placed, Referee, prefetch, slots::Slot},
 };
 use targeting_core::{
-    Rule, Selections, Standing,
+    Rule, Selections, Standing, WeaponSlot,
     for_hosts::{Battlefield, Choice},
 };
 use threat_core::ThreatTables;
@@ -33,6 +33,7 @@ impl<Id: EntityId, G: Game> WeaponBridges<'_, '_, '_, Id, G> {
     fn offer_all(
         &self,
         attacker: &Placed<Id>,
+        weapon: WeaponSlot,
         mut visit: impl FnMut(Choice<Id>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let Self { world, selections, seams, game, .. } = *self;
@@ -42,7 +43,7 @@ impl<Id: EntityId, G: Game> WeaponBridges<'_, '_, '_, Id, G> {
         }
         let mut flow = ControlFlow::Continue(());
         if let Some(orders) = &seams.orders {
-            orders.offer(game, attacker.id, &mut |target, rule| {
+            orders.offer_for_weapon(game, attacker.id, weapon, &mut |target, rule| {
                 flow = visit(Choice::new(target, rule));
                 flow
             });
@@ -77,22 +78,29 @@ impl<Id: EntityId, G: Game> Battlefield<Id> for WeaponBridges<'_, '_, '_, Id, G>
     }
 
     #[inline]
-    fn rules_out(&self, attacker: &Placed<Id>, target: &Placed<Id>) -> bool {
+    fn rules_out(&self, attacker: &Placed<Id>, weapon: WeaponSlot, target: &Placed<Id>) -> bool {
         self.seams.orders.as_ref().is_some_and(|orders| {
-            orders.standing(self.game, &attacker.pair(target)) == Standing::Unavailable
+            orders.standing(self.game, &attacker.pair(target).with_weapon(weapon.0))
+                == Standing::Unavailable
         })
     }
 
     #[inline]
-    fn offer(&self, attacker: &Placed<Id>, visit: impl FnMut(Choice<Id>) -> ControlFlow<()>) {
-        let _ = self.offer_all(attacker, visit);
+    fn offer(
+        &self,
+        attacker: &Placed<Id>,
+        weapon: WeaponSlot,
+        visit: impl FnMut(Choice<Id>) -> ControlFlow<()>,
+    ) {
+        let _ = self.offer_all(attacker, weapon, visit);
     }
 
     #[inline]
-    fn standing(&self, attacker: &Placed<Id>, target: &Placed<Id>) -> Standing {
+    fn standing(&self, attacker: &Placed<Id>, weapon: WeaponSlot, target: &Placed<Id>) -> Standing {
         let by_threat = drive_targeting::standing(self.threat, attacker, target.id);
         match &self.seams.orders {
-            Some(orders) => by_threat.max(orders.standing(self.game, &attacker.pair(target))),
+            Some(orders) => by_threat
+                .max(orders.standing(self.game, &attacker.pair(target).with_weapon(weapon.0))),
             None => by_threat,
         }
     }

@@ -56,10 +56,12 @@ pub enum ReferenceKind {
     Hidden,
     /// It is owned by the other.
     Owner,
+    /// It has an order to attack the other.
+    Order,
 }
 
 impl<Id: EntityId, G: Game> Host<Id, G> {
-    /// Copies a group with its threat, timed effects, weapons, cooldowns, selections, tags and
+    /// Copies a group with its threat, timed effects, weapons, orders, cooldowns, selections, tags and
     /// attributes, and lists the references that cross its edge and are left out.
     ///
     /// It changes nothing: despawn the group once the other host has taken it. Actors, reservations
@@ -104,7 +106,9 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         let (threat, attackers, selected) =
             (threat.export(&group), attackers.export(&group), selections.export(&group));
         report(ReferenceKind::Threat, threat.1);
-        report(ReferenceKind::Lock, attackers.1);
+        let [locks, orders] = attackers.1;
+        report(ReferenceKind::Lock, locks);
+        report(ReferenceKind::Order, orders);
         report(ReferenceKind::Selection, selected.1);
 
         let saved = Saved {

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "serde")]
 pub(crate) mod bytes;
+pub(crate) mod checkpoint;
+mod checksum;
 pub(crate) mod entities;
 pub(crate) mod format;
 #[cfg(feature = "serde")]

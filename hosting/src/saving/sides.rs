@@ -56,12 +56,13 @@ impl<Id: EntityId> Simulation<Id> {
             if table.has_fog() && !self.world.senses.has_visibility {
                 self.unsettled.moved.insert(holder);
             }
-            reveal_threat_targets::on_target(
-                &mut self.pieces.selections,
-                &self.world,
-                holder,
-                table.announced(),
-            );
+            self.show_threat_target(holder);
         }
+    }
+
+    /// Clients' views are not part of the state, so they are worked out from the tables.
+    pub(crate) fn show_threat_target(&mut self, holder: Id) {
+        let target = self.pieces.threat.view(holder, NO_SLOT).and_then(|table| table.announced());
+        reveal_threat_targets::on_target(&mut self.pieces.selections, &self.world, holder, target);
     }
 }

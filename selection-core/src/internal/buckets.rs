@@ -16,7 +16,7 @@ struct Chunk<T> {
     items: Vec<(Time, T)>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct TimeBuckets<T> {
     /// In order of bucket. A bucket has as many as it needs.
     chunks: VecDeque<Chunk<T>>,
@@ -24,6 +24,18 @@ pub struct TimeBuckets<T> {
     count: usize,
     /// The chunk that was added to last. Neighbours in a tick mostly come due together.
     last_used: usize,
+}
+
+impl<T: Clone> Clone for TimeBuckets<T> {
+    fn clone(&self) -> Self {
+        Self { chunks: self.chunks.clone(), count: self.count, ..Self::default() }
+    }
+
+    /// The spare chunks hold nothing, so each keeps its own.
+    fn clone_from(&mut self, source: &Self) {
+        self.chunks.clone_from(&source.chunks);
+        self.count = source.count;
+    }
 }
 
 impl<T> Default for TimeBuckets<T> {

@@ -6,11 +6,13 @@ use core::ops::{Index, IndexMut};
 use super::slots::{self, Slot, Slots};
 use crate::id::EntityId;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct DenseMap<Id, V> {
     slots: Slots<Id>,
     values: Vec<Option<V>>,
 }
+
+crate::clone_reusing!(DenseMap<Id, V> { slots, values });
 
 impl<Id, V> Default for DenseMap<Id, V> {
     fn default() -> Self {

@@ -56,6 +56,11 @@ impl<E: Clone> Events<E> {
         self.stale = 0;
     }
 
+    pub fn clear(&mut self) {
+        self.raised.clear();
+        (self.read, self.stale, self.lost) = (0, 0, 0);
+    }
+
     /// Marks a tick boundary. Of the events from before the last one, the newest `keep` stay.
     pub fn trim(&mut self, keep: u32) {
         let excess = self.stale.saturating_sub(self.read).saturating_sub(keep as usize);

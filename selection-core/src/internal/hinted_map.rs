@@ -9,13 +9,15 @@ use super::slots::{NO_SLOT, Slot};
 
 /// A value lies at its id's slot once a caller has named that, and until then it is hashed. A wrong
 /// hint costs time, and never changes an answer.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct HintedMap<Id, V> {
     slotted: Vec<Option<(Id, V)>>,
     /// Where each of those is, for callers with no hint.
     slots: HashMap<Id, Slot>,
     loose: HashMap<Id, V>,
 }
+
+crate::clone_reusing!(HintedMap<Id, V> { slotted, slots, loose });
 
 impl<Id, V> Default for HintedMap<Id, V> {
     fn default() -> Self {

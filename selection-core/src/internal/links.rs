@@ -26,6 +26,11 @@ impl<K: Copy + Ord, V: Copy + Ord> Links<K, V> {
         !self.0.is_empty() && self.0.contains(&(key, Some(value)))
     }
 
+    /// In order.
+    pub fn iter(&self) -> impl Iterator<Item = (K, V)> + '_ {
+        self.0.iter().filter_map(|&(key, value)| Some((key, value?)))
+    }
+
     pub fn of(&self, key: K) -> impl Iterator<Item = V> + '_ {
         self.0.range((key, None)..).map_while(move |&(other, value)| value.filter(|_| other == key))
     }

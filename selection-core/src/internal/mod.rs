@@ -3,6 +3,7 @@
 pub mod batch;
 pub mod buckets;
 pub mod checks;
+mod checksum;
 #[cfg(feature = "serde")]
 pub mod config;
 pub mod dense_map;
@@ -14,12 +15,15 @@ mod prefetch;
 pub mod random;
 mod referee;
 pub mod referrers;
+mod reuse;
 mod saved_kind;
 pub mod slots;
 mod stored;
 pub mod time;
 
+pub use crate::space::geometry::radians;
 pub use crate::space::nearest::{Best, BestFew, OnSides};
+pub use checksum::Checksum;
 pub use placed::Placed;
 pub use prefetch::prefetch;
 pub use referee::{Barrier, Factions, Grudges, Referee};

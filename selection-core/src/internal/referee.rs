@@ -87,15 +87,19 @@ impl<Id: EntityId, G: Game> Referee<'_, Id, G> {
         source: &Placed<Id>,
         target: &Placed<Id>,
     ) -> Relation {
-        if self.excludes_non_combatants
-            && matches!(target.state.kind, Kind::Projectile | Kind::Loot)
-        {
+        if self.excludes(target) {
             return Relation::Neutral;
         }
         self.faction_relation(game, source, target)
     }
 
-    /// The same, whether or not the target is a combatant.
+    /// Whether the entity stays out of fights, as a projectile or loot.
+    #[inline(always)]
+    pub fn excludes(&self, entity: &Placed<Id>) -> bool {
+        self.excludes_non_combatants && matches!(entity.state.kind, Kind::Projectile | Kind::Loot)
+    }
+
+    /// The same as [`relation`](Self::relation), whether or not the target is a combatant.
     #[inline(always)]
     pub fn faction_relation(
         &self,
@@ -133,6 +137,14 @@ impl<Id: EntityId, G: Game> Referee<'_, Id, G> {
                 TargetHostility::<Id, G>::enemy_teams(alliances, &source.state)
             }
             Factions::Own(own) => own.enemy_teams(&source.state),
+        }
+    }
+
+    /// How the source regards everyone on that side, if that is known without asking about each.
+    pub fn relation_to_side(&self, source: &Placed<Id>, side: Side) -> Option<Relation> {
+        match self.factions {
+            Factions::Teams(alliances) => Some(alliances.of_members(source.state.team, side.team)),
+            Factions::Players(_) | Factions::Own(_) => None,
         }
     }
 

@@ -22,12 +22,16 @@ enum Set<V> {
 }
 
 /// For each key, the values that refer to it.
-#[derive(Clone, Debug)]
-pub struct Referrers<K, V>(HintedMap<K, Set<V>>);
+#[derive(Debug)]
+pub struct Referrers<K, V> {
+    sets: HintedMap<K, Set<V>>,
+}
+
+crate::clone_reusing!(Referrers < K, V > { sets });
 
 impl<K, V> Default for Referrers<K, V> {
     fn default() -> Self {
-        Self(HintedMap::default())
+        Self { sets: HintedMap::default() }
     }
 }
 
@@ -35,7 +39,7 @@ impl<K: Copy + Eq + Hash, V: Copy + Eq + Hash> Referrers<K, V> {
     /// The value must not refer to the key already.
     #[inline]
     pub fn insert(&mut self, key: K, slot: Slot, value: V) {
-        let set = self.0.get_or_insert_with(key, slot, || Set::Few(SmallVec::new()));
+        let set = self.sets.get_or_insert_with(key, slot, || Set::Few(SmallVec::new()));
         match set {
             Set::Few(few) if few.len() < FEW => {
                 debug_assert!(!few.contains(&value));
@@ -48,7 +52,7 @@ impl<K: Copy + Eq + Hash, V: Copy + Eq + Hash> Referrers<K, V> {
 
     #[inline]
     pub fn remove(&mut self, key: K, hint: Slot, value: V) {
-        let Some(set) = self.0.get_mut(key, hint) else { return };
+        let Some(set) = self.sets.get_mut(key, hint) else { return };
         let left = match set {
             Set::Few(few) => {
                 if let Some(at) = few.iter().position(|&other| other == value) {
@@ -63,18 +67,18 @@ impl<K: Copy + Eq + Hash, V: Copy + Eq + Hash> Referrers<K, V> {
         };
         // A set in a slot costs nothing more for staying, and will soon be needed again.
         if left == 0 && hint == NO_SLOT {
-            self.0.remove(key);
+            self.sets.remove(key);
         }
     }
 
     #[inline]
     pub fn prefetch(&self, hint: Slot) {
-        self.0.memory_at(hint).map(prefetch);
+        self.sets.memory_at(hint).map(prefetch);
     }
 
     /// Adds the key's values to `out`, in no fixed order.
     pub fn list(&self, key: K, out: &mut Vec<V>) {
-        match self.0.get(key, NO_SLOT) {
+        match self.sets.get(key, NO_SLOT) {
             Some(Set::Few(few)) => out.extend_from_slice(few),
             Some(Set::Many(many)) => out.extend(many.iter()),
             None => {}
@@ -83,6 +87,6 @@ impl<K: Copy + Eq + Hash, V: Copy + Eq + Hash> Referrers<K, V> {
 
     /// Forgets all of the key's values at once.
     pub fn clear(&mut self, key: K) {
-        self.0.remove(key);
+        self.sets.remove(key);
     }
 }

@@ -16,7 +16,7 @@ pub type Slot = u32;
 pub const NO_SLOT: Slot = Slot::MAX;
 
 /// Unlike `indexmap` it stores no hashes, has 32-bit slots, and moves no id when another is removed.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Slots<Id> {
     /// By slot. Ids have no "none", so a free slot keeps its last one.
     ids: Vec<Id>,
@@ -25,6 +25,8 @@ pub struct Slots<Id> {
     by_id: HashTable<Slot>,
     hasher: DefaultHashBuilder,
 }
+
+crate::clone_reusing!(Slots<Id> { ids, taken, free, by_id, hasher });
 
 impl<Id> Default for Slots<Id> {
     fn default() -> Self {

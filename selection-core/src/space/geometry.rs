@@ -50,6 +50,9 @@ pub enum GeometryError {
     /// A cone's angle is not from 0 to 360.
     #[error("a cone's angle must be from 0 to 360 degrees, not {0}")]
     Angle(f32),
+    /// A speed is negative, or it or a component of a velocity is NaN or infinite.
+    #[error("a speed must be 0 or more, and it and a velocity finite, not {0}")]
+    Speed(f32),
 }
 
 /// How distance is measured. The default is 3D, from centre to centre.

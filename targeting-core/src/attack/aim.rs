@@ -3,8 +3,8 @@
 use core::cell::Cell;
 
 use selection_core::{
-    EntityId, EntityState, Filter, Game, Metric, Miss, Region, Relation, Search, SearchVisitor,
-    World,
+    EntityId, EntityState, Filter, Game, Metric, Miss, Pair, Region, Relation, Search,
+    SearchVisitor, Teams, World,
     internal::{
         OnSides, Placed, Referee,
         slots::{NO_SLOT, Slot},
@@ -14,13 +14,15 @@ use selection_core::{
 use super::{
     battlefield::Battlefield,
     event::Rejection,
-    loadout::Mount,
+    loadout::{Loadout, Mount},
+    mounting::Muzzle,
     options::Weapon,
     orders::Standing,
     plan::Choice,
     rank::{Prospect, Rank},
     reservations::Reservations,
     seams::AttackSeams,
+    sets::Relations,
 };
 
 /// What the game lends for one call.
@@ -37,10 +39,13 @@ pub struct Context<'a, 'w, 's, Id, G: Game, F> {
 pub(crate) struct Aim<'a, 'w, 's, Id, G: Game, F> {
     pub(crate) context: &'a Context<'a, 'w, 's, Id, G, F>,
     pub(crate) attacker: &'a Placed<Id>,
+    pub(crate) loadout: &'a Loadout<Id>,
     pub(crate) mount: &'a Mount<Id>,
     pub(crate) weapon: &'a Weapon,
     reservations: &'a Reservations<Id>,
     pub(crate) metric: Metric,
+    /// How far it reaches: its range, or its acquire range while it looks for a target to track.
+    range: f32,
     /// `None` if the game's own world gave the attacker broken numbers.
     reach: Option<Region>,
     /// The slot of the entity that was looked up last, which is often asked for again.
@@ -48,39 +53,85 @@ pub(crate) struct Aim<'a, 'w, 's, Id, G: Game, F> {
 }
 
 impl<'a, 'w, 's, Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'a, 'w, 's, Id, G, F> {
+    /// `None` for an empty slot.
     #[inline(always)]
     pub(crate) fn new(
         context: &'a Context<'a, 'w, 's, Id, G, F>,
         attacker: &'a Placed<Id>,
+        loadout: &'a Loadout<Id>,
         mount: &'a Mount<Id>,
-        weapon: &'a Weapon,
         reservations: &'a Reservations<Id>,
-    ) -> Self {
+    ) -> Option<Self> {
+        let weapon = mount.weapon()?;
         let metric =
             Metric::of(context.field.world()).with_count_body_radius(weapon.count_body_radius);
-        let reach = region(&attacker.state, weapon, weapon.range, metric);
-        let last_found = Cell::new(mount.target_hint);
-        Self { context, attacker, mount, weapon, reservations, metric, reach, last_found }
+        let (range, last_found) = (weapon.range, Cell::new(mount.target_hint));
+        let mut aim = Self {
+            context,
+            attacker,
+            loadout,
+            mount,
+            weapon,
+            reservations,
+            metric,
+            range,
+            reach: None,
+            last_found,
+        };
+        aim.reach = aim.region(range);
+        Some(aim)
     }
 
-    /// The targets that a sticky weapon holds on to.
+    /// The same weapon as it looks for a target that it cannot hit yet, if it does.
+    pub(crate) fn for_tracking(&self) -> Option<Self> {
+        let range = self.weapon.acquire_range?;
+        Some(Self {
+            range,
+            reach: self.region(range),
+            last_found: self.last_found.clone(),
+            ..*self
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn muzzle(&self) -> Muzzle {
+        Muzzle::of(&self.attacker.state, self.weapon, self.context.field.world().up_axis())
+    }
+
+    /// How much of the attacker's own body does not count as distance.
+    #[inline(always)]
+    pub(crate) fn own_radius(&self) -> f32 {
+        if self.weapon.count_own_radius { self.attacker.state.body_radius } else { 0.0 }
+    }
+
+    /// The targets that it holds on to, as a sticky or a tracking weapon does.
     #[inline]
     pub(crate) fn kept(&self) -> &'a [Id] {
-        if self.weapon.sticky { &self.mount.targets } else { &[] }
+        if self.weapon.sticky || self.weapon.tracks() { &self.mount.targets } else { &[] }
     }
 
     /// The search that finds everyone whom the weapon could take anew.
     pub(crate) fn search(&self) -> Option<Search> {
-        let teams = self.context.referee.enemy_teams(self.attacker);
+        let hits_only_enemies = self.weapon.targets == Relations::HOSTILE;
+        let teams = if hits_only_enemies {
+            self.context.referee.enemy_teams(self.attacker)
+        } else {
+            Teams::Any
+        };
         let filter = Filter::default().with_layer_mask(self.weapon.layer_mask).with_teams(teams);
         Some(Search::new(self.attacker.state.zone, self.reach?, filter))
     }
 
-    /// Runs the search, and lets the index skip the sides that hold no enemy.
+    /// Runs the search, and lets the index skip the sides that the weapon does not hit.
     #[inline]
     pub(crate) fn look(&self, search: &Search, visitor: impl SearchVisitor<Id>) {
-        let Context { field, referee, game, .. } = self.context;
-        let wants = |side| referee.may_be_hostile(game, self.attacker, side);
+        let (Context { field, referee, game, .. }, targets) = (self.context, self.weapon.targets);
+        let wants = |side| match targets {
+            Relations::HOSTILE => referee.may_be_hostile(game, self.attacker, side),
+            _ => referee
+                .relation_to_side(self.attacker, side)
+                .is_none_or(|relation| targets.has(relation)),
+        };
         field.world().search(search, &mut OnSides { visitor, wants });
     }
 
@@ -97,36 +148,58 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'a, 'w, 's, Id, 
         Ok(found)
     }
 
+    #[inline]
+    pub(crate) fn pair(&self, target: &Placed<Id>) -> Pair<Id> {
+        self.attacker.pair(target).with_weapon(self.mount.slot.0)
+    }
+
     /// Every rule but the orders', the selector's and the line of sight. It gives the distance.
     #[inline(always)]
     pub(crate) fn vet(&self, target: &Placed<Id>) -> Result<f32, Rejection> {
-        let (Context { field, referee, seams, game }, attacker) = (self.context, self.attacker);
-        refuse_if(target.id == attacker.id, Rejection::Oneself)?;
+        refuse_if(target.id == self.attacker.id, Rejection::Oneself)?;
         refuse_if(!target.state.alive, Rejection::Dead)?;
-        refuse_if(target.state.zone != attacker.state.zone, Rejection::OtherZone)?;
-        let relation = referee.relation(game, attacker, target);
-        refuse_if(relation != Relation::Hostile, Rejection::NotHostile(relation))?;
-        refuse_if(!self.weapon.layer_mask.admits(target.state.layers), Rejection::WrongLayer)?;
+        refuse_if(target.state.zone != self.attacker.state.zone, Rejection::OtherZone)?;
+        self.suits(target)?;
         let distance = self.measure(target).map_err(Rejection::OutOfReach)?;
+        refuse_if(!self.sees(target), Rejection::Hidden)?;
         refuse_if(
-            referee.meets(field.world(), game, attacker, target).is_err(),
-            Rejection::Hidden,
+            self.context.seams.health.is_some() && self.is_doomed(target),
+            Rejection::Reserved,
         )?;
-        if let Some(health) = seams.health
-            && self.weapon.expected_damage > 0.0
-        {
-            let reserved = self.reservations.against(target.id);
-            let is_doomed =
-                reserved > 0.0 && reserved >= health.health(game, &attacker.pair(target));
-            refuse_if(is_doomed, Rejection::Reserved)?;
-        }
         Ok(distance)
+    }
+
+    /// Whether the entity is another, alive and in sight, wherever it stands.
+    pub(crate) fn is_there(&self, target: &Placed<Id>) -> bool {
+        target.id != self.attacker.id && target.state.alive && self.sees(target)
+    }
+
+    /// Whether the weapon hits the entity's relation and layer.
+    #[inline(always)]
+    pub(crate) fn suits(&self, target: &Placed<Id>) -> Result<(), Rejection> {
+        let Context { referee, game, .. } = self.context;
+        if !self.is_forced_on(target.id) {
+            let is_excluded = referee.excludes(target) && !self.weapon.non_combatants;
+            refuse_if(is_excluded, Rejection::NotHostile(Relation::Neutral))?;
+            let relation = referee.faction_relation(game, self.attacker, target);
+            refuse_if(!self.weapon.targets.has(relation), Rejection::NotHostile(relation))?;
+        }
+        refuse_if(!self.weapon.layer_mask.admits(target.state.layers), Rejection::WrongLayer)
+    }
+
+    /// What a shot at the entity reserves.
+    pub(crate) fn expected_damage(&self, target: &Placed<Id>) -> f64 {
+        let (Context { seams, game, .. }, nominal) = (self.context, self.weapon.expected_damage);
+        let damage = seams
+            .health
+            .map_or(nominal, |health| health.expected_damage(game, &self.pair(target), nominal));
+        if damage > 0.0 { damage.min(f64::MAX) } else { 0.0 }
     }
 
     /// How the attacker's orders regard an entity, unless they rule it out.
     #[inline]
     pub(crate) fn standing(&self, target: &Placed<Id>) -> Result<Standing, Rejection> {
-        let standing = self.context.field.standing(self.attacker, target);
+        let standing = self.context.field.standing(self.attacker, self.mount.slot, target);
         refuse_if(standing == Standing::Unavailable, Rejection::Unavailable).map(|()| standing)
     }
 
@@ -139,6 +212,7 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'a, 'w, 's, Id, 
     ) -> Result<Rank, Rejection> {
         let Placed { id: target, state: target_state, .. } = *target;
         let (attacker, weapon) = (self.attacker.id, self.mount.slot);
+        let distance = (distance - self.own_radius()).max(0.0);
         let prospect = Prospect { attacker, weapon, target, target_state, distance, roll };
         let selector = self.context.seams.selector_of(self.weapon);
         let rank = selector.and_then(|selector| selector.rank(self.context.game, &prospect));
@@ -150,9 +224,7 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'a, 'w, 's, Id, 
     pub(crate) fn is_clear_to(&self, target: &Placed<Id>) -> bool {
         let Context { seams, game, .. } = self.context;
         !self.weapon.line_of_sight
-            || seams
-                .line_of_sight
-                .is_none_or(|sight| sight.is_clear(game, &self.attacker.pair(target)))
+            || seams.line_of_sight.is_none_or(|sight| sight.is_clear(game, &self.pair(target)))
     }
 
     /// Whether a target that was chosen earlier in the volley can still be attacked.
@@ -169,10 +241,43 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'a, 'w, 's, Id, 
             let target = self.find_at(id, self.mount.target_hint)?;
             let distance = self.vet(&target)?;
             self.standing(&target)?;
-            self.rank(&target, distance, 0.0)?;
+            if self.uses_selector() {
+                self.rank(&target, distance, 0.0)?;
+            } else {
+                refuse_if(!self.is_named(id), Rejection::NotNamed)?;
+            }
             refuse_if(!self.is_clear_to(&target), Rejection::NoLineOfSight)
         };
         check().err().unwrap_or(Rejection::Outranked)
+    }
+
+    #[inline(always)]
+    fn sees(&self, target: &Placed<Id>) -> bool {
+        let Context { field, referee, game, .. } = self.context;
+        referee.meets(field.world(), game, self.attacker, target).is_ok()
+    }
+
+    #[inline(always)]
+    fn is_forced_on(&self, target: Id) -> bool {
+        self.loadout.order.as_ref().is_some_and(|standing| {
+            // Forcing a tank's fire on an enemy must not turn its repair beam on that enemy too.
+            let harms = |weapon: &Weapon| weapon.targets.has(Relation::Hostile);
+            let mut weapons = self.loadout.mounts.iter().filter_map(Mount::weapon);
+            standing.order.forced
+                && standing.order.target == target
+                && (harms(self.weapon) || !weapons.any(harms))
+        })
+    }
+
+    /// Whether shots in flight will kill it, for a weapon that minds.
+    fn is_doomed(&self, target: &Placed<Id>) -> bool {
+        let (Context { seams, game, .. }, reserved) =
+            (self.context, self.reservations.against(target.id));
+        reserved > 0.0
+            && self.expected_damage(target) > 0.0
+            && seams
+                .health
+                .is_some_and(|health| reserved >= health.health(game, &self.pair(target)))
     }
 
     #[inline(always)]
@@ -180,7 +285,7 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'a, 'w, 's, Id, 
         let held;
         let reach = match self.weapon.lose_range {
             Some(range) if self.kept().contains(&target.id) => {
-                held = region(&self.attacker.state, self.weapon, range, self.metric);
+                held = self.region(range.max(self.range));
                 &held
             }
             _ => &self.reach,
@@ -188,17 +293,22 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'a, 'w, 's, Id, 
         let EntityState { position, body_radius, .. } = target.state;
         Ok(reach.as_ref().ok_or(Miss::TooFar)?.measure(position, body_radius)?.distance)
     }
-}
 
-#[inline(always)]
-fn region<Id>(
-    from: &EntityState<Id>,
-    weapon: &Weapon,
-    range: f32,
-    metric: Metric,
-) -> Option<Region> {
-    let cone = Region::cone(from.position, range, from.facing, weapon.cone_degrees, metric).ok()?;
-    cone.with_inner_radius(weapon.min_range).ok()
+    #[inline(always)]
+    fn region(&self, range: f32) -> Option<Region> {
+        let (Muzzle { position, rest }, own) = (self.muzzle(), self.own_radius());
+        let from_edge = |distance: f32| {
+            if own == 0.0 { distance } else { (distance + own).clamp(0.0, f32::MAX) }
+        };
+        let cone =
+            Region::cone(position, from_edge(range), rest, self.weapon.cone_degrees, self.metric)
+                .ok()?;
+        if self.weapon.min_range > 0.0 {
+            cone.with_inner_radius(from_edge(self.weapon.min_range)).ok()
+        } else {
+            Some(cone)
+        }
+    }
 }
 
 #[inline]

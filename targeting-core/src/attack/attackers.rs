@@ -12,6 +12,7 @@ use selection_core::{
     EntityId,
     internal::{
         events::Events,
+        links::Links,
         slots::{NO_SLOT, Slot},
         time,
     },
@@ -39,12 +40,14 @@ use super::{
 #[derive(Clone, Debug)]
 pub struct Attackers<Id> {
     pub(crate) options: TargetingOptions,
-    pub(crate) default_weapon: Weapon,
+    pub(crate) default_weapon: Arc<Weapon>,
     named_weapons: BTreeMap<String, Arc<Weapon>>,
     pub(crate) loadouts: Loadouts<Id>,
     pub(crate) attached: usize,
     pub(crate) schedule: Schedule<Id>,
     pub(crate) locks: Locks<Id>,
+    /// From each target to the attackers that have an order on it.
+    pub(crate) ordered: Links<Id>,
     pub(crate) reservations: Reservations<Id>,
     pub(crate) clock: Span,
     pub(crate) counters: Counters,
@@ -94,10 +97,10 @@ impl<Id: EntityId> Attackers<Id> {
 
     /// The weapon in a slot.
     pub fn weapon(&self, entity: Id, slot: WeaponSlot) -> Option<&Weapon> {
-        self.mount(entity, slot)?.weapon(&self.default_weapon)
+        self.mount(entity, slot)?.weapon()
     }
 
-    /// The targets of a weapon's last volley that it has not yet lost.
+    /// The targets that a weapon tracks, or else those of its last volley that it has not yet lost.
     pub fn targets(&self, entity: Id, slot: WeaponSlot) -> &[Id] {
         self.mount(entity, slot).map_or(&[], |mount| &mount.targets)
     }
@@ -155,20 +158,21 @@ impl<Id: EntityId> Attackers<Id> {
     #[doc(hidden)] // For targeting-hosting.
     pub fn all_weapons(&self) -> impl Iterator<Item = &Weapon> {
         let mounts = self.loadouts.iter().flat_map(|(_, loadout)| &loadout.mounts);
-        let equipped = mounts.filter_map(|mount| mount.weapon(&self.default_weapon));
-        [&self.default_weapon].into_iter().chain(self.options.weapons.values()).chain(equipped)
+        let equipped = mounts.filter_map(|mount| mount.weapon());
+        [&*self.default_weapon].into_iter().chain(self.options.weapons.values()).chain(equipped)
     }
 
     pub(crate) fn empty(options: TargetingOptions) -> Self {
         let share = |(name, weapon): (&String, &Weapon)| (name.clone(), Arc::new(weapon.clone()));
         Self {
-            default_weapon: options.default_weapon(),
+            default_weapon: Arc::new(options.default_weapon()),
             named_weapons: options.weapons.iter().map(share).collect(),
             options,
             loadouts: Loadouts::default(),
             attached: 0,
             schedule: Schedule::new(),
             locks: Locks::new(),
+            ordered: Links::default(),
             reservations: Reservations::new(),
             clock: Span::default(),
             counters: Counters::default(),
@@ -182,7 +186,7 @@ impl<Id: EntityId> Attackers<Id> {
         }
     }
 
-    fn mount(&self, entity: Id, slot: WeaponSlot) -> Option<&Mount<Id>> {
+    pub(crate) fn mount(&self, entity: Id, slot: WeaponSlot) -> Option<&Mount<Id>> {
         let loadout = self.loadouts.get(entity)?;
         Some(&loadout.mounts[loadout.armed(slot)?])
     }
@@ -191,7 +195,7 @@ impl<Id: EntityId> Attackers<Id> {
         let now = self.clock.now;
         self.change(entity, |Loadout { mounts, .. }| {
             for mount in mounts.iter_mut() {
-                if mount.slot != slot && matches!(mount.armament, Armament::Default) {
+                if mount.slot != slot && matches!(mount.armament, Armament::Default(_)) {
                     mount.unequip();
                 }
             }
@@ -199,7 +203,7 @@ impl<Id: EntityId> Attackers<Id> {
                 mounts.insert(at, Mount::new(slot, Armament::Empty, now));
                 at
             });
-            mounts[at].armament = Armament::Own(weapon);
+            (mounts[at].armament, mounts[at].turret) = (Armament::Own(weapon), None);
             mounts[at].wake(now);
         });
     }
@@ -226,6 +230,7 @@ impl<Id: EntityId> Attackers<Id> {
             loadout.mounts.iter_mut().filter(|mount| !loadout.attached || !mount.is_active())
         {
             self.locks.stop(attacker, mount);
+            mount.stand_down(self.clock.now);
             if self.turn.is_some_and(|turn| turn.is_of(Holder { record, weapon: mount.slot })) {
                 self.plan.clear();
             }
@@ -239,7 +244,7 @@ impl<Id: EntityId> Attackers<Id> {
         self.locks.list(entity, &self.loadouts, &mut self.holders);
         self.locks.forget(entity);
         for holder @ Holder { record, weapon } in self.holders.drain(..) {
-            let Loadout { id, mounts, .. } = &mut self.loadouts[record];
+            let (Loadout { id, mounts, .. }, mut wakes) = (&mut self.loadouts[record], false);
             for mount in mounts.iter_mut().filter(|mount| mount.slot == weapon) {
                 self.locks.lose(
                     Handle { id: *id, record },
@@ -247,10 +252,20 @@ impl<Id: EntityId> Attackers<Id> {
                     entity,
                     LossReason::Rejected(why),
                 );
+                if mount.tracks() {
+                    mount.hurry(self.clock.now);
+                    wakes = true;
+                }
+            }
+            if wakes {
+                self.schedule.book(&mut self.loadouts, record);
             }
             if let Some(turn) = self.turn.as_mut().filter(|turn| turn.is_of(holder)) {
                 turn.spoiled |= self.plan.awaits_shot(entity);
             }
+        }
+        for attacker in self.ordered.take(entity) {
+            self.end_order(attacker, LossReason::Rejected(why));
         }
         self.reservations.remove(entity);
     }

@@ -7,7 +7,7 @@ use selection_core::{
     internal::{Placed, slots::Slot},
 };
 
-use super::{orders::Standing, plan::Choice, seams::AttackSeams};
+use super::{event::WeaponSlot, orders::Standing, plan::Choice, seams::AttackSeams};
 
 /// The world and the orders, with the game's state.
 pub trait Battlefield<Id: EntityId> {
@@ -16,12 +16,17 @@ pub trait Battlefield<Id: EntityId> {
     /// Tries the slot in `hint` first.
     fn find(&self, id: Id, hint: Slot) -> Option<Placed<Id>>;
     /// As [`TargetOrders::offer`](crate::TargetOrders::offer).
-    fn offer(&self, attacker: &Placed<Id>, visit: impl FnMut(Choice<Id>) -> ControlFlow<()>);
+    fn offer(
+        &self,
+        attacker: &Placed<Id>,
+        weapon: WeaponSlot,
+        visit: impl FnMut(Choice<Id>) -> ControlFlow<()>,
+    );
     /// As [`TargetOrders::standing`](crate::TargetOrders::standing).
-    fn standing(&self, attacker: &Placed<Id>, target: &Placed<Id>) -> Standing;
+    fn standing(&self, attacker: &Placed<Id>, weapon: WeaponSlot, target: &Placed<Id>) -> Standing;
 
     /// Whether the game's own orders call the target unavailable, which holds whatever names it.
-    fn rules_out(&self, attacker: &Placed<Id>, target: &Placed<Id>) -> bool;
+    fn rules_out(&self, attacker: &Placed<Id>, weapon: WeaponSlot, target: &Placed<Id>) -> bool;
 
     /// Starts to fetch what an attack by or on the entity in a slot will read. It changes no result.
     fn prefetch(&self, slot: Slot) {
@@ -50,17 +55,22 @@ impl<Id: EntityId, G: Game> Battlefield<Id> for Lent<'_, '_, '_, Id, G> {
         Placed::find(self.world, id)
     }
 
-    fn rules_out(&self, attacker: &Placed<Id>, target: &Placed<Id>) -> bool {
-        self.standing(attacker, target) == Standing::Unavailable
+    fn rules_out(&self, attacker: &Placed<Id>, weapon: WeaponSlot, target: &Placed<Id>) -> bool {
+        self.standing(attacker, weapon, target) == Standing::Unavailable
     }
 
-    fn offer(&self, attacker: &Placed<Id>, mut visit: impl FnMut(Choice<Id>) -> ControlFlow<()>) {
-        self.seams
-            .orders
-            .offer(self.game, attacker.id, &mut |target, rule| visit(Choice::new(target, rule)));
+    fn offer(
+        &self,
+        attacker: &Placed<Id>,
+        weapon: WeaponSlot,
+        mut visit: impl FnMut(Choice<Id>) -> ControlFlow<()>,
+    ) {
+        self.seams.orders.offer_for_weapon(self.game, attacker.id, weapon, &mut |target, rule| {
+            visit(Choice::new(target, rule))
+        });
     }
 
-    fn standing(&self, attacker: &Placed<Id>, target: &Placed<Id>) -> Standing {
-        self.seams.orders.standing(self.game, &attacker.pair(target))
+    fn standing(&self, attacker: &Placed<Id>, weapon: WeaponSlot, target: &Placed<Id>) -> Standing {
+        self.seams.orders.standing(self.game, &attacker.pair(target).with_weapon(weapon.0))
     }
 }

@@ -1,6 +1,6 @@
-//! How one weapon fills its volley: from its orders first, and then by its selector.
+//! How one weapon fills its volley: from those that are named for it first, and then by its selector.
 
-use core::{mem, ops::ControlFlow};
+use core::mem;
 
 use selection_core::{
     EntityId, Found, Game, Search,
@@ -25,14 +25,30 @@ const WIDENING: usize = 4;
 impl<Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'_, '_, '_, Id, G, F> {
     /// Chooses the shots that are not yet fired afresh, and lists the targets to let go of.
     #[inline]
-    pub(crate) fn choose(&self, plan: &mut Plan<Id>, rolls: impl FnOnce() -> Random) {
+    pub(crate) fn choose(&self, plan: &mut Plan<Id>, rolls: impl Fn() -> Random) {
         plan.choices.truncate(plan.fired);
         plan.blocked.clear();
         plan.losses.clear();
-        (plan.is_new, plan.rolled) = (true, false);
+        (plan.is_new, plan.is_tracking, plan.rolled) = (true, false, false);
 
-        self.take_ordered(plan);
+        self.fill(plan, &rolls);
+        // Whatever can be hit comes before anything that can only be tracked.
+        if plan.choices.is_empty()
+            && let Some(wider) = self.for_tracking()
+        {
+            wider.fill(plan, &rolls);
+            plan.is_tracking = !plan.choices.is_empty();
+            return wider.list_losses(plan);
+        }
+        self.list_losses(plan);
+    }
+
+    #[inline]
+    fn fill(&self, plan: &mut Plan<Id>, rolls: impl Fn() -> Random) {
+        plan.is_waiting = false;
+        self.take_named(plan);
         if self.room(plan) > 0
+            && self.uses_selector()
             && let Some(selector) = self.context.seams.selector_of(self.weapon)
             && let Some(search) = self.search()
         {
@@ -42,7 +58,10 @@ impl<Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'_, '_, '_, Id, G, F> {
                 self.take_ranked(&search, plan, rolls());
             }
         }
+    }
 
+    #[inline]
+    fn list_losses(&self, plan: &mut Plan<Id>) {
         for &target in &self.mount.targets {
             if !plan.contains(target) {
                 plan.losses.push(Loss { target, why: self.why_not(target) });
@@ -50,23 +69,9 @@ impl<Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'_, '_, '_, Id, G, F> {
         }
     }
 
-    #[inline]
-    fn take_ordered(&self, plan: &mut Plan<Id>) {
-        self.context.field.offer(self.attacker, |offer| {
-            if self.room(plan) > 0
-                && plan.is_untried(offer.target)
-                && let Ok(target) = self.find_at(offer.target, offer.slot)
-                && self.vet(&target).is_ok()
-                && !self.context.field.rules_out(self.attacker, &target)
-            {
-                if self.is_clear_to(&target) {
-                    plan.choices.push(Choice { slot: target.slot, ..offer });
-                } else {
-                    plan.blocked.push(target.id);
-                }
-            }
-            if self.room(plan) > 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
+    /// A weapon that keeps a target only because it tracks has not been made sticky.
+    fn rule_for_kept(&self) -> Rule {
+        if self.weapon.sticky { Rule::Sticky } else { Rule::Selector }
     }
 
     /// With every rank the same, only the nearest few need to be looked at.
@@ -91,7 +96,7 @@ impl<Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'_, '_, '_, Id, G, F> {
                 );
             }
             found.sort_unstable_by_key(Found::order);
-            self.take_in_sight(found.iter().map(|found| found.id), Rule::Sticky, plan);
+            self.take_in_sight(found.iter().map(|found| found.id), self.rule_for_kept(), plan);
 
             let (mut count, mut last_tried) = (self.room(plan), None);
             while self.room(plan) > 0 {
@@ -138,7 +143,7 @@ impl<Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'_, '_, '_, Id, G, F> {
         }
         contenders.sort_unstable_by(Contender::order);
         for contender in &contenders {
-            let rule = if contender.kept { Rule::Sticky } else { Rule::Selector };
+            let rule = if contender.kept { self.rule_for_kept() } else { Rule::Selector };
             self.take_in_sight([contender.id], rule, plan);
         }
         (plan.found, plan.contenders) = (found, contenders);
@@ -177,7 +182,10 @@ impl<Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'_, '_, '_, Id, G, F> {
     }
 
     #[inline]
-    fn room(&self, plan: &Plan<Id>) -> usize {
+    pub(crate) fn room(&self, plan: &Plan<Id>) -> usize {
+        if plan.is_waiting {
+            return 0;
+        }
         (self.weapon.targets_per_volley as usize).saturating_sub(plan.choices.len())
     }
 }

@@ -38,4 +38,7 @@ pub enum TargetingError<Id> {
     /// The host was built without auto-attack.
     #[error("this host has no auto-attack: add it with `HostBuilder::targeting`")]
     Disabled,
+    /// The entity was ordered to attack itself.
+    #[error("{0:?} cannot be ordered to attack itself")]
+    OrderOnItself(Id),
 }

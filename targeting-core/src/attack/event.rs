@@ -50,7 +50,7 @@ pub enum Rule {
     Selection,
     /// The attacker's threat table.
     Threat,
-    /// An order of the game's own.
+    /// An [attack order](crate::AttackOrder), or one from the orders seam.
     Order,
     /// A sticky weapon kept it.
     Sticky,
@@ -76,7 +76,7 @@ pub enum Rejection {
     OutOfReach(Miss),
     /// The attacker cannot see it.
     Hidden,
-    /// It is friendly or neutral.
+    /// It has this relation, which the weapon does not hit.
     NotHostile(Relation),
     /// Shots in flight will already kill it.
     Reserved,
@@ -88,6 +88,8 @@ pub enum Rejection {
     NoLineOfSight,
     /// It could be attacked, but another comes first.
     Outranked,
+    /// Nothing names it that the weapon's `sources` and the attacker's stance allow.
+    NotNamed,
 }
 
 /// Why a weapon let go of its target.
@@ -106,7 +108,7 @@ pub enum LossReason {
 pub enum AttackEvent<Id> {
     /// A weapon fired.
     Attacked(Attack<Id>),
-    /// A weapon is about to fire at an entity that was not its target.
+    /// A weapon is about to fire at an entity that was not its target, or starts to track one.
     #[non_exhaustive]
     TargetAcquired {
         /// Who attacks.
@@ -119,7 +121,7 @@ pub enum AttackEvent<Id> {
         rule: Rule,
     },
     /// A weapon let go of a target. A death or despawn does it at once, and anything else when the
-    /// weapon is next ready.
+    /// weapon next looks.
     #[non_exhaustive]
     TargetLost {
         /// Who was attacking.
@@ -136,6 +138,16 @@ pub enum AttackEvent<Id> {
     Lost {
         /// How many.
         count: u64,
+    },
+    /// An [attack order](crate::AttackOrder) ended by itself.
+    #[non_exhaustive]
+    OrderEnded {
+        /// Who had it.
+        attacker: Id,
+        /// On whom.
+        target: Id,
+        /// The target is dead, gone, hidden or in another zone, or the attacker was stopped.
+        reason: LossReason,
     },
 }
 
@@ -181,7 +193,9 @@ impl fmt::Display for Rejection {
             Self::OutOfReach(_) => "out of range",
             Self::Hidden => "hidden",
             Self::NotHostile(Relation::Friendly) => "friendly",
-            Self::NotHostile(_) => "neutral",
+            Self::NotHostile(Relation::Neutral) => "neutral",
+            Self::NotHostile(Relation::Hostile) => "hostile",
+            Self::NotNamed => "named by no source that the weapon and the stance allow",
             Self::Reserved => "doomed by shots in flight",
             Self::Unavailable => "unavailable",
             Self::Declined => "declined by the selector",

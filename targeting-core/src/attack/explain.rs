@@ -12,11 +12,14 @@ use super::{
     aim::{Aim, Context},
     attackers::Attackers,
     battlefield::{Battlefield, Lent},
+    commands::{AttackOrder, Stance},
     error::TargetingError,
     event::{Rejection, Rule, WeaponSlot},
-    loadout::Mount,
+    loadout::{Hold, Mount},
+    mounting::wrapped,
     plan::Plan,
     seams::AttackSeams,
+    turret::Traverse,
 };
 
 /// How many times its range a weapon's explanation looks, to show near misses.
@@ -28,6 +31,10 @@ const NEARBY: f32 = 2.0;
 pub struct Explanation<Id> {
     /// Who would attack.
     pub attacker: Id,
+    /// Its stance.
+    pub stance: Stance,
+    /// Its order.
+    pub order: Option<AttackOrder<Id>>,
     /// Its weapons, in slot order.
     pub weapons: Vec<WeaponExplanation<Id>>,
 }
@@ -40,7 +47,9 @@ pub struct WeaponExplanation<Id> {
     pub slot: WeaponSlot,
     /// Whether it can fire.
     pub readiness: Readiness,
-    /// Its targets in firing order, each with the rule that chose it.
+    /// Where it points, if it is a turret: see [`Attackers::turret_degrees`].
+    pub turret_degrees: Option<f32>,
+    /// Its targets in firing order, or those that it would track, each with the rule that chose it.
     pub chosen: Vec<(Id, Rule)>,
     /// Everyone else within twice its range, or named by its orders: nearest first.
     pub rejected: Vec<Considered<Id>>,
@@ -58,6 +67,12 @@ pub enum Readiness {
     Rescanning(Duration),
     /// It was told to hold fire.
     HoldingFire,
+    /// It tracks or waits for a target that it cannot hit yet.
+    OutOfReach,
+    /// It is a turret, and points at its target in this long.
+    Turning(Duration),
+    /// The game's `may_fire` said no.
+    Gated,
 }
 
 /// An entity that a weapon would not attack.
@@ -99,18 +114,33 @@ impl<Id: EntityId> Attackers<Id> {
         let placed = context.field.find(attacker, NO_SLOT).filter(|placed| placed.state.alive);
         let placed = placed.ok_or(TargetingError::NotAlive(attacker))?;
         let loadout = self.loadouts.get(attacker).filter(|loadout| loadout.attached);
-        let mounts = &loadout.ok_or(TargetingError::NotAttached(attacker))?.mounts;
-        let weapons = mounts.iter().filter_map(|mount| {
-            let weapon = mount.weapon(&self.default_weapon)?;
-            Some(self.explain_weapon(&Aim::new(
-                context,
-                &placed,
-                mount,
-                weapon,
-                &self.reservations,
-            )))
-        });
-        Ok(Explanation { attacker, weapons: weapons.collect() })
+        let loadout = loadout.ok_or(TargetingError::NotAttached(attacker))?;
+        let aims = loadout
+            .mounts
+            .iter()
+            .filter_map(|mount| Aim::new(context, &placed, loadout, mount, &self.reservations));
+        let weapons = aims.map(|aim| self.explain_weapon(&aim)).collect();
+        Ok(Explanation {
+            attacker,
+            stance: loadout.stance,
+            order: self.order_of(attacker),
+            weapons,
+        })
+    }
+
+    /// Whether a weapon can fire, and if not why, as of its last look.
+    pub fn readiness(&self, entity: Id, slot: WeaponSlot) -> Option<Readiness> {
+        self.mount(entity, slot).map(|mount| self.readiness_of(mount))
+    }
+
+    /// Where a turret points, anticlockwise about the up axis from its body's facing, from -180 to 180
+    /// degrees. `None` for a weapon that is no turret.
+    pub fn turret_degrees(&self, entity: Id, slot: WeaponSlot) -> Option<f32> {
+        let mount = self.mount(entity, slot)?;
+        let (weapon, now) = (mount.weapon()?, self.clock.now);
+        let traverse = Traverse::of(weapon)?;
+        let angle = mount.turret.as_ref().map_or(0.0, |turret| turret.angle_at(now, traverse));
+        Some(wrapped(f64::from(weapon.mount_degrees) + angle) as f32)
     }
 
     fn explain_weapon<G: Game>(
@@ -122,18 +152,27 @@ impl<Id: EntityId> Attackers<Id> {
         aim.choose(&mut plan, || self.counters.next_rolls(self.options.seed));
 
         let mut others: BTreeSet<Id> = aim.mount.targets.iter().copied().collect();
-        let radius = (aim.weapon.lose_range.unwrap_or(aim.weapon.range) * NEARBY).min(f32::MAX);
-        if let Ok(region) = Region::sphere(state.position, radius, aim.metric) {
+        let farthest = aim
+            .weapon
+            .lose_range
+            .into_iter()
+            .chain(aim.weapon.acquire_range)
+            .fold(aim.weapon.range, f32::max);
+        let (origin, radius) =
+            (aim.muzzle().position, (farthest * NEARBY + aim.own_radius()).min(f32::MAX));
+        if let Ok(region) = Region::sphere(origin, radius, aim.metric) {
             let search = Search::new(state.zone, region, Filter::default().with_life(Life::Any));
             field.world().search(&search, &mut |found: Found<Id>| _ = others.insert(found.id));
         }
-        field.offer(aim.attacker, |offer| {
+        others.extend(self.order_of(attacker).map(|order| order.target));
+        field.offer(aim.attacker, aim.mount.slot, |offer| {
             others.insert(offer.target);
             ControlFlow::Continue(())
         });
 
         let measure = |Placed { state: other, .. }| {
-            aim.metric.distance(state.position, other.position, other.body_radius)
+            (aim.metric.distance(origin, other.position, other.body_radius) - aim.own_radius())
+                .max(0.0)
         };
         let consider = |id| Considered {
             id,
@@ -145,18 +184,30 @@ impl<Id: EntityId> Attackers<Id> {
         rejected.sort_by(|one, other| one.distance.total_cmp(&other.distance));
         WeaponExplanation {
             slot: aim.mount.slot,
-            readiness: self.readiness(aim.mount),
+            readiness: self.readiness_of(aim.mount),
+            turret_degrees: self.turret_degrees(attacker, aim.mount.slot),
             chosen: plan.choices.iter().map(|choice| (choice.target, choice.rule)).collect(),
             rejected,
         }
     }
 
-    fn readiness(&self, mount: &Mount<Id>) -> Readiness {
+    fn readiness_of(&self, mount: &Mount<Id>) -> Readiness {
         let left = |deadline| Duration::from_nanos(time::left(self.clock.now, deadline));
         if mount.holding_fire {
             Readiness::HoldingFire
         } else if mount.ready_at > self.clock.now {
             Readiness::Cooling(left(mount.ready_at))
+        } else if let Some(hold) = mount.hold {
+            let turning = mount.turret.as_ref().zip(mount.weapon().and_then(Traverse::of));
+            match hold {
+                Hold::OutOfReach => Readiness::OutOfReach,
+                Hold::Turning => {
+                    Readiness::Turning(turning.map_or(Duration::ZERO, |(turret, traverse)| {
+                        left(turret.arrival(traverse))
+                    }))
+                }
+                Hold::Gated => Readiness::Gated,
+            }
         } else if mount.looks_at > self.clock.now {
             Readiness::Rescanning(left(mount.looks_at))
         } else {
@@ -168,11 +219,22 @@ impl<Id: EntityId> Attackers<Id> {
 impl<Id: fmt::Debug> fmt::Display for Explanation<Id> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:?}", self.attacker)?;
+        match self.stance {
+            Stance::FireAtWill => {}
+            Stance::ReturnFire => write!(f, " (returns fire)")?,
+            Stance::HoldFire => write!(f, " (holds fire)")?,
+        }
+        if let Some(AttackOrder { target, forced }) = &self.order {
+            write!(f, " ({} to attack {target:?})", if *forced { "forced" } else { "ordered" })?;
+        }
         if self.weapons.is_empty() {
             return write!(f, " has no weapons");
         }
         for weapon in &self.weapons {
             write!(f, "\n  weapon {}, {}", weapon.slot.0, weapon.readiness)?;
+            if let Some(degrees) = weapon.turret_degrees {
+                write!(f, ", pointing at {degrees:.0}°")?;
+            }
             if weapon.chosen.is_empty() {
                 write!(f, "\n    has no target")?;
             }
@@ -193,6 +255,9 @@ impl fmt::Display for Readiness {
             Self::Ready => write!(f, "ready"),
             Self::Cooling(left) => write!(f, "ready in {:.2} s", left.as_secs_f64()),
             Self::Rescanning(left) => write!(f, "looks again in {:.2} s", left.as_secs_f64()),
+            Self::OutOfReach => write!(f, "waiting for its target to come in reach"),
+            Self::Turning(left) => write!(f, "turning for {:.2} s", left.as_secs_f64()),
+            Self::Gated => write!(f, "kept from firing by the game"),
             Self::HoldingFire => write!(f, "holding fire"),
         }
     }

@@ -1,6 +1,6 @@
 //! One entity's weapons, as data.
 
-use alloc::sync::Arc;
+use alloc::{boxed::Box, sync::Arc};
 
 use selection_core::internal::{
     slots::{NO_SLOT, Slot},
@@ -8,19 +8,24 @@ use selection_core::internal::{
 };
 use smallvec::SmallVec;
 
-use super::{event::WeaponSlot, options::Weapon};
+use super::{
+    commands::{AttackOrder, Stance},
+    event::WeaponSlot,
+    options::Weapon,
+    turret::{Traverse, Turret},
+};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Armament {
     /// The weapon in the options, for an attacker that was never equipped.
-    Default,
+    Default(Arc<Weapon>),
     Own(Arc<Weapon>),
     /// The slot stays, so that re-equipping cannot skip a cooldown.
     Empty,
 }
 
 /// What a weapon did last, which decides who goes first over budget. The most urgent is first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Lane {
     /// It fired.
     Reloaded,
@@ -30,20 +35,41 @@ pub(crate) enum Lane {
     Searching,
 }
 
-#[derive(Clone, Debug)]
+impl Lane {
+    pub(crate) const ALL: [Self; 3] = [Self::Reloaded, Self::Fresh, Self::Searching];
+}
+
+/// Why a weapon's last look ended with a target and no shot, beside its cooldown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Hold {
+    /// It waits for a target that was named for it, or tracks one that is out of range.
+    OutOfReach,
+    Turning,
+    /// The game's gate said no.
+    Gated,
+}
+
+#[derive(Debug)]
 pub(crate) struct Mount<Id> {
     pub(crate) slot: WeaponSlot,
     pub(crate) armament: Armament,
     pub(crate) holding_fire: bool,
     pub(crate) lane: Lane,
+    /// Whether it looks before its cooldown ends, and so is due then too, as a fighter.
+    pub(crate) looks_early: bool,
+    pub(crate) hold: Option<Hold>,
+    /// `None` until a turret has first turned.
+    pub(crate) turret: Option<Box<Turret>>,
     /// When the cooldown ends.
     pub(crate) ready_at: Time,
-    /// When the weapon next looks for a target. Never before `ready_at`.
+    /// When the weapon next looks for a target. Only one that tracks does so before `ready_at`.
     pub(crate) looks_at: Time,
     pub(crate) targets: SmallVec<[Id; 2]>,
     /// Where in the world its last target was, which is usually its next one too.
     pub(crate) target_hint: Slot,
 }
+
+selection_core::clone_reusing!(Mount<Id> { slot, armament, holding_fire, lane, looks_early, hold, turret, ready_at, looks_at, targets, target_hint });
 
 /// The time that one tick covers.
 #[derive(Clone, Copy, Debug, Default)]
@@ -59,6 +85,9 @@ impl<Id> Mount<Id> {
             armament,
             holding_fire: false,
             lane: Lane::Fresh,
+            looks_early: false,
+            hold: None,
+            turret: None,
             ready_at: now,
             looks_at: now,
             targets: SmallVec::new(),
@@ -67,10 +96,9 @@ impl<Id> Mount<Id> {
     }
 
     #[inline]
-    pub(crate) fn weapon<'a>(&'a self, default: &'a Weapon) -> Option<&'a Weapon> {
+    pub(crate) fn weapon(&self) -> Option<&Weapon> {
         match &self.armament {
-            Armament::Default => Some(default),
-            Armament::Own(weapon) => Some(weapon),
+            Armament::Default(weapon) | Armament::Own(weapon) => Some(weapon),
             Armament::Empty => None,
         }
     }
@@ -84,18 +112,62 @@ impl<Id> Mount<Id> {
     }
 
     pub(crate) fn unequip(&mut self) {
-        (self.armament, self.holding_fire) = (Armament::Empty, false);
+        (self.armament, self.holding_fire, self.turret) = (Armament::Empty, false, None);
     }
 
     /// Starts its wait afresh, so that time spent stopped buys no place in the queue.
     pub(crate) fn wake(&mut self, now: Time) {
-        self.looks_at = self.ready_at.max(now);
-        self.lane = if self.ready_at > now { Lane::Reloaded } else { Lane::Fresh };
+        self.hold = None;
+        if self.tracks() && self.ready_at > now {
+            self.track_until(now);
+        } else {
+            self.look_at(
+                self.ready_at.max(now),
+                if self.ready_at > now { Lane::Reloaded } else { Lane::Fresh },
+            );
+        }
+    }
+
+    /// Looks now if it can, and keeps its place if it is waiting for its turn already.
+    pub(crate) fn hurry(&mut self, now: Time) {
+        if self.looks_at > now || (self.lane == Lane::Searching && !self.looks_early) {
+            self.wake(now);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn tracks(&self) -> bool {
+        self.weapon().is_some_and(Weapon::tracks)
+    }
+
+    #[inline]
+    pub(crate) fn look_at(&mut self, time: Time, lane: Lane) {
+        (self.looks_at, self.lane, self.looks_early) = (time, lane, false);
     }
 
     /// Waits to look again, having found nothing.
+    #[inline]
     pub(crate) fn rest_until(&mut self, time: Time) {
-        (self.looks_at, self.lane) = (time, Lane::Searching);
+        self.look_at(time, Lane::Searching);
+    }
+
+    /// Looks again at this time or when the cooldown ends, whichever is sooner.
+    pub(crate) fn track_until(&mut self, time: Time) {
+        if time < self.ready_at {
+            (self.looks_at, self.lane, self.looks_early) = (time, Lane::Searching, true);
+        } else {
+            self.look_at(self.ready_at, Lane::Reloaded);
+        }
+    }
+
+    /// Lets a turret swing back to where it rests.
+    pub(crate) fn stand_down(&mut self, now: Time) {
+        self.hold = None;
+        if let Some(traverse) = self.weapon().and_then(Traverse::of)
+            && let Some(turret) = self.turret.as_deref_mut().filter(|turret| turret.goal != 0.0)
+        {
+            *turret = turret.redirected(0.0, now, traverse);
+        }
     }
 
     /// Spends a cooldown.
@@ -114,7 +186,7 @@ impl<Id> Mount<Id> {
             // The attacks that are over the cap are dropped, and the rhythm is kept.
             self.ready_at = (now - (now - self.ready_at) % cooldown).saturating_add(cooldown);
         }
-        (self.looks_at, self.lane) = (self.ready_at, Lane::Reloaded);
+        self.look_at(self.ready_at, Lane::Reloaded);
     }
 }
 
@@ -127,11 +199,21 @@ pub(crate) struct Booking {
     pub(crate) lane: Option<Lane>,
 }
 
-/// It outlives a detach, so that attaching again cannot skip a cooldown.
 #[derive(Clone, Debug)]
+pub(crate) struct StandingOrder<Id> {
+    pub(crate) order: AttackOrder<Id>,
+    /// When its target is next looked for, whether or not a weapon is due.
+    pub(crate) check_at: Time,
+}
+
+/// It outlives a detach, so that attaching again cannot skip a cooldown.
+#[derive(Debug)]
 pub(crate) struct Loadout<Id> {
     pub(crate) id: Id,
     pub(crate) attached: bool,
+    pub(crate) stance: Stance,
+    /// Only an attached attacker has one.
+    pub(crate) order: Option<Box<StandingOrder<Id>>>,
     pub(crate) booking: Booking,
     /// Where in the world the attacker was last found.
     pub(crate) world_hint: Slot,
@@ -139,11 +221,15 @@ pub(crate) struct Loadout<Id> {
     pub(crate) mounts: SmallVec<[Mount<Id>; 1]>,
 }
 
+selection_core::clone_reusing!(Loadout<Id> { id, attached, stance, order, booking, world_hint, mounts });
+
 impl<Id> Loadout<Id> {
     pub(crate) fn new(id: Id) -> Self {
         Self {
             id,
             attached: false,
+            stance: Stance::FireAtWill,
+            order: None,
             booking: Booking::default(),
             world_hint: NO_SLOT,
             mounts: SmallVec::new(),
@@ -158,7 +244,23 @@ impl<Id> Loadout<Id> {
 
     #[inline]
     pub(crate) fn next_look(&self) -> Option<Time> {
-        self.active().map(|mount| mount.looks_at).min()
+        let mut first = self.order.as_ref().map(|standing| standing.check_at);
+        for mount in self.active() {
+            first = Some(first.map_or(mount.looks_at, |first| first.min(mount.looks_at)));
+        }
+        first
+    }
+
+    /// Shows `each` every time at which it is due, with the lane that it then belongs in.
+    #[inline]
+    pub(crate) fn for_each_appointment(&self, mut each: impl FnMut(Time, Lane)) {
+        self.order.iter().for_each(|standing| each(standing.check_at, Lane::Searching));
+        for mount in self.active() {
+            each(mount.looks_at, mount.lane);
+            if mount.looks_early {
+                each(mount.ready_at, Lane::Reloaded);
+            }
+        }
     }
 
     /// The place among the mounts of the weapon in a slot.

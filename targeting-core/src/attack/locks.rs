@@ -40,6 +40,11 @@ impl<Id: EntityId> Locks<Id> {
         Self { holders: Referrers::default(), events: Events::default() }
     }
 
+    pub(crate) fn copy_state_from(&mut self, source: &Self) {
+        self.holders.clone_from(&source.holders);
+        self.events.clear();
+    }
+
     /// Fills an empty list with the weapons that have the target, in order of attacker and slot.
     pub(crate) fn list(&self, target: Id, loadouts: &Loadouts<Id>, holders: &mut Vec<Holder>) {
         self.holders.list(target, holders);

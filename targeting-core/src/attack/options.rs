@@ -4,11 +4,15 @@ use alloc::{collections::BTreeMap, string::String};
 use core::time::Duration;
 
 use selection_core::{
-    Layers, OptionError,
+    Layers, MAX_COORDINATE, OptionError, Point, Relation,
     internal::{checks, events::DEFAULT_MAX_UNREAD},
 };
 
-use super::error::TargetingError;
+use super::{
+    error::TargetingError,
+    event::Rule,
+    sets::{Relations, Sources},
+};
 
 /// Declares a struct with a weapon's fields and then its own, so that both take the same keys.
 /// `serde(flatten)` would do that too, but cannot refuse unknown keys.
@@ -67,6 +71,42 @@ macro_rules! with_weapon_fields {
                 #[getset(get_copy = "pub", set_with = "pub")]
                 #[cfg_attr(feature = "serde", serde(rename = "reservation_seconds", alias = "ReservationSeconds", with = "selection_core::internal::config::seconds"))]
                 reservation: Duration = Duration::from_secs(2),
+                /// What may name its target.
+                #[cfg_attr(feature = "serde", serde(alias = "Sources"))]
+                sources: Sources = Sources::ALL,
+                /// Whether the first source that names a living, visible target decides. If that one cannot
+                /// be hit yet, the weapon holds its fire.
+                #[getset(get_copy = "pub", set_with = "pub")]
+                #[cfg_attr(feature = "serde", serde(alias = "WaitForTarget"))]
+                wait_for_target: bool = false,
+                /// The relations that it hits.
+                #[cfg_attr(feature = "serde", serde(alias = "Targets"))]
+                targets: Relations = Relations::HOSTILE,
+                /// Whether it may hit projectiles and loot, whatever `exclude_non_combatants` says.
+                #[getset(get_copy = "pub", set_with = "pub")]
+                #[cfg_attr(feature = "serde", serde(alias = "NonCombatants"))]
+                non_combatants: bool = false,
+                /// Whether range runs from the attacker's edge.
+                #[getset(get_copy = "pub", set_with = "pub")]
+                #[cfg_attr(feature = "serde", serde(alias = "CountOwnRadius"))]
+                count_own_radius: bool = false,
+                /// How far it takes and holds a target that it cannot hit yet, or `None` for no farther than the range.
+                #[getset(get_copy = "pub")]
+                #[cfg_attr(feature = "serde", serde(alias = "AcquireRange", deserialize_with = "selection_core::internal::config::optional"))]
+                acquire_range: Option<f32> = None,
+                /// Where it is mounted: forward, left and up of the body. Range, cone and order run from there.
+                #[getset(get_copy = "pub", set_with = "pub")]
+                #[cfg_attr(feature = "serde", serde(alias = "Offset"))]
+                offset: Point = [0.0; 3],
+                /// Where it points at rest, anticlockwise about the up axis from the body's facing. Its cone is
+                /// centred there.
+                #[getset(get_copy = "pub", set_with = "pub")]
+                #[cfg_attr(feature = "serde", serde(alias = "MountDegrees"))]
+                mount_degrees: f32 = 0.0,
+                /// How fast it turns, if it is a turret, which fires only once it points at its target.
+                #[getset(get_copy = "pub")]
+                #[cfg_attr(feature = "serde", serde(alias = "TurnDegreesPerSecond", deserialize_with = "selection_core::internal::config::optional"))]
+                turn_degrees_per_second: Option<f32> = None,
                 $($own)*
             }
         }
@@ -80,6 +120,36 @@ macro_rules! with_weapon_fields {
             /// Chooses targets with the selector that has this key.
             pub fn with_selector(self, key: impl Into<String>) -> Self {
                 Self { selector: Some(key.into()), ..self }
+            }
+
+            /// What may name its target, in the order in which they have their say.
+            pub fn sources(&self) -> impl Iterator<Item = Rule> + use<> {
+                self.sources.iter()
+            }
+
+            /// Lets only these name its target. [`Rule::Sticky`] counts as the selector.
+            pub fn with_sources(self, sources: impl IntoIterator<Item = Rule>) -> Self {
+                Self { sources: sources.into_iter().collect(), ..self }
+            }
+
+            /// The relations that it hits.
+            pub fn targets(&self) -> impl Iterator<Item = Relation> + use<> {
+                self.targets.iter()
+            }
+
+            /// Sets the relations that it hits. With only `Friendly` it is a healer or a repair beam.
+            pub fn with_targets(self, targets: impl IntoIterator<Item = Relation>) -> Self {
+                Self { targets: targets.into_iter().collect(), ..self }
+            }
+
+            /// Makes it track: it takes and holds a target out to this range, though it cannot hit it yet.
+            pub fn with_acquire_range(self, range: f32) -> Self {
+                Self { acquire_range: Some(range), ..self }
+            }
+
+            /// Makes it a turret, which tracks its target and fires only once it has turned to it.
+            pub fn with_turn_degrees_per_second(self, rate: f32) -> Self {
+                Self { turn_degrees_per_second: Some(rate), ..self }
             }
 
             /// Makes it sticky, and keeps attacking a target out to this range.
@@ -217,7 +287,35 @@ impl Weapon {
             1.0..=256.0,
             "from 1 to 256",
         )?;
-        checks::not_negative("expected_damage", self.expected_damage)
+        checks::not_negative("expected_damage", self.expected_damage)?;
+        let listed = "a list whose length is 1 or more";
+        checks::within("sources", self.sources.0, 1.0..=Sources::ALL.0.into(), listed)?;
+        checks::within("targets", self.targets.0, 1.0..=Relations::ALL.0.into(), listed)?;
+        let acquire_range = self.acquire_range.unwrap_or(self.range);
+        checks::within(
+            "acquire_range",
+            acquire_range,
+            range..=f64::MAX,
+            "finite and not below `range`",
+        )?;
+        let bound = f64::from(MAX_COORDINATE);
+        for part in self.offset {
+            checks::within("offset", part, -bound..=bound, "three numbers from -1e9 to 1e9")?;
+        }
+        checks::within("mount_degrees", self.mount_degrees, -360.0..=360.0, "from -360 to 360")?;
+        let rate = self.turn_degrees_per_second.unwrap_or(1.0);
+        checks::within(
+            "turn_degrees_per_second",
+            rate,
+            f64::MIN_POSITIVE..=f64::MAX,
+            "finite and above 0",
+        )
+    }
+
+    /// Whether it holds a target while it cannot fire.
+    #[inline]
+    pub(crate) fn tracks(&self) -> bool {
+        self.acquire_range.is_some() || self.turn_degrees_per_second.is_some()
     }
 }
 
@@ -253,6 +351,15 @@ impl TargetingOptions {
             line_of_sight: self.line_of_sight,
             expected_damage: self.expected_damage,
             reservation: self.reservation,
+            sources: self.sources,
+            wait_for_target: self.wait_for_target,
+            targets: self.targets,
+            non_combatants: self.non_combatants,
+            count_own_radius: self.count_own_radius,
+            acquire_range: self.acquire_range,
+            offset: self.offset,
+            mount_degrees: self.mount_degrees,
+            turn_degrees_per_second: self.turn_degrees_per_second,
         }
     }
 

@@ -4,7 +4,7 @@ use core::ops::ControlFlow;
 
 use selection_core::{Game, Pair};
 
-use super::event::Rule;
+use super::event::{Rule, WeaponSlot};
 
 /// Targets that an attacker tries before it asks its selector. With `()` there are none.
 ///
@@ -13,6 +13,18 @@ pub trait TargetOrders<Id, G: Game = ()> {
     /// Offers the attacker's preferred targets, best first, until the visitor breaks. Each is
     /// checked like any other, so they need not be valid.
     fn offer(&self, game: &G::State<'_, '_>, attacker: Id, visitor: &mut dyn OrderVisitor<Id>);
+
+    /// Like `offer`, for one weapon. It is the one that is asked, so override it to tell weapons apart.
+    fn offer_for_weapon(
+        &self,
+        game: &G::State<'_, '_>,
+        attacker: Id,
+        weapon: WeaponSlot,
+        visitor: &mut dyn OrderVisitor<Id>,
+    ) {
+        let _ = weapon;
+        self.offer(game, attacker, visitor);
+    }
 
     /// How the selector must treat the pair's target. `Unavailable` rules it out whatever names it.
     fn standing(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> Standing {

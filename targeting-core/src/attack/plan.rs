@@ -71,6 +71,10 @@ pub(crate) struct Plan<Id> {
     /// Whether the locks have yet to follow it.
     pub(crate) is_new: bool,
     pub(crate) losses: Vec<Loss<Id>>,
+    /// Whether it holds its fire for a named target that it cannot hit yet.
+    pub(crate) is_waiting: bool,
+    /// Whether the choices are only to be tracked, since none is in range.
+    pub(crate) is_tracking: bool,
     /// Whether the selector was dealt a roll.
     pub(crate) rolled: bool,
     /// Those behind cover, so that the line of sight is asked about nobody twice.
@@ -86,6 +90,8 @@ impl<Id: EntityId> Plan<Id> {
             fired: 0,
             is_new: false,
             losses: Vec::new(),
+            is_waiting: false,
+            is_tracking: false,
             rolled: false,
             blocked: Vec::new(),
             found: Vec::new(),

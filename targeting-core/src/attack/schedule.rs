@@ -12,7 +12,7 @@ use selection_core::{
 
 use super::{
     lanes::{Lanes, Waiter},
-    loadout::{Booking, Loadout},
+    loadout::{Booking, Lane, Loadout},
 };
 
 /// How many attackers are woken in the time that it takes for memory to arrive.
@@ -34,7 +34,7 @@ impl Ticket {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Schedule<Id> {
     sleeping: TimeBuckets<Ticket>,
     pub(crate) lanes: Lanes<Id>,
@@ -42,6 +42,8 @@ pub(crate) struct Schedule<Id> {
     /// Empty between calls, and kept for its memory.
     woken: Vec<(Time, Ticket)>,
 }
+
+selection_core::clone_reusing!(Schedule<Id> { sleeping, lanes, last_number, woken });
 
 impl<Id: EntityId> Schedule<Id> {
     pub(crate) fn new() -> Self {
@@ -87,17 +89,22 @@ impl<Id: EntityId> Schedule<Id> {
 
     #[inline]
     fn queue(&mut self, loadout: &mut Loadout<Id>, record: Slot, now: Time) {
-        let due = loadout.active().filter(|mount| mount.looks_at <= now);
-        let Some((lane, since)) = due.map(|mount| mount.lane).min().zip(loadout.next_look()) else {
+        let mut first_by_lane = [Time::MAX; Lane::ALL.len()];
+        loadout.for_each_appointment(|time, lane| {
+            first_by_lane[lane as usize] = time.min(first_by_lane[lane as usize])
+        });
+        let Some(lane) = Lane::ALL.into_iter().find(|&lane| first_by_lane[lane as usize] <= now)
+        else {
             return;
         };
+        let (more_urgent, others) = first_by_lane.split_at(lane as usize);
+        let since = others.iter().copied().fold(Time::MAX, Time::min);
         let ticket = self.renew(loadout, record);
         loadout.booking.lane = Some(lane);
         self.lanes.join(lane, Waiter { since, id: loadout.id, ticket });
 
         // While it waits with an idle weapon, another may finish reloading and move it up a lane.
-        let more_urgent = loadout.active().filter(|mount| mount.lane < lane);
-        if let Some(due) = more_urgent.map(|mount| mount.looks_at).min() {
+        if let Some(&due) = more_urgent.iter().min().filter(|&&due| due != Time::MAX) {
             self.sleeping.push(due, ticket);
         }
     }

@@ -75,10 +75,39 @@ impl<Id> Reload<Id> {
 pub trait TargetHealth<Id, G: Game = ()> {
     /// How much expected damage would kill the pair's target.
     fn health(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> f64;
+
+    /// What one shot of the pair's weapon is expected to do to its target, so that armour can count.
+    /// `nominal` is the weapon's `expected_damage`. Anything that is not above 0 reserves nothing.
+    fn expected_damage(&self, game: &G::State<'_, '_>, pair: &Pair<Id>, nominal: f64) -> f64 {
+        let _ = (game, pair);
+        nominal
+    }
 }
 
 impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> f64> TargetHealth<Id, G> for F {
     fn health(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> f64 {
+        self(game, pair)
+    }
+}
+
+/// Ammunition, wind-up and stuns. A closure `|game, pair| -> bool` is one.
+///
+/// It is asked when a weapon is about to start a volley, about its first target. A weapon that may not
+/// fire keeps that target, and asks again after a rescan or when it is [woken](crate::Attackers::wake).
+///
+/// ```
+/// use targeting_core::{AttackSeams, Pair};
+///
+/// let only_the_sidearm = |_: &(), pair: &Pair<u64>| pair.weapon == Some(1);
+/// let seams = AttackSeams::<u64>::new().with_may_fire(&only_the_sidearm);
+/// ```
+pub trait FireGate<Id, G: Game = ()> {
+    /// Whether the pair's weapon may fire at its target now.
+    fn may_fire(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool;
+}
+
+impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> FireGate<Id, G> for F {
+    fn may_fire(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool {
         self(game, pair)
     }
 }
@@ -99,6 +128,7 @@ pub struct AttackSeams<'a, Id, G: Game = ()> {
     pub(crate) orders: &'a dyn TargetOrders<Id, G>,
     selectors: Option<&'a Selectors<Id, G>>,
     pub(crate) line_of_sight: Option<&'a dyn LineOfSight<Id, G>>,
+    pub(crate) gate: Option<&'a dyn FireGate<Id, G>>,
     pub(crate) health: Option<&'a dyn TargetHealth<Id, G>>,
 }
 
@@ -112,6 +142,7 @@ impl<'a, Id, G: Game> AttackSeams<'a, Id, G> {
             orders: &(),
             selectors: None,
             line_of_sight: None,
+            gate: None,
             health: None,
         }
     }
@@ -126,6 +157,11 @@ impl<'a, Id, G: Game> AttackSeams<'a, Id, G> {
     /// What blocks sight.
     pub fn with_line_of_sight(self, line_of_sight: &'a dyn LineOfSight<Id, G>) -> Self {
         Self { line_of_sight: Some(line_of_sight), ..self }
+    }
+
+    /// What can keep a weapon from firing.
+    pub fn with_may_fire(self, gate: &'a dyn FireGate<Id, G>) -> Self {
+        Self { gate: Some(gate), ..self }
     }
 
     /// How much health targets have. Without it no target counts as fully reserved.

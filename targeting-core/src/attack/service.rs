@@ -7,7 +7,7 @@ use selection_core::EntityId;
 use super::{
     attackers::Attackers,
     error::TargetingError,
-    event::{Shot, WeaponSlot},
+    event::{LossReason, Shot, WeaponSlot},
     loadout::{Armament, Mount},
     options::Weapon,
 };
@@ -19,7 +19,7 @@ pub trait TargetingService<Id> {
     /// It starts ready, except that a cooldown from before a detach runs on.
     fn attach(&mut self, entity: Id) -> Result<bool, TargetingError<Id>>;
 
-    /// Stops the entity attacking. It keeps its weapons and their cooldowns.
+    /// Stops the entity attacking. It keeps its weapons and their cooldowns, and its order ends.
     fn detach(&mut self, entity: Id) -> bool;
 
     /// Whether the entity attacks by itself.
@@ -57,10 +57,10 @@ impl<Id: EntityId> TargetingService<Id> for Attackers<Id> {
         if self.is_attached(entity) {
             return Ok(false);
         }
-        let now = self.clock.now;
+        let (now, default) = (self.clock.now, Armament::Default(Arc::clone(&self.default_weapon)));
         self.change(entity, |loadout| {
             if loadout.mounts.is_empty() {
-                loadout.mounts.push(Mount::new(WeaponSlot::PRIMARY, Armament::Default, now));
+                loadout.mounts.push(Mount::new(WeaponSlot::PRIMARY, default, now));
             }
             loadout.mounts.iter_mut().for_each(|mount| mount.wake(now));
             loadout.attached = true;
@@ -69,6 +69,7 @@ impl<Id: EntityId> TargetingService<Id> for Attackers<Id> {
     }
 
     fn detach(&mut self, entity: Id) -> bool {
+        self.end_order(entity, LossReason::Stopped);
         self.is_attached(entity)
             && self.change(entity, |loadout| core::mem::take(&mut loadout.attached))
     }

@@ -7,7 +7,13 @@ use core::time::Duration;
 
 use selection_core::{Layers, internal::map_all};
 
-use super::{event::Rule, loadout::Lane, options::Weapon};
+use super::{
+    commands::Stance,
+    event::Rule,
+    loadout::{Hold, Lane},
+    options::Weapon,
+    sets::{Relations, Sources},
+};
 
 /// The state of [`Attackers`](crate::Attackers) between ticks, without their options or unread events.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,7 +42,21 @@ selection_core::stored! {
     pub(crate) struct SavedAttacker<Id> {
         pub(crate) id: Id,
         pub(crate) attached: bool,
+        pub(crate) stance: SavedStance,
+        pub(crate) order: Option<SavedOrder<Id>>,
         pub(crate) mounts: Vec<SavedMount<Id>>,
+    }
+
+    pub(crate) enum SavedStance {
+        FireAtWill,
+        ReturnFire,
+        HoldFire,
+    }
+
+    pub(crate) struct SavedOrder<Id> {
+        pub(crate) target: Id,
+        pub(crate) forced: bool,
+        pub(crate) check_in: i64,
     }
 
     pub(crate) struct SavedMount<Id> {
@@ -52,6 +72,22 @@ selection_core::stored! {
         pub(crate) ready_in: u64,
         /// Below 0 for a weapon that is waiting for its turn.
         pub(crate) looks_in: i64,
+        pub(crate) looks_early: bool,
+        pub(crate) hold: Option<SavedHold>,
+        pub(crate) turret: Option<SavedTurret>,
+    }
+
+    pub(crate) enum SavedHold {
+        OutOfReach,
+        Turning,
+        Gated,
+    }
+
+    pub(crate) struct SavedTurret {
+        pub(crate) angle: u64,
+        /// How long ago it had that angle.
+        pub(crate) age: u64,
+        pub(crate) goal: u64,
     }
 
     pub(crate) enum SavedLane {
@@ -66,8 +102,24 @@ selection_core::stored! {
         Empty,
     }
 
-    /// The first version has this too.
+    #[derive(Hash)]
     pub(crate) struct SavedWeapon {
+        basics: SavedBasics,
+        sources: u8,
+        wait_for_target: bool,
+        targets: u8,
+        non_combatants: bool,
+        count_own_radius: bool,
+        acquire_range: Option<u32>,
+        offset: [u32; 3],
+        mount_degrees: u32,
+        turn_degrees_per_second: Option<u32>,
+    }
+
+    /// The whole of a weapon in the first version.
+    #[cfg_attr(feature = "serde", serde(rename = "SavedWeapon"))]
+    #[derive(Hash)]
+    pub(crate) struct SavedBasics {
         range: u32,
         min_range: u32,
         cone_degrees: u32,
@@ -110,6 +162,8 @@ selection_core::stored! {
     }
 }
 
+selection_core::mirrored!(SavedStance = Stance { FireAtWill, ReturnFire, HoldFire });
+selection_core::mirrored!(SavedHold = Hold { OutOfReach, Turning, Gated });
 selection_core::mirrored!(SavedLane = Lane { Reloaded, Fresh, Searching });
 selection_core::mirrored!(SavedRule = Rule { Forced, Selection, Threat, Order, Sticky, Selector });
 
@@ -117,13 +171,19 @@ impl<Id> AttackSnapshot<Id> {
     /// The same state under other ids. `rename` sees every id that it holds, some more than once.
     pub fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> AttackSnapshot<New> {
         let Saved { driver, attackers, reservations, undelivered } = self.0;
-        let attackers = map_all(attackers, |SavedAttacker { id, attached, mounts }| {
-            let mounts = map_all(mounts, |SavedMount { state, targets }| SavedMount {
-                state,
-                targets: map_all(targets, &mut rename),
+        let attackers =
+            map_all(attackers, |SavedAttacker { id, attached, stance, order, mounts }| {
+                let mounts = map_all(mounts, |SavedMount { state, targets }| SavedMount {
+                    state,
+                    targets: map_all(targets, &mut rename),
+                });
+                let order = order.map(|SavedOrder { target, forced, check_in }| SavedOrder {
+                    target: rename(target),
+                    forced,
+                    check_in,
+                });
+                SavedAttacker { id: rename(id), attached, stance, order, mounts }
             });
-            SavedAttacker { id: rename(id), attached, mounts }
-        });
         let reservations = map_all(reservations, |saved| SavedReservation {
             shot: saved.shot,
             attacker: rename(saved.attacker),
@@ -147,6 +207,38 @@ impl<Id> AttackSnapshot<Id> {
 
 impl SavedWeapon {
     pub(crate) fn new(weapon: &Weapon) -> Self {
+        Self {
+            basics: SavedBasics::new(weapon),
+            sources: weapon.sources.0,
+            wait_for_target: weapon.wait_for_target,
+            targets: weapon.targets.0,
+            non_combatants: weapon.non_combatants,
+            count_own_radius: weapon.count_own_radius,
+            acquire_range: weapon.acquire_range.map(f32::to_bits),
+            offset: weapon.offset.map(f32::to_bits),
+            mount_degrees: weapon.mount_degrees.to_bits(),
+            turn_degrees_per_second: weapon.turn_degrees_per_second.map(f32::to_bits),
+        }
+    }
+
+    pub(crate) fn load(&self) -> Weapon {
+        Weapon {
+            sources: Sources(self.sources),
+            wait_for_target: self.wait_for_target,
+            targets: Relations(self.targets),
+            non_combatants: self.non_combatants,
+            count_own_radius: self.count_own_radius,
+            acquire_range: self.acquire_range.map(f32::from_bits),
+            offset: self.offset.map(f32::from_bits),
+            mount_degrees: f32::from_bits(self.mount_degrees),
+            turn_degrees_per_second: self.turn_degrees_per_second.map(f32::from_bits),
+            ..self.basics.load()
+        }
+    }
+}
+
+impl SavedBasics {
+    fn new(weapon: &Weapon) -> Self {
         Self {
             range: weapon.range.to_bits(),
             min_range: weapon.min_range.to_bits(),
@@ -179,6 +271,7 @@ impl SavedWeapon {
             line_of_sight: self.line_of_sight,
             expected_damage: f64::from_bits(self.expected_damage),
             reservation: self.reservation,
+            ..Weapon::default()
         }
     }
 }

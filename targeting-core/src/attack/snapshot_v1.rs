@@ -4,7 +4,9 @@ use alloc::vec::Vec;
 
 use selection_core::internal::map_all;
 
-use super::snapshot::{self as v2, SavedLane, SavedReservation, SavedWeapon};
+use super::snapshot::{
+    self as v2, SavedBasics, SavedLane, SavedReservation, SavedStance, SavedWeapon,
+};
 
 selection_core::stored! {
     pub(crate) struct Saved<Id> {
@@ -31,7 +33,7 @@ selection_core::stored! {
 
     enum SavedArmament {
         Default,
-        Own(SavedWeapon),
+        Own(SavedBasics),
         Empty,
     }
 }
@@ -41,7 +43,13 @@ impl<Id> Saved<Id> {
         v2::Saved {
             driver: v2::SavedDriver { clock: self.clock, shots: self.shots, ..Default::default() },
             attackers: map_all(self.attackers, |SavedAttacker { id, attached, mounts }| {
-                v2::SavedAttacker { id, attached, mounts: map_all(mounts, SavedMount::upgrade) }
+                v2::SavedAttacker {
+                    id,
+                    attached,
+                    stance: SavedStance::FireAtWill,
+                    order: None,
+                    mounts: map_all(mounts, SavedMount::upgrade),
+                }
             }),
             reservations: self.reservations,
             undelivered: Vec::new(),
@@ -62,10 +70,20 @@ impl<Id> SavedMount<Id> {
         };
         let armament = match armament {
             SavedArmament::Default => v2::SavedArmament::Default,
-            SavedArmament::Own(weapon) => v2::SavedArmament::Own(weapon),
+            SavedArmament::Own(weapon) => v2::SavedArmament::Own(SavedWeapon::new(&weapon.load())),
             SavedArmament::Empty => v2::SavedArmament::Empty,
         };
-        let state = v2::SavedMountState { slot, armament, holding_fire, lane, ready_in, looks_in };
+        let state = v2::SavedMountState {
+            slot,
+            armament,
+            holding_fire,
+            lane,
+            ready_in,
+            looks_in,
+            looks_early: false,
+            hold: None,
+            turret: None,
+        };
         v2::SavedMount { state, targets }
     }
 }

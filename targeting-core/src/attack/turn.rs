@@ -1,23 +1,25 @@
 //! One attacker's turn. Each of its due weapons chooses, and then commits to that choice.
 
+use alloc::boxed::Box;
 use core::time::Duration;
 
 use selection_core::{
     EntityId, Game,
-    internal::{Placed, random::Random, time},
+    internal::{Barrier, Placed, random::Random, slots::NO_SLOT, time},
 };
 
 use super::{
     aim::{Aim, Context},
     attackers::Attackers,
     battlefield::Battlefield,
-    event::{Attack, LossReason, Shot},
-    loadout::{Lane, Loadout},
+    decision::{Decision, Verdict},
+    event::{Attack, LossReason, Rejection, Shot},
+    loadout::{Hold, Lane, Loadout},
     locks::{Handle, Holder},
     options::Resolution,
     plan::Choice,
     reservations::Reservation,
-    seams::Reload,
+    turret::Traverse,
 };
 
 /// How far the driver has got with one attacker.
@@ -70,12 +72,6 @@ impl<Id> Turn<Id> {
     }
 }
 
-/// What a look decided, beside the plan.
-struct Decision {
-    /// The cooldown that starts, if a volley does.
-    cooldown: Option<Duration>,
-}
-
 impl<Id: EntityId> Attackers<Id> {
     /// The next shot of the attacker whose turn it is, or `None` when it has no more.
     #[inline]
@@ -94,6 +90,16 @@ impl<Id: EntityId> Attackers<Id> {
                 }
             }
             let (attacker, loadout) = (turn.attacker, &mut self.loadouts[turn.attacker.record]);
+            let now = self.clock.now;
+            if let Some(standing) =
+                loadout.order.as_mut().filter(|standing| standing.check_at <= now)
+            {
+                // The next check is in a later tick, however short the rescan.
+                standing.check_at = time::after(now, self.options.rescan).max(now + 1);
+                let target = standing.order.target;
+                self.check_order(context, attacker.id, target);
+                continue;
+            }
             let at = turn.next_mount(loadout, self.clock.now, in_volley)?;
             match context.field.find(attacker.id, loadout.world_hint) {
                 Some(placed) if placed.state.alive => {
@@ -108,6 +114,29 @@ impl<Id: EntityId> Attackers<Id> {
                 None => self.remove(attacker.id),
             }
         }
+    }
+
+    /// Ends an order whose target can no longer be seen.
+    fn check_order<G: Game>(
+        &mut self,
+        context: &Context<'_, '_, '_, Id, G, impl Battlefield<Id>>,
+        attacker: Id,
+        target: Id,
+    ) {
+        let Context { field, referee, game, .. } = context;
+        let fault = match (field.find(attacker, NO_SLOT), field.find(target, NO_SLOT)) {
+            (None, _) => return self.remove(attacker),
+            (_, None) => Rejection::Gone,
+            (_, Some(target)) if !target.state.alive => Rejection::Dead,
+            (Some(attacker), Some(target)) => {
+                match referee.meets(field.world(), game, &attacker, &target) {
+                    Ok(()) => return,
+                    Err(Barrier::OtherZone) => Rejection::OtherZone,
+                    Err(Barrier::Unseen) => Rejection::Hidden,
+                }
+            }
+        };
+        self.end_order(attacker, LossReason::Rejected(fault));
     }
 
     /// Lets one weapon choose, and fire one shot if it has a target.
@@ -142,42 +171,36 @@ impl<Id: EntityId> Attackers<Id> {
         attacker: &Placed<Id>,
         at: usize,
     ) -> Option<Decision> {
-        let Self { loadouts, default_weapon, reservations, options, counters, plan, turn, .. } =
-            self;
+        let Self { loadouts, reservations, options, counters, plan, turn, clock, .. } = self;
         let turn = turn.as_ref()?;
-        let mount = &loadouts[turn.attacker.record].mounts[at];
-        let weapon = mount.weapon(default_weapon)?;
-        let aim = Aim::new(context, attacker, mount, weapon, reservations);
+        let loadout = &loadouts[turn.attacker.record];
+        let aim = Aim::new(context, attacker, loadout, &loadout.mounts[at], reservations)?;
 
         // An earlier shot may have changed anything, unless none is delivered before all are chosen.
         let is_simultaneous = options.resolution == Resolution::Simultaneous;
         let stands =
             |next: Choice<Id>| is_simultaneous || (!turn.spoiled && aim.still_stands(next));
-        if plan.next().is_some_and(stands) {
-            return Some(Decision { cooldown: None });
+        if !plan.next().is_some_and(stands) {
+            aim.choose(plan, || {
+                if is_simultaneous {
+                    // These must not depend on what anyone else has chosen.
+                    let look = u64::from(turn.slot) << 16 | u64::from(turn.volleys);
+                    Random::new(options.seed, counters.ticks)
+                        .branch((counters.place << 32 | look) + 1)
+                } else {
+                    counters.next_rolls(options.seed)
+                }
+            });
         }
-        aim.choose(plan, || {
-            if is_simultaneous {
-                // These must not depend on what anyone else has chosen.
-                let look = u64::from(turn.slot) << 16 | u64::from(turn.volleys);
-                Random::new(options.seed, counters.ticks).branch((counters.place << 32 | look) + 1)
-            } else {
-                counters.next_rolls(options.seed)
-            }
-        });
-        let reload = Reload::new(attacker.id, mount.slot, weapon.cooldown);
-        let starts_volley = plan.fired == 0 && plan.next().is_some();
-        let cooldown = starts_volley.then(|| context.seams.cadence.cooldown(context.game, &reload));
-        Some(Decision { cooldown })
+        Some(aim.decide(plan, clock.now))
     }
 
     /// Acts on the plan. This asks no seam, so it cannot stop half-way.
     #[inline]
     fn commit(&mut self, at: usize, decision: &Decision) -> Option<Attack<Id>> {
-        let Self { loadouts, locks, plan, turn, counters, .. } = self;
+        let Self { loadouts, locks, plan, turn, .. } = self;
         let turn = turn.as_mut()?;
-        let (attacker, loadout) = (turn.attacker, &mut loadouts[turn.attacker.record]);
-        let mount = &mut loadout.mounts[at];
+        let (attacker, mount) = (turn.attacker, &mut loadouts[turn.attacker.record].mounts[at]);
         (turn.asking, turn.spoiled) = (false, false);
         if core::mem::take(&mut plan.is_new) {
             for loss in &plan.losses {
@@ -187,30 +210,79 @@ impl<Id: EntityId> Attackers<Id> {
                 locks.acquire(attacker, mount, choice);
             }
         }
-        let Some(Choice { target, slot, rule }) = plan.next() else {
-            if plan.fired == 0 {
-                turn.finish_weapon();
-            }
-            counters.spent_rolls = counters.spent_rolls.wrapping_add(plan.rolled.into());
-            return None;
-        };
-        if let Some(cooldown) = decision.cooldown {
+        if let Some(turret) = decision.turret {
+            **mount.turret.get_or_insert_with(|| Box::new(turret)) = turret;
+            // It points at its first target, and must know which that is at its next look.
+            let first = plan
+                .next()
+                .and_then(|next| mount.targets.iter().position(|&held| held == next.target));
+            mount.targets.swap(0, first.unwrap_or(0));
+        }
+        match decision.verdict {
+            Verdict::Fire { cooldown, reserves } => self.fire(at, cooldown, reserves),
+            Verdict::Wait(hold) => self.wait(at, hold),
+        }
+    }
+
+    #[inline]
+    fn fire(&mut self, at: usize, cooldown: Option<Duration>, reserves: f64) -> Option<Attack<Id>> {
+        let Self { loadouts, plan, turn, counters, options, clock, .. } = self;
+        let (turn, Choice { target, slot, rule }) = (turn.as_mut()?, plan.next()?);
+        let Loadout { id: attacker, world_hint, ref mut mounts, .. } =
+            loadouts[turn.attacker.record];
+        let mount = &mut mounts[at];
+        if let Some(cooldown) = cooldown {
             turn.volleys += 1;
-            let is_last = turn.volleys >= self.options.max_attacks_per_tick;
-            mount.reload(self.clock, time::nanos(cooldown), is_last);
+            mount.hold = None;
+            mount.reload(
+                *clock,
+                time::nanos(cooldown),
+                turn.volleys >= options.max_attacks_per_tick,
+            );
+            if mount.tracks() {
+                mount.track_until(time::after(clock.now, options.rescan));
+            }
         }
         plan.fired += 1;
-        (mount.target_hint, self.acting) = (slot, [loadout.world_hint, slot]);
-        let (attacker, shot) = (attacker.id, Shot(counters.shots));
+        (mount.target_hint, self.acting) = (slot, [world_hint, slot]);
+        let shot = Shot(counters.shots);
         (counters.shots, counters.spent_rolls) = (counters.shots.wrapping_add(1), 0);
         self.report.attacks += 1;
-
-        let weapon = mount.weapon(&self.default_weapon)?;
-        if weapon.expected_damage > 0.0 {
-            let (damage, until) =
-                (weapon.expected_damage, time::after(self.clock.now, weapon.reservation));
-            self.reservations.insert(shot, Reservation { attacker, target, damage, until });
+        if reserves > 0.0 {
+            let until = time::after(clock.now, mount.weapon()?.reservation);
+            self.reservations
+                .insert(shot, Reservation { attacker, target, damage: reserves, until });
         }
         Some(Attack { attacker, weapon: mount.slot, target, rule, shot })
+    }
+
+    /// Ends a look that fires nothing, and sets the time of the next.
+    fn wait(&mut self, at: usize, hold: Option<Hold>) -> Option<Attack<Id>> {
+        let Self { loadouts, plan, turn, counters, .. } = self;
+        let (turn, now) = (turn.as_mut()?, self.clock.now);
+        counters.spent_rolls = counters.spent_rolls.wrapping_add(plan.rolled.into());
+        if plan.fired > 0 {
+            // The rest of a volley has nobody left to hit.
+            return None;
+        }
+        let mount = &mut loadouts[turn.attacker.record].mounts[at];
+        match plan.next() {
+            Some(held) => mount.target_hint = held.slot,
+            None => mount.stand_down(now),
+        }
+        mount.hold = hold;
+        plan.clear();
+        turn.finish_weapon();
+
+        let rescan = time::after(now, self.options.rescan);
+        if mount.ready_at > now {
+            mount.track_until(rescan);
+        } else if hold == Some(Hold::Turning) {
+            let arrival = mount.turret.as_ref()?.arrival(Traverse::of(mount.weapon()?)?);
+            if arrival <= rescan {
+                mount.look_at(arrival, Lane::Reloaded);
+            }
+        }
+        None
     }
 }

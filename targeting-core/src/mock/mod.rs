@@ -10,8 +10,9 @@ pub use selection_core::mock::{
 };
 #[cfg(feature = "server")]
 pub use server::{
-    MockAttackAction, MockAttackCadence, MockInterest, MockTargetHealth, MockTargetOrders,
-    MockTargetPolicy, MockTargetSelectionService, MockTargetSelector, MockTargetingService,
+    MockAttackAction, MockAttackCadence, MockFireGate, MockInterest, MockTargetHealth,
+    MockTargetOrders, MockTargetPolicy, MockTargetSelectionService, MockTargetSelector,
+    MockTargetingService,
 };
 
 use crate::{Among, Direction, EntityId, TargetSelectionClient};

@@ -105,3 +105,13 @@ mockall::mock! {
         fn count(&self) -> usize;
     }
 }
+
+mockall::mock! {
+    /// A mock of [`FireGate`].
+    #[derive(Debug)]
+    pub FireGate<Id: EntityId, G: Game> {}
+
+    impl<Id: EntityId, G: Game> FireGate<Id, G> for FireGate<Id, G> {
+        fn may_fire<'w, 's>(&self, game: &G::State<'w, 's>, pair: &Pair<Id>) -> bool;
+    }
+}

@@ -1,6 +1,7 @@
 //! The server's half of the selected target.
 
 pub(crate) mod clients;
+mod copying;
 pub(crate) mod cycle;
 pub(crate) mod event;
 pub(crate) mod options;

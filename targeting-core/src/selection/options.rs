@@ -35,6 +35,18 @@ pub struct TargetSelectionOptions {
         )
     )]
     max_range: Option<f32>,
+    #[getset(skip)]
+    #[cfg_attr(
+        feature = "serde",
+        serde(
+            alias = "CycleRange",
+            deserialize_with = "selection_core::internal::config::optional"
+        )
+    )]
+    cycle_range: Option<f32>,
+    /// The full angle ahead of the actor in which cycling takes its first targets.
+    #[cfg_attr(feature = "serde", serde(alias = "CycleConeDegrees"))]
+    cycle_cone_degrees: f32,
     /// How many selections one tick checks again at most.
     #[cfg_attr(
         feature = "serde",
@@ -89,6 +101,8 @@ impl Default for TargetSelectionOptions {
             allow_self_target: true,
             allow_corpses: false,
             max_range: None,
+            cycle_range: None,
+            cycle_cone_degrees: 360.0,
             max_revalidations_per_tick: 256,
             max_requests_per_tick: 16,
             reveal_targets: false,
@@ -111,12 +125,24 @@ impl TargetSelectionOptions {
         Self { max_range: (max_range != 0.0).then_some(max_range), ..self }
     }
 
+    /// How far away cycling looks, or `None` for anything that can be selected.
+    pub fn cycle_range(&self) -> Option<f32> {
+        self.cycle_range
+    }
+
+    /// Limits how far away cycling looks.
+    pub fn with_cycle_range(self, range: f32) -> Self {
+        Self { cycle_range: Some(range), ..self }
+    }
+
     pub(crate) fn reveals_anything(&self) -> bool {
         self.reveal_targets || self.reveal_threat_targets
     }
 
     pub(crate) fn validate(&self) -> Result<(), OptionError> {
         checks::at_least_one("max_reveal_checks_per_tick", self.max_reveal_checks_per_tick)?;
+        checks::not_negative("cycle_range", self.cycle_range.unwrap_or(0.0))?;
+        checks::angle("cycle_cone_degrees", self.cycle_cone_degrees)?;
         checks::not_negative("max_range", self.max_range.unwrap_or(0.0))?;
         checks::at_least_one("max_revalidations_per_tick", self.max_revalidations_per_tick)?;
         checks::at_least_one("max_requests_per_tick", self.max_requests_per_tick)

@@ -35,14 +35,14 @@ pub struct Selections<Id> {
     pub(crate) options: TargetSelectionOptions,
     pub(crate) selected: HashMap<Id, Selection<Id>>,
     /// The actors, longest unchecked first. An entry whose number is not its actor's is skipped.
-    turns: VecDeque<(u64, Id)>,
-    next_turn: u64,
+    pub(crate) turns: VecDeque<(u64, Id)>,
+    pub(crate) next_turn: u64,
     /// How many more the present tick checks.
     sweep_left: usize,
     /// From each target to the actors that have selected it.
     pub(crate) selectors: Links<Id>,
     /// From each entity to the actors whose ring holds it.
-    ringed: Links<Id>,
+    pub(crate) ringed: Links<Id>,
     pub(crate) clients: Clients<Id>,
     pub(crate) reveals: Reveals<Id>,
     pub(crate) throttle: Throttle<Id>,

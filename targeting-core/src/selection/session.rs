@@ -21,7 +21,7 @@ pub trait TargetSelectionService<Id> {
 
     /// Selects the next or previous eligible entity other than the actor, and returns it.
     ///
-    /// A cycle starts in order of distance and keeps that order, so it visits each one once before it
+    /// A cycle starts in order of distance, those in `cycle_cone_degrees` first, and keeps that order, so it visits each one once before it
     /// repeats. Newcomers join at the end. Any other change of selection starts a new cycle.
     fn cycle(
         &mut self,

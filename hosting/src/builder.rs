@@ -9,9 +9,9 @@ use selection_core::{
     ability_parts::ActivationQueue, internal::checks,
 };
 use targeting_core::{
-    Attack, AttackAction, AttackCadence, FireGate, Interest, Prospect, Rank, Reload, TargetHealth,
-    TargetOrders, TargetPolicy, TargetSelectionOptions, TargetSelector, TargetingError,
-    TargetingOptions, WeaponSlot,
+    AnswersCall, Attack, AttackAction, AttackCadence, EngagementOptions, FireGate, Interest,
+    NoticeRadius, Prospect, Rank, Reload, TargetHealth, TargetOrders, TargetPolicy,
+    TargetSelectionOptions, TargetSelector, TargetingError, TargetingOptions, WeaponSlot,
 };
 use threat_core::ThreatOptions;
 
@@ -103,8 +103,15 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
     ///
     /// Target selection stays on if it was added before, whatever the section's `enabled`.
     pub fn config(self, config: HostConfig) -> Self {
-        let HostConfig { world, threat, targeting, target_selection, abilities, max_unread_events } =
-            self.config;
+        let HostConfig {
+            world,
+            threat,
+            targeting,
+            target_selection,
+            abilities,
+            max_unread_events,
+            engagement,
+        } = self.config;
         let added = target_selection.as_ref().is_some_and(TargetSelectionOptions::enabled);
         let section = config
             .target_selection
@@ -115,6 +122,7 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
             targeting: config.targeting.or(targeting),
             target_selection: section.or(target_selection),
             abilities: config.abilities.or(abilities),
+            engagement: config.engagement.or(engagement),
             max_unread_events: config.max_unread_events.or(max_unread_events),
         };
         Self { config, ..self }
@@ -147,6 +155,12 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
     /// Adds abilities. Queries need no piece.
     pub fn abilities(mut self, options: AbilityOptions) -> Self {
         self.config.abilities = Some(options);
+        self
+    }
+
+    /// Adds engagement, which needs threat. Threat drives a watcher's weapons, whatever `drive_targeting` says.
+    pub fn engagement(mut self, options: EngagementOptions) -> Self {
+        self.config.engagement = Some(options);
         self
     }
 
@@ -203,6 +217,14 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
         /// Sets what blocks sight, for weapons and abilities. Without it nothing does.
         fn line_of_sight(builder, sight: LineOfSight<Id, G>) { builder.seams.line_of_sight = Some(Box::new(sight)); }
         or line_of_sight_fn(Fn(&G::State<'_, '_>, &Pair<Id>) -> bool)
+
+        /// Sets what shrinks a watcher's notice radius for one pair, such as levels and stealth.
+        fn notice_radius(builder, seam: NoticeRadius<Id, G>) { builder.seams.notice_radius = Some(Box::new(seam)); }
+        or notice_radius_fn(Fn(&G::State<'_, '_>, &Pair<Id>, f32) -> f32)
+
+        /// Sets who answers a call for help, beside the caller's team. The pair's target is the caller.
+        fn answers_call(builder, seam: AnswersCall<Id, G>) { builder.seams.answers_call = Some(Box::new(seam)); }
+        or answers_call_fn(Fn(&G::State<'_, '_>, &Pair<Id>) -> bool)
 
         /// Sets what an attack does. Without it an attack is only an event.
         fn action(builder, action: AttackAction<Id, G, Simulation<Id>>) { builder.action = Box::new(action); }
@@ -319,6 +341,7 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
         let (selects, selection) =
             (capabilities.has(Piece::Selection), pieces.selections.options());
         for (is_on, option, piece) in [
+            (capabilities.has(Piece::Engagement), "engagement", Piece::Threat),
             (pieces.threat.options().drive_targeting(), "threat.drive_targeting", Piece::Targeting),
             (
                 selects && selection.reveal_threat_targets(),

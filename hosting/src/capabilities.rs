@@ -11,6 +11,7 @@ pub(crate) enum Piece {
     Targeting,
     Selection,
     Abilities,
+    Engagement,
 }
 
 impl Piece {
@@ -21,6 +22,7 @@ impl Piece {
             Self::Targeting => "targeting",
             Self::Selection => "target_selection",
             Self::Abilities => "abilities",
+            Self::Engagement => "engagement",
         }
     }
 }
@@ -28,7 +30,8 @@ impl Piece {
 #[derive(Clone, Debug)]
 pub(crate) struct Capabilities {
     /// By [`Piece`].
-    pieces: [bool; 4],
+    pieces: [bool; 5],
+    pub(crate) own_hostility: bool,
     health: bool,
     selectors: Vec<String>,
     pub(crate) max_unread_events: u32,
@@ -42,7 +45,9 @@ impl Capabilities {
                 config.targeting.is_some(),
                 config.target_selection.as_ref().is_some_and(|section| section.enabled()),
                 config.abilities.is_some(),
+                config.engagement.is_some(),
             ],
+            own_hostility: seams.hostility.is_some(),
             health: seams.health.is_some(),
             selectors: seams.selectors.keys().map(String::from).collect(),
             max_unread_events: config.event_cap(),

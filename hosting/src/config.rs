@@ -2,7 +2,7 @@
 
 use getset::{CopyGetters, WithSetters};
 use selection_core::{AbilityOptions, Axis, WorldId, internal::events::DEFAULT_MAX_UNREAD};
-use targeting_core::{TargetSelectionOptions, TargetingOptions};
+use targeting_core::{EngagementOptions, TargetSelectionOptions, TargetingOptions};
 use threat_core::ThreatOptions;
 
 /// The sections of a config file, for [`HostBuilder::config`](crate::HostBuilder::config).
@@ -56,6 +56,12 @@ pub struct HostConfig {
         )
     )]
     pub max_unread_events: Option<u32>,
+    /// Engagement. Having the section adds the piece.
+    #[cfg_attr(
+        feature = "serde",
+        serde(alias = "Engagement", deserialize_with = "crate::sections::section")
+    )]
+    pub engagement: Option<EngagementOptions>,
 }
 
 impl HostConfig {

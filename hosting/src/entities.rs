@@ -26,6 +26,7 @@ impl<Id: EntityId> Simulation<Id> {
         if self.entity(id).is_some() {
             return Err(WorldError::AlreadySpawned(id));
         }
+        self.settle_engagement();
         self.world.put(id, state)?;
         self.announce(id, Transition::Spawned(&state));
         Ok(())
@@ -41,6 +42,7 @@ impl<Id: EntityId> Simulation<Id> {
             return self.entity(id).is_some() && self.deferred.request(id, Fate::Gone);
         }
         self.world.actors.of(id).for_each(|actor| self.inbox.queue.lock().resolve(actor, id));
+        self.settle_engagement();
         let was_there = self.world.remove(id);
         if was_there {
             self.announce(id, Transition::Despawned);
@@ -69,7 +71,14 @@ impl<Id: EntityId> Simulation<Id> {
         id: Id,
         position: impl Into<Point>,
     ) -> Result<(), WorldError<Id>> {
-        self.world.set_position(id, position.into())
+        self.settle_engagement();
+        let position = position.into();
+        let is_news = self.npcs_may_meet() && self.is_elsewhere(id, position);
+        self.world.set_position(id, position)?;
+        if is_news {
+            self.report_moves([id]);
+        }
+        Ok(())
     }
 
     /// Moves many entities, or none if any move is bad.
@@ -79,7 +88,13 @@ impl<Id: EntityId> Simulation<Id> {
         &mut self,
         moves: impl IntoIterator<Item = (Id, impl Into<Point>)>,
     ) -> Result<(), WorldError<Id>> {
-        self.world.set_positions(moves.into_iter().map(|(id, position)| (id, position.into())))
+        self.settle_engagement();
+        let moves = moves.into_iter().map(|(id, position)| (id, position.into()));
+        if self.npcs_may_meet() {
+            self.move_and_report(&moves.collect::<Vec<_>>())
+        } else {
+            self.world.set_positions(moves)
+        }
     }
 
     /// Turns an entity.
@@ -107,6 +122,7 @@ impl<Id: EntityId> Simulation<Id> {
         if waits {
             after.alive = before.alive;
         }
+        self.settle_engagement();
         self.world.put(id, after)?;
         if waits {
             self.deferred.request(id, asked);
@@ -153,6 +169,22 @@ impl<Id: EntityId> Simulation<Id> {
             self.inbox.queue.lock().resolve(actor, entity);
         }
         self.world.unbind_actor(actor)
+    }
+
+    /// A game may pass every position in every tick, so those that stand still are left out of the report.
+    fn move_and_report(&mut self, moves: &[(Id, Point)]) -> Result<(), WorldError<Id>> {
+        let movers: Vec<Id> = moves
+            .iter()
+            .filter(|&&(id, to)| self.is_elsewhere(id, to))
+            .map(|&(id, _)| id)
+            .collect();
+        self.world.set_positions(moves.iter().copied())?;
+        self.report_moves(movers);
+        Ok(())
+    }
+
+    fn is_elsewhere(&self, id: Id, position: Point) -> bool {
+        self.entity(id).is_some_and(|state| state.position != position)
     }
 
     /// Whether the entity is alive once any deaths that were put off have happened.

@@ -3,7 +3,7 @@
 use selection_core::{
     AbilityOptionError, Actor, GeometryError, IndexError, OptionError, SnapshotError,
 };
-use targeting_core::TargetingError;
+use targeting_core::{EngagementError, TargetingError};
 use thiserror::Error;
 use threat_core::{ThreatOptionError, ThreatSnapshotError};
 
@@ -35,6 +35,9 @@ pub enum BuildError<Id> {
         /// The builder's method that adds what is missing.
         method: &'static str,
     },
+    /// A bad option or profile of engagement.
+    #[error("engagement: {0}")]
+    Engagement(EngagementError<Id>),
 }
 
 /// Why a change to the world was refused.

@@ -1,6 +1,6 @@
 //! What a host reports.
 
-use targeting_core::{AttackEvent, SelectionEvent};
+use targeting_core::{AttackEvent, EngagementEvent, SelectionEvent};
 use threat_core::ThreatEvent;
 
 /// Something that happened in a host. A cause comes before the events that follow from it.
@@ -25,4 +25,6 @@ pub enum HostEvent<Id> {
         /// How many.
         count: u64,
     },
+    /// From engagement.
+    Engagement(EngagementEvent<Id>),
 }

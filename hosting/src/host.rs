@@ -75,7 +75,9 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         let by_weapon =
             attackers.approach_in(entity, &self.context(&self.seams.for_weapons(), game));
         let is_named = by_weapon.is_some_and(|approach| approach.rule != Rule::Selector);
-        if is_named || (threat.options().drive_targeting() && attackers.is_attached(entity)) {
+        let is_driven =
+            threat.options().drive_targeting() || self.engagement().state_of(entity).is_some();
+        if is_named || (is_driven && attackers.is_attached(entity)) {
             return by_weapon;
         }
         let by_threat = threat.target(entity).zip(self.entity(entity)).map(|(target, state)| {
@@ -89,9 +91,19 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         seams: &'a AttackSeams<'a, Id, G>,
         game: &'a G::State<'w, 's>,
     ) -> Context<'a, 'w, 's, Id, G, WeaponBridges<'a, 'w, 's, Id, G>> {
-        let (Simulation { world, pieces: Pieces { threat, selections, .. }, .. }, referee) =
-            (&self.sim, self.referee());
-        let field = WeaponBridges { world, threat, selections, seams: &self.seams, referee, game };
+        let (
+            Simulation { world, pieces: Pieces { threat, selections, engagement, .. }, .. },
+            referee,
+        ) = (&self.sim, self.referee());
+        let field = WeaponBridges {
+            world,
+            threat,
+            selections,
+            watchers: Some(engagement),
+            seams: &self.seams,
+            referee,
+            game,
+        };
         Context { field, referee, seams, game }
     }
 

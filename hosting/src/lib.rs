@@ -9,6 +9,7 @@ mod capabilities;
 mod closures;
 mod config;
 mod deferred;
+mod engagement;
 mod entities;
 mod error;
 mod event;
@@ -43,6 +44,7 @@ mod world;
 pub use abilities::HostCaster;
 pub use builder::HostBuilder;
 pub use config::{HostConfig, WorldOptions};
+pub use engagement::HostEngagement;
 pub use error::{BuildError, RestoreError, WorldError};
 pub use event::HostEvent;
 pub use harness::Harness;
@@ -76,16 +78,18 @@ pub use targeting::TargetingEditor;
 #[cfg(feature = "serde")]
 pub use targeting_core::MessageError;
 pub use targeting_core::{
-    Among, Approach, Attack, AttackAction, AttackCadence, AttackEvent, AttackOrder, AttackSeams,
-    AttackSnapshot, Attackers, ChangeReason, Command, Considered, Direction, Explanation, Farthest,
-    FireGate, Highest, Interest, LossReason, Lowest, MirrorEvent, Nearest, Notice, OrderVisitor,
-    PROTOCOL_VERSION, Prospect, Random, Rank, Readiness, Refusal, Rejection, Reload, Request,
-    Resolution, Rule, SelectError, SelectionEvent, SelectionMirror, SelectionReason,
-    SelectionSeams, SelectionSession, SelectionSnapshot, Selections, Selectors, Shot, Stance,
-    Standing, TargetHealth, TargetOrders, TargetPolicy, TargetSelectionClient,
-    TargetSelectionOptions, TargetSelectionService, TargetSelector, TargetingError,
-    TargetingOptions, TargetingService, TickReport, Tiered, UnsupportedVersion, Update, Weapon,
-    WeaponExplanation, WeaponSlot,
+    Among, AnswersCall, Approach, Attack, AttackAction, AttackCadence, AttackEvent, AttackOrder,
+    AttackSeams, AttackSnapshot, Attackers, ChangeReason, Command, Considered, Direction,
+    Engagement, EngagementCause, EngagementEditor, EngagementError, EngagementEvent,
+    EngagementOptions, EngagementReport, EngagementSeams, EngagementService, EngagementSnapshot,
+    Explanation, Farthest, FireGate, Highest, Interest, KillCredit, LossReason, Lowest,
+    MirrorEvent, Nearest, Notice, NoticeRadius, OrderVisitor, PROTOCOL_VERSION, Profile, Prospect,
+    Random, Rank, Readiness, Refusal, Rejection, Reload, Request, Resolution, Rule, SelectError,
+    SelectionEvent, SelectionMirror, SelectionReason, SelectionSeams, SelectionSession,
+    SelectionSnapshot, Selections, Selectors, Shot, Stance, Standing, TargetHealth, TargetOrders,
+    TargetPolicy, TargetSelectionClient, TargetSelectionOptions, TargetSelectionService,
+    TargetSelector, TargetingError, TargetingOptions, TargetingService, ThreatLink, TickReport,
+    Tiered, UnsupportedVersion, Update, WatcherState, Weapon, WeaponExplanation, WeaponSlot,
 };
 pub use threat_core::{
     RankedSource, Surroundings, ThreatEditor, ThreatEffect, ThreatError, ThreatEvent,

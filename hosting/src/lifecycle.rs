@@ -39,13 +39,15 @@ impl<Id: EntityId> Simulation<Id> {
                 self.on_departure(id);
             }
         }
+        self.settle_engagement();
     }
 
     fn on_arrival(&mut self, id: Id, state: &EntityState<Id>) {
         auto_attach_players::on_arrival(&mut self.pieces.attackers, id, state);
+        self.engage_arrival(id);
     }
 
-    /// Weapons, selections and abilities ask about zones and sides each time, so only threat is told.
+    /// Weapons, selections and abilities ask about zones and sides each time, so they are not told.
     fn on_change(&mut self, id: Id, before: &EntityState<Id>, after: &EntityState<Id>) {
         if !self.capabilities.has(Piece::Threat) {
             return;
@@ -58,9 +60,18 @@ impl<Id: EntityId> Simulation<Id> {
             self.threat_mut().drop_friends(id);
             self.unsettled.turned.insert(id);
         }
+        let side = |state: &EntityState<Id>| (state.team, state.owner, state.kind);
+        if side(before) != side(after)
+            || ((before.zone, before.position) != (after.zone, after.position)
+                && self.npcs_may_meet())
+        {
+            self.report_moves([id]);
+        }
     }
 
     fn on_death(&mut self, id: Id) {
+        // First, as it keeps the table for the kill credit.
+        self.edit_engagement(|editor| editor.report_death(id));
         self.unsettled.forget(id);
         self.threat_mut().remove(id);
         self.pieces.selections.kill(id);
@@ -68,6 +79,7 @@ impl<Id: EntityId> Simulation<Id> {
     }
 
     fn on_departure(&mut self, id: Id) {
+        self.edit_engagement(|editor| editor.report_departure(id));
         self.unsettled.forget(id);
         self.threat_mut().remove(id);
         self.pieces.selections.remove(id);

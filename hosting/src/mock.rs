@@ -8,9 +8,10 @@ pub use selection_core::mock::{
     MockWorld,
 };
 pub use targeting_core::mock::{
-    MockAttackAction, MockAttackCadence, MockFireGate, MockInterest, MockTargetHealth,
-    MockTargetOrders, MockTargetPolicy, MockTargetSelectionClient, MockTargetSelectionService,
-    MockTargetSelector, MockTargetingService,
+    MockAnswersCall, MockAttackAction, MockAttackCadence, MockEngagementService, MockFireGate,
+    MockInterest, MockNoticeRadius, MockTargetHealth, MockTargetOrders, MockTargetPolicy,
+    MockTargetSelectionClient, MockTargetSelectionService, MockTargetSelector,
+    MockTargetingService, MockThreatLink,
 };
 pub use threat_core::mock::{MockSurroundings, MockThreatService};
 

@@ -1,7 +1,7 @@
 //! The services that a host is made of.
 
 use selection_core::{Alliances, EntityId, ability_parts::AbilityRegistry};
-use targeting_core::{Attackers, Selections};
+use targeting_core::{Attackers, Engagement, Selections};
 use threat_core::ThreatTables;
 
 use crate::{bridges::hostility::Threat, config::HostConfig, error::BuildError};
@@ -12,6 +12,7 @@ pub(crate) struct Pieces<Id> {
     pub(crate) threat: Threat<Id>,
     /// `None` unless hostility goes by teams.
     pub(crate) alliances: Option<Alliances>,
+    pub(crate) engagement: Engagement<Id>,
     pub(crate) attackers: Attackers<Id>,
     pub(crate) selections: Selections<Id>,
     pub(crate) abilities: AbilityRegistry<Id>,
@@ -22,11 +23,16 @@ impl<Id: EntityId> Pieces<Id> {
         config: &HostConfig,
         alliances: Option<Alliances>,
     ) -> Result<Self, BuildError<Id>> {
+        let mut threat = ThreatTables::new(config.threat.clone().unwrap_or_default())
+            .map_err(BuildError::Threat)?;
+        if config.engagement.is_some() {
+            threat.keep_journal(Vec::new());
+        }
         Ok(Self {
-            threat: ThreatTables::new(config.threat.clone().unwrap_or_default())
-                .map(Threat)
-                .map_err(BuildError::Threat)?,
+            threat: Threat(threat),
             alliances,
+            engagement: Engagement::new(config.engagement.clone().unwrap_or_default())
+                .map_err(BuildError::Engagement)?,
             attackers: Attackers::new(config.targeting.clone().unwrap_or_default())
                 .map_err(BuildError::Targeting)?,
             selections: Selections::new(config.target_selection.clone().unwrap_or_default())

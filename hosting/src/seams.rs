@@ -6,8 +6,9 @@ use selection_core::{
     internal::{Factions, Grudges, Referee},
 };
 use targeting_core::{
-    AttackAction, AttackCadence, AttackSeams, FireGate, Interest, Nearest, SelectionSeams,
-    Selectors, TargetHealth, TargetOrders, TargetPolicy, TargetSelector,
+    AnswersCall, AttackAction, AttackCadence, AttackSeams, EngagementSeams, FireGate, Interest,
+    Nearest, NoticeRadius, SelectionSeams, Selectors, TargetHealth, TargetOrders, TargetPolicy,
+    TargetSelector,
 };
 
 use crate::{bridges::hostility::BoxedHostility, simulation::Simulation};
@@ -20,6 +21,8 @@ pub(crate) struct Seams<Id, G: Game> {
     pub(crate) visibility: Option<Box<dyn Visibility<Id, G> + Send + Sync>>,
     pub(crate) exclude_non_combatants: bool,
     pub(crate) line_of_sight: Option<Box<dyn LineOfSight<Id, G> + Send + Sync>>,
+    pub(crate) notice_radius: Option<Box<dyn NoticeRadius<Id, G> + Send + Sync>>,
+    pub(crate) answers_call: Option<Box<dyn AnswersCall<Id, G> + Send + Sync>>,
     pub(crate) cadence: Box<dyn AttackCadence<Id, G> + Send + Sync>,
     pub(crate) selector: Box<dyn TargetSelector<Id, G> + Send + Sync>,
     pub(crate) selectors: Selectors<Id, G>,
@@ -42,6 +45,8 @@ impl<Id: EntityId, G: Game> Seams<Id, G> {
             visibility: None,
             exclude_non_combatants: false,
             line_of_sight: None,
+            notice_radius: None,
+            answers_call: None,
             cadence: Box::new(()),
             selector: Box::new(Nearest),
             selectors: Selectors::new(),
@@ -81,6 +86,23 @@ impl<Id: EntityId, G: Game> Seams<Id, G> {
             .with_interest(&*self.interest)
             .with_policy(&*self.policy)
             .with_referee(referee)
+    }
+
+    pub(crate) fn for_engagement<'a>(
+        &'a self,
+        referee: Referee<'a, Id, G>,
+    ) -> EngagementSeams<'a, Id, G> {
+        let mut seams = EngagementSeams::new().with_referee(referee);
+        if let Some(line_of_sight) = &self.line_of_sight {
+            seams = seams.with_line_of_sight(&**line_of_sight);
+        }
+        if let Some(seam) = &self.notice_radius {
+            seams = seams.with_notice_radius(&**seam);
+        }
+        if let Some(seam) = &self.answers_call {
+            seams = seams.with_answers_call(&**seam);
+        }
+        seams
     }
 
     /// All that weapons ask of the game alone. The bridges add hostility and orders.

@@ -59,14 +59,17 @@ impl<Id: EntityId> Simulation<Id> {
             .ok_or(AllianceError::Disabled)?
             .set(one, other, relation)?;
         if changed && relation == Relation::Friendly {
-            self.report_diplomacy();
+            self.unsettled.diplomacy = self.capabilities.has(Piece::Threat);
+        } else if changed && relation == Relation::Hostile {
+            self.alert_watchers();
         }
         Ok(changed)
     }
 
-    /// Reports that your own hostility has made new friends. The next tick asks it about every threat
-    /// entry, and drops those between friends.
+    /// Reports that your own hostility has made new friends or enemies. The next tick asks it about every
+    /// threat entry, and drops those between friends. Every watcher looks around again.
     pub fn report_diplomacy(&mut self) {
+        self.alert_watchers();
         self.unsettled.diplomacy = self.capabilities.has(Piece::Threat);
     }
 

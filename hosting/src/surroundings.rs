@@ -59,7 +59,9 @@ impl<Id: EntityId> Surroundings<Id> for HostWorld<Id> {
     }
 
     fn can_reach(&self, holder: Id, source: Id) -> bool {
-        self.zone_of(holder) == self.zone_of(source)
+        let is_open = self.returning.is_empty()
+            || !(self.returning.contains(&holder) || self.returning.contains(&source));
+        is_open && self.zone_of(holder) == self.zone_of(source)
     }
 
     fn can_see(&self, holder: Id, source: Id) -> bool {

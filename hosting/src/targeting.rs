@@ -4,7 +4,8 @@ use std::{fmt, ops::Deref, time::Duration};
 
 use selection_core::EntityId;
 use targeting_core::{
-    AttackOrder, Attackers, Shot, Stance, TargetingError, TargetingService, Weapon, WeaponSlot,
+    AttackOrder, Attackers, Shot, Stance, TargetingError, TargetingService, WatcherState, Weapon,
+    WeaponSlot,
 };
 
 use crate::{capabilities::Piece, simulation::Simulation};
@@ -17,6 +18,7 @@ impl<Id: EntityId> Simulation<Id> {
 
     /// The attackers, to change.
     pub fn targeting_mut(&mut self) -> TargetingEditor<'_, Id> {
+        self.settle_engagement();
         self.gather_events();
         TargetingEditor(self)
     }
@@ -96,7 +98,14 @@ impl<Id: EntityId> TargetingEditor<'_, Id> {
 
 impl<Id: EntityId> TargetingService<Id> for TargetingEditor<'_, Id> {
     fn attach(&mut self, entity: Id) -> Result<bool, TargetingError<Id>> {
-        self.for_living(entity)?.attach(entity)
+        // Engagement attaches a watcher as its fight starts.
+        let is_at_rest = self
+            .0
+            .engagement()
+            .state_of(entity)
+            .is_some_and(|state| state != WatcherState::Fighting);
+        let attackers = self.for_living(entity)?;
+        if is_at_rest { Ok(false) } else { attackers.attach(entity) }
     }
 
     fn detach(&mut self, entity: Id) -> bool {

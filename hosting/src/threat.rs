@@ -14,9 +14,10 @@ impl<Id: EntityId> Simulation<Id> {
     }
 
     /// The threat tables, to change. Threat from or onto the dead or despawned is refused, and
-    /// threat between zones is ignored.
+    /// threat between zones, or with a watcher that is returning, is ignored.
     #[inline]
     pub fn threat_mut(&mut self) -> ThreatEditor<'_, Id> {
+        self.settle_engagement();
         self.gather_events();
         let has_threat = self.capabilities.has(Piece::Threat);
         self.pieces.threat.edit_with(if has_threat { &self.world } else { &NoThreat })
@@ -32,7 +33,9 @@ impl<Id: EntityId> Simulation<Id> {
         damage: f64,
     ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
         let amount = weigh(damage, self.threat().options().damage_factor())?;
-        self.threat_mut().add(victim, attacker, amount)
+        let outcome = self.threat_mut().add(victim, attacker, amount)?;
+        self.edit_engagement(|editor| editor.report_hit(attacker, victim));
+        Ok(outcome)
     }
 
     /// Splits the healing times `healing_factor` over the holders that hate `healed`, as threat from
@@ -44,7 +47,7 @@ impl<Id: EntityId> Simulation<Id> {
         healing: f64,
     ) -> Result<usize, ThreatError<Id>> {
         let amount = weigh(healing, self.threat().options().healing_factor())?;
-        self.threat_mut().assist(healer, healed, amount)
+        self.threat_mut().assist(healer, healed, amount).inspect(|_| self.settle_engagement())
     }
 
     pub(crate) fn advance_threat(&mut self, dt: Duration) {

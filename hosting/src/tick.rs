@@ -17,7 +17,7 @@ use crate::{bridges::weapons::WeaponBridges, capabilities::Piece, host::Host, pi
 
 impl<Id: EntityId, G: Game> Host<Id, G> {
     /// Lets `dt` pass. In order: the index is tidied, changes of zone and side are settled,
-    /// threat advances, selections are checked again,
+    /// threat advances, watchers and selections are checked,
     /// queued abilities run, and due weapons fire. Read the [events](crate::Simulation::poll_event) afterwards.
     ///
     /// # Panics
@@ -30,11 +30,17 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         let mut panics = Panics::default();
 
         panics.catch(|| self.sim.world.index.tidy());
+        self.sim.settle_engagement();
         self.settle_sides(game, &mut panics);
         self.sim.advance_threat(dt);
+        if self.sim.capabilities.has(Piece::Engagement) {
+            self.sim.pieces.engagement.begin_tick(dt);
+            self.check_watchers(game, &mut panics);
+        }
         self.sweep_selections(game, &mut panics);
         self.run_abilities(dt, game, &mut panics);
         self.fire_weapons(dt, game, &mut panics);
+        self.sim.settle_engagement();
         self.sim.trim_events();
 
         panics.pass_on();
@@ -60,6 +66,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     }
 
     fn fire_weapons(&mut self, dt: Duration, game: &mut G::State<'_, '_>, panics: &mut Panics) {
+        self.sim.settle_engagement();
         self.sim.gather_events();
         self.sim.pieces.attackers.begin_tick(dt);
         self.sim.deferred.is_on =
@@ -81,10 +88,18 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         loop {
             sim.gather_events();
             // The bridges borrow the simulation, so they cannot outlast a choice as the game's seams do.
-            let (world, Pieces { threat, alliances, selections, attackers, .. }) =
+            let (world, Pieces { threat, alliances, selections, attackers, engagement, .. }) =
                 (&sim.world, &mut sim.pieces);
             let referee = seams.referee(alliances, threat.grudges());
-            let field = WeaponBridges { world, threat, selections, seams, referee, game };
+            let field = WeaponBridges {
+                world,
+                threat,
+                selections,
+                watchers: Some(engagement),
+                seams,
+                referee,
+                game,
+            };
             let attack =
                 match attackers.step(&Context { field, referee, seams: &weapon_seams, game }) {
                     None => return,
@@ -96,10 +111,12 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
                     }
                 };
             sim.world.acting = attackers.acting_hints();
+            engagement.report_attack(attack.attacker);
             sim.gather_events();
             *under_way = Some(attack);
             action.attack(game, sim, &attack);
             *under_way = None;
+            sim.settle_engagement();
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The built-in world, which keeps its index in step.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use selection_core::{
     Actor, Axis, EntityId, EntityState, EntityVisitor, IndexError, Point, Search, SearchVisitor,
     World, WorldId, Zone,
@@ -33,6 +33,8 @@ pub(crate) struct HostWorld<Id> {
     pub(crate) blind_to: Links<Id>,
     pub(crate) actors: Links<Id, Actor>,
     pub(crate) represented: HashMap<Actor, Id>,
+    /// The watchers that are returning, for the tables to ask about. It follows from engagement.
+    pub(crate) returning: HashSet<Id>,
     /// Where a bulk move's positions wait until all are checked. It is kept for its memory.
     staged: Vec<Point>,
     order: BatchOrder,
@@ -52,6 +54,7 @@ impl<Id: EntityId> HostWorld<Id> {
             blind_to: Links::default(),
             actors: Links::default(),
             represented: HashMap::new(),
+            returning: HashSet::new(),
             staged: Vec::new(),
             order: BatchOrder::default(),
         }

@@ -6,6 +6,8 @@ extern crate alloc;
 
 #[cfg(feature = "server")]
 mod attack;
+#[cfg(feature = "server")]
+mod engagement;
 mod message;
 #[cfg(feature = "postcard")]
 mod message_bytes;
@@ -44,6 +46,16 @@ pub use {
         service::TargetingService,
         snapshot::AttackSnapshot,
         stock_selectors::{Farthest, Highest, Lowest, Nearest, Random, Selectors, Tiered},
+    },
+    engagement::{
+        editor::EngagementEditor,
+        error::EngagementError,
+        event::{EngagementCause, EngagementEvent, EngagementReport, KillCredit, WatcherState},
+        options::{EngagementOptions, Profile},
+        seams::{AnswersCall, EngagementSeams, NoticeRadius, ThreatLink},
+        service::EngagementService,
+        snapshot::EngagementSnapshot,
+        state::Engagement,
     },
     selection::{
         event::{SelectError, SelectionEvent, SelectionReason},

@@ -22,6 +22,7 @@ mod manual {
         architecture: "docs/architecture.md",
         auto_attack: "docs/auto-attack.md",
         determinism: "docs/determinism.md",
+        engagement: "docs/engagement.md",
         options: "docs/options.md",
         performance: "docs/performance.md",
         selected_target: "docs/selected-target.md",

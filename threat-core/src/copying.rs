@@ -45,7 +45,7 @@ impl<Id: EntityId> ThreatTables<Id> {
             feed(&mut hasher);
             total = total.wrapping_add(hasher.finish());
         };
-        record(&|sum| (self.now, self.last_sweep, self.sight_sweep.last).hash(sum));
+        record(&|sum| (self.now, self.last_sweep, self.sight_sweep.last, self.journal()).hash(sum));
         for (holder, table) in self.tables.iter() {
             record(&|sum| {
                 (holder, table.stamp, table.leader, table.target).hash(sum);

@@ -18,6 +18,7 @@ mod event;
 mod expiries;
 mod hinted_map;
 mod id;
+mod journal;
 mod links;
 #[cfg(feature = "mockall")]
 pub mod mock;

@@ -23,17 +23,20 @@ enum Set<Id> {
 #[derive(Debug)]
 pub(crate) struct Referrers<Id> {
     sets: HintedMap<Id, Set<Id>>,
+    /// Each referrer with the entity that it has begun or ceased to refer to, if anyone wants to know.
+    pub(crate) journal: Option<Vec<(Id, Id)>>,
 }
 
-crate::copying::clone_reusing!(Referrers<Id> { sets });
+crate::copying::clone_reusing!(Referrers<Id> { sets, journal });
 
 impl<Id: EntityId> Referrers<Id> {
     pub(crate) fn new() -> Self {
-        Self { sets: HintedMap::default() }
+        Self { sets: HintedMap::default(), journal: None }
     }
 
     /// The referrer must not be listed already.
     pub(crate) fn insert(&mut self, entity: Id, slot: Slot, referrer: Id) {
+        self.journal.iter_mut().for_each(|journal| journal.push((referrer, entity)));
         let set = self.sets.get_or_insert_with(entity, slot, || Set::Few(SmallVec::new()));
         match set {
             Set::Few(few) if few.len() < FEW => few.push(referrer),
@@ -43,6 +46,7 @@ impl<Id: EntityId> Referrers<Id> {
     }
 
     pub(crate) fn remove(&mut self, entity: Id, hint: Slot, referrer: Id) {
+        self.journal.iter_mut().for_each(|journal| journal.push((referrer, entity)));
         let Some(set) = self.sets.get_mut(entity, hint) else { return };
         let is_empty = match set {
             Set::Few(few) => {
@@ -59,6 +63,14 @@ impl<Id: EntityId> Referrers<Id> {
     #[inline]
     pub(crate) fn memory_at(&self, hint: Slot) -> Option<&impl Sized> {
         self.sets.memory_at(hint)
+    }
+
+    pub(crate) fn any(&self, entity: Id, test: impl Fn(&Id) -> bool) -> bool {
+        match self.sets.get(entity, NO_SLOT) {
+            Some(Set::Few(few)) => few.iter().any(test),
+            Some(Set::Many(many)) => many.iter().any(test),
+            None => false,
+        }
     }
 
     /// In id order, so that the hash order reaches no result.

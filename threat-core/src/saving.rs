@@ -47,6 +47,7 @@ impl<Id: EntityId> ThreatTables<Id> {
             restored.sight_sweep =
                 SightSweep { holders: Some(restored.all_holders()), last: Some(last) };
         }
+        restored.holders.journal = self.keeps_journal().then(Vec::new);
         *self = restored;
         Ok(())
     }

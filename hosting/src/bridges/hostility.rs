@@ -43,10 +43,10 @@ impl<Id, G: Game> TargetHostility<Id, G> for Hinted<Id, G> {
 pub(crate) struct Threat<Id>(pub(crate) ThreatTables<Id>);
 
 impl<Id: EntityId> Threat<Id> {
-    /// Grudges count only where threat drives weapons.
+    /// Grudges count only where threat drives weapons: by option, or through engagement, which keeps the journal.
     #[inline]
     pub(crate) fn grudges(&self) -> Option<&dyn Grudges<Id>> {
-        if self.options().drive_targeting() { Some(self) } else { None }
+        if self.options().drive_targeting() || self.keeps_journal() { Some(self) } else { None }
     }
 }
 

@@ -4,14 +4,14 @@
 use std::ops::ControlFlow;
 
 use selection_core::{
-    EntityId, Game, World,
-    internal::{Placed, Referee, prefetch, slots::Slot},
+    EntityId, Game, Kind, World,
+    internal::{Factions, Placed, Referee, prefetch, slots::Slot},
 };
 use targeting_core::{
-    Rule, Selections, Standing, WeaponSlot,
+    Engagement, Rule, Selections, Standing, WeaponSlot,
     for_hosts::{Battlefield, Choice},
 };
-use threat_core::ThreatTables;
+use threat_core::{TableView, ThreatTables};
 
 use super::drive_targeting;
 use crate::{seams::Seams, world::HostWorld};
@@ -23,12 +23,36 @@ pub(crate) struct WeaponBridges<'a, 'w, 's, Id, G: Game> {
     pub(crate) world: &'a HostWorld<Id>,
     pub(crate) threat: &'a ThreatTables<Id>,
     pub(crate) selections: &'a Selections<Id>,
+    /// `None` if the attacker is known to be a watcher.
+    pub(crate) watchers: Option<&'a Engagement<Id>>,
     pub(crate) seams: &'a Seams<Id, G>,
     pub(crate) referee: Referee<'a, Id, G>,
     pub(crate) game: &'a G::State<'w, 's>,
 }
 
 impl<Id: EntityId, G: Game> WeaponBridges<'_, '_, '_, Id, G> {
+    #[inline]
+    fn is_watcher(&self, attacker: &Placed<Id>) -> bool {
+        self.watchers.is_none_or(|watchers| watchers.state_of(attacker.id).is_some())
+    }
+
+    /// The attacker's table, if it has one that drives its weapons.
+    #[inline]
+    fn driving_table(&self, attacker: &Placed<Id>) -> Option<TableView<'_, Id>> {
+        let drives = self.threat.options().drive_targeting() || self.is_watcher(attacker);
+        if drives { self.threat.view(attacker.id, attacker.slot) } else { None }
+    }
+
+    /// The default hostility sets mobs against mobs, and a watcher must not turn on its own camp.
+    #[inline]
+    fn spares(&self, attacker: &Placed<Id>, target: &Placed<Id>) -> bool {
+        matches!(self.referee.factions, Factions::Players(_))
+            && self.is_watcher(attacker)
+            && attacker.state.kind != Kind::Player
+            && attacker.state.owner.is_none()
+            && !self.threat.contains(attacker.id, target.id)
+    }
+
     #[inline]
     fn offer_all(
         &self,
@@ -37,7 +61,7 @@ impl<Id: EntityId, G: Game> WeaponBridges<'_, '_, '_, Id, G> {
         mut visit: impl FnMut(Choice<Id>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let Self { world, selections, seams, game, .. } = *self;
-        let table = drive_targeting::table(self.threat, attacker);
+        let table = self.driving_table(attacker);
         if let Some(forced) = table.and_then(|table| table.forced()) {
             visit(Choice::new(forced, Rule::Forced))?;
         }
@@ -97,7 +121,10 @@ impl<Id: EntityId, G: Game> Battlefield<Id> for WeaponBridges<'_, '_, '_, Id, G>
 
     #[inline]
     fn standing(&self, attacker: &Placed<Id>, weapon: WeaponSlot, target: &Placed<Id>) -> Standing {
-        let by_threat = drive_targeting::standing(self.threat, attacker, target.id);
+        if self.spares(attacker, target) {
+            return Standing::Unavailable;
+        }
+        let by_threat = drive_targeting::standing(self.driving_table(attacker), target.id);
         match &self.seams.orders {
             Some(orders) => by_threat
                 .max(orders.standing(self.game, &attacker.pair(target).with_weapon(weapon.0))),

@@ -104,6 +104,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         sim.store.clone_from(&checkpoint.store);
         sim.unsettled.clone_from(&checkpoint.unsettled);
         sim.events.clear();
+        sim.world.returning.clear();
+        sim.world.returning.extend(sim.pieces.engagement.returning());
         if sim.selection().options().reveal_threat_targets() {
             sim.threat()
                 .all_holders()
@@ -116,7 +118,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
 
 impl<Id: EntityId> Pieces<Id> {
     fn copy_state_from(&mut self, source: &Self) {
-        let Self { threat, alliances, attackers, selections, abilities } = self;
+        let Self { threat, alliances, attackers, selections, abilities, engagement } = self;
+        engagement.clone_from(&source.engagement);
         threat.copy_state_from(&source.threat);
         alliances.clone_from(&source.alliances);
         attackers.copy_state_from(&source.attackers);

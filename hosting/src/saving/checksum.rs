@@ -13,7 +13,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     /// A hash of all that a snapshot holds, quick enough for every frame. Equal states give equal
     /// checksums on every platform, within one release, if the id's `Hash` is the same everywhere.
     pub fn checksum(&self) -> u64 {
-        let Pieces { threat, alliances, attackers, selections, abilities } = &self.sim.pieces;
+        let Pieces { threat, alliances, attackers, selections, abilities, engagement } =
+            &self.sim.pieces;
         let Unsettled { moved, turned, diplomacy, everyone } = &self.sim.unsettled;
         let stored = self
             .sim
@@ -31,6 +32,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         let has = |piece| self.sim.capabilities.has(piece);
         has(Piece::Threat).then(|| threat.checksum::<Checksum>()).hash(&mut sum);
         has(Piece::Targeting).then(|| attackers.checksum()).hash(&mut sum);
+        has(Piece::Engagement).then(|| engagement.checksum()).hash(&mut sum);
         selections.checksum().hash(&mut sum);
         let _ = abilities;
         sum.finish()

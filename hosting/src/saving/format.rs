@@ -7,7 +7,7 @@ use selection_core::{
     ability_parts::SavedCooldown,
     internal::{SavedKind, map_all},
 };
-use targeting_core::{AttackSnapshot, SelectionSnapshot};
+use targeting_core::{AttackSnapshot, EngagementSnapshot, SelectionSnapshot};
 use threat_core::ThreatSnapshot;
 
 use super::tag::{HandoffTag, SnapshotTag};
@@ -44,6 +44,7 @@ selection_core::stored! {
         pub(crate) threat: Option<ThreatSnapshot<Id>>,
         pub(crate) attackers: Option<AttackSnapshot<Id>>,
         pub(crate) selections: Option<SelectionSnapshot<Id>>,
+        pub(crate) engagement: Option<EngagementSnapshot<Id>>,
         pub(crate) unsettled: SavedUnsettled<Id>,
     }
 
@@ -51,6 +52,8 @@ selection_core::stored! {
     pub(crate) struct SavedUnsettled<Id> {
         pub(crate) moved: Vec<Id>,
         pub(crate) turned: Vec<Id>,
+        /// Holders and the sources that have entered or left their tables, which engagement has yet to hear of.
+        pub(crate) entries: Vec<(Id, Id)>,
         pub(crate) diplomacy: bool,
         /// Everyone counts as having moved, since the first version let threat cross zones.
         pub(crate) everyone: bool,
@@ -119,7 +122,11 @@ impl<Id> Saved<Id> {
             threat: self.threat.map(|piece| piece.map_ids(&mut rename)),
             attackers: self.attackers.map(|piece| piece.map_ids(&mut rename)),
             selections: self.selections.map(|piece| piece.map_ids(&mut rename)),
+            engagement: self.engagement.map(|piece| piece.map_ids(&mut rename)),
             unsettled: SavedUnsettled {
+                entries: map_all(self.unsettled.entries, |(holder, source)| {
+                    (rename(holder), rename(source))
+                }),
                 moved: map_all(self.unsettled.moved, &mut rename),
                 turned: map_all(self.unsettled.turned, &mut rename),
                 diplomacy: self.unsettled.diplomacy,

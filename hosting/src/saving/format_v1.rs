@@ -52,9 +52,10 @@ impl<Id> Saved<Id> {
         let unsettled = v2::SavedUnsettled {
             moved: Vec::new(),
             turned: Vec::new(),
+            entries: Vec::new(),
             diplomacy: false,
             everyone: threat.is_some(),
         };
-        v2::Saved { entities, threat, attackers, selections, unsettled }
+        v2::Saved { entities, threat, attackers, selections, engagement: None, unsettled }
     }
 }

@@ -58,10 +58,14 @@ pub enum ReferenceKind {
     Owner,
     /// It has an order to attack the other.
     Order,
+    /// It is in a pack with the other.
+    Pack,
+    /// Its kill credit names the other.
+    Credit,
 }
 
 impl<Id: EntityId, G: Game> Host<Id, G> {
-    /// Copies a group with its threat, timed effects, weapons, orders, cooldowns, selections, tags and
+    /// Copies a group with its threat, timed effects, weapons, orders, cooldowns, fights, selections, tags and
     /// attributes, and lists the references that cross its edge and are left out.
     ///
     /// It changes nothing: despawn the group once the other host has taken it. Actors, reservations
@@ -71,7 +75,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         group: impl IntoIterator<Item = Id>,
     ) -> Result<Export<Id>, WorldError<Id>> {
         let (sim, group) = (&self.sim, BTreeSet::from_iter(group));
-        let Pieces { threat, attackers, selections, abilities, .. } = &sim.pieces;
+        let Pieces { threat, attackers, selections, abilities, engagement, .. } = &sim.pieces;
         let mut dropped = BTreeSet::new();
         let mut report = |kind, pairs: Vec<(Id, Id)>| {
             let crossing =
@@ -110,13 +114,17 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         report(ReferenceKind::Lock, locks);
         report(ReferenceKind::Order, orders);
         report(ReferenceKind::Selection, selected.1);
+        let (watchers, [packs, credits]) = engagement.export(&group);
+        report(ReferenceKind::Pack, packs);
+        report(ReferenceKind::Credit, credits);
 
         let saved = Saved {
             entities,
             threat: sim.capabilities.has(Piece::Threat).then_some(threat.0),
             attackers: sim.capabilities.has(Piece::Targeting).then_some(attackers.0),
             selections: sim.capabilities.has(Piece::Selection).then_some(selected.0),
-            unsettled: sim.unsettled.save(|id| group.contains(id)),
+            engagement: sim.capabilities.has(Piece::Engagement).then_some(watchers),
+            unsettled: sim.unsettled.save(sim.threat().journal(), |id| group.contains(id)),
         };
         let cooldowns = abilities.export(&group);
         let handoff = Handoff(SavedGroup { tag: HandoffTag, group: saved, cooldowns });
@@ -163,9 +171,12 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         group: &Saved<Id>,
         cooldowns: &[SavedCooldown<Id>],
     ) -> Result<(), RestoreError<Id>> {
+        self.sim.settle_engagement();
         self.sim.gather_events();
         self.sim.load_entities(&group.entities)?;
-        let Pieces { threat, attackers, selections, abilities, .. } = &mut self.sim.pieces;
+        let Pieces { threat, attackers, selections, abilities, engagement, .. } =
+            &mut self.sim.pieces;
+        group.engagement.iter().try_for_each(|saved| engagement.import(saved))?;
         group.threat.iter().try_for_each(|saved| threat.import(saved))?;
         group.selections.iter().for_each(|saved| selections.import(saved));
         match &group.attackers {
@@ -176,6 +187,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         }
         abilities.import(cooldowns)?;
         self.sim.take_up(group);
+        // Whoever stands here already has not seen them yet.
+        self.sim.report_moves(group.entities.iter().map(|entity| entity.id));
         Ok(())
     }
 }

@@ -7,8 +7,14 @@ use selection_core::{
     internal::{checks::ensure, slots::NO_SLOT},
 };
 
+use targeting_core::WatcherState;
+use threat_core::ThreatService;
+
 use super::format::{Saved, SavedAlliances, SavedRelation, SavedUnsettled};
-use crate::{bridges::reveal_threat_targets, sides::Unsettled, simulation::Simulation};
+use crate::{
+    bridges::reveal_threat_targets, capabilities::Piece, pieces::Pieces, sides::Unsettled,
+    simulation::Simulation,
+};
 
 impl SavedAlliances {
     pub(crate) fn new(alliances: &Alliances) -> Self {
@@ -30,11 +36,20 @@ impl SavedAlliances {
 }
 
 impl<Id: EntityId> Unsettled<Id> {
-    pub(crate) fn save(&self, is_saved: impl Fn(&Id) -> bool) -> SavedUnsettled<Id> {
+    pub(crate) fn save(
+        &self,
+        entries: &[(Id, Id)],
+        is_saved: impl Fn(&Id) -> bool,
+    ) -> SavedUnsettled<Id> {
         let save = |ids: &BTreeSet<Id>| ids.iter().copied().filter(&is_saved).collect();
         SavedUnsettled {
             moved: save(&self.moved),
             turned: save(&self.turned),
+            entries: entries
+                .iter()
+                .copied()
+                .filter(|(holder, source)| is_saved(holder) && is_saved(source))
+                .collect(),
             diplomacy: self.diplomacy,
             everyone: self.everyone,
         }
@@ -44,7 +59,7 @@ impl<Id: EntityId> Unsettled<Id> {
 impl<Id: EntityId> Simulation<Id> {
     /// Works out what is not stored, once entities and their tables have been loaded.
     pub(crate) fn take_up(&mut self, saved: &Saved<Id>) {
-        let SavedUnsettled { moved, turned, diplomacy, everyone } = &saved.unsettled;
+        let SavedUnsettled { moved, turned, diplomacy, everyone, .. } = &saved.unsettled;
         self.unsettled.moved.extend(moved);
         self.unsettled.turned.extend(turned);
         self.unsettled.diplomacy |= diplomacy;
@@ -58,6 +73,30 @@ impl<Id: EntityId> Simulation<Id> {
             }
             self.show_threat_target(holder);
         }
+        if self.capabilities.has(Piece::Engagement) {
+            self.take_up_engagement(saved);
+        }
+    }
+
+    fn take_up_engagement(&mut self, saved: &Saved<Id>) {
+        let (ids, mut journal) =
+            (saved.entities.iter().map(|entity| entity.id), self.pieces.threat.take_journal());
+        self.follow_engagement();
+        if saved.engagement.is_some() {
+            let Pieces { engagement, .. } = &self.pieces;
+            self.world
+                .returning
+                .extend(ids.filter(|&id| engagement.state_of(id) == Some(WatcherState::Returning)));
+            journal.extend(&saved.unsettled.entries);
+        } else {
+            // They come from a host with no engagement, so they and their fights are new to it.
+            for holder in ids {
+                self.engage_arrival(holder);
+                journal
+                    .extend(self.threat().ranked(holder).iter().map(|line| (holder, line.source)));
+            }
+        }
+        self.pieces.threat.keep_journal(journal);
     }
 
     /// Clients' views are not part of the state, so they are worked out from the tables.

@@ -15,7 +15,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     /// The whole state. Equal states give equal snapshots.
     pub fn snapshot(&self) -> HostSnapshot<Id> {
         let sim = &self.sim;
-        let Pieces { threat, attackers, selections, abilities, alliances } = &sim.pieces;
+        let Pieces { threat, attackers, selections, abilities, alliances, engagement } =
+            &sim.pieces;
         let has = |piece| sim.capabilities.has(piece);
         let save = |id| Some(sim.save_entity(id, &sim.entity(id)?));
         let world = Saved {
@@ -23,7 +24,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
             threat: has(Piece::Threat).then(|| threat.snapshot()),
             attackers: has(Piece::Targeting).then(|| attackers.snapshot()),
             selections: has(Piece::Selection).then(|| selections.snapshot()),
-            unsettled: sim.unsettled.save(|_| true),
+            engagement: has(Piece::Engagement).then(|| engagement.snapshot()),
+            unsettled: sim.unsettled.save(threat.journal(), |_| true),
         };
         let changed = if *alliances == self.blank.alliances { None } else { alliances.as_ref() };
         let abilities = has(Piece::Abilities).then(|| abilities.snapshot(&sim.inbox.queue.lock()));
@@ -63,6 +65,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         *sim.inbox.queue.lock() = queue;
         sim.events = Default::default();
         sim.store.clear();
+        sim.world.returning.clear();
         sim.unsettled = Unsettled::new();
         for id in sim.ids() {
             sim.world.remove(id);

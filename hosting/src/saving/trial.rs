@@ -1,5 +1,7 @@
 //! Checking stored state in full before any of it touches a host.
 
+use std::collections::BTreeSet;
+
 use hashbrown::HashMap;
 use selection_core::{Actor, EntityId, Game, internal::checks::ensure};
 use targeting_core::TargetingService;
@@ -51,12 +53,20 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
                 referred.iter().filter(|&&id| pieces.selections.last_target_of(id).is_some()),
             );
         }
+        if let Some(engagement) = &saved.engagement {
+            capabilities.require(Piece::Engagement)?;
+            pieces.engagement.restore(engagement)?;
+            engagement.clone().map_ids(|id| referred.push(id));
+            living.extend(pieces.engagement.active().collect::<BTreeSet<_>>());
+        }
+        referred
+            .extend(saved.unsettled.entries.iter().flat_map(|&(holder, source)| [holder, source]));
         referred.extend(saved.unsettled.moved.iter().chain(&saved.unsettled.turned));
         let hidden_from = saved.entities.iter().flat_map(|entity| &entity.hidden_from);
         all_present(&alive, referred.iter().chain(&living).chain(hidden_from).copied())?;
         ensure(
             living.iter().all(|id| alive[id]),
-            "a corpse has threat, a selection or a running weapon",
+            "a corpse has threat, a fight, a selection or a running weapon",
         )?;
         Ok((pieces, alive))
     }

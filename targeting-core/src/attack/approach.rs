@@ -12,6 +12,7 @@ use super::{
     attackers::Attackers,
     battlefield::{Battlefield, Lent},
     event::Rule,
+    plan::Plan,
     seams::AttackSeams,
     sets::Sources,
 };
@@ -66,6 +67,28 @@ impl<Id: EntityId> Attackers<Id> {
             .filter_map(|mount| Aim::new(context, &placed, loadout, mount, &self.reservations));
         // The sources' bits are in the order in which they have their say.
         aims.filter_map(|aim| aim.approach()).min_by_key(|approach| Sources::bit(approach.rule))
+    }
+
+    /// Whether any of its weapons has someone in reach, whether or not it is ready.
+    #[doc(hidden)] // For targeting-hosting.
+    pub fn can_hit_in<G: Game>(
+        &self,
+        attacker: Id,
+        context: &Context<'_, '_, '_, Id, G, impl Battlefield<Id>>,
+    ) -> bool {
+        let Some((loadout, placed)) =
+            self.loadouts.get(attacker).zip(context.field.find(attacker, NO_SLOT))
+        else {
+            return false;
+        };
+        loadout
+            .active()
+            .filter_map(|mount| Aim::new(context, &placed, loadout, mount, &self.reservations))
+            .any(|aim| {
+                let mut plan = Plan::new();
+                aim.choose(&mut plan, || self.counters.next_rolls(self.options.seed));
+                plan.next().is_some() && !plan.is_tracking
+            })
     }
 }
 

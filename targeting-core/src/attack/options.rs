@@ -178,6 +178,8 @@ macro_rules! options {
     };
 }
 
+pub(crate) use options;
+
 with_weapon_fields! {
     /// What one weapon can reach, how often it fires and how it chooses.
     Weapon {}

@@ -10,9 +10,9 @@ pub use selection_core::mock::{
 };
 #[cfg(feature = "server")]
 pub use server::{
-    MockAttackAction, MockAttackCadence, MockFireGate, MockInterest, MockTargetHealth,
-    MockTargetOrders, MockTargetPolicy, MockTargetSelectionService, MockTargetSelector,
-    MockTargetingService,
+    MockAnswersCall, MockAttackAction, MockAttackCadence, MockEngagementService, MockFireGate,
+    MockInterest, MockNoticeRadius, MockTargetHealth, MockTargetOrders, MockTargetPolicy,
+    MockTargetSelectionService, MockTargetSelector, MockTargetingService, MockThreatLink,
 };
 
 use crate::{Among, Direction, EntityId, TargetSelectionClient};

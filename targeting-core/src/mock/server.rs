@@ -115,3 +115,59 @@ mockall::mock! {
         fn may_fire<'w, 's>(&self, game: &G::State<'w, 's>, pair: &Pair<Id>) -> bool;
     }
 }
+
+mockall::mock! {
+    /// A mock of [`EngagementService`].
+    #[derive(Debug)]
+    pub EngagementService<Id: EntityId> {}
+
+    impl<Id: EntityId> EngagementService<Id> for EngagementService<Id> {
+        fn watch(&mut self, entity: Id) -> Result<(), EngagementError<Id>>;
+        fn watch_as(&mut self, entity: Id, profile: &str) -> Result<(), EngagementError<Id>>;
+        fn unwatch(&mut self, entity: Id) -> bool;
+        fn engage(&mut self, watcher: Id, enemy: Id) -> Result<bool, EngagementError<Id>>;
+        fn send_home(&mut self, watcher: Id) -> bool;
+        fn report_home(&mut self, watcher: Id) -> bool;
+        fn set_home(&mut self, watcher: Id, home: Option<Point>) -> Result<(), EngagementError<Id>>;
+        fn link_pack(&mut self, members: &[Id]) -> Result<(), EngagementError<Id>>;
+        fn leave_pack(&mut self, watcher: Id) -> bool;
+        fn state_of(&self, entity: Id) -> Option<WatcherState>;
+        fn home_of(&self, watcher: Id) -> Option<Point>;
+        fn is_in_combat(&self, entity: Id) -> bool;
+        fn kill_credit(&self, entity: Id) -> Option<KillCredit<Id>>;
+    }
+}
+
+mockall::mock! {
+    /// A mock of [`ThreatLink`].
+    #[derive(Debug)]
+    pub ThreatLink<Id: EntityId> {}
+
+    impl<Id: EntityId> ThreatLink<Id> for ThreatLink<Id> {
+        fn engage(&mut self, holder: Id, source: Id) -> bool;
+        fn drop_source(&mut self, holder: Id, source: Id);
+        fn table(&self, holder: Id) -> Vec<(Id, f64)>;
+        fn holders_of(&self, source: Id) -> Vec<Id>;
+        fn target(&self, holder: Id) -> Option<Id>;
+    }
+}
+
+mockall::mock! {
+    /// A mock of [`NoticeRadius`].
+    #[derive(Debug)]
+    pub NoticeRadius<Id: EntityId, G: Game> {}
+
+    impl<Id: EntityId, G: Game> NoticeRadius<Id, G> for NoticeRadius<Id, G> {
+        fn notice_radius<'w, 's>(&self, game: &G::State<'w, 's>, pair: &Pair<Id>, radius: f32) -> f32;
+    }
+}
+
+mockall::mock! {
+    /// A mock of [`AnswersCall`].
+    #[derive(Debug)]
+    pub AnswersCall<Id: EntityId, G: Game> {}
+
+    impl<Id: EntityId, G: Game> AnswersCall<Id, G> for AnswersCall<Id, G> {
+        fn answers_call<'w, 's>(&self, game: &G::State<'w, 's>, pair: &Pair<Id>) -> bool;
+    }
+}

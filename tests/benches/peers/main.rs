@@ -13,6 +13,7 @@ mod scaling;
 mod text;
 mod threat;
 mod timing;
+mod watchers;
 
 use std::path::{Path, PathBuf};
 
@@ -43,7 +44,8 @@ struct Args {
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    let names: Vec<_> = Workload::NAMES.into_iter().chain(["threat", "host", "scaling"]).collect();
+    let names: Vec<_> =
+        Workload::NAMES.into_iter().chain(["threat", "host", "watchers", "scaling"]).collect();
     for name in &args.only {
         ensure!(names.contains(&&**name), "there is no workload `{name}`, only {names:?}");
     }
@@ -68,6 +70,9 @@ fn main() -> Result<()> {
     }
     if wanted("host") {
         SIZES.into_iter().try_for_each(|size| host::compare(size, args.alone, &mut report))?;
+    }
+    if wanted("watchers") {
+        watchers::measure(&mut report)?;
     }
     if wanted("scaling") {
         scaling::measure(&mut report)?;

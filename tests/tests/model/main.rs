@@ -4,6 +4,7 @@
 //! one episode and prints each of its steps.
 
 mod attack;
+mod engagement;
 mod episodes;
 mod host;
 mod regressions;

@@ -117,7 +117,7 @@ fn any_extreme_number_is_refused_or_gives_a_working_host() {
 fn the_manual_lists_every_key_with_its_default() {
     let page = include_str!("../../../docs/options.md");
     let listed = page.split("```toml").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
-    let bare = "[world]\n[threat]\n[targeting]\n[target_selection]
+    let bare = "[world]\n[threat]\n[targeting]\n[engagement]\n[target_selection]
         [abilities.policies.NAME]\n[abilities.definitions.NAME]";
     let mut defaults = load(bare).unwrap();
     defaults.max_unread_events = Some(TargetingOptions::default().max_unread_events());

@@ -1,0 +1,55 @@
+//! Mobs that notice, call for help, leash and go home, with no such code in the game.
+
+mod continent;
+#[allow(dead_code, reason = "the arena example uses the rest")]
+#[path = "../arena/layout.rs"]
+mod layout;
+mod realm;
+mod story;
+#[path = "../arena/text.rs"]
+mod text;
+
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use clap::Parser;
+
+/// Prints the timeline of an evening in one zone, or sends many players through a layout.
+#[derive(Parser)]
+#[command(name = "zone")]
+struct Args {
+    /// A layout with the columns id, team, x, y, z and heading. Every row is a mob, and those of the
+    /// team `neutral` only fight back.
+    #[arg(long, value_name = "FILE.csv")]
+    world: Option<PathBuf>,
+    /// How many players roam the layout.
+    #[arg(long, value_name = "N", default_value_t = 300, requires = "world", value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    players: u32,
+    /// For how many seconds of game time they do.
+    #[arg(long, value_name = "S", default_value_t = 120, requires = "world", value_parser = clap::value_parser!(u32).range(1..))]
+    seconds: u32,
+}
+
+fn main() -> Result<()> {
+    let args = Args::parse();
+    let report = match &args.world {
+        Some(path) => continent::roam(
+            &load(path).with_context(|| path.display().to_string())?,
+            args.players,
+            args.seconds,
+        )?,
+        None => story::tell()?,
+    };
+    match io::stdout().write_all(report.as_bytes()) {
+        // The reader has seen enough, as `head` does.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => Ok(result?),
+    }
+}
+
+fn load(path: &Path) -> Result<Vec<layout::Unit>> {
+    layout::parse(&text::decode(&std::fs::read(path)?))
+}

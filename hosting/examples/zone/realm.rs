@@ -1,0 +1,140 @@
+//! All of the game's rules: how things move, hurt and heal.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
+
+use anyhow::Result;
+use targeting_hosting::{Point, prelude::*};
+
+pub const TICK: Duration = Duration::from_millis(50);
+const SPEED: f32 = 6.0;
+
+pub type ZoneHost = Host<u64, Plain<Realm>>;
+
+/// The game's own state.
+#[derive(Default)]
+pub struct Realm {
+    bodies: BTreeMap<u64, Body>,
+    /// Where each is told to go.
+    pub goals: BTreeMap<u64, Point>,
+    pub sneaking: BTreeSet<u64>,
+    /// Those that stand where nobody can follow.
+    pub on_a_ledge: BTreeSet<u64>,
+    /// The mobs that are not idle, and the pets.
+    pub roused: BTreeSet<u64>,
+}
+
+#[derive(Clone, Copy)]
+struct Body {
+    health: f64,
+    max_health: f64,
+    damage: f64,
+}
+
+pub fn host() -> Result<ZoneHost> {
+    let config = toml::from_str(include_str!("zone.toml"))?;
+    let builder =
+        ZoneHost::builder()
+            .config(config)
+            .notice_radius_fn(|realm, pair, radius| {
+                if realm.sneaking.contains(&pair.target) { radius / 6.0 } else { radius }
+            })
+            .action_fn(|realm, sim, attack| realm.strike(sim, attack));
+    Ok(builder.build()?)
+}
+
+impl Realm {
+    pub fn spawn(
+        &mut self,
+        host: &mut ZoneHost,
+        id: u64,
+        state: EntityState<u64>,
+        health: f64,
+        damage: f64,
+    ) -> Result<()> {
+        self.bodies.insert(id, Body { health, max_health: health, damage });
+        Ok(host.spawn(id, state)?)
+    }
+
+    pub fn heal(
+        &mut self,
+        sim: &mut Simulation<u64>,
+        healer: u64,
+        healed: u64,
+        amount: f64,
+    ) -> Result<()> {
+        if let Some(body) =
+            self.bodies.get_mut(&healed).filter(|_| sim.is_alive(healer) && sim.is_alive(healed))
+        {
+            let healing = amount.min(body.max_health - body.health);
+            body.health += healing;
+            sim.report_healing(healer, healed, healing)?;
+        }
+        Ok(())
+    }
+
+    pub fn restore(&mut self, id: u64) {
+        self.bodies.entry(id).and_modify(|body| body.health = body.max_health);
+    }
+
+    fn strike(&mut self, sim: &mut Simulation<u64>, attack: &Attack<u64>) {
+        let damage = self.bodies[&attack.attacker].damage;
+        let evades = sim.engagement().state_of(attack.target) == Some(WatcherState::Returning);
+        if !evades && sim.report_damage(attack.attacker, attack.target, damage).is_ok() {
+            let victim = self.bodies.get_mut(&attack.target).expect("everyone has a body");
+            victim.health -= damage;
+            if victim.health <= 0.0 {
+                sim.kill(attack.target);
+            }
+        }
+    }
+
+    /// Keeps up with who needs moving.
+    pub fn follow(&mut self, event: &HostEvent<u64>) {
+        if let HostEvent::Engagement(EngagementEvent::StateChanged { watcher, state, .. }) = *event
+        {
+            if state == WatcherState::Idle {
+                self.roused.remove(&watcher);
+                self.restore(watcher);
+            } else {
+                self.roused.insert(watcher);
+            }
+        }
+    }
+
+    /// Takes one step for everyone who has somewhere to go.
+    pub fn walk(&self, host: &mut ZoneHost) -> Result<()> {
+        let unroused = self.goals.keys().filter(|id| !self.roused.contains(id));
+        let step = |&id: &u64| {
+            let from = host.entity(id).filter(|state| state.alive)?.position;
+            let (to, near_enough) = self.destination(host, id)?;
+            let left = distance(from, to);
+            let share = (left - near_enough).min(SPEED * TICK.as_secs_f32()) / left;
+            (share > 0.0)
+                .then(|| (id, [0, 1, 2].map(|axis| from[axis] + (to[axis] - from[axis]) * share)))
+        };
+        let moves: Vec<_> = self.roused.iter().chain(unroused).filter_map(step).collect();
+        Ok(host.set_positions(moves)?)
+    }
+
+    fn destination(&self, host: &ZoneHost, id: u64) -> Option<(Point, f32)> {
+        let engagement = host.engagement();
+        let goal = match engagement.state_of(id) {
+            Some(WatcherState::Returning) => engagement.home_of(id),
+            Some(WatcherState::Fighting) => None,
+            _ => self.goals.get(&id).copied(),
+        };
+        goal.map(|goal| (goal, 0.0)).or_else(|| {
+            let approach = host
+                .approach(id, self)
+                .filter(|approach| !self.on_a_ledge.contains(&approach.target))?;
+            Some((host.entity(approach.target)?.position, approach.range * 0.9))
+        })
+    }
+}
+
+pub fn distance(from: Point, to: Point) -> f32 {
+    (0..3).map(|axis| (to[axis] - from[axis]).powi(2)).sum::<f32>().sqrt()
+}

@@ -1,0 +1,69 @@
+//! Who is in combat, and who opened each fight.
+
+use selection_core::{EntityId, internal::time};
+
+use super::{
+    editor::EngagementEditor,
+    event::EngagementEvent,
+    record::{Combat, Urgency},
+    state::Engagement,
+};
+
+impl<Id: EntityId> EngagementEditor<'_, Id> {
+    /// Takes note that the source is in the holder's table.
+    pub(crate) fn note_entry(&mut self, holder: Id, source: Id) {
+        if !self.records.get(&holder).is_some_and(|record| record.has_table) {
+            let owner = self.world.entity(source).and_then(|state| state.owner);
+            let opener =
+                owner.filter(|&owner| self.world.entity(owner).is_some()).unwrap_or(source);
+            self.state.change_credit(holder, |record| {
+                (record.has_table, record.opener) = (true, Some(opener))
+            });
+        }
+        for entity in [holder, source] {
+            match self
+                .state
+                .change(entity, |record| core::mem::replace(&mut record.combat, Combat::In))
+            {
+                Combat::In => continue,
+                Combat::Out => self.state.events.push(EngagementEvent::EnteredCombat(entity)),
+                Combat::LingersUntil(_) => {}
+            }
+            self.state.check_by(entity, Urgency::High, self.next_check_time());
+        }
+    }
+
+    /// Starts the linger of an entity that has no table and is in none.
+    pub(crate) fn review_combat(&mut self, entity: Id) {
+        let Some(record) = self.records.get(&entity).filter(|record| record.combat == Combat::In)
+        else {
+            return;
+        };
+        if self.threat.has_table(entity) {
+            return;
+        }
+        if record.has_table {
+            self.state
+                .change_credit(entity, |record| (record.has_table, record.opener) = (false, None));
+        }
+        if self.threat.is_in_a_table(entity) {
+            return;
+        }
+        match time::after(self.now, self.options().combat_linger) {
+            until if until > self.now => {
+                self.state.change(entity, |record| record.combat = Combat::LingersUntil(until))
+            }
+            _ => self.state.leave_combat(entity),
+        }
+    }
+}
+
+impl<Id: EntityId> Engagement<Id> {
+    pub(crate) fn leave_combat(&mut self, entity: Id) {
+        if self.change(entity, |record| core::mem::replace(&mut record.combat, Combat::Out))
+            != Combat::Out
+        {
+            self.events.push(EngagementEvent::LeftCombat(entity));
+        }
+    }
+}

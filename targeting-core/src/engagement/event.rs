@@ -1,0 +1,98 @@
+//! What engagement reports.
+
+use alloc::vec::Vec;
+
+/// What a watcher is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum WatcherState {
+    /// It looks out for enemies and answers calls, unless it is dead.
+    Idle,
+    /// Its table has entries.
+    Fighting,
+    /// It is on its way home. It takes no threat, notices nobody and answers no call.
+    Returning,
+}
+
+/// Why a watcher's state changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EngagementCause<Id> {
+    /// It noticed this enemy.
+    Noticed(Id),
+    /// This enemy hit it, or entered its table in another way.
+    Provoked(Id),
+    /// It answered this watcher's call for help.
+    Called(Id),
+    /// It followed this member of its pack.
+    Pack(Id),
+    /// The game said so.
+    Told,
+    /// It went past its leash.
+    Leashed,
+    /// It could attack nobody, and was not hit, for too long.
+    GaveUp,
+    /// Its table is empty.
+    NoEnemies,
+    /// It has come home.
+    Home,
+    /// It died.
+    Died,
+    /// It left the world, or is a watcher no longer.
+    Removed,
+}
+
+/// A fight has started or ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EngagementEvent<Id> {
+    /// A watcher is in another state.
+    #[non_exhaustive]
+    StateChanged {
+        /// Which watcher.
+        watcher: Id,
+        /// Its state before.
+        previous: WatcherState,
+        /// Its state now.
+        state: WatcherState,
+        /// Why.
+        cause: EngagementCause<Id>,
+    },
+    /// The entity is in combat.
+    EnteredCombat(Id),
+    /// The entity's linger has ended, or it has died or left the world.
+    LeftCombat(Id),
+    /// Events went unread for too long, and were discarded here.
+    #[non_exhaustive]
+    Lost {
+        /// How many.
+        count: u64,
+    },
+}
+
+/// Who fought an entity that has died. Whoever has left the world since is no longer in it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct KillCredit<Id> {
+    /// The first to enter its table, or that one's owner.
+    pub opener: Option<Id>,
+    /// Its table as it died, highest first.
+    pub table: Vec<(Id, f64)>,
+}
+
+impl<Id> KillCredit<Id> {
+    /// A credit for a mock to return.
+    pub fn new(opener: Option<Id>, table: Vec<(Id, f64)>) -> Self {
+        Self { opener, table }
+    }
+}
+
+/// How much engagement did in one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EngagementReport {
+    /// How many entities were checked.
+    pub checks: usize,
+    /// Whether more were due than `max_checks_per_tick`. Notices, leashes and drops are then late.
+    pub over_budget: bool,
+}

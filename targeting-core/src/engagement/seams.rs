@@ -1,0 +1,143 @@
+//! What engagement asks of threat and of the game.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use selection_core::{EntityId, Game, LineOfSight, Pair, internal::Referee};
+
+/// The threat tables as engagement uses them. A host supplies its own.
+pub trait ThreatLink<Id: EntityId> {
+    /// Keeps the source in the holder's table however low its threat, and enters it with none if it is
+    /// new. Says whether it is in the table now.
+    fn engage(&mut self, holder: Id, source: Id) -> bool;
+
+    /// Removes the source from the holder's table.
+    fn drop_source(&mut self, holder: Id, source: Id);
+
+    /// The holder's sources with their threat, highest first.
+    fn table(&self, holder: Id) -> Vec<(Id, f64)>;
+
+    /// Those that have the source in their table, in a fixed order.
+    fn holders_of(&self, source: Id) -> Vec<Id>;
+
+    /// Whom the holder attends to.
+    fn target(&self, holder: Id) -> Option<Id>;
+
+    /// Empties the holder's table.
+    fn clear(&mut self, holder: Id) {
+        for (source, _) in self.table(holder) {
+            self.drop_source(holder, source);
+        }
+    }
+
+    /// Whether the source is in the holder's table.
+    fn contains(&self, holder: Id, source: Id) -> bool {
+        self.table(holder).iter().any(|(other, _)| *other == source)
+    }
+
+    /// Whether the holder's table has entries.
+    fn has_table(&self, holder: Id) -> bool {
+        !self.table(holder).is_empty()
+    }
+
+    /// Whether the source is in any table.
+    fn is_in_a_table(&self, source: Id) -> bool {
+        !self.holders_of(source).is_empty()
+    }
+
+    /// Whether the watcher could attack someone from where it stands. It is asked before one gives up.
+    fn can_attack(&self, watcher: Id) -> bool {
+        let _ = watcher;
+        false
+    }
+}
+
+/// Shrinks a watcher's notice radius, for levels and stealth. A closure `|game, pair, radius| -> f32` is one.
+///
+/// ```
+/// use targeting_core::{EngagementSeams, Pair};
+///
+/// let rogue = 7;
+/// let stealth = |_: &(), pair: &Pair<u64>, radius: f32| if pair.target == rogue { 2.0 } else { radius };
+/// let seams = EngagementSeams::<u64>::new().with_notice_radius(&stealth);
+/// ```
+pub trait NoticeRadius<Id, G: Game = ()> {
+    /// How near the pair's target must be for its source to notice. More than `radius` counts as
+    /// `radius`, and NaN as never.
+    fn notice_radius(&self, game: &G::State<'_, '_>, pair: &Pair<Id>, radius: f32) -> f32;
+}
+
+impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>, f32) -> f32> NoticeRadius<Id, G> for F {
+    fn notice_radius(&self, game: &G::State<'_, '_>, pair: &Pair<Id>, radius: f32) -> f32 {
+        self(game, pair, radius)
+    }
+}
+
+/// Says who answers a call for help, beside the caller's team. A closure `|game, pair| -> bool` is one.
+///
+/// ```
+/// use targeting_core::{EngagementSeams, Pair, Team};
+///
+/// let guards = |_: &(), pair: &Pair<u64>| pair.source_state.team == Some(Team(9));
+/// let seams = EngagementSeams::<u64>::new().with_answers_call(&guards);
+/// ```
+pub trait AnswersCall<Id, G: Game = ()> {
+    /// Whether the pair's source comes to the aid of its target.
+    fn answers_call(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool;
+}
+
+impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> AnswersCall<Id, G> for F {
+    fn answers_call(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool {
+        self(game, pair)
+    }
+}
+
+/// The seams that watchers borrow to notice enemies and hear calls.
+#[must_use]
+pub struct EngagementSeams<'a, Id, G: Game = ()> {
+    pub(crate) referee: Referee<'a, Id, G>,
+    pub(crate) line_of_sight: &'a dyn LineOfSight<Id, G>,
+    pub(crate) notice_radius: Option<&'a dyn NoticeRadius<Id, G>>,
+    pub(crate) answers_call: Option<&'a dyn AnswersCall<Id, G>>,
+}
+
+impl<'a, Id, G: Game> EngagementSeams<'a, Id, G> {
+    /// No walls or fog, and a hostility in which players and what they own face everyone else.
+    pub fn new() -> Self {
+        Self {
+            referee: Referee::DEFAULT,
+            line_of_sight: &(),
+            notice_radius: None,
+            answers_call: None,
+        }
+    }
+
+    selection_core::referee_setters!('a);
+
+    /// What blocks sight.
+    pub fn with_line_of_sight(self, line_of_sight: &'a dyn LineOfSight<Id, G>) -> Self {
+        Self { line_of_sight, ..self }
+    }
+
+    /// What shrinks a notice radius.
+    pub fn with_notice_radius(self, seam: &'a dyn NoticeRadius<Id, G>) -> Self {
+        Self { notice_radius: Some(seam), ..self }
+    }
+
+    /// Who else answers a call.
+    pub fn with_answers_call(self, seam: &'a dyn AnswersCall<Id, G>) -> Self {
+        Self { answers_call: Some(seam), ..self }
+    }
+}
+
+impl<Id, G: Game> Default for EngagementSeams<'_, Id, G> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<Id, G: Game> fmt::Debug for EngagementSeams<'_, Id, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("EngagementSeams").finish_non_exhaustive()
+    }
+}

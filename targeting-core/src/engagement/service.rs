@@ -1,0 +1,182 @@
+//! The trait that game code depends on, and can mock.
+
+use alloc::vec::Vec;
+
+use selection_core::{EntityId, Metric, Point, Region, internal::Placed};
+
+use super::{
+    editor::EngagementEditor,
+    error::EngagementError,
+    event::{EngagementCause, KillCredit, WatcherState},
+    record::{Phase, Place, Watcher},
+};
+
+/// The everyday operations on watchers.
+pub trait EngagementService<Id> {
+    /// Gives an entity the default profile. It stays a watcher through a death.
+    fn watch(&mut self, entity: Id) -> Result<(), EngagementError<Id>>;
+
+    /// Gives an entity one of the named profiles. A fight that it is in goes on.
+    fn watch_as(&mut self, entity: Id, profile: &str) -> Result<(), EngagementError<Id>>;
+
+    /// Takes away an entity's profile, home and pack, and says whether it was a watcher. Its fight ends.
+    fn unwatch(&mut self, entity: Id) -> bool;
+
+    /// Sets a watcher and its pack on an enemy, with no threat and no call for help. Says whether the
+    /// enemy is in its table, which it is not if either is returning or they are in different zones.
+    fn engage(&mut self, watcher: Id, enemy: Id) -> Result<bool, EngagementError<Id>>;
+
+    /// Makes a watcher and its pack give up and return, and says whether it was fighting.
+    fn send_home(&mut self, watcher: Id) -> bool;
+
+    /// Counts a watcher as home wherever it stands, and says whether it was returning.
+    fn report_home(&mut self, watcher: Id) -> bool;
+
+    /// Sets where a watcher returns to, from this fight on. With `None`, each later fight starts its own.
+    fn set_home(&mut self, watcher: Id, home: Option<Point>) -> Result<(), EngagementError<Id>>;
+
+    /// Makes a pack of watchers in one zone. They leave any other, and join a member that is fighting.
+    fn link_pack(&mut self, members: &[Id]) -> Result<(), EngagementError<Id>>;
+
+    /// Takes a watcher out of its pack, and says whether it had one.
+    fn leave_pack(&mut self, watcher: Id) -> bool;
+
+    /// What the entity is doing, if it is a watcher.
+    fn state_of(&self, entity: Id) -> Option<WatcherState>;
+
+    /// Where the watcher returns to. An idle one has a home only if the game has set one.
+    fn home_of(&self, watcher: Id) -> Option<Point>;
+
+    /// Whether the entity has a table or is in one, or was within `combat_linger_seconds`.
+    fn is_in_combat(&self, entity: Id) -> bool;
+
+    /// Who fought an entity that died in a fight.
+    fn kill_credit(&self, entity: Id) -> Option<KillCredit<Id>>;
+}
+
+impl<Id: EntityId> EngagementEditor<'_, Id> {
+    fn watch_with(&mut self, entity: Id, profile: usize) -> Result<(), EngagementError<Id>> {
+        self.living(entity).ok_or(EngagementError::NotAlive(entity))?;
+        self.give_profile(entity, profile);
+        self.report_move(entity);
+        Ok(())
+    }
+
+    /// Dead or alive.
+    fn placed_watcher(&self, entity: Id) -> Result<Placed<Id>, EngagementError<Id>> {
+        let placed = Placed::find(self.world, entity).ok_or(EngagementError::NotAlive(entity))?;
+        self.watcher(entity).map(|_| placed).ok_or(EngagementError::NotWatching(entity))
+    }
+}
+
+impl<Id: EntityId> EngagementService<Id> for EngagementEditor<'_, Id> {
+    fn watch(&mut self, entity: Id) -> Result<(), EngagementError<Id>> {
+        self.watch_with(entity, 0)
+    }
+
+    fn watch_as(&mut self, entity: Id, profile: &str) -> Result<(), EngagementError<Id>> {
+        let found = self.rules.find(Some(profile));
+        self.watch_with(
+            entity,
+            found.ok_or_else(|| EngagementError::UnknownProfile(profile.into()))?,
+        )
+    }
+
+    fn unwatch(&mut self, entity: Id) -> bool {
+        if self.watcher(entity).is_none() {
+            return false;
+        }
+        self.enter(entity, Phase::Idle, EngagementCause::Removed);
+        self.state.leave_pack(entity);
+        self.state.change(entity, |record| record.watcher = None);
+        // Its entries are engaged, and nothing would end them any more.
+        self.threat.clear(entity);
+        self.review_combat(entity);
+        true
+    }
+
+    fn engage(&mut self, watcher: Id, enemy: Id) -> Result<bool, EngagementError<Id>> {
+        self.placed_watcher(watcher)?;
+        if let Some(dead) = [watcher, enemy].into_iter().find(|&id| self.living(id).is_none()) {
+            return Err(EngagementError::NotAlive(dead));
+        }
+        if watcher == enemy {
+            return Err(EngagementError::OwnEnemy(watcher));
+        }
+        Ok(self.take_on(watcher, enemy, EngagementCause::Told))
+    }
+
+    fn send_home(&mut self, watcher: Id) -> bool {
+        let is_fighting = self.fight(watcher).is_some();
+        if is_fighting {
+            self.go_home(watcher, EngagementCause::Told);
+        }
+        is_fighting
+    }
+
+    fn report_home(&mut self, watcher: Id) -> bool {
+        let is_returning = self.state.state_of(watcher) == Some(WatcherState::Returning);
+        if is_returning {
+            self.come_home(watcher, EngagementCause::Told);
+        }
+        is_returning
+    }
+
+    fn set_home(&mut self, watcher: Id, home: Option<Point>) -> Result<(), EngagementError<Id>> {
+        let zone = self.placed_watcher(watcher)?.state.zone;
+        Region::sphere(home.unwrap_or_default(), 0.0, Metric::default())
+            .map_err(EngagementError::Home)?;
+        let new = home.map(|home| Place::new(zone, home));
+        self.state.change(watcher, |record| {
+            let Some(Watcher { phase, post, .. }) = &mut record.watcher else { return };
+            *post = new;
+            match (phase, new) {
+                (Phase::Fighting(fight), Some(new)) => (fight.home, fight.anchor) = (new, new),
+                (Phase::Returning { home }, Some(new)) => *home = new,
+                _ => {}
+            }
+        });
+        Ok(())
+    }
+
+    fn link_pack(&mut self, members: &[Id]) -> Result<(), EngagementError<Id>> {
+        let placed = members
+            .iter()
+            .map(|&member| self.placed_watcher(member))
+            .collect::<Result<Vec<_>, _>>()?;
+        if let Some(stray) = placed.iter().find(|member| member.state.zone != placed[0].state.zone)
+        {
+            return Err(EngagementError::PackAcrossZones(placed[0].id, stray.id));
+        }
+        let mut members = members.to_vec();
+        members.sort_unstable();
+        members.dedup();
+        members.iter().for_each(|&member| _ = self.state.leave_pack(member));
+        self.state.form_pack(&members);
+        if members.iter().any(|&member| self.fight(member).is_some()) {
+            members.retain(|&member| self.state.state_of(member) == Some(WatcherState::Idle));
+            members.into_iter().for_each(|member| _ = self.rejoin_pack(member));
+        }
+        Ok(())
+    }
+
+    fn leave_pack(&mut self, watcher: Id) -> bool {
+        self.state.leave_pack(watcher)
+    }
+
+    fn state_of(&self, entity: Id) -> Option<WatcherState> {
+        self.state.state_of(entity)
+    }
+
+    fn home_of(&self, watcher: Id) -> Option<Point> {
+        self.state.home_of(watcher)
+    }
+
+    fn is_in_combat(&self, entity: Id) -> bool {
+        self.state.is_in_combat(entity)
+    }
+
+    fn kill_credit(&self, entity: Id) -> Option<KillCredit<Id>> {
+        self.state.kill_credit(entity)
+    }
+}

@@ -1,0 +1,32 @@
+//! A record of who has entered or left a table, from which a host starts and ends fights.
+
+use alloc::vec::Vec;
+
+use crate::{id::EntityId, tables::ThreatTables};
+
+#[doc(hidden)] // For targeting-hosting.
+impl<Id: EntityId> ThreatTables<Id> {
+    /// Starts the journal with these lines, in place of any other.
+    pub fn keep_journal(&mut self, lines: Vec<(Id, Id)>) {
+        self.holders.journal = Some(lines);
+    }
+
+    #[inline]
+    pub fn keeps_journal(&self) -> bool {
+        self.holders.journal.is_some()
+    }
+
+    /// Each holder with a source that has entered or left its table, oldest first.
+    #[inline]
+    pub fn journal(&self) -> &[(Id, Id)] {
+        self.holders.journal.as_deref().unwrap_or(&[])
+    }
+
+    pub fn take_journal(&mut self) -> Vec<(Id, Id)> {
+        self.holders.journal.as_mut().map(core::mem::take).unwrap_or_default()
+    }
+
+    pub fn is_in_a_table(&self, source: Id) -> bool {
+        self.holders.any(source, |&holder| self.contains(holder, source))
+    }
+}

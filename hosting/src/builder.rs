@@ -307,7 +307,8 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
         let targeting = pieces.attackers.options();
         seams.exclude_non_combatants = targeting.exclude_non_combatants();
         seams.interest = interest.unwrap_or_else(|| Box::new(RadiusInterest::new(&world)));
-        if let Some((stat, stats)) = targeting.cooldown_stat_id().zip(stats) {
+        seams.stats = stats.map(Arc::from);
+        if let Some((stat, stats)) = targeting.cooldown_stat_id().zip(seams.stats.clone()) {
             let cadence = mem::replace(&mut seams.cadence, Box::new(()));
             seams.cadence = Box::new(CooldownStat { stat, stats, cadence });
         }
@@ -360,6 +361,9 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
         }
         if pieces.attackers.options().cooldown_stat_id().is_some() && self.stats.is_none() {
             return missing("targeting.cooldown_stat_id", "stats");
+        }
+        if let (Some(ability), None) = (pieces.abilities.ability_with_stat(), &self.stats) {
+            return missing(&format!("abilities.definitions.{ability}.cooldown_stat_id"), "stats");
         }
         match pieces.abilities.policy_with_checks() {
             Some(policy) if self.seams.check.is_none() => {

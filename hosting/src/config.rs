@@ -86,6 +86,9 @@ pub struct WorldOptions {
     /// Whether weapons, selection, interest, melee and ability ranges ignore the up axis.
     #[cfg_attr(feature = "serde", serde(alias = "Planar"))]
     planar: bool,
+    /// Whether `planar` applies to queries too.
+    #[cfg_attr(feature = "serde", serde(alias = "PlanarQueries"))]
+    planar_queries: bool,
     /// How far an entity sees, unless the game has its own [`Interest`](crate::Interest).
     #[cfg_attr(feature = "serde", serde(alias = "InterestRadius"))]
     interest_radius: f32,
@@ -99,6 +102,7 @@ impl Default for WorldOptions {
         Self {
             up_axis: Axis::default(),
             planar: false,
+            planar_queries: false,
             interest_radius: 100.0,
             id: WorldId::default(),
         }

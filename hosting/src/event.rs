@@ -1,5 +1,6 @@
 //! What a host reports.
 
+use selection_core::CastEvent;
 use targeting_core::{AttackEvent, EngagementEvent, SelectionEvent};
 use threat_core::ThreatEvent;
 
@@ -27,4 +28,6 @@ pub enum HostEvent<Id> {
     },
     /// From engagement.
     Engagement(EngagementEvent<Id>),
+    /// From abilities that have a cast time, and from all under `instant_events`.
+    Cast(CastEvent<Id>),
 }

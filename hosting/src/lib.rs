@@ -21,6 +21,7 @@ mod interest;
 mod lifecycle;
 #[cfg(feature = "mockall")]
 pub mod mock;
+mod moves;
 mod pieces;
 pub mod prelude;
 mod providers;
@@ -58,17 +59,17 @@ pub use saving::{
     handoff::{DroppedReference, Export, ReferenceKind},
 };
 pub use selection_core::{
-    Abilities, Ability, AbilityCheck, AbilityEffect, AbilityOptionError, AbilityOptions,
-    AbilityPolicy, AbilitySeams, AbilityService, AbilitySnapshot, AbilityStore, Activation,
-    ActivationError, ActivationResult, Actor, Affinity, AllianceError, Alliances, Axis, Candidate,
-    Candidates, Cast, Caster, Charge, CheckCall, Diagnostics, EntityId, EntityState, EntityVisitor,
-    Filter, Found, Game, GeometryError, IndexError, Kind, Layers, Life, LineOfSight, LinearScan,
-    Lookup, MAX_COORDINATE, Measure, Metric, Miss, Nonconformance, OptionError, Pair, Payment,
-    Placement, Plain, PlayerHostility, Point, ProviderAnswer, ProviderCall, ProviderQuery,
-    Providers, Query, QueryError, QueryService, Region, Relation, Requirement, Search,
-    SearchVisitor, Shortlist, Side, SnapshotError, SpatialIndex, Subject, TargetHostility,
-    TargetProvider, Team, TeamHostility, Teams, Ticket, Visibility, World, WorldCaster, WorldId,
-    Zone, check_conformance, intercept,
+    Abilities, Ability, AbilityCheck, AbilityEffect, AbilityId, AbilityOptionError, AbilityOptions,
+    AbilityPolicy, AbilityRefusal, AbilitySeams, AbilityService, AbilitySnapshot, AbilityStore,
+    Activation, ActivationError, ActivationResult, Actor, Affinity, AllianceError, Alliances, Axis,
+    Candidate, Candidates, Cast, CastEvent, Caster, Charge, CheckCall, Diagnostics, EntityId,
+    EntityState, EntityVisitor, Filter, Found, Game, GeometryError, IndexError, Kind, Layers, Life,
+    LineOfSight, LinearScan, Lookup, MAX_COORDINATE, Measure, Metric, Miss, Nonconformance,
+    OptionError, Pair, Payment, Placement, Plain, PlayerHostility, Point, ProviderAnswer,
+    ProviderCall, ProviderQuery, Providers, Query, QueryError, QueryService, Region, Relation,
+    Requirement, Search, SearchVisitor, Shortlist, Side, SnapshotError, SpatialIndex, Subject,
+    TargetHostility, TargetProvider, Team, TeamHostility, Teams, Ticket, Visibility, World,
+    WorldCaster, WorldId, Zone, check_conformance, intercept, xy, xz,
 };
 pub use shared::{SharedError, SharedHost};
 pub use simulation::Simulation;

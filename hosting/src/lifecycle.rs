@@ -76,6 +76,7 @@ impl<Id: EntityId> Simulation<Id> {
         self.threat_mut().remove(id);
         self.pieces.selections.kill(id);
         self.pieces.attackers.kill(id);
+        self.change_abilities(|abilities| abilities.kill(id));
     }
 
     fn on_departure(&mut self, id: Id) {
@@ -86,7 +87,7 @@ impl<Id: EntityId> Simulation<Id> {
         self.pieces.attackers.remove(id);
         self.store.remove(&id);
         if self.capabilities.has(Piece::Abilities) {
-            self.pieces.abilities.remove(id);
+            self.change_abilities(|abilities| abilities.remove(id));
             self.inbox.queue.lock().remove(id);
         }
     }

@@ -41,7 +41,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         }
         let hasher = BuildHasherDefault::<DefaultHasher>::default();
         let host = std::ptr::from_ref(self).addr();
-        let call = match *query.source() {
+        let call = match *query.source().ok_or(QueryError::NeedsSource)? {
             Subject::Entity(id) => hasher.hash_one((host, name, id)),
             Subject::Actor(actor) => hasher.hash_one((host, actor, name)),
         };

@@ -1,5 +1,7 @@
 //! The game's seams, boxed, and how they are lent to the cores for one call.
 
+use std::sync::Arc;
+
 use selection_core::{
     AbilityCheck, AbilityEffect, AbilityStore, Alliances, EntityId, Game, LineOfSight, Providers,
     Visibility,
@@ -11,7 +13,7 @@ use targeting_core::{
     TargetSelector,
 };
 
-use crate::{bridges::hostility::BoxedHostility, simulation::Simulation};
+use crate::{bridges::hostility::BoxedHostility, simulation::Simulation, stats::Stats};
 
 pub(crate) type BoxedAction<Id, G> = Box<dyn AttackAction<Id, G, Simulation<Id>> + Send + Sync>;
 
@@ -33,6 +35,8 @@ pub(crate) struct Seams<Id, G: Game> {
     pub(crate) policy: Box<dyn TargetPolicy<Id, G> + Send + Sync>,
     pub(crate) providers: Providers<Id, G>,
     pub(crate) check: Option<Box<dyn AbilityCheck<Id, G> + Send + Sync>>,
+    /// The weapons' cadence may hold them too.
+    pub(crate) stats: Option<Arc<dyn Stats<Id, G> + Send + Sync>>,
     /// `None` for the built-in store.
     pub(crate) store: Option<Box<dyn AbilityStore<Id, G> + Send + Sync>>,
     pub(crate) effect: Box<dyn AbilityEffect<Id, G, Simulation<Id>> + Send + Sync>,
@@ -57,6 +61,7 @@ impl<Id: EntityId, G: Game> Seams<Id, G> {
             policy: Box::new(()),
             providers: Providers::new(),
             check: None,
+            stats: None,
             store: None,
             effect: Box::new(()),
         }

@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, convert::Infallible, fmt, sync::Arc, time::Duration};
 
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 use selection_core::{
     AbilityService, Activation, ActivationError, ActivationResult, Candidates, EntityId, Game,
     ProviderQuery, Query, QueryError, QueryService, Ticket,
@@ -37,12 +37,15 @@ pub enum SharedError<E = Infallible> {
 pub struct SharedHost<Id, G: Game = ()> {
     host: Arc<RwLock<Host<Id, G>>>,
     inbox: Arc<Inbox<Id>>,
+    /// Every writer takes this first. Whoever holds it knows that only readers are in its way.
+    writing: Arc<Mutex<()>>,
 }
 
 impl<Id: EntityId, G: Game> SharedHost<Id, G> {
     /// Shares a host.
     pub fn new(host: Host<Id, G>) -> Self {
-        Self { inbox: Arc::clone(&host.sim.inbox), host: Arc::new(RwLock::new(host)) }
+        let inbox = Arc::clone(&host.sim.inbox);
+        Self { host: Arc::new(RwLock::new(host)), inbox, writing: Arc::default() }
     }
 
     /// Runs a [tick](Host::tick), once the calls that are under way have ended.
@@ -58,6 +61,7 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
     /// this host's queue: to load another state, [restore](Host::restore) it.
     pub fn write<R>(&self, work: impl FnOnce(&mut Host<Id, G>) -> R) -> Result<R, SharedError> {
         let _inside = Inside::enter(self.address())?;
+        let _writing = self.writing.lock();
         Ok(work(&mut self.host.write()))
     }
 
@@ -89,14 +93,16 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
         self.try_read(|host| host.can_activate(activation, game))
     }
 
-    /// Activates at once. During a tick it is `Busy`.
+    /// Activates once the reads that are under way have ended, and ahead of later ones. During a tick it is `Busy`.
     pub fn activate(
         &self,
         activation: &Activation<Id>,
         game: &mut G::State<'_, '_>,
     ) -> Result<(), SharedError<ActivationError<Id>>> {
         let _inside = Inside::enter(self.address())?;
-        let mut host = self.unless_ticking(|| self.host.try_write_for(PATIENCE))?;
+        let _writing = self.unless_ticking(|| self.writing.try_lock_for(PATIENCE))?;
+        // No tick can begin now, so this can wait without a timeout, which would let new readers pass.
+        let mut host = self.host.write();
         host.abilities_mut(game).activate(activation).map_err(SharedError::Refused)
     }
 
@@ -143,7 +149,11 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
 
 impl<Id, G: Game> Clone for SharedHost<Id, G> {
     fn clone(&self) -> Self {
-        Self { host: Arc::clone(&self.host), inbox: Arc::clone(&self.inbox) }
+        Self {
+            host: Arc::clone(&self.host),
+            inbox: Arc::clone(&self.inbox),
+            writing: Arc::clone(&self.writing),
+        }
     }
 }
 

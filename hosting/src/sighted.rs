@@ -59,6 +59,10 @@ impl<Id: EntityId, G: Game> World<Id> for Sighted<'_, '_, '_, Id, G> {
         self.world.is_planar()
     }
 
+    fn has_planar_queries(&self) -> bool {
+        self.world.has_planar_queries()
+    }
+
     fn actor_of(&self, id: Id) -> Option<Actor> {
         self.world.actor_of(id)
     }

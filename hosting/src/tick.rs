@@ -17,8 +17,8 @@ use crate::{bridges::weapons::WeaponBridges, capabilities::Piece, host::Host, pi
 
 impl<Id: EntityId, G: Game> Host<Id, G> {
     /// Lets `dt` pass. In order: the index is tidied, changes of zone and side are settled,
-    /// threat advances, watchers and selections are checked,
-    /// queued abilities run, and due weapons fire. Read the [events](crate::Simulation::poll_event) afterwards.
+    /// threat advances, watchers and selections are checked, due casts finish, queued abilities run,
+    /// and due weapons fire. Read the [events](crate::Simulation::poll_event) afterwards.
     ///
     /// # Panics
     ///
@@ -59,6 +59,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
             self.sim.pieces.abilities.advance(dt);
             // Whatever is queued from now on waits for the next tick.
             let waiting = self.sim.inbox.queue.lock().waiting();
+            panics.retry(|| self.abilities_mut(game).finish_casts());
             for _ in 0..waiting {
                 panics.catch(|| self.abilities_mut(game).run_next());
             }

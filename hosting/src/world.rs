@@ -250,6 +250,10 @@ impl<Id: EntityId> World<Id> for HostWorld<Id> {
         self.options.planar()
     }
 
+    fn has_planar_queries(&self) -> bool {
+        self.options.planar_queries()
+    }
+
     #[inline]
     fn is_hidden(&self, entity: Id, observer: Id) -> bool {
         self.hidden_from.contains(entity, observer)

@@ -25,7 +25,9 @@ pub use ability::{
     activation::{Activation, ActivationError, ActivationResult, Payment, Ticket},
     caster::{AbilityService, Caster},
     definition::{Ability, AbilityPolicy, Affinity, Requirement},
+    event::{AbilityId, CastEvent},
     options::{AbilityOptionError, AbilityOptions},
+    refusal::AbilityRefusal,
     seams::{AbilityCheck, AbilityEffect, AbilityStore, Cast, Charge, CheckCall, Lookup},
     snapshot::AbilitySnapshot,
     standalone::{Abilities, AbilitySeams, WorldCaster},
@@ -47,7 +49,7 @@ pub use query::{
 pub use sight::{LineOfSight, Visibility};
 pub use space::{
     conformance::{Nonconformance, check_conformance},
-    geometry::{Axis, GeometryError, MAX_COORDINATE, Metric, Point},
+    geometry::{Axis, GeometryError, MAX_COORDINATE, Metric, Point, xy, xz},
     index::{IndexError, SpatialIndex},
     region::{Measure, Miss, Region},
     scan::LinearScan,
@@ -60,10 +62,7 @@ pub use world::{EntityVisitor, World};
 #[doc(hidden)]
 pub mod ability_parts {
     pub use crate::ability::{
-        caster::Stage,
-        judge::{Attempt, Judge},
-        queue::ActivationQueue,
-        registry::AbilityRegistry,
+        caster::Stage, judge::Judge, queue::ActivationQueue, registry::AbilityRegistry,
         snapshot::SavedCooldown,
     };
 }

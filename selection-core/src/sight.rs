@@ -5,6 +5,9 @@ use crate::{entity::Pair, game::Game};
 /// The game's ray casts. A closure `|game, pair| -> bool` is one, and with `()` nothing is in the way.
 ///
 /// It is asked last, and about the best candidate first, since it is usually the dearest check.
+///
+/// For an ability that is aimed at a point, the pair's target is the source itself, with the point as
+/// its position.
 pub trait LineOfSight<Id, G: Game = ()> {
     /// Whether nothing stands between the pair's source and its target.
     fn is_clear(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool;

@@ -48,6 +48,11 @@ pub trait World<Id: EntityId> {
         false
     }
 
+    /// Whether queries ignore the up axis too, if the world [is planar](Self::is_planar).
+    fn has_planar_queries(&self) -> bool {
+        false
+    }
+
     /// Whether `observer` can neither select nor attack `entity`, wherever it is.
     fn is_hidden(&self, entity: Id, observer: Id) -> bool {
         let _ = (entity, observer);

@@ -21,7 +21,7 @@ pub use index::RstarIndex;
 pub use selection_core::{
     Axis, EntityId, EntityState, Filter, Found, GeometryError, IndexError, Kind, Layers, Life,
     Metric, Placement, Point, Region, Search, SearchVisitor, Shortlist, Side, SpatialIndex, Team,
-    Teams, Zone,
+    Teams, Zone, xy, xz,
 };
 #[doc(hidden)] // For targeting-hosting.
 pub use store::BlockStore;

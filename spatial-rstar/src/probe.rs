@@ -75,8 +75,8 @@ impl Probe for Sphere {
     }
 }
 
-/// Measures as if each body were the block's largest. A body can reach into a cone from any side, so
-/// that is left to the exact test.
+/// Measures as if each body were the block's largest. A body can reach into a cone or a box from any
+/// side, so that is left to the exact test.
 pub(crate) struct Bodies(pub(crate) Sphere);
 
 impl Probe for Bodies {
@@ -135,6 +135,50 @@ impl Probe for Cone {
     fn to_entities(&self, positions: &Quad, _: f32) -> f32x4 {
         let offsets = self.sphere.offsets(positions);
         self.unless_outside(dot(offsets, self.axis), dot(offsets, offsets))
+    }
+}
+
+/// Measures to the centres that are in an oriented box.
+pub(crate) struct OrientedBox {
+    sphere: Sphere,
+    /// Each of the box's axes, with a little more than its half extent.
+    slabs: [([f32x4; 3], f32x4); 3],
+}
+
+impl OrientedBox {
+    pub(crate) fn new(sphere: Sphere, axes: [(Point, f32); 3], radius: f32) -> Self {
+        // Rounding grows with the distance from the centre, even across a thin box.
+        let margin = radius * (SLACK - 1.0) + MIN_SQUARE;
+        Self { sphere, slabs: axes.map(|(axis, half)| (spread(axis), f32x4::splat(half + margin))) }
+    }
+
+    /// Huge wherever all that is between two offsets lies beyond one face of the box, and otherwise 0.
+    #[inline(always)]
+    fn penalty(&self, lower: [f32x4; 3], upper: [f32x4; 3]) -> f32x4 {
+        let mut outside = f32x4::ZERO;
+        for &(direction, half) in &self.slabs {
+            let [mut least, mut most] = [f32x4::ZERO; 2];
+            for axis in 0..3 {
+                let (low, high) = (lower[axis] * direction[axis], upper[axis] * direction[axis]);
+                (least, most) = (least + low.fast_min(high), most + low.fast_max(high));
+            }
+            outside = outside | least.simd_gt(half) | most.simd_lt(-half);
+        }
+        outside & f32x4::splat(2.0 * MAX_SQUARE)
+    }
+}
+
+impl Probe for OrientedBox {
+    #[inline(always)]
+    fn to_boxes(&self, lower: &Quad, upper: &Quad) -> f32x4 {
+        self.sphere.to_boxes(lower, upper)
+            + self.penalty(self.sphere.offsets(lower), self.sphere.offsets(upper))
+    }
+
+    #[inline(always)]
+    fn to_entities(&self, positions: &Quad, _: f32) -> f32x4 {
+        let offsets = self.sphere.offsets(positions);
+        dot(offsets, offsets) + self.penalty(offsets, offsets)
     }
 }
 

@@ -7,7 +7,7 @@ use crate::{
     block::{Block, Member},
     group::Class,
     lanes,
-    probe::{Bodies, Cone, Exact, Probe, Sphere, square_bound},
+    probe::{Bodies, Cone, Exact, OrientedBox, Probe, Sphere, square_bound},
     store::BlockStore,
     tree::BlockVisitor,
 };
@@ -39,7 +39,10 @@ impl<'a, Id: EntityId, V: SearchVisitor<Id> + ?Sized> Walk<'a, Id, V> {
         match region.as_cone() {
             _ if region.metric().count_body_radius() => walk.groups(&Bodies(sphere), nearest_first),
             Some(cone) => walk.groups(&Cone::new(sphere, cone), nearest_first),
-            None => walk.groups(&sphere, nearest_first),
+            None => match region.as_box() {
+                Some(axes) => walk.groups(&OrientedBox::new(sphere, axes, radius), nearest_first),
+                None => walk.groups(&sphere, nearest_first),
+            },
         }
     }
 

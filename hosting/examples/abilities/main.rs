@@ -1,10 +1,11 @@
-//! Five abilities from a TOML file, each aimed by another kind of query, with every refusal's reason.
+//! Abilities from a TOML file, aimed by queries or at a point, with every refusal's reason.
 
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use targeting_hosting::{
-    ActivationError, Actor, Cast, Payment, Query, Subject, THREAT_PROVIDER, Teams, prelude::*,
+    ActivationError, Actor, Cast, CastEvent, Payment, Query, Subject, THREAT_PROVIDER, Teams,
+    prelude::*, xy,
 };
 
 /// Any `Copy + Ord + Hash + Debug` type will do as an id.
@@ -64,7 +65,59 @@ fn main() -> Result<()> {
     println!("Now enraged, it queues the spell for the next tick");
     host.queue_activation(&Activation::new("doom", Lich).on(victim))?;
     host.tick(Duration::from_millis(50), &mut ());
-    Ok(host.poll_result().context("each queued activation has a result")?.outcome?)
+    host.poll_result().context("each queued activation has a result")?.outcome?;
+
+    cast_frost(&mut host)?;
+    heal_the_most_hurt(&mut host)
+}
+
+fn cast_frost(host: &mut Host<Unit>) -> Result<()> {
+    host.set_attribute(Mage, "mana", 100.0)?;
+    println!("A blizzard at a point catches the lich, who stands beyond the mage's range");
+    host.set_position(Lich, xy([33.0, 0.0]))?;
+    host.abilities_mut(&mut ()).activate(&Activation::new("blizzard", Mage).at(xy([29.0, 0.0])))?;
+
+    println!("A frostbolt must wait for the global cooldown");
+    cast(host, Activation::new("frostbolt", Mage).on(Ogre));
+    pass(host, host.shared_cooldown_left(Mage, "global"));
+    cast(host, Activation::new("frostbolt", Mage).on(Ogre));
+    pass(host, Duration::from_secs(1));
+
+    println!("The ogre walks away before it finishes, so only the blizzard is paid for");
+    host.set_position(Ogre, xy([45.0, 0.0]))?;
+    pass(host, Duration::from_secs(1));
+    report_mana(host);
+    Ok(())
+}
+
+fn heal_the_most_hurt(host: &mut Host<Unit>) -> Result<()> {
+    println!("A chain heal goes to the most hurt first, though the mage is nearer");
+    host.set_attribute(Knight, "health", 10.0)?;
+    host.set_attribute(Mage, "health", 55.0)?;
+    let chain = Query::chain(Cleric, xy([-3.0, 4.0]), 15.0).with_teams(Teams::Only(HEROES));
+    let wounded = chain.run_scored(host.world(), |_, ally| {
+        let missing = 100.0 - host.attribute(ally.id, "health")?;
+        (missing > 0.0).then_some(missing)
+    })?;
+    let (heal, targets) = (Activation::new("chain_heal", Cleric), Vec::from_iter(wounded.ids()));
+    let outcomes = host.abilities_mut(&mut ()).activate_each(&heal, &targets, Payment::Once);
+    Ok(outcomes.into_iter().collect::<Result<(), _>>()?)
+}
+
+/// Ticks, and tells of the casts that have started or failed.
+fn pass(host: &mut Host<Unit>, time: Duration) {
+    host.tick(time, &mut ());
+    while let Some(event) = host.poll_event() {
+        match event {
+            HostEvent::Cast(CastEvent::Started { source, ability, .. }) => {
+                println!("  {source:?} starts a {}", host.ability_name(ability).unwrap_or("spell"));
+            }
+            HostEvent::Cast(CastEvent::Failed { source, reason, .. }) => {
+                println!("  {source:?}'s cast fails: {reason}");
+            }
+            _ => {}
+        }
+    }
 }
 
 fn populate(host: &mut Host<Unit>) -> Result<()> {
@@ -114,8 +167,12 @@ fn cast_on_each(
         .into_iter()
         .zip(outcomes)
         .for_each(|(target, outcome)| report(ability, target, outcome));
-    println!("  the mage has {} mana left", host.attribute(Mage, "mana").unwrap_or(0.0));
+    report_mana(host);
     Ok(())
+}
+
+fn report_mana(host: &Host<Unit>) {
+    println!("  the mage has {} mana left", host.attribute(Mage, "mana").unwrap_or(0.0));
 }
 
 fn report(ability: &str, target: Unit, outcome: Result<(), ActivationError<Unit>>) {
@@ -125,8 +182,18 @@ fn report(ability: &str, target: Unit, outcome: Result<(), ActivationError<Unit>
 }
 
 fn apply(sim: &mut Simulation<Unit>, cast: &Cast<'_, Unit>) -> Result<()> {
-    let (Subject::Entity(source), Some(target)) = (cast.source, cast.target) else { return Ok(()) };
-    let change = if cast.ability == "heal" { 40.0 } else { -20.0 };
+    let Subject::Entity(source) = cast.source else { return Ok(()) };
+    let mut targets = Vec::from_iter(cast.target);
+    // A ground spell has one effect, which finds its own victims.
+    if let Some(point) = cast.point() {
+        let area = Query::radius(source, point, 8.0).with_teams(Teams::RivalsOf(HEROES));
+        targets.extend(sim.query(&area.without_limit())?.ids());
+    }
+    targets.into_iter().try_for_each(|target| affect(sim, cast.ability, source, target))
+}
+
+fn affect(sim: &mut Simulation<Unit>, ability: &str, source: Unit, target: Unit) -> Result<()> {
+    let change = if ability.ends_with("heal") { 40.0 } else { -20.0 };
     let health = sim.attribute(target, "health").unwrap_or(0.0) + change;
     sim.set_attribute(target, "health", health)?;
     if change < 0.0 {
@@ -134,6 +201,6 @@ fn apply(sim: &mut Simulation<Unit>, cast: &Cast<'_, Unit>) -> Result<()> {
     } else {
         sim.report_healing(source, target, change)?;
     }
-    println!("  {} leaves {target:?} with {health} health", cast.ability);
+    println!("  {ability} leaves {target:?} with {health} health");
     Ok(())
 }

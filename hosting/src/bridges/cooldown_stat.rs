@@ -1,6 +1,6 @@
 //! Reads the cooldown of an attacker's primary weapon from one of its stats.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use selection_core::{EntityId, Game};
 use targeting_core::{AttackCadence, Reload, WeaponSlot};
@@ -9,7 +9,7 @@ use crate::stats::{StatLookup, Stats};
 
 pub(crate) struct CooldownStat<Id, G: Game> {
     pub(crate) stat: u16,
-    pub(crate) stats: Box<dyn Stats<Id, G> + Send + Sync>,
+    pub(crate) stats: Arc<dyn Stats<Id, G> + Send + Sync>,
     /// The game's own cadence, which has the last word.
     pub(crate) cadence: Box<dyn AttackCadence<Id, G> + Send + Sync>,
 }

@@ -125,6 +125,7 @@ impl<Id: EntityId> Pieces<Id> {
         attackers.copy_state_from(&source.attackers);
         selections.copy_state_from(&source.selections);
         abilities.clone_from(&source.abilities);
+        abilities.discard_events();
     }
 }
 

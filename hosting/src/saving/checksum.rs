@@ -34,7 +34,10 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         has(Piece::Targeting).then(|| attackers.checksum()).hash(&mut sum);
         has(Piece::Engagement).then(|| engagement.checksum()).hash(&mut sum);
         selections.checksum().hash(&mut sum);
-        let _ = abilities;
+        if has(Piece::Abilities) {
+            abilities.hash_state(&mut sum);
+            self.sim.inbox.queue.lock().hash_state(&mut sum);
+        }
         sum.finish()
     }
 

@@ -4,7 +4,6 @@
 
 use selection_core::{
     AbilitySnapshot, Relation,
-    ability_parts::SavedCooldown,
     internal::{SavedKind, map_all},
 };
 use targeting_core::{AttackSnapshot, EngagementSnapshot, SelectionSnapshot};
@@ -35,7 +34,8 @@ selection_core::stored! {
     pub(crate) struct SavedGroup<Id> {
         pub(crate) tag: HandoffTag,
         pub(crate) group: Saved<Id>,
-        pub(crate) cooldowns: Vec<SavedCooldown<Id>>,
+        /// `None` if the group has no cooldown or cast.
+        pub(crate) abilities: Option<AbilitySnapshot<Id>>,
     }
 
     /// A piece is `None` if the host did not have it.

@@ -42,7 +42,8 @@ impl<Id> SavedHost<Id> {
 
 impl<Id> SavedGroup<Id> {
     pub(crate) fn upgrade(self) -> v2::SavedGroup<Id> {
-        v2::SavedGroup { tag: HandoffTag, group: self.group.upgrade(), cooldowns: self.cooldowns }
+        let abilities = AbilitySnapshot::of_cooldowns(self.cooldowns);
+        v2::SavedGroup { tag: HandoffTag, group: self.group.upgrade(), abilities }
     }
 }
 

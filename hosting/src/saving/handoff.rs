@@ -2,15 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use selection_core::{
-    EntityId, Game,
-    ability_parts::SavedCooldown,
-    internal::{checks::ensure, map_all},
-};
+use selection_core::{AbilitySnapshot, EntityId, Game, internal::checks::ensure};
 
 use super::{
     format::{Handoff, Saved, SavedEntity, SavedGroup},
     tag::HandoffTag,
+    trial::check_abilities,
 };
 use crate::{
     bridges::auto_attach_players,
@@ -62,10 +59,12 @@ pub enum ReferenceKind {
     Pack,
     /// Its kill credit names the other.
     Credit,
+    /// It is casting on the other. The cast stays behind, and fails when either despawns.
+    Cast,
 }
 
 impl<Id: EntityId, G: Game> Host<Id, G> {
-    /// Copies a group with its threat, timed effects, weapons, orders, cooldowns, fights, selections, tags and
+    /// Copies a group with its threat, timed effects, weapons, orders, cooldowns, casts, fights, selections, tags and
     /// attributes, and lists the references that cross its edge and are left out.
     ///
     /// It changes nothing: despawn the group once the other host has taken it. Actors, reservations
@@ -117,6 +116,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         let (watchers, [packs, credits]) = engagement.export(&group);
         report(ReferenceKind::Pack, packs);
         report(ReferenceKind::Credit, credits);
+        let (abilities, casts) = abilities.export(&group);
+        report(ReferenceKind::Cast, casts);
 
         let saved = Saved {
             entities,
@@ -126,8 +127,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
             engagement: sim.capabilities.has(Piece::Engagement).then_some(watchers),
             unsettled: sim.unsettled.save(sim.threat().journal(), |id| group.contains(id)),
         };
-        let cooldowns = abilities.export(&group);
-        let handoff = Handoff(SavedGroup { tag: HandoffTag, group: saved, cooldowns });
+        let handoff = Handoff(SavedGroup { tag: HandoffTag, group: saved, abilities });
         Ok(Export { handoff, dropped: dropped.into_iter().collect() })
     }
 
@@ -139,19 +139,21 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         handoff: &Handoff<Old>,
         mut rename: impl FnMut(Old) -> Id,
     ) -> Result<(), RestoreError<Id>> {
-        let SavedGroup { group, cooldowns, .. } = &handoff.0;
+        let SavedGroup { group, abilities, .. } = &handoff.0;
         let names: BTreeMap<Old, Id> =
             group.entities.iter().map(|entity| (entity.id, rename(entity.id))).collect();
-        let mut closed = cooldowns.iter().all(|cooldown| names.contains_key(&cooldown.entity));
+        let mut closed = true;
+        abilities.clone().map(|saved| saved.map_ids(|id| closed &= names.contains_key(&id)));
         group.clone().map_ids(|id| closed &= names.contains_key(&id));
         ensure(closed, "it refers to an entity that it does not hold")?;
         let group = group.clone().map_ids(|id| names[&id]);
-        let cooldowns = map_all(cooldowns.clone(), |cooldown| cooldown.map_ids(|id| names[&id]));
+        let abilities = abilities.clone().map(|saved| saved.map_ids(|id| names[&id]));
 
-        let (mut pieces, _) = self.try_out(&group)?;
-        if !cooldowns.is_empty() {
+        let (mut pieces, alive) = self.try_out(&group)?;
+        if let Some(saved) = &abilities {
             self.sim.capabilities.require(Piece::Abilities)?;
-            pieces.abilities.import(&cooldowns)?;
+            pieces.abilities.import(saved)?;
+            check_abilities(&alive, &pieces.abilities)?;
         }
         ensure(
             group.entities.iter().all(|entity| entity.actors.is_empty()),
@@ -162,20 +164,19 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         {
             return Err(WorldError::AlreadySpawned(taken.id).into());
         }
-        self.admit(&group, &cooldowns)
+        self.admit(&group, abilities.as_ref())
     }
 
     /// Adds a group that a trial has accepted, and so meets no error.
     fn admit(
         &mut self,
         group: &Saved<Id>,
-        cooldowns: &[SavedCooldown<Id>],
+        abilities: Option<&AbilitySnapshot<Id>>,
     ) -> Result<(), RestoreError<Id>> {
         self.sim.settle_engagement();
         self.sim.gather_events();
         self.sim.load_entities(&group.entities)?;
-        let Pieces { threat, attackers, selections, abilities, engagement, .. } =
-            &mut self.sim.pieces;
+        let Pieces { threat, attackers, selections, engagement, .. } = &mut self.sim.pieces;
         group.engagement.iter().try_for_each(|saved| engagement.import(saved))?;
         group.threat.iter().try_for_each(|saved| threat.import(saved))?;
         group.selections.iter().for_each(|saved| selections.import(saved));
@@ -185,7 +186,9 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
                 auto_attach_players::on_arrival(attackers, entity.id, &entity.load())
             }),
         }
-        abilities.import(cooldowns)?;
+        if let Some(saved) = abilities {
+            self.sim.change_abilities(|registry| registry.import(saved))?;
+        }
         self.sim.take_up(group);
         // Whoever stands here already has not seen them yet.
         self.sim.report_moves(group.entities.iter().map(|entity| entity.id));

@@ -5,7 +5,7 @@ use selection_core::{EntityId, Game};
 use super::{
     format::{HostSnapshot, Saved, SavedAlliances, SavedHost},
     tag::SnapshotTag,
-    trial::all_present,
+    trial::check_abilities,
 };
 use crate::{
     capabilities::Piece, error::RestoreError, host::Host, pieces::Pieces, sides::Unsettled,
@@ -49,7 +49,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         if let Some(saved) = abilities {
             self.sim.capabilities.require(Piece::Abilities)?;
             (pieces.abilities, queue) = pieces.abilities.restored(&queue, saved)?;
-            all_present(&alive, pieces.abilities.entities())?;
+            check_abilities(&alive, &pieces.abilities)?;
         }
 
         if let Some(saved) = alliances {

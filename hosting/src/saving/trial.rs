@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use hashbrown::HashMap;
-use selection_core::{Actor, EntityId, Game, internal::checks::ensure};
+use selection_core::{
+    Actor, EntityId, Game, ability_parts::AbilityRegistry, internal::checks::ensure,
+};
 use targeting_core::TargetingService;
 
 use super::format::{Saved, SavedEntity};
@@ -72,7 +74,16 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     }
 }
 
-pub(crate) fn all_present<Id: EntityId>(
+/// Checks loaded cooldowns and casts against the entities.
+pub(crate) fn check_abilities<Id: EntityId>(
+    alive: &AliveById<Id>,
+    abilities: &AbilityRegistry<Id>,
+) -> Result<(), RestoreError<Id>> {
+    all_present(alive, abilities.entities())?;
+    Ok(ensure(abilities.casters().all(|id| alive[&id]), "a corpse is casting")?)
+}
+
+fn all_present<Id: EntityId>(
     alive: &AliveById<Id>,
     ids: impl IntoIterator<Item = Id>,
 ) -> Result<(), WorldError<Id>> {

@@ -5,8 +5,13 @@ use core::time::Duration;
 
 use thiserror::Error;
 
-use super::definition::Affinity;
-use crate::id::{Actor, Subject};
+use super::{definition::Affinity, exact_point::ExactPoint};
+use crate::{
+    id::{Actor, Subject},
+    space::geometry::Point,
+};
+
+pub(crate) type Verdict<Id, T = ()> = Result<T, ActivationError<Id>>;
 
 /// A request to use an ability.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,17 +24,20 @@ pub struct Activation<Id> {
     pub source: Subject<Id>,
     /// On whom.
     pub target: Option<Subject<Id>>,
+    /// A number of the game's own, such as a rank or an item. It is 0 unless set.
+    pub payload: u64,
+    pub(crate) point: Option<ExactPoint>,
 }
 
 impl<Id> Activation<Id> {
     /// An activation by an entity, with no target yet.
     pub fn new(ability: impl Into<String>, source: Id) -> Self {
-        Self { ability: ability.into(), source: Subject::Entity(source), target: None }
+        Self::by(ability.into(), Subject::Entity(source))
     }
 
     /// An activation by the live entity that an actor represents, with no target yet.
     pub fn by_actor(ability: impl Into<String>, source: Actor) -> Self {
-        Self { ability: ability.into(), source: Subject::Actor(source), target: None }
+        Self::by(ability.into(), Subject::Actor(source))
     }
 
     /// Aims it at an entity.
@@ -40,6 +48,25 @@ impl<Id> Activation<Id> {
     /// Aims it at the entity that an actor represents.
     pub fn on_actor(self, target: Actor) -> Self {
         Self { target: Some(Subject::Actor(target)), ..self }
+    }
+
+    /// Aims it at a point in the source's zone, for a policy with `needs_point`.
+    pub fn at(self, point: impl Into<Point>) -> Self {
+        Self { point: Some(ExactPoint::new(point)), ..self }
+    }
+
+    /// Gives it a number of the game's own, which reaches the checks, the effect and the events.
+    pub fn with_payload(self, payload: u64) -> Self {
+        Self { payload, ..self }
+    }
+
+    /// The point that it is aimed at.
+    pub fn point(&self) -> Option<Point> {
+        self.point.map(ExactPoint::get)
+    }
+
+    fn by(ability: String, source: Subject<Id>) -> Self {
+        Self { ability, source, target: None, payload: 0, point: None }
     }
 }
 
@@ -128,7 +155,7 @@ pub enum ActivationError<Id> {
     /// The target is this to the source, which the policy does not allow.
     #[error("the ability cannot be used on a target that is {0:?}")]
     WrongAffinity(Affinity),
-    /// The target is this far away, which is beyond the range.
+    /// The target or the point is this far away, which is beyond the range.
     #[error("the target is out of range, at {0:.1}")]
     OutOfRange(#[cfg_attr(feature = "serde", serde(with = "crate::internal::config::bits"))] f64),
     /// The source does not face the target.
@@ -159,4 +186,31 @@ pub enum ActivationError<Id> {
     /// paid, and it is not run again.
     #[error("a seam or the effect panicked")]
     Panicked,
+    /// The ability needs a point, and none was given.
+    #[error("the ability needs a point")]
+    NeedsPoint,
+    /// The ability needs an entity, and was given a point.
+    #[error("the ability is aimed at an entity, not at a point")]
+    UnexpectedPoint,
+    /// The ability needs a point, and was given this entity.
+    #[error("the ability is aimed at a point, not at the entity {0:?}")]
+    UnexpectedTarget(Id),
+    /// The point has this coordinate, which is NaN or beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE).
+    #[error("a point's coordinate must be from -1e9 to 1e9, not {0}")]
+    InvalidPoint(#[cfg_attr(feature = "serde", serde(with = "crate::internal::config::bits"))] f64),
+    /// The source does not face the point.
+    #[error("the point is outside the cone")]
+    PointOutsideCone,
+    /// Something stands between the source and the point.
+    #[error("there is no line of sight to the point")]
+    NoLineOfSightToPoint,
+    /// The ability has a cast time, and the source is still casting the one with this name.
+    #[error("the source is already casting `{0}`")]
+    AlreadyCasting(String),
+    /// The shared cooldown with this name runs for this much longer.
+    #[error("the shared cooldown `{0}` runs for another {1:.1?}")]
+    OnSharedCooldown(String, Duration),
+    /// No ability has a shared cooldown with this name.
+    #[error("no ability has a shared cooldown named `{0}`")]
+    UnknownSharedCooldown(String),
 }

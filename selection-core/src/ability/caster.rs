@@ -4,16 +4,17 @@ use alloc::vec::Vec;
 use core::{fmt, marker::PhantomData};
 
 use super::{
-    activation::{Activation, ActivationError, ActivationResult, Payment, Ticket},
-    judge::{Attempt, check_life},
+    activation::{Activation, ActivationError, ActivationResult, Payment, Ticket, Verdict},
+    cooldowns::Timer,
+    judge::{Approval, Judge, Moment, check_life},
     queue::ActivationQueue,
+    refusal::AbilityRefusal,
     registry::AbilityRegistry,
     seams::{Cast, Charge},
 };
 use crate::{
+    game::Game,
     id::{Actor, EntityId, Subject},
-    internal::time,
-    world::World,
 };
 
 /// The everyday operations on abilities. Players and AI go through the same rules.
@@ -22,11 +23,14 @@ pub trait AbilityService<Id> {
     fn can_activate(&self, activation: &Activation<Id>) -> Result<(), ActivationError<Id>>;
 
     /// Runs the same checks, then pays every cost, starts the cooldown and applies the effect.
+    ///
+    /// An ability with a cast time only starts here, and does those things when it finishes.
     fn activate(&mut self, activation: &Activation<Id>) -> Result<(), ActivationError<Id>>;
 
     /// Activates on each of `targets` in turn, in place of the activation's own, with one result each.
     ///
     /// The cooldown starts at the first success and does not stop the rest. A refusal undoes nothing.
+    /// An ability with a cast time starts on the first that passes, and refuses the rest.
     fn activate_each(
         &mut self,
         activation: &Activation<Id>,
@@ -44,18 +48,17 @@ pub trait AbilityService<Id> {
     fn poll_result(&mut self) -> Option<ActivationResult<Id>>;
 }
 
-/// What a [`Caster`] works on. It lets a host's effects change the state that holds the abilities.
+/// Lends a [`Caster`] one part at a time, since a host's effects change what holds the abilities.
 pub trait Stage<Id: EntityId> {
-    /// The world as it is now.
-    fn world(&self) -> &dyn World<Id>;
-    /// `None` if the host has no abilities.
-    fn registry(&self) -> Option<&AbilityRegistry<Id>>;
-    /// The same, to start a cooldown in.
-    fn registry_mut(&mut self) -> &mut AbilityRegistry<Id>;
+    /// The state that the seams borrow.
+    type Game: Game;
+
+    /// Lends all that is only read.
+    fn with_judge<R>(&self, ask: impl FnOnce(&Judge<'_, '_, '_, Id, Self::Game>) -> R) -> R;
+    /// Lends the registry, whose events a host then collects.
+    fn with_registry<R>(&mut self, work: impl FnOnce(&mut AbilityRegistry<Id>) -> R) -> R;
     /// Lends the queue, which a host keeps behind a lock.
     fn with_queue<R>(&mut self, work: impl FnOnce(&mut ActivationQueue<Id>) -> R) -> R;
-    /// Applies the rules.
-    fn judge(&self, attempt: &Attempt<Id>) -> Result<(), ActivationError<Id>>;
     /// Passes a cost to the store.
     fn pay(&mut self, charge: &Charge<'_, Id>);
     /// Passes a cast to the effect.
@@ -75,18 +78,48 @@ impl<Id: EntityId, S: Stage<Id>> Caster<Id, S> {
         source: Actor,
         target: Id,
     ) -> Result<(), ActivationError<Id>> {
-        let entry = self.0.registry().ok_or(ActivationError::Disabled)?.entry(ability)?;
-        let state = self.0.world().entity(target).ok_or(ActivationError::UnknownTarget(target))?;
-        check_life(&entry.policy, target, state.alive)?;
+        self.0.with_judge(|judge| {
+            let catalogue = &judge.registry()?.catalogue;
+            let policy = &catalogue.abilities[catalogue.require(ability)?].policy;
+            let state = judge.world.entity(target).ok_or(ActivationError::UnknownTarget(target))?;
+            check_life(policy, target, state.alive)
+        })?;
         self.0.apply(&Cast::new(ability, Subject::Actor(source), Some(target)));
         Ok(())
     }
 
-    /// Runs the queued activations, oldest first. Any that are queued meanwhile wait for the next
-    /// call. A host's tick does this for you.
+    /// The form of an activation's error that is safe to send to the source's client.
+    ///
+    /// Whatever else was wrong, a target that the source cannot see gives the same refusal as one
+    /// that does not exist.
+    pub fn refusal_for_client(
+        &self,
+        activation: &Activation<Id>,
+        error: &ActivationError<Id>,
+    ) -> AbilityRefusal {
+        self.0.with_judge(|judge| judge.refusal_for_client(activation, error))
+    }
+
+    /// Finishes the casts whose time is up, and then runs the queued activations, oldest first. Any
+    /// that are queued meanwhile wait for the next call. A host's tick does this for you.
     pub fn run_queued(&mut self) {
-        for _ in 0..self.0.with_queue(|queue| queue.waiting()) {
-            self.run_next();
+        let waiting = self.0.with_queue(|queue| queue.waiting());
+        self.finish_casts();
+        (0..waiting).for_each(|_| self.run_next());
+    }
+
+    /// Finishes the casts whose time is up. After a panic, another call goes on with the next.
+    #[doc(hidden)] // For targeting-hosting.
+    pub fn finish_casts(&mut self) {
+        while let Some((source, activation)) = self.0.with_registry(|registry| {
+            let intent = registry.due_cast()?;
+            Some((intent.source, intent.to_activation(&registry.catalogue)))
+        }) {
+            let mut finishing =
+                Finishing { caster: self, source, reason: AbilityRefusal::Panicked };
+            if let Err(error) = finishing.caster.carry_out(&activation, Moment::Finish) {
+                finishing.reason = AbilityRefusal::of(&error);
+            }
         }
     }
 
@@ -104,26 +137,46 @@ impl<Id: EntityId, S: Stage<Id>> Caster<Id, S> {
         Self(stage, PhantomData)
     }
 
-    fn attempt(&self, activation: &Activation<Id>) -> Result<Attempt<Id>, ActivationError<Id>> {
-        Attempt::new(self.0.registry(), self.0.world(), activation)
-    }
-
-    fn carry_out(&mut self, attempt: &Attempt<Id>) -> Result<(), ActivationError<Id>> {
-        self.0.judge(attempt)?;
-        let (entry, entity) = (&attempt.entry, attempt.source.id);
-        for cost in entry.ability.costs.iter().filter(|cost| !attempt.paid && cost.amount > 0.0) {
+    fn carry_out(&mut self, activation: &Activation<Id>, moment: Moment) -> Verdict<Id> {
+        let Approval { catalogue, intent, cooldown } =
+            self.0.with_judge(|judge| judge.approve(activation, moment))?;
+        let (entry, entity) = (&catalogue.abilities[intent.ability], intent.source);
+        if moment != Moment::Finish && !entry.is_instant() {
+            self.0.with_registry(|registry| registry.start_cast(intent));
+            return Ok(());
+        }
+        for cost in entry.ability.costs.iter().filter(|cost| moment.pays() && cost.amount > 0.0) {
             self.0.pay(&Charge { entity, attribute: &cost.attribute, amount: cost.amount });
         }
-        if !attempt.cooldown_started {
-            let registry = self.0.registry_mut();
-            registry.cool_until(entity, entry, time::after(registry.now, entry.ability.cooldown));
-        }
-        self.0.apply(&Cast::new(
-            &entry.name,
-            Subject::Entity(entity),
-            attempt.target.map(|target| target.id),
-        ));
+        // This comes before the effect, so that the cast's event precedes whatever it causes.
+        self.0.with_registry(|registry| {
+            if let Some(cooldown) = cooldown {
+                registry.set_timer(entity, Timer::Ability(intent.ability), cooldown);
+            }
+            if moment == Moment::Start {
+                registry.start_shared_cooldowns(&intent);
+            }
+            if moment == Moment::Finish {
+                registry.finish_cast(entity);
+            } else {
+                registry.report_instant(intent);
+            }
+        });
+        self.0.apply(&intent.to_cast(&catalogue));
         Ok(())
+    }
+}
+
+/// On being dropped, fails the source's cast unless it has finished. So it ends even after a panic.
+struct Finishing<'a, Id: EntityId, S: Stage<Id>> {
+    caster: &'a mut Caster<Id, S>,
+    source: Id,
+    reason: AbilityRefusal,
+}
+
+impl<Id: EntityId, S: Stage<Id>> Drop for Finishing<'_, Id, S> {
+    fn drop(&mut self) {
+        self.caster.0.with_registry(|registry| registry.fail_cast(self.source, self.reason));
     }
 }
 
@@ -142,11 +195,11 @@ impl<Id: EntityId, S: Stage<Id>> Drop for Running<'_, Id, S> {
 
 impl<Id: EntityId, S: Stage<Id>> AbilityService<Id> for Caster<Id, S> {
     fn can_activate(&self, activation: &Activation<Id>) -> Result<(), ActivationError<Id>> {
-        self.0.judge(&self.attempt(activation)?)
+        self.0.with_judge(|judge| judge.can_activate(activation))
     }
 
     fn activate(&mut self, activation: &Activation<Id>) -> Result<(), ActivationError<Id>> {
-        self.carry_out(&self.attempt(activation)?)
+        self.carry_out(activation, Moment::Start)
     }
 
     fn activate_each(
@@ -155,16 +208,11 @@ impl<Id: EntityId, S: Stage<Id>> AbilityService<Id> for Caster<Id, S> {
         targets: &[Id],
         payment: Payment,
     ) -> Vec<Result<(), ActivationError<Id>>> {
-        let (mut activation, mut succeeded) = (activation.clone(), false);
+        let (mut activation, mut moment) = (activation.clone(), Moment::Start);
         let on_target = |&target: &Id| {
             activation.target = Some(Subject::Entity(target));
-            let paid = succeeded && payment == Payment::Once;
-            self.carry_out(&Attempt {
-                cooldown_started: succeeded,
-                paid,
-                ..self.attempt(&activation)?
-            })?;
-            succeeded = true;
+            self.carry_out(&activation, moment)?;
+            moment = Moment::FurtherTarget { paid: payment == Payment::Once };
             Ok(())
         };
         targets.iter().map(on_target).collect()
@@ -174,7 +222,8 @@ impl<Id: EntityId, S: Stage<Id>> AbilityService<Id> for Caster<Id, S> {
         &mut self,
         activation: &Activation<Id>,
     ) -> Result<Ticket, ActivationError<Id>> {
-        let resolved = self.attempt(activation)?.resolved();
+        let resolved =
+            self.0.with_judge(|judge| judge.registry()?.resolve(judge.world, activation))?;
         self.0.with_queue(|queue| queue.push(resolved))
     }
 

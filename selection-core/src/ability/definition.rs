@@ -1,6 +1,6 @@
 //! An ability as data.
 
-use alloc::{string::String, vec, vec::Vec};
+use alloc::{collections::BTreeMap, string::String, vec, vec::Vec};
 use core::time::Duration;
 
 use crate::{error::OptionError, internal::checks, space::search::Life};
@@ -34,6 +34,38 @@ pub struct Ability {
     pub(crate) source: Requirement,
     #[cfg_attr(feature = "serde", serde(alias = "Target"))]
     pub(crate) target: Requirement,
+    #[cfg_attr(
+        feature = "serde",
+        serde(
+            rename = "cast_seconds",
+            alias = "CastSeconds",
+            with = "crate::internal::config::seconds"
+        )
+    )]
+    pub(crate) cast_time: Duration,
+    #[cfg_attr(feature = "serde", serde(alias = "SharedCooldowns"))]
+    pub(crate) shared_cooldowns: BTreeMap<String, Seconds>,
+    #[cfg_attr(
+        feature = "serde",
+        serde(
+            alias = "CooldownStatId",
+            deserialize_with = "stat_id",
+            serialize_with = "crate::internal::config::none_as_zero"
+        )
+    )]
+    pub(crate) cooldown_stat_id: Option<u16>,
+}
+
+/// A time in a map, where an attribute cannot say how to spell it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+pub(crate) struct Seconds(
+    #[cfg_attr(feature = "serde", serde(with = "crate::internal::config::seconds"))] Duration,
+);
+
+#[cfg(feature = "serde")]
+fn stat_id<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<u16>, D::Error> {
+    crate::internal::config::zero_as_none(from, crate::internal::config::optional_count)
 }
 
 impl Ability {
@@ -50,6 +82,25 @@ impl Ability {
     /// Sets the time before the same source can activate it again.
     pub fn with_cooldown(self, cooldown: Duration) -> Self {
         Self { cooldown, ..self }
+    }
+
+    /// Makes it take this long to cast: `cast_seconds` in a config file. It is judged at both ends,
+    /// and is paid for and starts its own cooldown only at the second.
+    pub fn with_cast_time(self, cast_time: Duration) -> Self {
+        Self { cast_time, ..self }
+    }
+
+    /// Adds a cooldown that it shares with every ability that has one of this name. It needs that to
+    /// be free, and starts it for `time` as it begins.
+    pub fn with_shared_cooldown(mut self, name: impl Into<String>, time: Duration) -> Self {
+        self.shared_cooldowns.insert(name.into(), Seconds(time));
+        self
+    }
+
+    /// Reads its cooldown, in seconds, from this stat of the source. 0 is none. A stat that is
+    /// missing, not positive or not finite leaves the ability's own cooldown.
+    pub fn with_cooldown_stat_id(self, id: u16) -> Self {
+        Self { cooldown_stat_id: (id != 0).then_some(id), ..self }
     }
 
     /// Adds a cost. Costs in the same attribute are summed.
@@ -76,6 +127,21 @@ impl Ability {
     /// The time before the same source can activate it again.
     pub fn cooldown(&self) -> Duration {
         self.cooldown
+    }
+
+    /// How long it takes to cast. Zero for an instant ability.
+    pub fn cast_time(&self) -> Duration {
+        self.cast_time
+    }
+
+    /// The name of each shared cooldown, in order, and how long it starts that for.
+    pub fn shared_cooldowns(&self) -> impl Iterator<Item = (&str, Duration)> {
+        self.shared_cooldowns.iter().map(|(name, time)| (name.as_str(), time.0))
+    }
+
+    /// The stat that holds its cooldown.
+    pub fn cooldown_stat_id(&self) -> Option<u16> {
+        self.cooldown_stat_id
     }
 
     /// Each cost's attribute and amount, as they were given.
@@ -132,7 +198,7 @@ pub struct Requirement {
     pub(crate) at_most: Bounds,
 }
 
-type Bounds = alloc::collections::BTreeMap<String, f64>;
+type Bounds = BTreeMap<String, f64>;
 
 impl Requirement {
     /// No requirement.
@@ -226,6 +292,14 @@ pub struct AbilityPolicy {
     #[getset(get_copy = "pub", set_with = "pub")]
     #[cfg_attr(feature = "serde", serde(alias = "CountBodyRadius"))]
     pub(crate) count_body_radius: bool,
+    /// Whether range runs from the source's edge.
+    #[getset(get_copy = "pub", set_with = "pub")]
+    #[cfg_attr(feature = "serde", serde(alias = "CountOwnRadius"))]
+    pub(crate) count_own_radius: bool,
+    /// Whether projectiles and loot have their side's relation, whatever `exclude_non_combatants` says.
+    #[getset(get_copy = "pub", set_with = "pub")]
+    #[cfg_attr(feature = "serde", serde(alias = "NonCombatants"))]
+    pub(crate) non_combatants: bool,
     /// Whether the target must be alive, dead or either.
     #[getset(get_copy = "pub", set_with = "pub")]
     #[cfg_attr(feature = "serde", serde(alias = "Life"))]
@@ -240,6 +314,20 @@ pub struct AbilityPolicy {
     pub(crate) allow_hidden: bool,
     #[cfg_attr(feature = "serde", serde(alias = "Checks"))]
     pub(crate) checks: Vec<String>,
+    /// Whether it is aimed at a point and never at an entity, whatever `needs_target` says. Range,
+    /// cone and line of sight then run to the point.
+    #[getset(get_copy = "pub", set_with = "pub")]
+    #[cfg_attr(feature = "serde", serde(alias = "NeedsPoint"))]
+    pub(crate) needs_point: bool,
+    /// What is added to the range, so that latency does not refuse an honest client.
+    #[getset(get_copy = "pub", set_with = "pub")]
+    #[cfg_attr(feature = "serde", serde(alias = "RangeLeeway"))]
+    pub(crate) range_leeway: f32,
+    #[cfg_attr(
+        feature = "serde",
+        serde(alias = "FinishRangeLeeway", deserialize_with = "crate::internal::config::optional")
+    )]
+    pub(crate) finish_range_leeway: Option<f32>,
 }
 
 impl Default for AbilityPolicy {
@@ -255,10 +343,15 @@ impl Default for AbilityPolicy {
             range: None,
             cone_degrees: 360.0,
             count_body_radius: false,
+            count_own_radius: false,
+            non_combatants: false,
             life: Life::Alive,
             line_of_sight: false,
             allow_hidden: false,
             checks: Vec::new(),
+            needs_point: false,
+            range_leeway: 0.0,
+            finish_range_leeway: None,
         }
     }
 }
@@ -284,6 +377,16 @@ impl AbilityPolicy {
         Self { range: Some(range), ..self }
     }
 
+    /// What is added to the range when a cast finishes. It is `range_leeway` unless it was set.
+    pub fn finish_range_leeway(&self) -> f32 {
+        self.finish_range_leeway.unwrap_or(self.range_leeway)
+    }
+
+    /// Sets what is added to the range when a cast finishes, in place of `range_leeway`.
+    pub fn with_finish_range_leeway(self, leeway: f32) -> Self {
+        Self { finish_range_leeway: Some(leeway), ..self }
+    }
+
     /// Adds a rule of the game's own, which its [`AbilityCheck`](crate::AbilityCheck) knows by this name.
     pub fn with_check(mut self, name: impl Into<String>) -> Self {
         self.checks.push(name.into());
@@ -292,6 +395,8 @@ impl AbilityPolicy {
 
     pub(crate) fn validate(&self) -> Result<(), OptionError> {
         checks::not_negative("range", self.range.unwrap_or(0.0))?;
+        checks::not_negative("range_leeway", self.range_leeway)?;
+        checks::not_negative("finish_range_leeway", self.finish_range_leeway())?;
         checks::angle("cone_degrees", self.cone_degrees)
     }
 }

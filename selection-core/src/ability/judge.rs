@@ -1,17 +1,23 @@
 //! The rules that an activation must pass. Judging changes nothing.
 
 use alloc::sync::Arc;
+use core::time::Duration;
 
 use super::{
-    activation::{Activation, ActivationError},
+    activation::{Activation, ActivationError, Verdict},
+    catalogue::{AbilityEntry, Catalogue},
+    cooldowns::Timer,
     definition::{AbilityPolicy, Affinity, Requirement},
-    registry::{AbilityEntry, AbilityRegistry},
-    seams::{AbilityCheck, AbilityStore, CheckCall, Lookup},
+    intent::{self, Attempt, Intent},
+    refusal::AbilityRefusal,
+    registry::AbilityRegistry,
+    seams::{AbilityCheck, AbilityStore, CheckCall, Lookup, StatReader},
 };
 use crate::{
+    entity::EntityState,
     game::Game,
     hostility::Relation,
-    id::{EntityId, Subject},
+    id::EntityId,
     internal::{Barrier, Placed, Referee},
     sight::LineOfSight,
     space::{
@@ -21,108 +27,145 @@ use crate::{
     world::World,
 };
 
-type Verdict<Id, T = ()> = Result<T, ActivationError<Id>>;
-
-/// An activation whose ability and entities exist.
-#[derive(Clone, Debug)]
-pub struct Attempt<Id> {
-    pub(crate) entry: Arc<AbilityEntry>,
-    pub(crate) source: Placed<Id>,
-    pub(crate) target: Option<Placed<Id>>,
-    /// An earlier target of the same call started the cooldown.
-    pub(crate) cooldown_started: bool,
-    /// An earlier target of the same call paid for all.
-    pub(crate) paid: bool,
+/// When an activation is judged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Moment {
+    Start,
+    /// An earlier target of the same call has started the cooldowns, and may have paid for all.
+    FurtherTarget {
+        paid: bool,
+    },
+    /// Its cast time is up.
+    Finish,
 }
 
-impl<Id: EntityId> Attempt<Id> {
-    /// Looks up the ability and the entities.
-    pub fn new(
-        registry: Option<&AbilityRegistry<Id>>,
-        world: &dyn World<Id>,
-        activation: &Activation<Id>,
-    ) -> Verdict<Id, Self> {
-        let entry =
-            Arc::clone(registry.ok_or(ActivationError::Disabled)?.entry(&activation.ability)?);
-        let find = |subject: Subject<Id>, unknown: fn(Id) -> ActivationError<Id>| {
-            let id = subject.resolve(world).map_err(ActivationError::UnresolvedActor)?;
-            Placed::find(world, id).ok_or(unknown(id))
-        };
-        let source = find(activation.source, ActivationError::UnknownSource)?;
-        if !source.state.alive {
-            return Err(ActivationError::SourceDead(source.id));
-        }
-        let target = activation
-            .target
-            .map(|target| find(target, ActivationError::UnknownTarget))
-            .transpose()?;
-        Ok(Self { entry, source, target, cooldown_started: false, paid: false })
+impl Moment {
+    pub(crate) fn pays(self) -> bool {
+        self != Self::FurtherTarget { paid: true }
     }
+}
 
-    /// The activation with ids in place of actors.
-    pub fn resolved(&self) -> Activation<Id> {
-        let target = self.target.map(|target| Subject::Entity(target.id));
-        Activation { target, ..Activation::new(&*self.entry.name, self.source.id) }
-    }
+/// All that it takes to carry out an activation that has passed. It borrows nothing, as the effect
+/// may change whatever holds the registry.
+pub(crate) struct Approval<Id> {
+    pub(crate) catalogue: Arc<Catalogue>,
+    pub(crate) intent: Intent<Id>,
+    /// The ability's own cooldown, if it starts now.
+    pub(crate) cooldown: Option<Duration>,
 }
 
 /// Everything that the rules read.
 #[expect(missing_debug_implementations, missing_docs, reason = "it holds only seams")]
 pub struct Judge<'a, 'w, 's, Id: EntityId, G: Game> {
-    pub registry: &'a AbilityRegistry<Id>,
+    /// `None` if the host has no abilities.
+    pub registry: Option<&'a AbilityRegistry<Id>>,
     pub world: &'a dyn World<Id>,
     pub referee: Referee<'a, Id, G>,
     pub line_of_sight: &'a dyn LineOfSight<Id, G>,
     pub check: &'a dyn AbilityCheck<Id, G>,
     pub store: &'a dyn AbilityStore<Id, G>,
+    pub stats: Option<&'a StatReader<'a, Id, G>>,
     pub game: &'a G::State<'w, 's>,
 }
 
-impl<Id: EntityId, G: Game> Judge<'_, '_, '_, Id, G> {
+impl<'a, Id: EntityId, G: Game> Judge<'a, '_, '_, Id, G> {
+    /// Names the first rule that the activation would fail.
+    pub fn can_activate(&self, activation: &Activation<Id>) -> Verdict<Id> {
+        self.judge(activation, Moment::Start).map(drop)
+    }
+
+    /// The error as the source's client may know it.
+    pub fn refusal_for_client(
+        &self,
+        activation: &Activation<Id>,
+        error: &ActivationError<Id>,
+    ) -> AbilityRefusal {
+        let refusal = AbilityRefusal::of(error);
+        let source = match intent::find_source(self.world, activation.source) {
+            // This is found out before any entity is looked up.
+            _ if refusal == AbilityRefusal::UnknownAbility => return refusal,
+            Ok(source) => source,
+            Err(ActivationError::SourceDead(_)) => return AbilityRefusal::SourceDead,
+            Err(_) => return AbilityRefusal::SourceNotFound,
+        };
+        // A target that does not exist fails before the cooldown does, and an unseen one after it. So
+        // any other answer would tell the client that the target exists.
+        let is_seen = |target| {
+            intent::find(self.world, target, ActivationError::UnknownTarget).is_ok_and(|target| {
+                self.referee.meets(self.world, self.game, &source, &target).is_ok()
+            })
+        };
+        if activation.target.is_none_or(is_seen) { refusal } else { AbilityRefusal::TargetNotFound }
+    }
+
+    pub(crate) fn registry(&self) -> Verdict<Id, &'a AbilityRegistry<Id>> {
+        self.registry.ok_or(ActivationError::Disabled)
+    }
+
+    /// Judges, and reads the cooldown too, so that a panic in the stats comes before any payment.
+    pub(crate) fn approve(
+        &self,
+        activation: &Activation<Id>,
+        moment: Moment,
+    ) -> Verdict<Id, Approval<Id>> {
+        let (intent, registry) = (self.judge(activation, moment)?, self.registry()?);
+        let entry = registry.entry(&intent);
+        let cools = moment == Moment::Finish || (moment == Moment::Start && entry.is_instant());
+        let cooldown = cools.then(|| self.cooldown(intent.source, entry));
+        Ok(Approval { catalogue: Arc::clone(&registry.catalogue), intent, cooldown })
+    }
+
     /// Cheap rules go first, and the line of sight last.
-    pub fn judge(&self, attempt: &Attempt<Id>) -> Verdict<Id> {
-        let AbilityEntry { name, ability, policy } = &*attempt.entry;
-        let source = attempt.source.id;
-        let cooldown = self.registry.cooldown_left(source, name);
-        if !attempt.cooldown_started && !cooldown.is_zero() {
-            return Err(ActivationError::OnCooldown(cooldown));
+    fn judge(&self, activation: &Activation<Id>, moment: Moment) -> Verdict<Id, Intent<Id>> {
+        let registry = self.registry()?;
+        let attempt = Attempt::new(&registry.catalogue, self.world, activation)?;
+        let Attempt { intent, source, .. } = &attempt;
+        let AbilityEntry { name, ability, policy, .. } = registry.entry(intent);
+        check_readiness(registry, intent, moment)?;
+        if moment.pays() {
+            self.meets(source.id, &ability.source)?;
         }
-        if !attempt.paid {
-            self.meets(source, &ability.source)?;
+        let aim = aim_of(&attempt, policy)?;
+        if let Some(target) = &attempt.target {
+            self.may_target(source, target, policy)?;
         }
-        match &attempt.target {
-            Some(target) => {
-                self.may_target(&attempt.source, target, policy)?;
-                self.reaches(&attempt.source, target, policy)?;
-                self.meets(target.id, &ability.target)?;
-            }
-            None if policy.needs_target => return Err(ActivationError::NeedsTarget),
-            None => {}
+        if let Some(aim) = &aim {
+            self.reaches(source, aim, policy, moment)?;
         }
-        for cost in ability.costs.iter().filter(|cost| !attempt.paid && cost.amount > 0.0) {
-            if !self.attribute(source, &cost.attribute).is_some_and(|held| held >= cost.amount) {
+        if let Some(target) = intent.target {
+            self.meets(target, &ability.target)?;
+        }
+        for cost in ability.costs.iter().filter(|cost| moment.pays() && cost.amount > 0.0) {
+            if !self.attribute(source.id, &cost.attribute).is_some_and(|held| held >= cost.amount) {
                 return Err(ActivationError::CannotPay(cost.attribute.clone(), cost.amount));
             }
         }
         for check in &policy.checks {
-            let call = CheckCall {
-                check,
-                ability: name,
-                source,
-                target: attempt.target.map(|target| target.id),
-            };
+            let Intent { source, target, point, payload, .. } = *intent;
+            let call = CheckCall { check, ability: name, source, target, payload, point };
             if !self.check.passes(self.game, &call) {
                 return Err(ActivationError::CheckFailed(check.clone()));
             }
         }
-        if let Some(target) = &attempt.target
+        if let Some(aim) = &aim
             && policy.line_of_sight
-            && target.id != source
-            && !self.line_of_sight.is_clear(self.game, &attempt.source.pair(target))
+            && intent.target != Some(source.id)
+            && !self.line_of_sight.is_clear(self.game, &source.pair(aim))
         {
-            return Err(ActivationError::NoLineOfSight(target.id));
+            let to_point = ActivationError::NoLineOfSightToPoint;
+            return Err(intent.target.map_or(to_point, ActivationError::NoLineOfSight));
         }
-        Ok(())
+        Ok(*intent)
+    }
+
+    fn cooldown(&self, source: Id, AbilityEntry { ability, .. }: &AbilityEntry) -> Duration {
+        let stat = self.stats.zip(ability.cooldown_stat_id);
+        match stat.and_then(|(read, stat)| read(self.game, source, stat)) {
+            Some(seconds) if seconds.is_finite() && seconds > 0.0 => {
+                Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
+            }
+            _ => ability.cooldown,
+        }
     }
 
     fn may_target(
@@ -139,14 +182,16 @@ impl<Id: EntityId, G: Game> Judge<'_, '_, '_, Id, G> {
             _ => {}
         }
         check_life(policy, target.id, target.state.alive)?;
-        let affinity = match (target.id != source.id)
-            .then(|| self.referee.relation(self.game, source, target))
-        {
-            None => Affinity::Oneself,
-            Some(Relation::Friendly) => Affinity::Friendly,
-            Some(Relation::Neutral) => Affinity::Neutral,
-            Some(Relation::Hostile) => Affinity::Hostile,
-        };
+        let excludes_non_combatants =
+            self.referee.excludes_non_combatants && !policy.non_combatants;
+        let referee = Referee { excludes_non_combatants, ..self.referee };
+        let affinity =
+            match (target.id != source.id).then(|| referee.relation(self.game, source, target)) {
+                None => Affinity::Oneself,
+                Some(Relation::Friendly) => Affinity::Friendly,
+                Some(Relation::Neutral) => Affinity::Neutral,
+                Some(Relation::Hostile) => Affinity::Hostile,
+            };
         if policy.targets.contains(&affinity) {
             Ok(())
         } else {
@@ -159,18 +204,28 @@ impl<Id: EntityId, G: Game> Judge<'_, '_, '_, Id, G> {
         source: &Placed<Id>,
         target: &Placed<Id>,
         policy: &AbilityPolicy,
+        moment: Moment,
     ) -> Verdict<Id> {
         let (from, to) = (&source.state, &target.state);
         let metric = Metric::of(self.world).with_count_body_radius(policy.count_body_radius);
-        let range = policy.range.unwrap_or(f32::MAX);
+        let leeway = if moment == Moment::Finish {
+            policy.finish_range_leeway()
+        } else {
+            policy.range_leeway
+        };
+        let own_radius = if policy.count_own_radius { from.body_radius } else { 0.0 };
+        // The sum can overflow, and a region's radius must be finite.
+        let range =
+            policy.range.map_or(f32::MAX, |range| (range + leeway + own_radius).min(f32::MAX));
         // A source with broken numbers in the game's own world reaches nothing.
         let region = Region::cone(from.position, range, from.facing, policy.cone_degrees, metric);
         match region.map_or(Err(Miss::TooFar), |region| region.measure(to.position, to.body_radius))
         {
             Ok(_) => Ok(()),
+            Err(Miss::OutsideCone) if policy.needs_point => Err(ActivationError::PointOutsideCone),
             Err(Miss::OutsideCone) => Err(ActivationError::OutsideCone(target.id)),
             Err(_) => Err(ActivationError::OutOfRange(
-                metric.distance(from.position, to.position, to.body_radius).into(),
+                (metric.distance(from.position, to.position, to.body_radius) - own_radius).into(),
             )),
         }
     }
@@ -197,6 +252,57 @@ impl<Id: EntityId, G: Game> Judge<'_, '_, '_, Id, G> {
 
     fn attribute(&self, entity: Id, name: &str) -> Option<f64> {
         self.store.attribute(self.game, &Lookup { entity, name })
+    }
+}
+
+/// Whether the source is free of other casts, and of the cooldowns that count at this moment.
+fn check_readiness<Id: EntityId>(
+    registry: &AbilityRegistry<Id>,
+    intent: &Intent<Id>,
+    moment: Moment,
+) -> Verdict<Id> {
+    let entry = registry.entry(intent);
+    if moment != Moment::Finish
+        && !entry.is_instant()
+        && let Some(running) = registry.casts.of(intent.source)
+    {
+        return Err(ActivationError::AlreadyCasting(registry.entry(&running.intent).name.clone()));
+    }
+    let left = registry.time_left(intent.source, Timer::Ability(intent.ability));
+    if matches!(moment, Moment::Start | Moment::Finish) && !left.is_zero() {
+        return Err(ActivationError::OnCooldown(left));
+    }
+    // Later, they run because this very activation started them.
+    if moment == Moment::Start {
+        for &(number, _) in &entry.shared {
+            let left = registry.time_left(intent.source, Timer::Shared(number));
+            if !left.is_zero() {
+                let name = registry.catalogue.shared_names[number].clone();
+                return Err(ActivationError::OnSharedCooldown(name, left));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// What range, cone and line of sight run to, if the activation is aimed as its policy asks.
+fn aim_of<Id: EntityId>(
+    Attempt { intent, source, target }: &Attempt<Id>,
+    policy: &AbilityPolicy,
+) -> Verdict<Id, Option<Placed<Id>>> {
+    match (target, intent.point) {
+        (Some(target), _) if policy.needs_point => {
+            Err(ActivationError::UnexpectedTarget(target.id))
+        }
+        (None, None) if policy.needs_point => Err(ActivationError::NeedsPoint),
+        // The line of sight takes a pair of entities, so the source stands in at the point.
+        (None, Some(point)) if policy.needs_point => {
+            let state = EntityState { position: point.get(), body_radius: 0.0, ..source.state };
+            Ok(Some(Placed::new(source.id, state)))
+        }
+        (_, Some(_)) if policy.needs_target => Err(ActivationError::UnexpectedPoint),
+        (None, None) if policy.needs_target => Err(ActivationError::NeedsTarget),
+        _ => Ok(*target),
     }
 }
 

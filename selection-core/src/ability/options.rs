@@ -5,7 +5,7 @@ use alloc::{collections::BTreeMap, string::String};
 use thiserror::Error;
 
 use super::definition::{Ability, AbilityPolicy};
-use crate::error::OptionError;
+use crate::{error::OptionError, internal::events::DEFAULT_MAX_UNREAD};
 
 /// Every ability and policy, by name. In a config file this is the section `abilities`.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +21,13 @@ pub struct AbilityOptions {
         serde(alias = "QueueCapacity", deserialize_with = "crate::internal::config::count")
     )]
     pub(crate) queue_capacity: u32,
+    #[cfg_attr(feature = "serde", serde(alias = "InstantEvents"))]
+    pub(crate) instant_events: bool,
+    #[cfg_attr(
+        feature = "serde",
+        serde(alias = "MaxUnreadEvents", deserialize_with = "crate::internal::config::count")
+    )]
+    pub(crate) max_unread_events: u32,
     #[cfg_attr(feature = "serde", serde(alias = "Policies"))]
     pub(crate) policies: BTreeMap<String, AbilityPolicy>,
     #[cfg_attr(feature = "serde", serde(alias = "Definitions"))]
@@ -29,7 +36,13 @@ pub struct AbilityOptions {
 
 impl Default for AbilityOptions {
     fn default() -> Self {
-        Self { queue_capacity: 4096, policies: BTreeMap::new(), definitions: BTreeMap::new() }
+        Self {
+            queue_capacity: 4096,
+            instant_events: false,
+            max_unread_events: DEFAULT_MAX_UNREAD,
+            policies: BTreeMap::new(),
+            definitions: BTreeMap::new(),
+        }
     }
 }
 
@@ -37,6 +50,16 @@ impl AbilityOptions {
     /// Sets how many activations can be waiting, or have a result that is not yet read.
     pub fn with_queue_capacity(self, queue_capacity: u32) -> Self {
         Self { queue_capacity, ..self }
+    }
+
+    /// Sets whether instant abilities raise [events](crate::CastEvent) too.
+    pub fn with_instant_events(self, instant_events: bool) -> Self {
+        Self { instant_events, ..self }
+    }
+
+    /// Without a host: sets how many unread events from earlier ticks are kept.
+    pub fn with_max_unread_events(self, max_unread_events: u32) -> Self {
+        Self { max_unread_events, ..self }
     }
 
     /// The ability with this name, as for a tooltip.

@@ -1,74 +1,47 @@
-//! The validated abilities, and who is cooling down.
+//! The state of abilities: who is cooling down, and who is casting.
 
-use alloc::{collections::BTreeMap, string::String, sync::Arc};
+use alloc::{sync::Arc, vec::Vec};
 use core::time::Duration;
 
-use hashbrown::HashMap;
-use smallvec::SmallVec;
-
 use super::{
-    activation::ActivationError,
-    definition::{Ability, AbilityPolicy},
+    activation::{Activation, ActivationError, Verdict},
+    catalogue::{AbilityEntry, Catalogue},
+    cooldowns::{Cooldown, Cooldowns, Timer},
+    event::{AbilityId, CastEvent},
+    intent::{Attempt, Intent},
     options::{AbilityOptionError, AbilityOptions},
+    refusal::AbilityRefusal,
+    running_casts::{RunningCast, RunningCasts},
+    seams::Cast,
 };
 use crate::{
     id::EntityId,
     internal::{
-        checks,
+        events::Events,
         time::{self, Time},
     },
+    world::World,
 };
 
-/// An ability joined to its policy.
-#[derive(Debug)]
-pub struct AbilityEntry {
-    pub(crate) name: String,
-    pub(crate) ability: Ability,
-    pub(crate) policy: AbilityPolicy,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Cooldown {
-    pub(crate) entry: Arc<AbilityEntry>,
-    pub(crate) ready_at: Time,
-}
-
-pub(crate) type Cooldowns = SmallVec<[Cooldown; 2]>;
-
-/// The definitions and the cooldowns.
+/// The definitions, the cooldowns and the running casts.
 #[derive(Clone, Debug)]
 pub struct AbilityRegistry<Id> {
-    pub(crate) entries: BTreeMap<String, Arc<AbilityEntry>>,
+    pub(crate) catalogue: Arc<Catalogue>,
     pub(crate) now: Time,
-    /// When each ability that an entity has used is ready again.
-    pub(crate) cooldowns: HashMap<Id, Cooldowns>,
+    pub(crate) cooldowns: Cooldowns<Id>,
+    pub(crate) casts: RunningCasts<Id>,
+    events: Events<CastEvent<Id>>,
 }
 
 impl<Id: EntityId> AbilityRegistry<Id> {
     /// Validates the options.
     pub fn new(options: &AbilityOptions) -> Result<Self, AbilityOptionError> {
-        checks::at_least_one("queue_capacity", options.queue_capacity)
-            .map_err(AbilityOptionError::Queue)?;
-        for (name, policy) in &options.policies {
-            policy.validate().map_err(|error| AbilityOptionError::Policy(name.clone(), error))?;
-        }
-        let mut entries = BTreeMap::new();
-        for (name, ability) in &options.definitions {
-            let ability = ability
-                .checked()
-                .map_err(|error| AbilityOptionError::Ability(name.clone(), error))?;
-            let policy = match &ability.policy {
-                None => AbilityPolicy::new().with_needs_target(false),
-                Some(policy) => (options.policies.get(policy).cloned()).ok_or_else(|| {
-                    AbilityOptionError::UnknownPolicy(name.clone(), policy.clone())
-                })?,
-            };
-            entries.insert(
-                name.clone(),
-                Arc::new(AbilityEntry { name: name.clone(), ability, policy }),
-            );
-        }
-        Ok(Self { entries, now: 0, cooldowns: HashMap::new() })
+        Ok(Self::empty(Arc::new(Catalogue::new(options)?), 0))
+    }
+
+    pub(crate) fn empty(catalogue: Arc<Catalogue>, now: Time) -> Self {
+        let (cooldowns, casts) = (Cooldowns::new(), RunningCasts::new());
+        Self { catalogue, now, cooldowns, casts, events: Events::default() }
     }
 
     /// Lets `dt` pass.
@@ -76,48 +49,178 @@ impl<Id: EntityId> AbilityRegistry<Id> {
         self.now = time::advanced(self.now, dt);
     }
 
-    /// Zero if the ability is ready or unknown.
-    pub fn cooldown_left(&self, entity: Id, ability: &str) -> Duration {
-        let mut cooldowns = self.cooldowns.get(&entity).into_iter().flatten();
-        let cooldown = cooldowns.find(|cooldown| cooldown.entry.name == ability);
-        Duration::from_nanos(cooldown.map_or(0, |cooldown| time::left(self.now, cooldown.ready_at)))
+    /// The activation with ids in place of actors, if its ability and entities exist.
+    pub fn resolve(
+        &self,
+        world: &dyn World<Id>,
+        activation: &Activation<Id>,
+    ) -> Verdict<Id, Activation<Id>> {
+        Ok(Attempt::new(&self.catalogue, world, activation)?.intent.to_activation(&self.catalogue))
     }
 
-    /// Says whether the cooldown was running.
-    pub fn reset_cooldown(&mut self, entity: Id, ability: &str) -> bool {
-        let was_running = !self.cooldown_left(entity, ability).is_zero();
-        if let Some(cooldowns) = self.cooldowns.get_mut(&entity) {
-            cooldowns.retain(|cooldown| cooldown.entry.name != ability);
-        }
-        was_running
-    }
-
-    /// Forgets the entity's cooldowns.
-    pub fn remove(&mut self, entity: Id) {
-        self.cooldowns.remove(&entity);
+    /// The name behind an event's id.
+    pub fn ability_name(&self, ability: AbilityId) -> Option<&str> {
+        self.catalogue.name_of(ability)
     }
 
     /// A policy in use that needs the game's own checks.
     pub fn policy_with_checks(&self) -> Option<&str> {
-        self.entries
-            .values()
-            .find(|entry| !entry.policy.checks.is_empty())?
-            .ability
-            .policy
-            .as_deref()
+        let mut entries = self.catalogue.abilities.iter();
+        entries.find(|entry| !entry.policy.checks.is_empty())?.ability.policy()
     }
 
-    pub(crate) fn entry(&self, ability: &str) -> Result<&Arc<AbilityEntry>, ActivationError<Id>> {
-        self.entries.get(ability).ok_or_else(|| ActivationError::UnknownAbility(ability.into()))
+    /// An ability that needs the game's stats.
+    pub fn ability_with_stat(&self) -> Option<&str> {
+        let mut entries = self.catalogue.abilities.iter();
+        entries.find(|entry| entry.ability.cooldown_stat_id.is_some()).map(|entry| &*entry.name)
     }
 
-    pub(crate) fn cool_until(&mut self, entity: Id, entry: &Arc<AbilityEntry>, ready: Time) {
-        if ready > self.now {
-            self.reset_cooldown(entity, &entry.name);
-            self.cooldowns
-                .entry(entity)
-                .or_default()
-                .push(Cooldown { entry: Arc::clone(entry), ready_at: ready });
+    /// Ends the casts by and on an entity that has died.
+    pub fn kill(&mut self, entity: Id) {
+        self.fail_casts_of(entity, AbilityRefusal::SourceDead, AbilityRefusal::TargetDead);
+    }
+
+    /// Forgets the entity's cooldowns, and ends the casts by it and on it.
+    pub fn remove(&mut self, entity: Id) {
+        self.cooldowns.remove(entity);
+        self.fail_casts_of(entity, AbilityRefusal::SourceNotFound, AbilityRefusal::TargetNotFound);
+    }
+
+    /// The unread events.
+    pub fn events_mut(&mut self) -> &mut Events<CastEvent<Id>> {
+        &mut self.events
+    }
+
+    /// Drops the unread events.
+    pub fn discard_events(&mut self) {
+        self.events = Events::default();
+    }
+
+    pub(crate) fn entry(&self, intent: &Intent<Id>) -> &AbilityEntry {
+        &self.catalogue.abilities[intent.ability]
+    }
+}
+
+/// Cooldowns.
+impl<Id: EntityId> AbilityRegistry<Id> {
+    /// Zero if the ability is ready or unknown.
+    pub fn cooldown_left(&self, entity: Id, ability: &str) -> Duration {
+        let timer = self.catalogue.find(ability).map(Timer::Ability);
+        timer.map_or(Duration::ZERO, |timer| self.time_left(entity, timer))
+    }
+
+    /// Zero if the shared cooldown is free or unknown.
+    pub fn shared_cooldown_left(&self, entity: Id, name: &str) -> Duration {
+        let timer = self.catalogue.find_shared(name).map(Timer::Shared);
+        timer.map_or(Duration::ZERO, |timer| self.time_left(entity, timer))
+    }
+
+    /// Says whether the cooldown was running.
+    pub fn reset_cooldown(&mut self, entity: Id, ability: &str) -> bool {
+        !self.cooldown_left(entity, ability).is_zero()
+            && self.set_cooldown(entity, ability, Duration::ZERO).is_ok()
+    }
+
+    /// Replaces what is left of an ability's cooldown.
+    pub fn set_cooldown(&mut self, entity: Id, ability: &str, left: Duration) -> Verdict<Id> {
+        self.set_timer(entity, Timer::Ability(self.catalogue.require(ability)?), left);
+        Ok(())
+    }
+
+    /// Replaces what is left of a shared cooldown.
+    pub fn set_shared_cooldown(&mut self, entity: Id, name: &str, left: Duration) -> Verdict<Id> {
+        let number = (self.catalogue.find_shared(name))
+            .ok_or_else(|| ActivationError::UnknownSharedCooldown(name.into()))?;
+        self.set_timer(entity, Timer::Shared(number), left);
+        Ok(())
+    }
+
+    pub(crate) fn time_left(&self, entity: Id, timer: Timer) -> Duration {
+        let mut running = self.cooldowns.running(entity, self.now);
+        let cooldown = running.find(|cooldown| cooldown.timer == timer);
+        cooldown.map_or(Duration::ZERO, |cooldown| self.until(cooldown.ready_at))
+    }
+
+    pub(crate) fn set_timer(&mut self, entity: Id, timer: Timer, left: Duration) {
+        let ready_at = time::after(self.now, left);
+        self.cooldowns.set(entity, Cooldown { timer, ready_at }, self.now);
+    }
+
+    pub(crate) fn start_shared_cooldowns(&mut self, intent: &Intent<Id>) {
+        for &(number, time) in &self.catalogue.abilities[intent.ability].shared {
+            let cooldown =
+                Cooldown { timer: Timer::Shared(number), ready_at: time::after(self.now, time) };
+            self.cooldowns.set(intent.source, cooldown, self.now);
+        }
+    }
+
+    fn until(&self, deadline: Time) -> Duration {
+        Duration::from_nanos(time::left(self.now, deadline))
+    }
+}
+
+/// Casts. Whatever takes one out of `casts` raises its last event, so there is exactly one.
+impl<Id: EntityId> AbilityRegistry<Id> {
+    /// What the source is casting, and how long that has left.
+    pub fn casting(&self, source: Id) -> Option<(Cast<'_, Id>, Duration)> {
+        let cast = self.casts.of(source)?;
+        Some((cast.intent.to_cast(&self.catalogue), self.until(cast.ends_at)))
+    }
+
+    /// Says whether the source was casting.
+    pub fn interrupt(&mut self, source: Id) -> bool {
+        self.fail_cast(source, AbilityRefusal::Interrupted)
+    }
+
+    pub(crate) fn due_cast(&self) -> Option<Intent<Id>> {
+        let first = self.casts.iter().next()?;
+        (first.ends_at <= self.now).then_some(first.intent)
+    }
+
+    pub(crate) fn start_cast(&mut self, intent: Intent<Id>) {
+        let ends_at = time::after(self.now, self.entry(&intent).ability.cast_time);
+        self.start_shared_cooldowns(&intent);
+        self.casts.insert(RunningCast { intent, ends_at });
+        self.raise_start(intent, false);
+    }
+
+    pub(crate) fn finish_cast(&mut self, source: Id) {
+        if let Some(intent) = self.casts.remove(source) {
+            self.raise_finish(intent);
+        }
+    }
+
+    /// Says whether the source was casting.
+    pub(crate) fn fail_cast(&mut self, source: Id, reason: AbilityRefusal) -> bool {
+        let Some(intent @ Intent { target, payload, .. }) = self.casts.remove(source) else {
+            return false;
+        };
+        let ability = self.entry(&intent).id;
+        self.events.push(CastEvent::Failed { source, ability, target, payload, reason });
+        true
+    }
+
+    pub(crate) fn report_instant(&mut self, intent: Intent<Id>) {
+        if self.catalogue.instant_events {
+            self.raise_start(intent, false);
+            self.raise_finish(intent);
+        }
+    }
+
+    pub(crate) fn raise_start(&mut self, intent: Intent<Id>, resumed: bool) {
+        let (Intent { source, target, payload, .. }, ability) = (intent, self.entry(&intent).id);
+        self.events.push(CastEvent::Started { source, ability, target, payload, resumed });
+    }
+
+    fn raise_finish(&mut self, intent: Intent<Id>) {
+        let (Intent { source, target, payload, .. }, ability) = (intent, self.entry(&intent).id);
+        self.events.push(CastEvent::Finished { source, ability, target, payload });
+    }
+
+    fn fail_casts_of(&mut self, entity: Id, as_source: AbilityRefusal, as_target: AbilityRefusal) {
+        self.fail_cast(entity, as_source);
+        for source in self.casts.aimed_at(entity).collect::<Vec<_>>() {
+            self.fail_cast(source, as_target);
         }
     }
 }

@@ -1,7 +1,10 @@
 //! The stored form of a refusal.
 
 use alloc::string::String;
-use core::time::Duration;
+use core::{
+    hash::{Hash, Hasher},
+    time::Duration,
+};
 
 use super::{activation::ActivationError, definition::Affinity};
 use crate::id::Actor;
@@ -35,6 +38,12 @@ macro_rules! saved_refusals {
             pub(crate) fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> SavedRefusal<New> {
                 match self {$(
                     Self::$variant $(($($field),+))? => SavedRefusal::$variant $(($(renamed!($stored, $field, rename)),+))?,
+                )*}
+            }
+
+            pub(crate) fn hash_state(&self, hasher: &mut impl Hasher) where Id: Hash {
+                match self {$(
+                    Self::$variant $(($($field),+))? => (stringify!($variant), $($($field),+)?).hash(hasher),
                 )*}
             }
 
@@ -72,6 +81,15 @@ saved_refusals! {
     RequirementNotMet(id: Id, attribute: String),
     CannotPay(attribute: String, amount: u64),
     Panicked,
+    NeedsPoint,
+    UnexpectedPoint,
+    UnexpectedTarget(id: Id),
+    InvalidPoint(coordinate: u64),
+    PointOutsideCone,
+    NoLineOfSightToPoint,
+    AlreadyCasting(ability: String),
+    OnSharedCooldown(name: String, left: Duration),
+    UnknownSharedCooldown(name: String),
 }
 
 crate::stored! {
@@ -82,6 +100,13 @@ crate::stored! {
         Friendly,
         Neutral,
         Hostile,
+    }
+}
+
+/// A derived one would be as wide as a pointer.
+impl Hash for SavedAffinity {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u8(self.clone() as u8);
     }
 }
 

@@ -1,6 +1,11 @@
 //! What abilities need from the game.
 
-use crate::{game::Game, id::Subject};
+use super::exact_point::ExactPoint;
+use crate::{game::Game, id::Subject, space::geometry::Point};
+
+/// The value of an entity's numbered stat, if it has it.
+pub(crate) type StatReader<'a, Id, G> =
+    dyn Fn(&<G as Game>::State<'_, '_>, Id, u16) -> Option<f64> + 'a;
 
 /// The game's tags and attributes. With `()` nobody has any.
 pub trait AbilityStore<Id, G: Game = ()> {
@@ -92,12 +97,27 @@ pub struct CheckCall<'a, Id> {
     pub source: Id,
     /// On whom.
     pub target: Option<Id>,
+    /// The activation's number.
+    pub payload: u64,
+    pub(crate) point: Option<ExactPoint>,
 }
 
 impl<'a, Id> CheckCall<'a, Id> {
     /// A call, for testing a check.
     pub fn new(check: &'a str, ability: &'a str, source: Id, target: Option<Id>) -> Self {
-        Self { check, ability, source, target }
+        Self { check, ability, source, target, payload: 0, point: None }
+    }
+
+    /// Sets the point, for testing a check.
+    #[must_use]
+    pub fn at(mut self, point: impl Into<Point>) -> Self {
+        self.point = Some(ExactPoint::new(point));
+        self
+    }
+
+    /// The point that it is aimed at.
+    pub fn point(&self) -> Option<Point> {
+        self.point.map(ExactPoint::get)
     }
 }
 
@@ -122,7 +142,7 @@ where
     }
 }
 
-/// An ability that takes effect.
+/// An ability that takes effect, or that is being cast.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cast<'a, Id> {
@@ -133,11 +153,26 @@ pub struct Cast<'a, Id> {
     pub source: Subject<Id>,
     /// On whom.
     pub target: Option<Id>,
+    /// The activation's number.
+    pub payload: u64,
+    pub(crate) point: Option<ExactPoint>,
 }
 
 impl<'a, Id> Cast<'a, Id> {
     /// A cast, for testing an effect.
     pub fn new(ability: &'a str, source: Subject<Id>, target: Option<Id>) -> Self {
-        Self { ability, source, target }
+        Self { ability, source, target, payload: 0, point: None }
+    }
+
+    /// Sets the point, for testing an effect.
+    #[must_use]
+    pub fn at(mut self, point: impl Into<Point>) -> Self {
+        self.point = Some(ExactPoint::new(point));
+        self
+    }
+
+    /// The point that it is aimed at.
+    pub fn point(&self) -> Option<Point> {
+        self.point.map(ExactPoint::get)
     }
 }

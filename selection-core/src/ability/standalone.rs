@@ -1,15 +1,16 @@
 //! Abilities for a game that has its own world and no host.
 
-use core::{fmt, time::Duration};
+use core::{fmt, panic::UnwindSafe, time::Duration};
 
 use super::{
     activation::ActivationError,
     caster::{Caster, Stage},
-    judge::{Attempt, Judge},
+    event::{AbilityId, CastEvent},
+    judge::Judge,
     options::{AbilityOptionError, AbilityOptions},
     queue::ActivationQueue,
     registry::AbilityRegistry,
-    seams::{AbilityCheck, AbilityEffect, AbilityStore, Cast, Charge},
+    seams::{AbilityCheck, AbilityEffect, AbilityStore, Cast, Charge, StatReader},
     snapshot::AbilitySnapshot,
 };
 use crate::{
@@ -17,14 +18,18 @@ use crate::{
     sight::LineOfSight, world::World,
 };
 
-/// The game's abilities, with every entity's cooldowns and the activation queue.
+/// The game's abilities, with every entity's cooldowns and cast, and the activation queue.
 ///
-/// Each tick, call [`advance`](Self::advance), and then [`Caster::run_queued`] if you queue.
+/// Each tick, call [`advance`](Self::advance), and then [`Caster::run_queued`] if you queue or any
+/// ability has a cast time.
 #[derive(Clone, Debug)]
 pub struct Abilities<Id> {
     registry: AbilityRegistry<Id>,
     queue: ActivationQueue<Id>,
 }
+
+// It owns its ids. Left to the compiler, the B-trees inside would ask more of them than this.
+impl<Id> UnwindSafe for Abilities<Id> where Id: UnwindSafe {}
 
 impl<Id: EntityId> Abilities<Id> {
     /// The abilities in `options`, or the first fault in them.
@@ -45,9 +50,11 @@ impl<Id: EntityId> Abilities<Id> {
         Caster::on(Borrowed { abilities: self, world, seams, game })
     }
 
-    /// Lets `dt` pass for every cooldown.
+    /// Lets `dt` pass for every cooldown and cast.
     pub fn advance(&mut self, dt: Duration) {
         self.registry.advance(dt);
+        let keep = self.registry.catalogue.max_unread_events;
+        self.registry.events_mut().trim(keep);
     }
 
     /// How long until the entity can use the ability again.
@@ -60,7 +67,66 @@ impl<Id: EntityId> Abilities<Id> {
         self.registry.reset_cooldown(entity, ability)
     }
 
-    /// Forgets a despawned entity's cooldowns. Queued activations that name it will be refused.
+    /// Replaces what is left of an ability's cooldown. Zero clears it.
+    ///
+    /// # Errors
+    ///
+    /// If no ability has the name.
+    pub fn set_cooldown(
+        &mut self,
+        entity: Id,
+        ability: &str,
+        left: Duration,
+    ) -> Result<(), ActivationError<Id>> {
+        self.registry.set_cooldown(entity, ability, left)
+    }
+
+    /// How long until the entity's shared cooldown with this name is free.
+    pub fn shared_cooldown_left(&self, entity: Id, name: &str) -> Duration {
+        self.registry.shared_cooldown_left(entity, name)
+    }
+
+    /// Replaces what is left of a shared cooldown. Zero clears it.
+    ///
+    /// # Errors
+    ///
+    /// If no ability has a shared cooldown with the name.
+    pub fn set_shared_cooldown(
+        &mut self,
+        entity: Id,
+        name: &str,
+        left: Duration,
+    ) -> Result<(), ActivationError<Id>> {
+        self.registry.set_shared_cooldown(entity, name, left)
+    }
+
+    /// What the source is casting, and how long that has left.
+    pub fn casting(&self, source: Id) -> Option<(Cast<'_, Id>, Duration)> {
+        self.registry.casting(source)
+    }
+
+    /// Makes the source's cast fail, and says whether it had one.
+    pub fn interrupt(&mut self, source: Id) -> bool {
+        self.registry.interrupt(source)
+    }
+
+    /// The oldest unread event.
+    pub fn poll_event(&mut self) -> Option<CastEvent<Id>> {
+        self.registry.events_mut().poll(|count| CastEvent::Lost { count })
+    }
+
+    /// The name of the ability that an event is about.
+    pub fn ability_name(&self, ability: AbilityId) -> Option<&str> {
+        self.registry.ability_name(ability)
+    }
+
+    /// Makes the casts by and on an entity fail, as it has died. It keeps its cooldowns.
+    pub fn kill(&mut self, entity: Id) {
+        self.registry.kill(entity);
+    }
+
+    /// Forgets a despawned entity's cooldowns. Casts by it and on it fail, and queued activations
+    /// that name it will be refused.
     pub fn remove(&mut self, entity: Id) {
         self.registry.remove(entity);
         self.queue.remove(entity);
@@ -71,7 +137,7 @@ impl<Id: EntityId> Abilities<Id> {
         self.registry.snapshot(&self.queue)
     }
 
-    /// Replaces the whole state, clock included. An error changes nothing.
+    /// Replaces the whole state, clock included, and discards unread events. An error changes nothing.
     pub fn restore(&mut self, snapshot: &AbilitySnapshot<Id>) -> Result<(), SnapshotError> {
         (self.registry, self.queue) = self.registry.restored(&self.queue, snapshot)?;
         Ok(())
@@ -85,6 +151,7 @@ pub struct AbilitySeams<'a, Id, G: Game = (), W = alloc::collections::BTreeMap<I
     referee: Referee<'a, Id, G>,
     line_of_sight: &'a dyn LineOfSight<Id, G>,
     check: &'a dyn AbilityCheck<Id, G>,
+    stats: Option<&'a StatReader<'a, Id, G>>,
     store: Option<&'a mut dyn AbilityStore<Id, G>>,
     effect: Option<&'a mut dyn AbilityEffect<Id, G, W>>,
 }
@@ -96,6 +163,7 @@ impl<'a, Id, G: Game, W> AbilitySeams<'a, Id, G, W> {
             referee: Referee::DEFAULT,
             line_of_sight: &(),
             check: &(),
+            stats: None,
             store: None,
             effect: None,
         }
@@ -116,6 +184,12 @@ impl<'a, Id, G: Game, W> AbilitySeams<'a, Id, G, W> {
     /// Sets where tags and attributes live.
     pub fn with_store(self, store: &'a mut dyn AbilityStore<Id, G>) -> Self {
         Self { store: Some(store), ..self }
+    }
+
+    /// Sets the stats that `cooldown_stat_id` reads: `&|game, entity, stat| -> Option<f64>`. Without
+    /// them every stat is missing.
+    pub fn with_stats(self, stats: &'a StatReader<'a, Id, G>) -> Self {
+        Self { stats: Some(stats), ..self }
     }
 
     /// Sets what abilities do.
@@ -149,35 +223,28 @@ pub struct Borrowed<'a, 'w, 's, Id, G: Game, W> {
 }
 
 impl<Id: EntityId, G: Game, W: World<Id>> Stage<Id> for Borrowed<'_, '_, '_, Id, G, W> {
-    fn world(&self) -> &dyn World<Id> {
-        self.world
-    }
+    type Game = G;
 
-    fn registry(&self) -> Option<&AbilityRegistry<Id>> {
-        Some(&self.abilities.registry)
-    }
-
-    fn registry_mut(&mut self) -> &mut AbilityRegistry<Id> {
-        &mut self.abilities.registry
-    }
-
-    fn with_queue<R>(&mut self, work: impl FnOnce(&mut ActivationQueue<Id>) -> R) -> R {
-        work(&mut self.abilities.queue)
-    }
-
-    fn judge(&self, attempt: &Attempt<Id>) -> Result<(), ActivationError<Id>> {
-        let AbilitySeams { referee, line_of_sight, check, .. } = self.seams;
-        let store = self.seams.store.as_deref().unwrap_or(&());
-        Judge {
-            registry: &self.abilities.registry,
+    fn with_judge<R>(&self, ask: impl FnOnce(&Judge<'_, '_, '_, Id, G>) -> R) -> R {
+        let AbilitySeams { referee, line_of_sight, check, stats, .. } = self.seams;
+        ask(&Judge {
+            registry: Some(&self.abilities.registry),
             world: self.world,
             referee,
             line_of_sight,
             check,
-            store,
+            store: self.seams.store.as_deref().unwrap_or(&()),
+            stats,
             game: self.game,
-        }
-        .judge(attempt)
+        })
+    }
+
+    fn with_registry<R>(&mut self, work: impl FnOnce(&mut AbilityRegistry<Id>) -> R) -> R {
+        work(&mut self.abilities.registry)
+    }
+
+    fn with_queue<R>(&mut self, work: impl FnOnce(&mut ActivationQueue<Id>) -> R) -> R {
+        work(&mut self.abilities.queue)
     }
 
     fn pay(&mut self, charge: &Charge<'_, Id>) {

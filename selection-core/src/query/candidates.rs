@@ -2,6 +2,7 @@
 
 use alloc::{string::String, vec::Vec};
 
+use super::scored::Scored;
 use crate::{
     id::{Actor, EntityId},
     space::{geometry::Point, search::Found, shortlist::Shortlist},
@@ -56,13 +57,17 @@ pub struct Diagnostics {
     pub duplicates: usize,
 }
 
-/// A bounded list of candidates, best first. Reuse one, and spatial queries allocate nothing.
+/// A list of candidates, best first. Reuse one, and spatial queries allocate nothing.
 #[derive(Clone, Debug)]
 pub struct Candidates<Id> {
     pub(crate) list: Vec<Candidate<Id>>,
     pub(crate) matches: usize,
     pub(crate) diagnostics: Option<Diagnostics>,
     pub(crate) scratch: Shortlist<Id>,
+    /// Room for a chain's victims, in id order.
+    pub(crate) struck: Vec<Id>,
+    /// Room for ranking by the game's score.
+    pub(crate) scored: Vec<Scored<Id>>,
 }
 
 impl<Id: EntityId> Candidates<Id> {
@@ -113,6 +118,7 @@ impl<Id: EntityId> Candidates<Id> {
 
     pub(crate) fn clear(&mut self) {
         self.list.clear();
+        self.struck.clear();
         (self.matches, self.diagnostics) = (0, None);
     }
 }
@@ -133,7 +139,14 @@ impl<Id: EntityId> PartialEq for Candidates<Id> {
 impl<Id: EntityId> FromIterator<Candidate<Id>> for Candidates<Id> {
     fn from_iter<I: IntoIterator<Item = Candidate<Id>>>(candidates: I) -> Self {
         let list: Vec<_> = candidates.into_iter().collect();
-        Self { matches: list.len(), list, diagnostics: None, scratch: Shortlist::new(0) }
+        Self {
+            matches: list.len(),
+            list,
+            diagnostics: None,
+            scratch: Shortlist::new(0),
+            struck: Vec::new(),
+            scored: Vec::new(),
+        }
     }
 }
 

@@ -48,4 +48,10 @@ pub enum QueryError<Id> {
     /// The provider with this name was asked from inside itself.
     #[error("the provider `{0}` was queried from inside itself")]
     Reentrant(String),
+    /// The query names a zone, and is a `hit` or `without_hidden`, which go by the source.
+    #[error("`hit` and `without_hidden` need a source, and the query names only a zone")]
+    NeedsSource,
+    /// The game's score for this entity is NaN.
+    #[error("the score of {0:?} is NaN")]
+    InvalidScore(Id),
 }

@@ -8,11 +8,12 @@ use hashbrown::HashSet;
 use super::{
     candidates::{Candidate, Candidates, Diagnostics},
     error::QueryError,
-    request::Query,
+    request::{Asker, Query},
 };
 use crate::{
     game::Game,
     id::{Actor, EntityId, Subject, WorldId, Zone},
+    internal::Placed,
     space::{
         geometry::{Point, check_length, check_position},
         search::Found,
@@ -63,7 +64,7 @@ pub struct ProviderCall<'a, Id: EntityId> {
     pub planar: bool,
     /// Whether the source will be removed from the answer.
     pub exclude_source: bool,
-    /// How many candidates will be kept.
+    /// How many candidates will be kept: `usize::MAX` for a query with no limit.
     pub limit: usize,
     /// The query's parameters, by name.
     pub parameters: &'a BTreeMap<String, f64>,
@@ -155,8 +156,11 @@ impl<Id> ProviderQuery<Id> {
 
     /// Who asks.
     #[doc(hidden)] // For targeting-hosting.
-    pub fn source(&self) -> &Subject<Id> {
-        &self.source
+    pub fn source(&self) -> Option<&Subject<Id>> {
+        match &self.asker {
+            Asker::Source(source) => Some(source),
+            Asker::Zone(_) => None,
+        }
     }
 }
 
@@ -172,7 +176,8 @@ impl<Id: EntityId> ProviderQuery<Id> {
         if let Some(bound) = provider.world_id().filter(|&bound| bound != world.id()) {
             return Err(QueryError::OtherWorld(bound));
         }
-        let (source, state) = self.begin(world)?;
+        let Placed { id: source, state, .. } =
+            self.begin(world)?.source.ok_or(QueryError::NeedsSource)?;
         self.shape.validate()?;
         let call = ProviderCall {
             world,
@@ -181,9 +186,9 @@ impl<Id: EntityId> ProviderQuery<Id> {
             origin: self.shape.origin.unwrap_or(state.position),
             radius: self.shape.radius,
             trace: self.shape.trace,
-            planar: self.planar,
+            planar: self.is_planar(world),
             exclude_source: self.exclude_source,
-            limit: self.limit,
+            limit: self.limit(),
             parameters: &self.shape.parameters,
         };
         match provider.provide(game, &call) {
@@ -226,11 +231,11 @@ impl<Id: EntityId> ProviderQuery<Id> {
             let state = world.entity(id);
             let admitted =
                 state.is_none_or(|state| self.filter.admits(state.team, state.layers, state.alive));
-            if !admitted || self.excludes(world, call.source, id) || !keep(id) {
+            if !admitted || self.excludes(world, Some(call.source), id) || !keep(id) {
                 continue;
             }
             out.matches += 1;
-            if out.matches <= self.limit {
+            if out.matches <= call.limit {
                 let mut candidate = Candidate::locate(world, Found::new(id, f32::INFINITY, 0.0));
                 if let Some(location) = candidate.location {
                     candidate.distance = metric.distance(

@@ -2,8 +2,8 @@
 
 use super::error::QueryError;
 use crate::{
-    entity::EntityState,
-    id::{Actor, EntityId, Layers, Subject},
+    id::{Actor, EntityId, Layers, Subject, Zone},
+    internal::Placed,
     space::{
         geometry::{Metric, Point},
         search::{Filter, Life, Teams},
@@ -12,7 +12,7 @@ use crate::{
 };
 
 const DEFAULT_LIMIT: usize = 32;
-const MAX_LIMIT: usize = 256;
+pub(crate) const MAX_LIMIT: usize = 256;
 
 /// A request for possible targets in the source's zone. Its numbers are checked when it runs.
 ///
@@ -20,14 +20,35 @@ const MAX_LIMIT: usize = 256;
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Query<Id, S = Shape> {
-    pub(crate) source: Subject<Id>,
+    pub(crate) asker: Asker<Id>,
     pub(crate) shape: S,
-    pub(crate) limit: usize,
-    pub(crate) planar: bool,
+    /// `None` keeps every match.
+    limit: Option<usize>,
+    planar: bool,
     pub(crate) count_body_radius: bool,
     pub(crate) exclude_source: bool,
     pub(crate) exclude_hidden: bool,
     pub(crate) filter: Filter,
+}
+
+/// On whose behalf a query runs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Asker<Id> {
+    Source(Subject<Id>),
+    Zone(Zone),
+}
+
+/// An [`Asker`] that has been looked up.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Standpoint<Id> {
+    pub(crate) zone: Zone,
+    pub(crate) source: Option<Placed<Id>>,
+}
+
+impl<Id: Copy> Standpoint<Id> {
+    pub(crate) fn source_id(&self) -> Option<Id> {
+        self.source.map(|source| source.id)
+    }
 }
 
 /// Where a spatial query looks.
@@ -36,6 +57,7 @@ pub enum Shape {
     Ring { origin: Point, inner: f32, outer: f32 },
     Cone { origin: Point, radius: f32, facing: Point, degrees: f32 },
     Trace { start: Point, end: Point, radius: f32 },
+    Box { centre: Point, facing: Point, half_extents: [f32; 3] },
     Chain { origin: Point, hop: f32 },
     Hit(Actor),
 }
@@ -72,6 +94,19 @@ impl<Id> Query<Id> {
         Self::of(source, Shape::Trace { start: start.into(), end: end.into(), radius })
     }
 
+    /// Everyone in a box around `centre`: nearest to that first, then by id.
+    ///
+    /// The box reaches `half_extents` along `facing`, to each side, and up and down. It pitches with
+    /// the facing, and never rolls. In a planar query it has any height.
+    pub fn oriented_box(
+        source: Id,
+        centre: impl Into<Point>,
+        facing: impl Into<Point>,
+        half_extents: [f32; 3],
+    ) -> Self {
+        Self::of(source, Shape::Box { centre: centre.into(), facing: facing.into(), half_extents })
+    }
+
     /// The nearest entity to `origin`, then the nearest to that one that is not yet hit, and so on
     /// up to the limit. No hop is longer than `hop`.
     pub fn chain(source: Id, origin: impl Into<Point>, hop: f32) -> Self {
@@ -87,7 +122,12 @@ impl<Id> Query<Id> {
 impl<Id, S> Query<Id, S> {
     /// Keeps this many candidates: from 1 to 256, and 32 by default.
     pub fn with_limit(self, limit: usize) -> Self {
-        Self { limit, ..self }
+        Self { limit: Some(limit), ..self }
+    }
+
+    /// Keeps every match, in the same order.
+    pub fn without_limit(self) -> Self {
+        Self { limit: None, ..self }
     }
 
     /// Ignores the up axis.
@@ -128,14 +168,38 @@ impl<Id, S> Query<Id, S> {
 
     pub(crate) fn of(source: Id, shape: S) -> Self {
         Self {
-            source: Subject::Entity(source),
+            asker: Asker::Source(Subject::Entity(source)),
             shape,
-            limit: DEFAULT_LIMIT,
+            limit: Some(DEFAULT_LIMIT),
             planar: false,
             count_body_radius: false,
             exclude_source: false,
             exclude_hidden: false,
             filter: Filter::default(),
+        }
+    }
+
+    /// How many candidates are kept, at most.
+    pub(crate) fn limit(&self) -> usize {
+        self.limit.unwrap_or(usize::MAX)
+    }
+
+    /// The same query, asked by what `convert` makes of the source that it was written with.
+    fn asked_by<New>(self, convert: impl FnOnce(Id) -> Asker<New>) -> Query<New, S> {
+        let asker = match self.asker {
+            Asker::Source(Subject::Entity(written)) => convert(written),
+            Asker::Source(Subject::Actor(actor)) => Asker::Source(Subject::Actor(actor)),
+            Asker::Zone(zone) => Asker::Zone(zone),
+        };
+        Query {
+            asker,
+            shape: self.shape,
+            limit: self.limit,
+            planar: self.planar,
+            count_body_radius: self.count_body_radius,
+            exclude_source: self.exclude_source,
+            exclude_hidden: self.exclude_hidden,
+            filter: self.filter,
         }
     }
 }
@@ -144,59 +208,53 @@ impl<S> Query<Actor, S> {
     /// Turns a query that was written with an actor as its source into one from the entity that the
     /// actor represents: `Query::radius(actor, origin, 8.0).by_actor()`.
     pub fn by_actor<Id>(self) -> Query<Id, S> {
-        let (Subject::Entity(actor) | Subject::Actor(actor)) = self.source;
-        let Self {
-            shape,
-            limit,
-            planar,
-            count_body_radius,
-            exclude_source,
-            exclude_hidden,
-            filter,
-            ..
-        } = self;
-        let source = Subject::Actor(actor);
-        Query {
-            source,
-            shape,
-            limit,
-            planar,
-            count_body_radius,
-            exclude_source,
-            exclude_hidden,
-            filter,
-        }
+        self.asked_by(|actor| Asker::Source(Subject::Actor(actor)))
+    }
+}
+
+impl Query<Zone> {
+    /// Turns a query that was written with a zone in place of its source into one that needs no
+    /// source, as for a shell that outlives its tank: `Query::radius(zone, origin, 8.0).by_zone()`.
+    pub fn by_zone<Id>(self) -> Query<Id> {
+        self.asked_by(Asker::Zone)
     }
 }
 
 impl<Id: EntityId, S> Query<Id, S> {
     /// Checks what all queries share, and finds the source.
-    pub(crate) fn begin(
-        &self,
-        world: &dyn World<Id>,
-    ) -> Result<(Id, EntityState<Id>), QueryError<Id>> {
-        if !(1..=MAX_LIMIT).contains(&self.limit) {
-            return Err(QueryError::InvalidLimit(self.limit));
+    pub(crate) fn begin(&self, world: &dyn World<Id>) -> Result<Standpoint<Id>, QueryError<Id>> {
+        if let Some(limit) = self.limit.filter(|limit| !(1..=MAX_LIMIT).contains(limit)) {
+            return Err(QueryError::InvalidLimit(limit));
         }
+        let source = match self.asker {
+            Asker::Zone(_) if self.exclude_hidden => return Err(QueryError::NeedsSource),
+            Asker::Zone(zone) => return Ok(Standpoint { zone, source: None }),
+            Asker::Source(source) => source,
+        };
         if self.exclude_hidden && !world.knows_all_hiding() {
             return Err(QueryError::NeedsGame);
         }
-        let source = self.source.resolve(world).map_err(QueryError::UnresolvedActor)?;
-        Ok((source, world.entity(source).ok_or(QueryError::UnknownSource(source))?))
+        let id = source.resolve(world).map_err(QueryError::UnresolvedActor)?;
+        let source = Placed::find(world, id).ok_or(QueryError::UnknownSource(id))?;
+        Ok(Standpoint { zone: source.state.zone, source: Some(source) })
+    }
+
+    pub(crate) fn is_planar(&self, world: &dyn World<Id>) -> bool {
+        self.planar || (world.has_planar_queries() && world.is_planar())
     }
 
     pub(crate) fn metric(&self, world: &dyn World<Id>) -> Metric {
         Metric::default()
-            .with_ignored_axis(self.planar.then(|| world.up_axis()))
+            .with_ignored_axis(self.is_planar(world).then(|| world.up_axis()))
             .with_count_body_radius(self.count_body_radius)
     }
 
     #[inline]
-    pub(crate) fn excludes(&self, world: &dyn World<Id>, source: Id, id: Id) -> bool {
-        if id == source {
-            self.exclude_source
-        } else {
-            self.exclude_hidden && world.is_hidden(id, source)
+    pub(crate) fn excludes(&self, world: &dyn World<Id>, source: Option<Id>, id: Id) -> bool {
+        match source {
+            Some(source) if source == id => self.exclude_source,
+            Some(source) => self.exclude_hidden && world.is_hidden(id, source),
+            None => false,
         }
     }
 }

@@ -2,17 +2,18 @@
 
 use super::{
     candidates::{Candidate, Candidates},
+    chain::is_struck,
     error::QueryError,
-    request::{Query, Shape},
+    request::{MAX_LIMIT, Query, Shape, Standpoint},
 };
 use crate::{
     entity::EntityState,
-    id::{Actor, EntityId, Zone},
+    id::{Actor, EntityId},
     space::{
-        geometry::Point,
         nearest::Best,
         region::Region,
         search::{Found, Search, SearchVisitor},
+        shortlist::Shortlist,
     },
     world::World,
 };
@@ -53,8 +54,23 @@ impl<Id: EntityId> Query<Id> {
         out: &mut Candidates<Id>,
     ) -> Result<(), QueryError<Id>> {
         out.clear();
-        let (source, state) = self.begin(world)?;
-        out.list.reserve(self.limit);
+        let standpoint = self.begin(world)?;
+        self.list(world, &standpoint, self.limit(), keep, out)
+    }
+
+    /// Fills an empty result with the first matches.
+    pub(crate) fn list(
+        &self,
+        world: &dyn World<Id>,
+        standpoint: &Standpoint<Id>,
+        limit: usize,
+        keep: impl Fn(Id) -> bool,
+        out: &mut Candidates<Id>,
+    ) -> Result<(), QueryError<Id>> {
+        // Room for every shape now, so that a later query of another shape needs no more.
+        out.list.reserve(limit.min(MAX_LIMIT));
+        out.struck.reserve(limit.min(MAX_LIMIT));
+        let (zone, source) = (standpoint.zone, standpoint.source_id());
         let keep = |id| !self.excludes(world, source, id) && keep(id);
         let metric = self.metric(world);
         let region = match self.shape {
@@ -65,45 +81,25 @@ impl<Id: EntityId> Query<Id> {
                 Region::cone(origin, radius, facing, degrees, metric)?
             }
             Shape::Trace { start, end, radius } => Region::trace(start, end, radius, metric)?,
+            Shape::Box { centre, facing, half_extents } => {
+                Region::oriented_box(centre, facing, half_extents, world.up_axis(), metric)?
+            }
             Shape::Chain { origin, hop } => {
-                return self.follow_chain(world, state.zone, (origin, hop), keep, out);
+                return self.follow_chain(world, zone, (origin, hop), out, |search, out| {
+                    let mut next = Best::new(|id| !is_struck(&out.struck, id) && keep(id));
+                    world.search(search, &mut next);
+                    Ok(next.found.map(|found| Candidate::locate(world, found)))
+                });
             }
-            Shape::Hit(actor) => return self.resolve_hit(world, &state, actor, keep, out),
+            Shape::Hit(actor) => {
+                let source = standpoint.source.ok_or(QueryError::NeedsSource)?;
+                return self.resolve_hit(world, &source.state, actor, keep, out);
+            }
         };
-        out.scratch.reset(self.limit);
-        world.search(&Search::new(state.zone, region, self.filter), &mut |found: Found<Id>| {
-            if keep(found.id) {
-                out.scratch.visit(found);
-            }
-        });
+        let search = Search::new(zone, region, self.filter);
+        shortlist(world, &search, limit, keep, &mut out.scratch);
         out.matches = out.scratch.matches();
         out.list.extend(out.scratch.sorted().iter().map(|&found| Candidate::locate(world, found)));
-        Ok(())
-    }
-
-    fn follow_chain(
-        &self,
-        world: &dyn World<Id>,
-        zone: Zone,
-        (origin, hop): (Point, f32),
-        keep: impl Fn(Id) -> bool,
-        out: &mut Candidates<Id>,
-    ) -> Result<(), QueryError<Id>> {
-        let metric = self.metric(world);
-        let mut from = Some(Region::sphere(origin, hop, metric)?);
-        while let Some(region) = from {
-            let mut next = Best::new(|id| out.ids().all(|hit| hit != id) && keep(id));
-            world.search(&Search::new(zone, region, self.filter), &mut next);
-            let Some(found) = next.found else { break };
-            out.matches += 1;
-            if out.matches > self.limit {
-                break;
-            }
-            let candidate = Candidate::locate(world, found);
-            from =
-                candidate.location.and_then(|location| Region::sphere(location, hop, metric).ok());
-            out.list.push(candidate);
-        }
         Ok(())
     }
 
@@ -133,4 +129,20 @@ impl<Id: EntityId> Query<Id> {
         }
         Ok(())
     }
+}
+
+/// Fills `kept` afresh with the first matches that `keep` accepts.
+pub(crate) fn shortlist<Id: EntityId>(
+    world: &dyn World<Id>,
+    search: &Search,
+    limit: usize,
+    keep: impl Fn(Id) -> bool,
+    kept: &mut Shortlist<Id>,
+) {
+    kept.reset(limit);
+    world.search(search, &mut |found: Found<Id>| {
+        if keep(found.id) {
+            kept.visit(found);
+        }
+    });
 }

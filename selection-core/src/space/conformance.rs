@@ -228,6 +228,19 @@ impl Dice {
         }
     }
 
+    fn oriented_box(
+        &mut self,
+        centre: Point,
+        reach: f32,
+        metric: Metric,
+    ) -> Result<Region, GeometryError> {
+        let half_extents = [reach, self.length(10.0), self.length(30.0)];
+        let up = self.pick(&[Axis::X, Axis::Y, Axis::Z]);
+        Region::oriented_box(centre, self.offset(2.0), half_extents, up, metric)
+            // This facing has a direction, whichever axis is ignored.
+            .or_else(|_| Region::oriented_box(centre, [1.0; 3], half_extents, up, metric))
+    }
+
     fn search(&mut self, origin: Point) -> Result<Search, GeometryError> {
         let metric = Metric::default()
             .with_ignored_axis(self.pick(&[
@@ -240,10 +253,11 @@ impl Dice {
             ]))
             .with_count_body_radius(self.one_in(3));
         let radius = if self.one_in(50) { f32::MAX } else { self.length(30.0) };
-        let region = match self.below(5) {
+        let region = match self.below(6) {
             0 | 1 => Region::sphere(origin, radius, metric)?,
             2 => Region::sphere(origin, radius, metric)?.with_inner_radius(radius / 2.0)?,
             3 => Region::trace(origin, self.point(), radius / 8.0, metric)?,
+            4 => self.oriented_box(origin, radius, metric)?,
             _ => {
                 let degrees = self.pick(&[0.0, 30.0, 90.0, 90.0, 180.0, 270.0, 359.0, 360.0]);
                 Region::cone(origin, radius, self.offset(2.0), degrees, metric)?

@@ -8,6 +8,27 @@ use thiserror::Error;
 /// A position or a direction. Vectors of glam, nalgebra and mint convert into it.
 pub type Point = [f32; 3];
 
+/// A point or a facing of a 2D game whose up axis is z, from `[f32; 2]` or glam's `Vec2`.
+///
+/// ```
+/// use selection_core::{EntityState, xy};
+///
+/// let mob = EntityState::<u64>::npc(xy([3.0, 4.0])).with_facing(xy([0.0, 1.0]));
+/// assert_eq!(mob.position, [3.0, 4.0, 0.0]);
+/// ```
+#[inline]
+pub fn xy(flat: impl Into<[f32; 2]>) -> Point {
+    let [x, y] = flat.into();
+    [x, y, 0.0]
+}
+
+/// Like [`xy`], for a world whose up axis is y.
+#[inline]
+pub fn xz(flat: impl Into<[f32; 2]>) -> Point {
+    let [x, z] = flat.into();
+    [x, 0.0, z]
+}
+
 /// No coordinate may be farther from 0 than this.
 pub const MAX_COORDINATE: f32 = 1e9;
 
@@ -53,6 +74,12 @@ pub enum GeometryError {
     /// A speed is negative, or it or a component of a velocity is NaN or infinite.
     #[error("a speed must be 0 or more, and it and a velocity finite, not {0}")]
     Speed(f32),
+    /// A box's half extent is NaN, infinite or negative.
+    #[error("a box's half extent must be finite and 0 or more, not {0}")]
+    Extent(f32),
+    /// A box's facing is zero, or lies along the axis that is ignored.
+    #[error("a box's facing must have a direction")]
+    NoDirection,
 }
 
 /// How distance is measured. The default is 3D, from centre to centre.

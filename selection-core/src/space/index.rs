@@ -1,5 +1,7 @@
 //! The seam to a spatial index.
 
+use alloc::vec::Vec;
+
 use thiserror::Error;
 
 use super::{
@@ -38,6 +40,14 @@ pub trait SpatialIndex<Id: EntityId> {
             }
         }
         moves.iter().try_for_each(|&(id, position)| self.set_position(id, position))
+    }
+
+    /// Makes every good move, and gives an error for each bad one, in order.
+    fn set_valid_positions(&mut self, moves: &[(Id, Point)]) -> Vec<IndexError<Id>> {
+        if self.set_positions(moves).is_ok() {
+            return Vec::new();
+        }
+        moves.iter().filter_map(|&(id, position)| self.set_position(id, position).err()).collect()
     }
 
     /// Does upkeep, once a tick. It may change speed, but never a result.

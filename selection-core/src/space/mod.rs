@@ -5,6 +5,7 @@ pub(crate) mod conformance;
 pub(crate) mod geometry;
 pub(crate) mod index;
 pub(crate) mod nearest;
+pub(crate) mod oriented_box;
 pub(crate) mod region;
 pub(crate) mod scan;
 pub(crate) mod search;

@@ -3,13 +3,14 @@
 use super::{
     cone::Cone,
     geometry::{
-        GeometryError, Metric, Point, Vector, check_facing, check_length, check_position, length,
-        narrow, widen,
+        Axis, GeometryError, Metric, Point, Vector, check_facing, check_length, check_position,
+        length, narrow, widen,
     },
+    oriented_box::OrientedBox,
     segment::Segment,
 };
 
-/// A sphere, ring, cone or trace whose numbers are valid. Every edge is inclusive.
+/// A sphere, ring, cone, box or trace whose numbers are valid. Every edge is inclusive.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Region {
     origin: Vector,
@@ -24,6 +25,7 @@ enum Form {
     Sphere,
     Cone(Cone),
     Trace(Segment),
+    Box(OrientedBox),
 }
 
 /// Where in a region an entity is.
@@ -40,7 +42,7 @@ pub struct Measure {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Miss {
-    /// Beyond the radius.
+    /// Beyond the radius, or outside a box.
     TooFar,
     /// Within the inner radius.
     TooClose,
@@ -97,6 +99,37 @@ impl Region {
         })
     }
 
+    /// A box around `centre`, which reaches `half_extents` along `facing`, to each side, and up and
+    /// down. It pitches with the facing, and never rolls. Distances are from the centre.
+    ///
+    /// If the metric ignores an axis, that takes the place of `up`, and the box has any height.
+    ///
+    /// # Errors
+    ///
+    /// If a number is out of range, or the facing has no direction.
+    pub fn oriented_box(
+        centre: impl Into<Point>,
+        facing: impl Into<Point>,
+        half_extents: [f32; 3],
+        up: Axis,
+        metric: Metric,
+    ) -> Result<Self, GeometryError> {
+        let (facing, mut half_extents) = (facing.into(), half_extents);
+        check_facing(facing)?;
+        for half in half_extents {
+            check_length(half).map_err(|_| GeometryError::Extent(half))?;
+        }
+        if metric.ignored_axis().is_some() {
+            // The height then rules nobody out, and must not widen the bounding sphere.
+            half_extents[2] = 0.0;
+        }
+        let up = metric.ignored_axis().unwrap_or(up);
+        let shape = OrientedBox::new(metric.offset([0.0; 3], facing), up, half_extents)
+            .ok_or(GeometryError::NoDirection)?;
+        // Like a cone, it is a part of a sphere, so an index that knows nothing of boxes finds it all.
+        Ok(Self { form: Form::Box(shape), ..Self::sphere(centre, shape.radius(), metric)? })
+    }
+
     /// Leaves out whatever is nearer than `inner_radius` to the origin, or to a trace's centre line.
     #[inline]
     pub fn with_inner_radius(self, inner_radius: f32) -> Result<Self, GeometryError> {
@@ -121,6 +154,11 @@ impl Region {
         match &self.form {
             Form::Cone(cone) if !cone.touches(offset, to_centre, self.metric.body(body_radius)) => {
                 Err(Miss::OutsideCone)
+            }
+            Form::Box(shape)
+                if !shape.touches(offset, to_centre, self.metric.body(body_radius)) =>
+            {
+                Err(Miss::TooFar)
             }
             _ => Ok(Measure { distance, miss_distance: 0.0 }),
         }
@@ -151,6 +189,15 @@ impl Region {
             Form::Cone(cone) => Some((narrow(cone.axis), cone.cos as f32)),
             _ => None,
         }
+    }
+
+    /// A box's three axes, each of unit length and with the half extent along it.
+    #[doc(hidden)] // For spatial-rstar.
+    #[inline]
+    pub fn as_box(&self) -> Option<[(Point, f32); 3]> {
+        let Form::Box(shape) = &self.form else { return None };
+        let axes = shape.axes();
+        Some([0, 1, 2].map(|axis| (narrow(axes[axis]), shape.half_extents[axis])))
     }
 
     /// How the region measures.

@@ -10,9 +10,9 @@ use std::{
 
 use targeting_tests::dice::Dice;
 
-const DEFAULT_OPERATIONS: u64 = 450_000;
+const DEFAULT_OPERATIONS: u64 = 600_000;
 /// How many tests share the operations.
-const SUITES: u64 = 3;
+const SUITES: u64 = 4;
 const STEPS: u64 = 250;
 
 /// The real thing and its model, side by side.

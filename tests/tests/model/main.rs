@@ -3,6 +3,7 @@
 //! `MODEL_OPERATIONS` sets how many operations the tests run between them, and `MODEL_SEED` replays
 //! one episode and prints each of its steps.
 
+mod abilities;
 mod attack;
 mod engagement;
 mod episodes;

@@ -1,18 +1,22 @@
 //! The crates' behaviour, through their public API. It is one binary so that it links once.
 
 mod abilities;
+mod aiming;
 mod api;
+mod area_queries;
 mod attack;
 mod bad_numbers;
 mod bad_seams;
 mod bridges;
 mod budget;
 mod building;
+mod casts;
 mod config;
 mod conformance;
 mod determinism;
 mod engagement;
 mod explain;
+mod fair_activation;
 mod formats;
 mod geometry;
 mod handoff;

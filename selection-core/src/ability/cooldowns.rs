@@ -1,0 +1,54 @@
+//! When each entity's cooldowns end.
+
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+
+use crate::{id::EntityId, internal::time::Time};
+
+/// Which cooldown, by its number in the catalogue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Timer {
+    Ability(usize),
+    Shared(usize),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cooldown {
+    pub(crate) timer: Timer,
+    pub(crate) ready_at: Time,
+}
+
+/// A cooldown that has ended stays until it is set again, so that passing time costs nothing.
+#[derive(Clone, Debug)]
+pub(crate) struct Cooldowns<Id>(HashMap<Id, SmallVec<[Cooldown; 2]>>);
+
+impl<Id: EntityId> Cooldowns<Id> {
+    pub(crate) fn new() -> Self {
+        Self(HashMap::new())
+    }
+
+    /// The entity's cooldowns that have yet to end, oldest first.
+    pub(crate) fn running(&self, entity: Id, now: Time) -> impl Iterator<Item = Cooldown> + '_ {
+        let all = self.0.get(&entity).into_iter().flatten().copied();
+        all.filter(move |cooldown| cooldown.ready_at > now)
+    }
+
+    /// Replaces the cooldown, whether that makes it longer or shorter.
+    pub(crate) fn set(&mut self, entity: Id, cooldown: Cooldown, now: Time) {
+        if let Some(held) = self.0.get_mut(&entity) {
+            held.retain(|other| other.timer != cooldown.timer);
+        }
+        if cooldown.ready_at > now {
+            self.0.entry(entity).or_default().push(cooldown);
+        }
+    }
+
+    pub(crate) fn remove(&mut self, entity: Id) {
+        self.0.remove(&entity);
+    }
+
+    /// Everyone who has had a cooldown, in hash order.
+    pub(crate) fn holders(&self) -> impl Iterator<Item = Id> + '_ {
+        self.0.keys().copied()
+    }
+}

@@ -1,0 +1,102 @@
+//! What abilities report.
+
+use super::refusal::AbilityRefusal;
+
+/// Names an ability in an event. It is a hash of the name, so it is the same on every machine and
+/// under every config.
+///
+/// ```
+/// use selection_core::{Abilities, Ability, AbilityId, AbilityOptions};
+///
+/// const FIREBALL: AbilityId = AbilityId::of("fireball");
+/// let options = AbilityOptions::default().with_ability("fireball", Ability::new());
+/// assert_eq!(Abilities::<u64>::new(options)?.ability_name(FIREBALL), Some("fireball"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct AbilityId(u64);
+
+impl AbilityId {
+    /// The id of the ability with this name.
+    pub const fn of(name: &str) -> Self {
+        // This is 64-bit FNV-1a. Games store and send the result, so it can never change.
+        let (mut hash, mut rest) = (0xcbf2_9ce4_8422_2325_u64, name.as_bytes());
+        while let [byte, later @ ..] = rest {
+            hash = (hash ^ *byte as u64).wrapping_mul(0x0100_0000_01b3);
+            rest = later;
+        }
+        Self(hash)
+    }
+}
+
+/// A step in a cast. Each `Started` is followed by exactly one `Finished` or `Failed`.
+///
+/// An instant ability raises none, unless `instant_events` is on.
+///
+/// ```
+/// use std::{collections::BTreeMap, time::Duration};
+/// use selection_core::*;
+///
+/// let pray = Ability::new().with_cast_time(Duration::from_secs(2));
+/// let mut abilities = Abilities::new(AbilityOptions::default().with_ability("pray", pray))?;
+/// let mut world = BTreeMap::from([(1_u64, EntityState::player([0.0; 3]))]);
+/// let activation = Activation::new("pray", 1);
+/// abilities.caster(&mut world, AbilitySeams::<_>::new(), &mut ()).activate(&activation)?;
+/// abilities.interrupt(1);
+///
+/// assert!(matches!(abilities.poll_event(), Some(CastEvent::Started { source: 1, .. })));
+/// let ending = abilities.poll_event();
+/// assert!(matches!(ending, Some(CastEvent::Failed { reason: AbilityRefusal::Interrupted, .. })));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CastEvent<Id> {
+    /// It passed the rules, and its shared cooldowns have started.
+    #[non_exhaustive]
+    Started {
+        /// Who casts.
+        source: Id,
+        /// What.
+        ability: AbilityId,
+        /// On whom.
+        target: Option<Id>,
+        /// The activation's number.
+        payload: u64,
+        /// Whether it began on another host, and came here in a hand-off.
+        resumed: bool,
+    },
+    /// It is paid for, and its effect is applied next.
+    #[non_exhaustive]
+    Finished {
+        /// Who cast.
+        source: Id,
+        /// What.
+        ability: AbilityId,
+        /// On whom.
+        target: Option<Id>,
+        /// The activation's number.
+        payload: u64,
+    },
+    /// It ended with no cost, no effect and no cooldown of its own.
+    #[non_exhaustive]
+    Failed {
+        /// Who cast.
+        source: Id,
+        /// What.
+        ability: AbilityId,
+        /// On whom.
+        target: Option<Id>,
+        /// The activation's number.
+        payload: u64,
+        /// Why.
+        reason: AbilityRefusal,
+    },
+    /// Events went unread for too long, and were discarded here. A host has its own event for that.
+    #[non_exhaustive]
+    Lost {
+        /// How many.
+        count: u64,
+    },
+}

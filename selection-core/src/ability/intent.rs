@@ -1,0 +1,93 @@
+//! An activation whose names have been looked up.
+
+use super::{
+    activation::{Activation, ActivationError, Verdict},
+    catalogue::Catalogue,
+    exact_point::ExactPoint,
+    seams::Cast,
+};
+use crate::{
+    id::{EntityId, Subject},
+    internal::Placed,
+    space::geometry::{Point, is_in_bounds},
+    world::World,
+};
+
+/// Who uses which ability on what. It is all that a running cast needs to keep.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Intent<Id> {
+    /// Its number in the catalogue.
+    pub(crate) ability: usize,
+    pub(crate) source: Id,
+    pub(crate) target: Option<Id>,
+    pub(crate) point: Option<ExactPoint>,
+    pub(crate) payload: u64,
+}
+
+impl<Id: EntityId> Intent<Id> {
+    pub(crate) fn to_cast(self, catalogue: &Catalogue) -> Cast<'_, Id> {
+        let Self { ability, source, target, point, payload } = self;
+        let ability = &catalogue.abilities[ability].name;
+        Cast { ability, source: Subject::Entity(source), target, payload, point }
+    }
+
+    /// The activation, with ids in place of any actors.
+    pub(crate) fn to_activation(self, catalogue: &Catalogue) -> Activation<Id> {
+        let Cast { ability, source, target, payload, point } = self.to_cast(catalogue);
+        let target = target.map(Subject::Entity);
+        Activation { ability: ability.into(), source, target, payload, point }
+    }
+}
+
+/// An intent, with its entities as they are now.
+pub(crate) struct Attempt<Id> {
+    pub(crate) intent: Intent<Id>,
+    pub(crate) source: Placed<Id>,
+    pub(crate) target: Option<Placed<Id>>,
+}
+
+impl<Id: EntityId> Attempt<Id> {
+    /// Looks up the ability and the entities, and checks the point's numbers.
+    pub(crate) fn new(
+        catalogue: &Catalogue,
+        world: &dyn World<Id>,
+        activation: &Activation<Id>,
+    ) -> Verdict<Id, Self> {
+        let ability = catalogue.require(&activation.ability)?;
+        let source = find_source(world, activation.source)?;
+        let target = (activation.target)
+            .map(|target| find(world, target, ActivationError::UnknownTarget))
+            .transpose()?;
+        activation.point().map_or(Ok(()), check_point)?;
+        let intent = Intent {
+            ability,
+            source: source.id,
+            target: target.map(|target| target.id),
+            point: activation.point,
+            payload: activation.payload,
+        };
+        Ok(Self { intent, source, target })
+    }
+}
+
+pub(crate) fn find<Id: EntityId>(
+    world: &dyn World<Id>,
+    subject: Subject<Id>,
+    unknown: fn(Id) -> ActivationError<Id>,
+) -> Verdict<Id, Placed<Id>> {
+    let id = subject.resolve(world).map_err(ActivationError::UnresolvedActor)?;
+    Placed::find(world, id).ok_or_else(|| unknown(id))
+}
+
+pub(crate) fn find_source<Id: EntityId>(
+    world: &dyn World<Id>,
+    source: Subject<Id>,
+) -> Verdict<Id, Placed<Id>> {
+    let source = find(world, source, ActivationError::UnknownSource)?;
+    if source.state.alive { Ok(source) } else { Err(ActivationError::SourceDead(source.id)) }
+}
+
+fn check_point<Id>(point: Point) -> Verdict<Id> {
+    let broken = point.into_iter().find(|&coordinate| !is_in_bounds([coordinate; 3]));
+    broken.map_or(Ok(()), |coordinate| Err(ActivationError::InvalidPoint(coordinate.into())))
+}

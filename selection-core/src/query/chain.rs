@@ -1,0 +1,45 @@
+//! Following a chain from hop to hop.
+
+use super::{
+    candidates::{Candidate, Candidates},
+    error::QueryError,
+    request::Query,
+};
+use crate::{
+    id::{EntityId, Zone},
+    space::{geometry::Point, region::Region, search::Search},
+    world::World,
+};
+
+impl<Id: EntityId> Query<Id> {
+    /// `choose` gives the next victim, from the search around the last one and the chain so far.
+    pub(crate) fn follow_chain(
+        &self,
+        world: &dyn World<Id>,
+        zone: Zone,
+        (origin, hop): (Point, f32),
+        out: &mut Candidates<Id>,
+        mut choose: impl FnMut(
+            &Search,
+            &mut Candidates<Id>,
+        ) -> Result<Option<Candidate<Id>>, QueryError<Id>>,
+    ) -> Result<(), QueryError<Id>> {
+        let metric = self.metric(world);
+        let mut from = Some(Region::sphere(origin, hop, metric)?);
+        while let Some(region) = from {
+            let Some(victim) = choose(&Search::new(zone, region, self.filter), out)? else { break };
+            out.matches += 1;
+            if out.matches > self.limit() {
+                break;
+            }
+            from = victim.location.and_then(|location| Region::sphere(location, hop, metric).ok());
+            out.struck.insert(out.struck.partition_point(|&id| id < victim.id), victim.id);
+            out.list.push(victim);
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn is_struck<Id: Ord>(struck: &[Id], id: Id) -> bool {
+    struck.binary_search(&id).is_ok()
+}

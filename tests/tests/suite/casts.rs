@@ -374,7 +374,7 @@ fn a_policy_can_count_the_sources_radius_and_hit_a_missile() {
 
 #[test]
 fn a_running_cast_is_in_the_checksum_and_in_a_checkpoint() {
-    let slow = Ability::default().with_cast(secs(1.0));
+    let slow = Ability::default().with_cast_time(secs(1.0));
     let mut host = populate(
         builder().abilities(AbilityOptions::default().with_ability("slow", slow)),
         [red(0.0)],

@@ -22,7 +22,27 @@ pub(crate) struct HintedMap<Id, V> {
     loose: HashMap<Id, V>,
 }
 
-crate::copying::clone_reusing!(HintedMap<Id, V> { slotted, slots, loose });
+impl<Id: Clone, V: Clone> Clone for HintedMap<Id, V> {
+    fn clone(&self) -> Self {
+        Self { slotted: self.slotted.clone(), slots: self.slots.clone(), loose: self.loose.clone() }
+    }
+
+    /// A tuple's `clone_from` would throw its value's memory away.
+    fn clone_from(&mut self, source: &Self) {
+        self.slotted.resize_with(source.slotted.len(), || None);
+        for pair in self.slotted.iter_mut().zip(&source.slotted) {
+            match pair {
+                (Some((id, value)), Some((new_id, new_value))) => {
+                    id.clone_from(new_id);
+                    value.clone_from(new_value);
+                }
+                (old, new) => old.clone_from(new),
+            }
+        }
+        self.slots.clone_from(&source.slots);
+        self.loose.clone_from(&source.loose);
+    }
+}
 
 impl<Id, V> Default for HintedMap<Id, V> {
     fn default() -> Self {

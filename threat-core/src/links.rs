@@ -13,10 +13,28 @@ use crate::{
 /// Up to this many, scanning a list is quicker than hashing.
 const FEW: usize = 32;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 enum Set<Id> {
     Few(SmallVec<[Id; 4]>),
     Many(Box<HashSet<Id>>),
+}
+
+impl<Id: Clone> Clone for Set<Id> {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Few(few) => Self::Few(few.clone()),
+            Self::Many(many) => Self::Many(many.clone()),
+        }
+    }
+
+    /// Unlike a derived one, it reuses the old memory.
+    fn clone_from(&mut self, source: &Self) {
+        match (self, source) {
+            (Self::Few(old), Self::Few(new)) => old.clone_from(new),
+            (Self::Many(old), Self::Many(new)) => old.clone_from(new),
+            (old, new) => *old = new.clone(),
+        }
+    }
 }
 
 /// selection-core has the like of this, but this crate depends on no sibling.

@@ -15,10 +15,28 @@ use super::{
 /// Up to this many, scanning a list is quicker than hashing.
 const FEW: usize = 32;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 enum Set<V> {
     Few(SmallVec<[V; 4]>),
     Many(Box<HashSet<V>>),
+}
+
+impl<V: Clone> Clone for Set<V> {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Few(few) => Self::Few(few.clone()),
+            Self::Many(many) => Self::Many(many.clone()),
+        }
+    }
+
+    /// Unlike a derived one, it reuses the old memory.
+    fn clone_from(&mut self, source: &Self) {
+        match (self, source) {
+            (Self::Few(old), Self::Few(new)) => old.clone_from(new),
+            (Self::Many(old), Self::Many(new)) => old.clone_from(new),
+            (old, new) => *old = new.clone(),
+        }
+    }
 }
 
 /// For each key, the values that refer to it.

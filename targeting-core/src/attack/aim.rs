@@ -13,7 +13,7 @@ use selection_core::{
 
 use super::{
     battlefield::Battlefield,
-    event::Rejection,
+    event::{Rejection, Rule},
     loadout::{Loadout, Mount},
     mounting::Muzzle,
     options::Weapon,
@@ -265,6 +265,7 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'a, 'w, 's, Id, 
             let mut weapons = self.loadout.mounts.iter().filter_map(Mount::weapon);
             standing.order.forced
                 && standing.order.target == target
+                && self.weapon.sources.has(Rule::Order)
                 && (harms(self.weapon) || !weapons.any(harms))
         })
     }

@@ -15,13 +15,32 @@ use super::{
     turret::{Traverse, Turret},
 };
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) enum Armament {
     /// The weapon in the options, for an attacker that was never equipped.
     Default(Arc<Weapon>),
     Own(Arc<Weapon>),
     /// The slot stays, so that re-equipping cannot skip a cooldown.
     Empty,
+}
+
+impl Clone for Armament {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Default(weapon) => Self::Default(Arc::clone(weapon)),
+            Self::Own(weapon) => Self::Own(Arc::clone(weapon)),
+            Self::Empty => Self::Empty,
+        }
+    }
+
+    /// A checkpoint mostly holds the same weapon already, and atomic counts are slow to change.
+    fn clone_from(&mut self, source: &Self) {
+        match (&*self, source) {
+            (Self::Default(old), Self::Default(new)) | (Self::Own(old), Self::Own(new))
+                if Arc::ptr_eq(old, new) => {}
+            _ => *self = source.clone(),
+        }
+    }
 }
 
 /// What a weapon did last, which decides who goes first over budget. The most urgent is first.

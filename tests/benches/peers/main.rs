@@ -7,6 +7,7 @@ mod index;
 #[path = "../../../hosting/examples/arena/layout.rs"]
 mod layout;
 mod report;
+mod rollback;
 mod scaling;
 #[allow(dead_code, unused_imports, reason = "the arena example uses the rest")]
 #[path = "../../../hosting/examples/arena/text.rs"]
@@ -31,7 +32,7 @@ struct Args {
     /// Runs only the battle workload, on a layout as the arena example reads them.
     #[arg(long, value_name = "FILE.csv")]
     world: Option<PathBuf>,
-    /// Runs only these workloads: an index workload's name, `threat`, `host` or `scaling`.
+    /// Runs only these workloads: an index workload's name, `threat`, `host`, `rollback` or `scaling`.
     #[arg(conflicts_with = "world")]
     only: Vec<String>,
     /// Leaves out the peers, for profiling.
@@ -44,8 +45,10 @@ struct Args {
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    let names: Vec<_> =
-        Workload::NAMES.into_iter().chain(["threat", "host", "watchers", "scaling"]).collect();
+    let names: Vec<_> = Workload::NAMES
+        .into_iter()
+        .chain(["threat", "host", "rollback", "watchers", "scaling"])
+        .collect();
     for name in &args.only {
         ensure!(names.contains(&&**name), "there is no workload `{name}`, only {names:?}");
     }
@@ -70,6 +73,9 @@ fn main() -> Result<()> {
     }
     if wanted("host") {
         SIZES.into_iter().try_for_each(|size| host::compare(size, args.alone, &mut report))?;
+    }
+    if wanted("rollback") {
+        rollback::compare(args.alone, &mut report)?;
     }
     if wanted("watchers") {
         watchers::measure(&mut report)?;

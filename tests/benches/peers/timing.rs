@@ -32,6 +32,14 @@ impl Timings {
         result
     }
 
+    /// Times more work as part of the last tick.
+    pub fn resume(&mut self, work: impl FnOnce()) {
+        let so_far = self.0.pop().unwrap_or_default();
+        let started = Instant::now();
+        work();
+        self.0.push(so_far + started.elapsed());
+    }
+
     /// Whether a run has had its ticks, or has taken too long.
     pub fn is_complete(&self) -> bool {
         self.0.len() >= TICKS || self.total() > SLOW_RUN

@@ -20,13 +20,13 @@ each_is! { Sized => Host<u64, Local>, HostBuilder<u64, Local>, Simulation<u64>, 
 
 each_is! { Clone =>
     SharedHost<u64, Local>, ThreatTables<u64>, Attackers<u64>, Selections<u64>, Abilities<u64>,
-    SelectionMirror<u64>, RstarIndex<u64>, LinearScan<u64>, Shortlist<u64>,
+    SelectionMirror<u64>, RstarIndex<u64>, LinearScan<u64>, Shortlist<u64>, Checkpoint<u64>,
 }
 
 each_is! { Clone, PartialEq =>
     HostEvent<u64>, MirrorEvent<u64>, Request<u64>, Update<u64>, Query<u64>, ProviderQuery<u64>,
     Candidates<u64>, Activation<u64>, ActivationResult<u64>, Explanation<u64>, HostSnapshot<u64>,
-    Handoff<u64>, EntityState<u64>,
+    Handoff<u64>, EntityState<u64>, AttackOrder<u64>, Approach<u64>, Stance,
 }
 
 each_is! { Clone, PartialEq, Default =>
@@ -39,6 +39,7 @@ each_is! { Clone, PartialEq, Error =>
     ThreatOptionError, ThreatSnapshotError, TargetingError<u64>, SelectError<u64>, Refusal,
     UnsupportedVersion, QueryError<u64>, ActivationError<u64>, AbilityOptionError, OptionError,
     SnapshotError, GeometryError, IndexError<u64>, Nonconformance, AllianceError, MessageError,
+    ForeignCheckpoint,
 }
 
 /// Each seam and service is dyn-compatible, and has a mock.
@@ -64,6 +65,7 @@ mocked! {
     MockQueryService: QueryService<u64>,
     MockAttackAction: AttackAction<u64, (), ()>,
     MockAttackCadence: AttackCadence<u64>,
+    MockFireGate: FireGate<u64>,
     MockTargetHealth: TargetHealth<u64>,
     MockTargetOrders: TargetOrders<u64>,
     MockTargetSelector: TargetSelector<u64>,

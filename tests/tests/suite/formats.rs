@@ -55,6 +55,9 @@ fn every_optional_key_takes_the_same_spellings_of_none_and_of_a_value() {
         ("threat.healing_range", "5"),
         ("targeting.selector", "\"random\""),
         ("targeting.lose_range", "50"),
+        ("targeting.acquire_range", "50"),
+        ("targeting.turn_degrees_per_second", "50"),
+        ("target_selection.cycle_range", "5"),
         ("targeting.cooldown_stat_id", "5"),
         ("target_selection.max_range", "5"),
         ("abilities.policies.a.range", "5"),
@@ -151,9 +154,10 @@ fn a_cast_queued_at_an_actor_never_hits_the_actors_next_entity() {
 
 #[test]
 fn a_provider_that_queries_itself_through_the_lent_state_gets_an_error() {
+    type LentHost = Rc<Host<u64, Plain<State>>>;
     #[derive(Default)]
     struct State {
-        host: RefCell<Option<Rc<Host<u64, Plain<State>>>>>,
+        host: RefCell<Option<LentHost>>,
     }
     let ask = |state: &State, source, name| {
         state.host.borrow().as_ref().unwrap().query_provider(&Query::provider(source, name), state)

@@ -67,3 +67,14 @@ fn abilities_pay_through_a_mock_store() {
     let mut host = populate(builder().abilities(options).store(store), [red(0.0)]);
     assert_eq!(host.abilities_mut(&mut ()).activate(&Activation::new("bolt", 1)), Ok(()));
 }
+
+#[test]
+fn a_mock_gate_is_asked_once_for_a_volley() {
+    let mut gate = MockFireGate::new();
+    gate.expect_may_fire()
+        .withf(|_, pair| (pair.target, pair.weapon) == (2, Some(0)))
+        .once()
+        .return_const(true);
+    let builder = battle(TargetingOptions::default().with_targets_per_volley(2)).may_fire(gate);
+    assert_eq!(hits(&mut turret(builder, [blue(1.0), blue(2.0)]), TICK), [2, 3]);
+}

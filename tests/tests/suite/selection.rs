@@ -178,3 +178,26 @@ fn assisting_takes_anothers_target_under_the_same_rules() {
     host.hide(2, 1).unwrap();
     assert_eq!(host.selection_mut(&()).assist(1, 2), Err(NotVisible(2)));
 }
+
+#[test]
+fn tab_takes_those_ahead_first_and_nobody_beyond_its_range() {
+    let plain = TargetSelectionOptions::default;
+    for (options, expected) in [
+        (plain(), [2, 3, 4]),
+        (plain().with_cycle_cone_degrees(90.0), [3, 4, 2]),
+        (plain().with_cycle_cone_degrees(90.0).with_cycle_range(10.0), [3, 2, 3]),
+    ] {
+        let builder = builder().target_selection(options);
+        let mut host = populate(builder, [player(0.0), npc(-5.0), npc(8.0), npc(30.0)]);
+        let mut session = host.selection_mut(&());
+        let tab = |()| session.cycle(1, Direction::Forward, Among::Hostile).unwrap();
+        assert_eq!([(); 3].map(tab), expected);
+        assert!(session.select(1, 4).is_ok(), "a click still reaches it");
+    }
+    assert_names(
+        builder().target_selection(plain().with_cycle_range(-1.0)).build(),
+        "`cycle_range`",
+    );
+    let wide = plain().with_cycle_cone_degrees(361.0);
+    assert_names(builder().target_selection(wide).build(), "`cycle_cone_degrees`");
+}

@@ -2,7 +2,11 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use targeting_hosting::{LossReason, Rejection, Rule, TargetingError, Weapon, WeaponSlot};
+use targeting_hosting::{
+    AttackOrder, LossReason, Rejection, Rule, Stance, TargetingError, Weapon, WeaponSlot,
+};
+
+use super::orders::EndedOrder;
 
 /// Every slot that the tests use, in firing order.
 pub const SLOTS: [WeaponSlot; 3] = [WeaponSlot(0), WeaponSlot(1), WeaponSlot(2)];
@@ -32,6 +36,40 @@ pub struct Mount {
     pub looks_at: Duration,
     pub targets: Vec<u64>,
     pub last: LastLook,
+    /// Whether that look is only to track, before the cooldown ends.
+    pub looks_early: bool,
+}
+
+impl Mount {
+    pub fn tracks(&self) -> bool {
+        self.weapon.as_ref().is_some_and(|weapon| weapon.acquire_range().is_some())
+    }
+
+    /// A reloading weapon looks when it is ready, or at `sooner` if it tracks.
+    pub fn await_reload(&mut self, sooner: Duration) {
+        self.looks_early = self.tracks() && sooner < self.ready_at;
+        (self.looks_at, self.last) = if self.looks_early {
+            (sooner, LastLook::FoundNothing)
+        } else {
+            (self.ready_at, LastLook::Fired)
+        };
+    }
+
+    /// Like waking, but one that is in the queue to fire or to track keeps its place.
+    pub fn hurry(&mut self, now: Duration) {
+        if self.looks_at > now || (self.last == LastLook::FoundNothing && !self.looks_early) {
+            self.wake(now);
+        }
+    }
+
+    /// A cooldown runs on, but time spent stopped is not time spent waiting for the budget.
+    fn wake(&mut self, now: Duration) {
+        if self.ready_at > now {
+            self.await_reload(now);
+        } else {
+            (self.looks_at, self.last, self.looks_early) = (now, LastLook::NotYet, false);
+        }
+    }
 }
 
 /// The most urgent first.
@@ -47,6 +85,9 @@ pub enum LastLook {
 pub struct Attacker {
     pub attached: bool,
     has_own_weapons: bool,
+    pub stance: Stance,
+    pub order: Option<AttackOrder<u64>>,
+    pub checks_order_at: Duration,
     pub mounts: BTreeMap<WeaponSlot, Mount>,
 }
 
@@ -55,6 +96,18 @@ impl Attacker {
     pub fn active(&self) -> impl Iterator<Item = (WeaponSlot, &Mount)> {
         let mounts = self.mounts.iter().map(|(&slot, mount)| (slot, mount));
         mounts.filter(|(_, mount)| self.attached && mount.weapon.is_some() && !mount.holds_fire)
+    }
+
+    /// Each time up to `now` at which it has come due, and how urgently.
+    pub fn due(&self, now: Duration) -> Vec<(Duration, LastLook)> {
+        let mut times =
+            Vec::from_iter(self.order.map(|_| (self.checks_order_at, LastLook::FoundNothing)));
+        for (_, mount) in self.active() {
+            times.push((mount.looks_at, mount.last));
+            times.extend(mount.looks_early.then_some((mount.ready_at, LastLook::Fired)));
+        }
+        times.retain(|&(time, _)| time <= now);
+        times
     }
 }
 
@@ -68,6 +121,7 @@ pub struct Armoury {
     /// Whether each of the latest tick's first looks fired.
     pub first_looks: Vec<bool>,
     pub events: Vec<WeaponEvent>,
+    pub ended_orders: Vec<EndedOrder>,
 }
 
 impl Armoury {
@@ -98,6 +152,7 @@ impl Armoury {
 
     pub fn detach(&mut self, entity: u64) -> bool {
         let attached = self.is_attached(entity);
+        self.end_order(entity, LossReason::Stopped);
         self.slots(entity).into_iter().for_each(|slot| self.stop(entity, slot));
         self.attackers.entry(entity).or_default().attached = false;
         attached
@@ -164,8 +219,13 @@ impl Armoury {
         self.detach(entity);
         for attacker in self.attackers.keys().copied().collect::<Vec<_>>() {
             for slot in self.slots(attacker) {
+                let (now, mount) = (self.now, self.mount_mut(attacker, slot));
+                if mount.tracks() && mount.targets.contains(&entity) {
+                    mount.hurry(now);
+                }
                 self.lose(attacker, slot, entity, LossReason::Rejected(why));
             }
+            self.end_order_on(attacker, entity, why);
         }
     }
 
@@ -180,11 +240,8 @@ impl Armoury {
         }
     }
 
-    /// A cooldown runs on, but time spent stopped is not time spent waiting for the budget.
     fn wake(&mut self, entity: u64, slot: WeaponSlot) {
         let now = self.now;
-        let mount = self.mount_mut(entity, slot);
-        mount.looks_at = mount.ready_at.max(now);
-        mount.last = if mount.ready_at > now { LastLook::Fired } else { LastLook::NotYet };
+        self.mount_mut(entity, slot).wake(now);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use targeting_hosting::{LossReason, Rejection, Resolution, Rule, WeaponSlot};
+use targeting_hosting::{LossReason, Resolution, Rule, WeaponSlot};
 
 use super::{
     armoury::{Deed, LastLook, Mount, SLOTS, WeaponEvent},
@@ -30,12 +30,14 @@ impl HostModel {
         let (picked, left) = self.share_budget();
         let (shots_before, mut evaluated) = (self.armoury.shots, 0);
         for Due { attacker, .. } in picked {
-            if SLOTS.iter().any(|&slot| self.is_due(attacker, slot)) {
+            let weapons = self.armoury.attackers.get(&attacker);
+            if weapons.is_some_and(|weapons| !weapons.due(self.armoury.now).is_empty()) {
                 evaluated += 1;
                 if self.world.foggy {
                     self.review_sight(attacker, true);
                 }
             }
+            self.check_order(attacker);
             SLOTS.into_iter().for_each(|slot| self.work(attacker, slot, dt, script));
         }
         if self.is_simultaneous() {
@@ -54,14 +56,8 @@ impl HostModel {
     fn share_budget(&mut self) -> (Vec<Due>, Vec<Due>) {
         let armoury = &mut self.armoury;
         let due = armoury.attackers.iter().filter_map(|(&attacker, weapons)| {
-            let due = || {
-                weapons
-                    .active()
-                    .map(|(_, mount)| mount)
-                    .filter(|mount| mount.looks_at <= armoury.now)
-            };
-            let since = due().map(|mount| mount.looks_at).min()?;
-            Some(Due { since, attacker, last: due().map(|mount| mount.last).min()? })
+            let (times, lasts): (Vec<_>, Vec<_>) = weapons.due(armoury.now).into_iter().unzip();
+            Some(Due { since: times.into_iter().min()?, attacker, last: lasts.into_iter().min()? })
         });
         let (mut searchers, mut fighters): (Vec<_>, Vec<_>) =
             due.partition(|due| due.last == LastLook::FoundNothing);
@@ -116,15 +112,18 @@ impl HostModel {
                 return;
             }
             let mut volley = Vec::new();
-            self.retarget(attacker, slot, &mut volley);
+            let is_in_reach = self.retarget(attacker, slot, &mut volley);
             let cooldown = self.cooldown(attacker, slot).max(Duration::from_nanos(1));
+            let rescan = now + self.setup.targeting.rescan();
             if self.armoury.mount_mut(attacker, slot).last == LastLook::NotYet {
-                self.armoury.first_looks.push(!volley.is_empty());
+                self.armoury.first_looks.push(is_in_reach);
             }
             let mount = self.armoury.mount_mut(attacker, slot);
-            mount.last = if volley.is_empty() { LastLook::FoundNothing } else { LastLook::Fired };
-            if volley.is_empty() {
-                mount.looks_at = now + self.setup.targeting.rescan();
+            if mount.ready_at > now {
+                return mount.await_reload(rescan);
+            } else if !is_in_reach {
+                (mount.looks_at, mount.last, mount.looks_early) =
+                    (rescan, LastLook::FoundNothing, false);
                 return;
             }
             let was_idle = mount.ready_at + dt <= now;
@@ -134,7 +133,7 @@ impl HostModel {
                 let skipped = (now - mount.ready_at).as_nanos() / cooldown.as_nanos() + 1;
                 mount.ready_at += cooldown * u32::try_from(skipped).unwrap();
             }
-            mount.looks_at = mount.ready_at;
+            mount.await_reload(rescan);
             self.fire(attacker, slot, volley, script);
         }
     }
@@ -158,6 +157,7 @@ impl HostModel {
                 continue;
             }
             self.deliver(event, script);
+            self.check_order(attacker);
             if fired == volley.len() || self.active_mount(attacker, slot).is_none() {
                 return;
             }
@@ -172,15 +172,19 @@ impl HostModel {
         }
     }
 
-    /// Fills the volley, lets go of whoever is not in it, and acquires whoever is new.
-    fn retarget(&mut self, attacker: u64, slot: WeaponSlot, volley: &mut Vec<(u64, Rule)>) {
+    /// Fills the volley, lets go of whoever is not in it, and acquires whoever is new. Says whether
+    /// they can be hit, and not only tracked.
+    fn retarget(&mut self, attacker: u64, slot: WeaponSlot, volley: &mut Vec<(u64, Rule)>) -> bool {
         let fired = volley.len();
         self.aim(attacker, slot, |aim| aim.fill(volley));
+        let is_tracking = volley.is_empty();
+        if is_tracking {
+            self.aim(attacker, slot, |aim| Aim { is_tracking, ..aim }.fill(volley));
+        }
         let held = self.armoury.mount_mut(attacker, slot).targets.clone();
         for &target in held.iter().filter(|&&it| volley.iter().all(|chosen| chosen.0 != it)) {
-            let fault = self.aim(attacker, slot, |aim| aim.check(target, Rule::Selector).err());
-            let reason = LossReason::Rejected(fault.unwrap_or(Rejection::Outranked));
-            self.armoury.lose(attacker, slot, target, reason);
+            let why = self.aim(attacker, slot, |aim| Aim { is_tracking, ..aim }.why_not(target));
+            self.armoury.lose(attacker, slot, target, LossReason::Rejected(why));
         }
         for &(target, rule) in volley[fired..].iter().filter(|it| !held.contains(&it.0)) {
             self.armoury.events.push(WeaponEvent {
@@ -191,6 +195,7 @@ impl HostModel {
             });
             self.armoury.mount_mut(attacker, slot).targets.push(target);
         }
+        !is_tracking
     }
 
     fn aim<R>(&self, attacker: u64, slot: WeaponSlot, ask: impl FnOnce(Aim<'_>) -> R) -> R {
@@ -200,6 +205,7 @@ impl HostModel {
             attacker,
             weapon: mount.weapon.as_ref().unwrap(),
             held: &mount.targets,
+            is_tracking: false,
         })
     }
 

@@ -3,3 +3,4 @@
 pub mod armoury;
 mod choice;
 mod firing;
+pub mod orders;

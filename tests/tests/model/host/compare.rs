@@ -10,7 +10,10 @@ use super::{
     operation::{Answer, RealHost, Script},
 };
 use crate::{
-    attack::armoury::{Deed, SLOTS, WeaponEvent},
+    attack::{
+        armoury::{Deed, SLOTS, WeaponEvent},
+        orders::EndedOrder,
+    },
     episodes::Reached,
     selection::SelectionChange,
     threat,
@@ -26,6 +29,7 @@ pub fn answers(real: Answer, model: Answer, reached: &mut Reached) {
 
 pub fn events(real: &mut RealHost, model: &mut HostModel, reached: &mut Reached) {
     let (mut life, mut retargets, mut selections, mut weapons) = (vec![], vec![], vec![], vec![]);
+    let mut orders = vec![];
     while let Some(event) = real.poll_event() {
         match event {
             HostEvent::Threat(event) => retargets.push(threat::compare::change_in(event)),
@@ -37,6 +41,9 @@ pub fn events(real: &mut RealHost, model: &mut HostModel, reached: &mut Reached)
                 ..
             }) => {
                 selections.push(SelectionChange { actor, previous, new, reason });
+            }
+            HostEvent::Attack(AttackEvent::OrderEnded { attacker, target, reason, .. }) => {
+                orders.push(EndedOrder { attacker, target, reason });
             }
             HostEvent::Attack(event) => weapons.push(weapon_event(event)),
             other => life.push(other),
@@ -50,6 +57,12 @@ pub fn events(real: &mut RealHost, model: &mut HostModel, reached: &mut Reached)
     }
     assert_eq!(weapons, expected, "real and model weapon events");
     weapons.iter().for_each(|it| reached.note("weapon", it.deed));
+
+    let mut expected = mem::take(&mut model.armoury.ended_orders);
+    orders.sort_by_key(|order| order.attacker);
+    expected.sort_by_key(|order| order.attacker);
+    assert_eq!(orders, expected, "real and model ends of orders");
+    orders.iter().for_each(|order| reached.note("order", order.reason));
 
     let mut expected = mem::take(&mut model.selection.events);
     selections.sort_by_key(|it| it.actor);
@@ -82,6 +95,11 @@ pub fn state(real: &mut RealHost, model: &HostModel) {
         );
         let attackers = real.targeting();
         assert_eq!(attackers.is_attached(id), armoury.is_attached(id), "whether {id} is attached");
+        assert_eq!(
+            (attackers.order_of(id), attackers.stance_of(id)),
+            (armoury.order_of(id), armoury.stance_of(id)),
+            "the order and the stance of {id}"
+        );
         for slot in SLOTS {
             let mount = armoury.mount(id, slot).filter(|it| it.weapon.is_some());
             let expected = mount.map_or((None, &[][..], Duration::ZERO), |it| {

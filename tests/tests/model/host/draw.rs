@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use targeting_hosting::{Kind, Layers, Point, Relation, Team, WeaponSlot, Zone};
+use targeting_hosting::{
+    AttackOrder, Kind, Layers, Point, Relation, Stance, Team, WeaponSlot, Zone,
+};
 use targeting_tests::dice::Dice;
 
 use super::{
@@ -60,7 +62,7 @@ fn change(dice: &mut Dice, model: &HostModel) -> Change {
     }
     let slot = if dice.one_in(4) { WeaponSlot::PRIMARY } else { dice.pick(&SLOTS) };
     let points = threat::draw::amount(dice, &model.setup.threat);
-    match dice.below(64) {
+    match dice.below(72) {
         0 => Change::Spawn(id, state(dice)),
         1 => Change::Despawn(id),
         2 => Change::Kill(id),
@@ -101,6 +103,14 @@ fn change(dice: &mut Dice, model: &HostModel) -> Change {
             }
             Change::Replace(id, changed)
         }
+        64..68 => Change::Order(id, AttackOrder::on(other)),
+        68 => Change::Order(id, AttackOrder::forced(other)),
+        69 => Change::CancelOrder(id),
+        70 => Change::SetStance(
+            id,
+            dice.pick(&[Stance::FireAtWill, Stance::ReturnFire, Stance::HoldFire]),
+        ),
+        71 => Change::Wake(id),
         _ => Change::Threat(threat::draw::operation(dice, IDS, &model.threat)),
     }
 }

@@ -24,7 +24,7 @@ use crate::{
 
 const IDS: u64 = 8;
 
-const OUTCOMES: [(&str, &str); 10] = [
+const OUTCOMES: [(&str, &str); 13] = [
     ("answer", "UnknownEntity AlreadySpawned HiddenFromItself Geometry NotAlive EmptySlot"),
     ("life", "Died Revived Despawned"),
     ("select", "Disabled UnknownActor ActorDead UnknownTarget OtherZone NotVisible"),
@@ -34,6 +34,9 @@ const OUTCOMES: [(&str, &str); 10] = [
     ("weapon", "Acquired Attacked Forced Selection Threat Sticky Selector"),
     ("weapon", "Stopped Gone Dead OtherZone WrongLayer TooFar TooClose OutsideCone Hidden"),
     ("weapon", "Friendly Neutral Unavailable NoLineOfSight Outranked"),
+    ("weapon", "Order NotNamed Hostile"),
+    ("answer", "OrderOnItself NotAttached"),
+    ("order", "Stopped Gone Dead OtherZone Hidden"),
     ("tick", "Backlog SearchBacklog"),
 ];
 

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use targeting_hosting::{GeometryError, HostEvent, Kind, SelectError, TargetingError, WorldError};
+use targeting_hosting::{
+    GeometryError, HostEvent, Kind, Rejection, SelectError, TargetingError, WorldError,
+};
 
 use super::{
     operation::{Answer, Change, Report, Script},
@@ -86,6 +88,7 @@ impl HostModel {
             | Change::Equip(id, ..)
             | Change::Unequip(id, _)
             | Change::HoldFire(id, ..)
+            | Change::SetStance(id, _)
                 if !self.world.is_alive(id) =>
             {
                 Answer::Targeting(TargetingError::NotAlive(id))
@@ -101,6 +104,10 @@ impl HostModel {
             Change::HoldFire(id, slot, hold) => {
                 Answer::of_targeting(self.armoury.hold_fire(id, slot, hold))
             }
+            Change::Order(id, order) => Answer::of_targeting(self.give_order(id, order)),
+            Change::CancelOrder(id) => Answer::Changed(self.armoury.cancel_order(id).is_some()),
+            Change::SetStance(id, stance) => Answer::Changed(self.armoury.set_stance(id, stance)),
+            Change::Wake(id) => Answer::Changed(self.armoury.hurry_all(id)),
             Change::Threat(operation) => Answer::Threat(self.threat.apply(operation, &self.world)),
             Change::Damage { attacker, victim, points } => {
                 Answer::Threat(not_negative(points).and_then(|()| {
@@ -201,6 +208,7 @@ impl HostModel {
         self.selection.hide(entity, observer);
         let was_in_view = self.world.hidden.insert((entity, observer));
         self.review_sight(observer, false);
+        self.armoury.end_order_on(observer, entity, Rejection::Hidden);
         Ok(was_in_view)
     }
 

@@ -39,6 +39,10 @@ pub enum Change {
     Equip(u64, WeaponSlot, Weapon),
     Unequip(u64, WeaponSlot),
     HoldFire(u64, WeaponSlot, bool),
+    Order(u64, AttackOrder<u64>),
+    CancelOrder(u64),
+    SetStance(u64, Stance),
+    Wake(u64),
     Threat(ThreatOperation),
     Damage { attacker: u64, victim: u64, points: f64 },
     Heal { healer: u64, healed: u64, points: f64 },
@@ -93,6 +97,12 @@ impl Change {
             Self::HoldFire(id, slot, hold) => {
                 Answer::of_targeting(sim.targeting_mut().hold_fire(id, slot, hold))
             }
+            Self::Order(id, order) => armed(sim.targeting_mut().give_order(id, order)),
+            Self::CancelOrder(id) => Answer::Changed(sim.targeting_mut().cancel_order(id)),
+            Self::SetStance(id, stance) => {
+                Answer::of_targeting(sim.targeting_mut().set_stance(id, stance))
+            }
+            Self::Wake(id) => Answer::Changed(sim.targeting_mut().wake(id)),
             Self::Threat(operation) => Answer::Threat(operation.call(sim.threat_mut())),
             Self::Damage { attacker, victim, points } => Answer::Threat(
                 sim.report_damage(attacker, victim, points).map(ThreatAnswer::Outcome),

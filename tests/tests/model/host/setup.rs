@@ -80,7 +80,11 @@ impl Setup {
 }
 
 pub fn weapon(dice: &mut Dice) -> Weapon {
-    let weapon = Weapon::default()
+    let sources = Vec::from_iter(Weapon::default().sources().filter(|_| !dice.one_in(8)));
+    let targets: [&[_]; 2] = [&[Relation::Friendly], &[Relation::Friendly, Relation::Hostile]];
+    let mut weapon = Weapon::default()
+        .with_wait_for_target(dice.one_in(5))
+        .with_non_combatants(dice.one_in(5))
         .with_range(dice.pick(&[3.0, 5.0, 5.0, 20.0]))
         .with_min_range(dice.pick(&[0.0, 0.0, 0.0, 2.0]))
         .with_cone_degrees(dice.pick(&[360.0, 360.0, 360.0, 360.0, 0.0, 90.0, 180.0, 270.0]))
@@ -91,6 +95,16 @@ pub fn weapon(dice: &mut Dice) -> Weapon {
         .with_targets_per_volley(dice.pick(&[1, 1, 1, 2, 3]))
         .with_line_of_sight(!dice.one_in(4))
         .with_sticky(dice.one_in(4));
+    if !sources.is_empty() {
+        weapon = weapon.with_sources(sources);
+    }
+    if dice.one_in(5) {
+        weapon = weapon.with_targets(dice.pick(&targets).iter().copied());
+    }
+    if dice.one_in(3) {
+        let acquire_range = weapon.range() + dice.pick(&[0.0, 1.0, 4.0]);
+        weapon = weapon.with_acquire_range(acquire_range);
+    }
     let lose_range = weapon.range() + 2.0;
     if dice.one_in(4) { weapon.with_lose_range(lose_range) } else { weapon }
 }
@@ -107,6 +121,10 @@ fn targeting(dice: &mut Dice, weapon: &Weapon) -> TargetingOptions {
         .with_targets_per_volley(weapon.targets_per_volley())
         .with_line_of_sight(weapon.line_of_sight())
         .with_sticky(weapon.sticky())
+        .with_sources(weapon.sources())
+        .with_wait_for_target(weapon.wait_for_target())
+        .with_targets(weapon.targets())
+        .with_non_combatants(weapon.non_combatants())
         .with_max_updates_per_tick(dice.pick(&[1, 2, 3, 4096, 4096]))
         .with_resolution(dice.pick(&[
             Resolution::Sequential,
@@ -117,6 +135,9 @@ fn targeting(dice: &mut Dice, weapon: &Weapon) -> TargetingOptions {
         .with_max_attacks_per_tick(dice.pick(&[1, 1, 2, 4]))
         .with_auto_attach_players(dice.one_in(2))
         .with_exclude_non_combatants(!dice.one_in(4));
+    if let Some(range) = weapon.acquire_range() {
+        options = options.with_acquire_range(range);
+    }
     if let Some(lose_range) = weapon.lose_range() {
         options = options.with_lose_range(lose_range);
     }

@@ -88,7 +88,7 @@ fn populate(realm: &mut Realm) -> Result<ZoneHost> {
     }
     for (id, x, y) in [
         (BANDIT, 0.0, 0.0),
-        (LOOKOUT, 9.0, 0.0),
+        (LOOKOUT, 5.0, 0.0),
         (COOK, 21.0, 0.0),
         (PATROL, 0.0, 100.0),
         (OGRE, 100.0, 0.0),
@@ -110,7 +110,7 @@ fn populate(realm: &mut Realm) -> Result<ZoneHost> {
 fn play(second: u32, harness: &mut Harness<u64, Plain<Realm>>, realm: &mut Realm) -> Result<()> {
     let tanks_target = match second {
         1 => Some(BANDIT),
-        12 => Some(LOOKOUT),
+        11 => Some(LOOKOUT),
         _ => None,
     };
     if let Some(target) = tanks_target {

@@ -1,6 +1,6 @@
 //! Joins engagement to threat and to weapons.
 
-use selection_core::{EntityId, Game, Relation};
+use selection_core::{EntityId, Game, Relation, internal::slots::Slot};
 use targeting_core::{
     EngagementEditor, EngagementEvent, TargetingService, ThreatLink, WatcherState,
     for_hosts::Context,
@@ -24,17 +24,34 @@ struct Tables<'a, Id> {
     can_attack: CanAttack<'a, Id>,
 }
 
+/// The world with no table closed. Engagement knows who is returning, and the world hears of it only afterwards.
+struct Open<'a, Id>(&'a HostWorld<Id>);
+
+impl<Id: EntityId> Surroundings<Id> for Open<'_, Id> {
+    fn in_melee(&self, holder: Id, source: Id) -> bool {
+        self.0.in_melee(holder, source)
+    }
+
+    fn can_see(&self, holder: Id, source: Id) -> bool {
+        self.0.can_see(holder, source)
+    }
+
+    fn slot_of(&self, entity: Id) -> Slot {
+        self.0.slot_of(entity)
+    }
+}
+
 impl<Id: EntityId> ThreatLink<Id> for Tables<'_, Id> {
     fn engage(&mut self, holder: Id, source: Id) -> bool {
         let is_engaged =
             |threat: &ThreatTables<Id>| threat.has_effect(holder, source, ThreatEffect::Engaged);
         is_engaged(self.threat)
-            || (self.threat.edit_with(self.world).engage(holder, source).is_ok()
+            || (self.threat.edit_with(&Open(self.world)).engage(holder, source).is_ok()
                 && is_engaged(self.threat))
     }
 
     fn drop_source(&mut self, holder: Id, source: Id) {
-        self.threat.edit_with(self.world).drop_source(holder, source);
+        self.threat.edit_with(&Open(self.world)).drop_source(holder, source);
     }
 
     fn table(&self, holder: Id) -> Vec<(Id, f64)> {
@@ -50,7 +67,7 @@ impl<Id: EntityId> ThreatLink<Id> for Tables<'_, Id> {
     }
 
     fn clear(&mut self, holder: Id) {
-        self.threat.edit_with(self.world).clear(holder);
+        self.threat.edit_with(&Open(self.world)).clear(holder);
     }
 
     fn contains(&self, holder: Id, source: Id) -> bool {

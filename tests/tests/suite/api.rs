@@ -21,6 +21,7 @@ each_is! { Sized => Host<u64, Local>, HostBuilder<u64, Local>, Simulation<u64>, 
 each_is! { Clone =>
     SharedHost<u64, Local>, ThreatTables<u64>, Attackers<u64>, Selections<u64>, Abilities<u64>,
     SelectionMirror<u64>, RstarIndex<u64>, LinearScan<u64>, Shortlist<u64>, Checkpoint<u64>,
+    Engagement<u64>,
 }
 
 each_is! { Clone, PartialEq =>
@@ -39,7 +40,7 @@ each_is! { Clone, PartialEq, Error =>
     ThreatOptionError, ThreatSnapshotError, TargetingError<u64>, SelectError<u64>, Refusal,
     UnsupportedVersion, QueryError<u64>, ActivationError<u64>, AbilityOptionError, OptionError,
     SnapshotError, GeometryError, IndexError<u64>, Nonconformance, AllianceError, MessageError,
-    ForeignCheckpoint,
+    ForeignCheckpoint, EngagementError<u64>,
 }
 
 /// Each seam and service is dyn-compatible, and has a mock.
@@ -66,6 +67,10 @@ mocked! {
     MockAttackAction: AttackAction<u64, (), ()>,
     MockAttackCadence: AttackCadence<u64>,
     MockFireGate: FireGate<u64>,
+    MockEngagementService: EngagementService<u64>,
+    MockThreatLink: ThreatLink<u64>,
+    MockNoticeRadius: NoticeRadius<u64>,
+    MockAnswersCall: AnswersCall<u64>,
     MockTargetHealth: TargetHealth<u64>,
     MockTargetOrders: TargetOrders<u64>,
     MockTargetSelector: TargetSelector<u64>,

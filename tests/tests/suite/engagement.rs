@@ -240,6 +240,19 @@ fn a_member_with_no_enemies_joins_those_that_have() {
 }
 
 #[test]
+fn a_member_that_comes_home_joins_a_pack_that_was_pulled_again() {
+    let mut host = pack();
+    host.set_position(3, at(70.0)).unwrap();
+    host.engagement_mut().send_home(1);
+    pass(&mut host, 0.25);
+    host.report_damage(4, 1, 5.0).unwrap();
+    assert_eq!(states(&host, [1, 2, 3]), [Fighting, Fighting, Returning]);
+    host.set_position(3, at(60.0)).unwrap();
+    pass(&mut host, 0.25);
+    assert_eq!(sources(&host, 3), [4]);
+}
+
+#[test]
 fn the_nearest_enemy_that_passes_every_test_is_noticed() {
     let builder = mobs(options().with_notice_radius(20.0).with_notice_cone_degrees(180.0))
         .visibility_fn(|_, pair| pair.target != 3)

@@ -203,7 +203,8 @@ impl Model {
         if self.entity(id).opener.is_none() || id >= MOBS && self.entity(id).table.is_empty() {
             self.entity(id).opener = Some(if enemy == PET { PET + 1 } else { enemy });
         }
-        let owner = (enemy == PET && self.is_alive(PET + 1)).then_some(PET + 1);
+        let is_new = self.entity(id).table.iter().all(|line| line.0 != enemy);
+        let owner = (enemy == PET && is_new && self.is_alive(PET + 1)).then_some(PET + 1);
         for source in [enemy].into_iter().chain(owner) {
             if self.entity(id).table.iter().all(|line| line.0 != source) {
                 self.entity(id).table.push((source, 0.0));

@@ -13,7 +13,7 @@ pub(crate) struct Body<Id> {
     pub(crate) facing: Point,
     pub(crate) zone: Zone,
     kind: Kind,
-    owner: Option<Id>,
+    pub(crate) owner: Option<Id>,
     team: Option<Team>,
     layers: Layers,
     body_radius: f32,

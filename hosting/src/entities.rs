@@ -1,6 +1,7 @@
 //! The calls that add, change and remove entities.
 
 use selection_core::{Actor, EntityId, EntityState, Point, World, internal::checks};
+use spatial_rstar::BlockStore;
 use targeting_core::{LossReason, Rejection};
 
 use crate::{deferred::Fate, error::WorldError, lifecycle::Transition, simulation::Simulation};
@@ -88,13 +89,8 @@ impl<Id: EntityId> Simulation<Id> {
         &mut self,
         moves: impl IntoIterator<Item = (Id, impl Into<Point>)>,
     ) -> Result<(), WorldError<Id>> {
-        self.settle_engagement();
         let moves = moves.into_iter().map(|(id, position)| (id, position.into()));
-        if self.npcs_may_meet() {
-            self.move_and_report(&moves.collect::<Vec<_>>())
-        } else {
-            self.world.set_positions(moves)
-        }
+        self.move_many(moves, BlockStore::move_all)
     }
 
     /// Turns an entity.
@@ -171,14 +167,25 @@ impl<Id: EntityId> Simulation<Id> {
         self.world.unbind_actor(actor)
     }
 
-    /// A game may pass every position in every tick, so those that stand still are left out of the report.
-    fn move_and_report(&mut self, moves: &[(Id, Point)]) -> Result<(), WorldError<Id>> {
+    /// `move_all` is how the built-in index takes a new position for everyone.
+    #[inline]
+    pub(crate) fn move_many(
+        &mut self,
+        moves: impl Iterator<Item = (Id, Point)>,
+        move_all: impl FnOnce(&mut BlockStore<Id>, &[Point]),
+    ) -> Result<(), WorldError<Id>> {
+        self.settle_engagement();
+        if !self.npcs_may_meet() {
+            return self.world.set_positions(moves, move_all);
+        }
+        // A game may pass every position in every tick, so those that stand still are left out of the report.
+        let moves: Vec<_> = moves.collect();
         let movers: Vec<Id> = moves
             .iter()
             .filter(|&&(id, to)| self.is_elsewhere(id, to))
             .map(|&(id, _)| id)
             .collect();
-        self.world.set_positions(moves.iter().copied())?;
+        self.world.set_positions(moves.into_iter(), move_all)?;
         self.report_moves(movers);
         Ok(())
     }

@@ -22,6 +22,8 @@ mod lifecycle;
 #[cfg(feature = "mockall")]
 pub mod mock;
 mod moves;
+#[cfg(feature = "rayon")]
+mod parallel;
 mod pieces;
 pub mod prelude;
 mod providers;

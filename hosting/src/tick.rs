@@ -25,6 +25,16 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     /// Only if a seam, action or effect does. The tick serves everyone else first, and then passes
     /// the first panic on, so a game that catches it has a host that is whole.
     pub fn tick(&mut self, dt: Duration, game: &mut G::State<'_, '_>) -> TickReport {
+        self.run_tick(dt, game, |_, _| ())
+    }
+
+    /// `look_ahead` runs once the tick's attackers are picked, and before the first of them chooses.
+    pub(crate) fn run_tick<'w, 's>(
+        &mut self,
+        dt: Duration,
+        game: &mut G::State<'w, 's>,
+        look_ahead: impl FnOnce(&mut Self, &G::State<'w, 's>),
+    ) -> TickReport {
         let inbox = Arc::clone(&self.sim.inbox);
         let _ticking = inbox.mark_tick();
         let mut panics = Panics::default();
@@ -39,7 +49,11 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         }
         self.sweep_selections(game, &mut panics);
         self.run_abilities(dt, game, &mut panics);
-        self.fire_weapons(dt, game, &mut panics);
+        self.sim.settle_engagement();
+        self.sim.gather_events();
+        self.sim.pieces.attackers.begin_tick(dt);
+        panics.catch(|| look_ahead(self, game));
+        self.fire_weapons(game, &mut panics);
         self.sim.settle_engagement();
         self.sim.trim_events();
 
@@ -66,10 +80,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         }
     }
 
-    fn fire_weapons(&mut self, dt: Duration, game: &mut G::State<'_, '_>, panics: &mut Panics) {
-        self.sim.settle_engagement();
-        self.sim.gather_events();
-        self.sim.pieces.attackers.begin_tick(dt);
+    fn fire_weapons(&mut self, game: &mut G::State<'_, '_>, panics: &mut Panics) {
         self.sim.deferred.is_on =
             self.sim.targeting().options().resolution() == Resolution::Simultaneous;
         let mut under_way = None;
@@ -139,7 +150,7 @@ impl Panics {
         while !self.catch(&mut work) {}
     }
 
-    fn pass_on(self) {
+    pub(crate) fn pass_on(self) {
         if let Some(panic) = self.0 {
             panic::resume_unwind(panic);
         }

@@ -12,6 +12,7 @@ use selection_core::{
         slots::{self, Slot, Slots},
     },
 };
+use spatial_rstar::BlockStore;
 
 use crate::{
     body::Body, config::WorldOptions, error::WorldError, index::WorldIndex, surroundings::Senses,
@@ -31,6 +32,8 @@ pub(crate) struct HostWorld<Id> {
     /// From each entity to the observers that it is hidden from, and back.
     pub(crate) hidden_from: Links<Id>,
     pub(crate) blind_to: Links<Id>,
+    /// From each owner, present or not, to what it owns.
+    pub(crate) pets: Links<Id>,
     pub(crate) actors: Links<Id, Actor>,
     pub(crate) represented: HashMap<Actor, Id>,
     /// The watchers that are returning, for the tables to ask about. It follows from engagement.
@@ -52,6 +55,7 @@ impl<Id: EntityId> HostWorld<Id> {
             index,
             hidden_from: Links::default(),
             blind_to: Links::default(),
+            pets: Links::default(),
             actors: Links::default(),
             represented: HashMap::new(),
             returning: HashSet::new(),
@@ -130,15 +134,27 @@ impl<Id: EntityId> HostWorld<Id> {
                 slot
             }
         };
+        self.set_owner(id, slot, state.owner);
         slots::put(&mut self.bodies, slot, Body::new(id, &state));
         slots::put(&mut self.positions, slot, state.position);
         Ok(())
+    }
+
+    /// Keeps `pets` in step with a body that is about to be written.
+    fn set_owner(&mut self, id: Id, slot: Slot, owner: Option<Id>) {
+        let before = self.bodies.get(slot as usize).filter(|body| body.present);
+        let before = before.and_then(|body| body.owner);
+        if before != owner {
+            before.map(|before| self.pets.remove(before, id));
+            owner.map(|owner| self.pets.insert(owner, id));
+        }
     }
 
     pub(crate) fn remove(&mut self, id: Id) -> bool {
         let Some(slot) = self.slots.find(id) else { return false };
         self.index.remove(id, slot);
         self.slots.remove(id);
+        self.set_owner(id, slot, None);
         self.bodies[slot as usize].present = false;
         for observer in self.hidden_from.take(id) {
             self.blind_to.remove(observer, id);
@@ -169,6 +185,7 @@ impl<Id: EntityId> HostWorld<Id> {
     pub(crate) fn set_positions(
         &mut self,
         moves: impl Iterator<Item = (Id, Point)>,
+        move_all: impl FnOnce(&mut BlockStore<Id>, &[Point]),
     ) -> Result<(), WorldError<Id>> {
         let Self { slots, positions, index, staged, order, .. } = self;
         if let WorldIndex::BuiltIn(blocks) = index
@@ -179,7 +196,7 @@ impl<Id: EntityId> HostWorld<Id> {
             let copy = staged.as_mut_slice();
             order.locate(slots, moves, |slot, to| copy[slot as usize] = to)?;
             std::mem::swap(positions, staged);
-            blocks.move_all(positions);
+            move_all(blocks, positions);
             return Ok(());
         }
         staged.clear();
@@ -193,7 +210,7 @@ impl<Id: EntityId> HostWorld<Id> {
         moves().for_each(|(slot, to)| positions[slot as usize] = to);
         match index {
             WorldIndex::BuiltIn(blocks) if blocks.is_most(movers.len()) => {
-                blocks.move_all(positions)
+                move_all(blocks, positions)
             }
             WorldIndex::BuiltIn(blocks) => moves().for_each(|(slot, to)| blocks.move_one(slot, to)),
             WorldIndex::Own(_) => {}

@@ -30,6 +30,8 @@ pub(crate) struct Block<Id> {
     /// No member's body is larger.
     pub(crate) max_body_radius: f32,
     pub(crate) group: GroupKey,
+    /// True only if all members have one class, so that a search can skip a camp in the mixed group.
+    pub(crate) is_one_class: bool,
     /// Aligns the positions, so that no load straddles two cache lines.
     _align: [f32x4; 0],
     quads: [Quad; CAPACITY / 4],
@@ -48,6 +50,7 @@ impl<Id: EntityId> Block<Id> {
             fence: Bounds::EVERYWHERE,
             max_body_radius: 0.0,
             group,
+            is_one_class: true,
             _align: [],
             quads: [[[NOWHERE; 4]; 3]; CAPACITY / 4],
             ids: [filler; CAPACITY],
@@ -68,6 +71,11 @@ impl<Id: EntityId> Block<Id> {
     #[inline]
     pub(crate) fn quads(&self) -> &[Quad] {
         &self.quads[..self.len().div_ceil(4)]
+    }
+
+    #[inline]
+    pub(crate) fn ids(&self) -> &[Id] {
+        &self.ids[..self.len()]
     }
 
     #[inline(always)]

@@ -31,9 +31,14 @@ const NUMBERS: [[f32; 4]; CAPACITY / 4] = {
     numbers
 };
 
+/// A number for each lane, four at a time.
+pub(crate) trait Lanes: DoubleEndedIterator<Item = f32x4> + ExactSizeIterator {}
+
+impl<T: DoubleEndedIterator<Item = f32x4> + ExactSizeIterator> Lanes for T {}
+
 /// Squared distances, each marked with its lane so that no two are equal.
 #[inline(always)]
-pub(crate) fn keys(squares: impl Iterator<Item = f32x4>) -> impl Iterator<Item = f32x4> {
+pub(crate) fn keys(squares: impl Lanes) -> impl Lanes {
     let kept = f32x4::splat(f32::from_bits(!LANE_BITS));
     squares.zip(&NUMBERS).map(move |(squares, &numbers)| {
         squares.fast_max(f32x4::splat(LEAST_KEY)) & kept | f32x4::from_array(numbers)
@@ -43,6 +48,12 @@ pub(crate) fn keys(squares: impl Iterator<Item = f32x4>) -> impl Iterator<Item =
 #[inline(always)]
 pub(crate) fn lane_of(key: f32) -> usize {
     (key.to_bits() & LANE_BITS) as usize
+}
+
+/// The greatest key that has the same square.
+#[inline(always)]
+pub(crate) fn last_tie(key: f32) -> f32 {
+    f32::from_bits(key.to_bits() | LANE_BITS)
 }
 
 /// The least key and the next, or `f32::MAX` for lack of one.
@@ -68,8 +79,14 @@ pub(crate) fn within(
     squares: impl DoubleEndedIterator<Item = f32x4>,
     bound: f32,
 ) -> impl Iterator<Item = usize> {
+    set_bits(mask(squares, bound))
+}
+
+/// A bit for each of those lanes.
+#[inline(always)]
+pub(crate) fn mask(squares: impl DoubleEndedIterator<Item = f32x4>, bound: f32) -> u64 {
     let near = |squares: f32x4| u64::from(squares.simd_le(f32x4::splat(bound)).to_bitmask());
-    set_bits(squares.rfold(0, |bits, squares| bits << 4 | near(squares)))
+    squares.rfold(0, |bits, squares| bits << 4 | near(squares))
 }
 
 #[inline(always)]

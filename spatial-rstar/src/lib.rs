@@ -12,6 +12,7 @@ mod index;
 mod lanes;
 mod probe;
 mod store;
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod tree;

@@ -31,7 +31,7 @@ const PADDING: f32 = 1.0 / 32.0;
 const BLOCKS_PER_TIDY: usize = 8;
 
 /// How far ahead a bulk move asks for blocks, so that they have arrived when it reaches them.
-const BLOCKS_AHEAD: usize = 3;
+pub(crate) const BLOCKS_AHEAD: usize = 3;
 
 /// A bulk move of at least one entity in this many goes through every block.
 const MOST: usize = 3;
@@ -120,6 +120,7 @@ impl<Id: EntityId> BlockStore<Id> {
         for _ in 0..BLOCKS_PER_TIDY.min(end) {
             self.last_tidied = (self.last_tidied + 1) % end;
             self.tighten(self.last_tidied);
+            self.review_classes(self.last_tidied);
         }
         self.groups.tidy();
     }
@@ -162,6 +163,15 @@ impl<Id: EntityId> BlockStore<Id> {
             && fence_around(block.members()).longest_side() * 2.0 < block.fence.longest_side()
         {
             self.refit(number);
+        }
+    }
+
+    /// Notices that the strangers have left a camp.
+    fn review_classes(&mut self, number: usize) {
+        if let Some(block) = self.blocks.get_mut(number).filter(|block| !block.is_one_class) {
+            let first = self.classes[&block.member(0).id];
+            let is_one_class = block.members().all(|member| self.classes[&member.id] == first);
+            block.is_one_class = is_one_class;
         }
     }
 
@@ -237,9 +247,13 @@ impl<Id: EntityId> BlockStore<Id> {
         self.add_to_tree(block, fence);
     }
 
-    fn seat(&mut self, block: usize, member: Member<Id>) {
-        let lane = self.blocks[block].push(member);
-        self.locations[member.slot as usize].set(block, lane);
+    fn seat(&mut self, number: usize, member: Member<Id>) {
+        let block = &mut self.blocks[number];
+        let lane = block.push(member);
+        self.locations[member.slot as usize].set(number, lane);
+        if block.group.class.is_none() && block.is_one_class {
+            block.is_one_class = self.classes[&member.id] == self.classes[&block.member(0).id];
+        }
     }
 
     fn refit(&mut self, block: usize) {

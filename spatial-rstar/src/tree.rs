@@ -12,7 +12,7 @@ use wide::f32x4;
 
 use crate::{
     bounds::Bounds,
-    lanes::{self, NOWHERE, Quad},
+    lanes::{self, Lanes, NOWHERE, Quad},
     probe::{Probe, Sphere},
 };
 
@@ -167,7 +167,7 @@ impl Node {
     }
 
     #[inline(always)]
-    fn squares(&self, probe: &impl Probe) -> impl DoubleEndedIterator<Item = f32x4> {
+    fn squares(&self, probe: &impl Probe) -> impl Lanes {
         self.boxes.iter().map(|[lower, upper]| probe.to_boxes(lower, upper))
     }
 }

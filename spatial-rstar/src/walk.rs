@@ -79,6 +79,52 @@ impl<'a, Id: EntityId, V: SearchVisitor<Id> + ?Sized> Walk<'a, Id, V> {
         Some(Found::new(id, measure.distance, measure.miss_distance))
     }
 
+    /// Whether the visitor is content with matches at no distance, and lower ids than any in the block.
+    #[cold]
+    fn is_outdone(&self, block: &Block<Id>) -> bool {
+        self.visitor
+            .last_wanted()
+            .is_some_and(|last| last.distance == 0.0 && block.ids().iter().all(|&id| id > last.id))
+    }
+
+    /// Visits lanes that are about equally far. Thousands can stand on one point, where no distance
+    /// tells them apart, so those whose ids are too high are passed over unmeasured.
+    #[cold]
+    fn visit_tied(&mut self, block: &Block<Id>, tied: u64) {
+        let mut last = self.visitor.last_wanted();
+        // A point that is known to be no nearer than `last`.
+        let mut no_nearer = None;
+        for lane in lanes::set_bits(tied) {
+            let Member { id, slot, position } = block.member(lane);
+            let loses = |last: Found<Id>| {
+                id > last.id && (last.distance == 0.0 || no_nearer == Some(position))
+            };
+            if !last.is_some_and(loses)
+                && let Some(found) = self.test(block, lane)
+            {
+                let wanted = self.visitor.visit_in_slot(found, slot);
+                self.narrow(wanted);
+                last = self.visitor.last_wanted();
+                let has_size =
+                    self.search.region.metric().count_body_radius() && block.max_body_radius > 0.0;
+                if !has_size && last.is_some_and(|last| found.distance >= last.distance) {
+                    no_nearer = Some(position);
+                }
+            }
+        }
+    }
+
+    /// Whether a block in the group of mixed classes holds only one class, which is not wanted.
+    #[inline]
+    fn can_skip(&self, block: &Block<Id>) -> bool {
+        self.classes.is_some_and(|classes| {
+            block.is_one_class && {
+                let class = classes[&block.member(0).id];
+                !class.passes(&self.search.filter) || !self.visitor.wants_side(class.side)
+            }
+        })
+    }
+
     #[inline(always)]
     fn narrow(&mut self, wanted: f32) {
         let bound = square_bound(wanted);
@@ -103,6 +149,9 @@ impl<Id: EntityId, V: SearchVisitor<Id> + ?Sized, P: Probe, const NEAREST_FIRST:
     fn visit(&mut self, block: usize) {
         let Self { walk, probe } = self;
         let block = &walk.store.blocks[block];
+        if walk.can_skip(block) {
+            return;
+        }
         let squares =
             || block.quads().iter().map(|quad| probe.to_entities(quad, block.max_body_radius));
         if !NEAREST_FIRST {
@@ -120,9 +169,21 @@ impl<Id: EntityId, V: SearchVisitor<Id> + ?Sized, P: Probe, const NEAREST_FIRST:
             let wanted = walk.visitor.visit_all(&matches[..count]);
             return walk.narrow(wanted);
         }
+        if walk.bound <= square_bound(0.0) && walk.is_outdone(block) {
+            return;
+        }
         // The nearest usually settles it, so the squares are worked out again for a third.
         let (mut key, mut next) = lanes::least_two(lanes::keys(squares()));
         while key <= walk.bound {
+            let last_tie = lanes::last_tie(key);
+            if next <= last_tie {
+                let keys = || lanes::keys(squares());
+                let tied = lanes::mask(keys(), last_tie) & !lanes::mask(keys(), key.next_down());
+                walk.visit_tied(block, tied);
+                key = lanes::least_above(keys(), last_tie);
+                next = if key <= walk.bound { lanes::least_above(keys(), key) } else { key };
+                continue;
+            }
             if let Some(found) = walk.test(block, lanes::lane_of(key)) {
                 let wanted =
                     walk.visitor.visit_in_slot(found, block.member(lanes::lane_of(key)).slot);

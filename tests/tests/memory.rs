@@ -4,7 +4,7 @@ use std::{alloc::System, hint::black_box, time::Duration};
 
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 use targeting_hosting::*;
-use targeting_tests::{dice::Dice, fight};
+use targeting_tests::{dice::Dice, fight, loads};
 
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
@@ -14,6 +14,7 @@ const TICK: Duration = Duration::from_millis(50);
 fn main() {
     an_indexed_entity_takes_at_most_96_bytes();
     a_threat_entry_takes_at_most_96_bytes();
+    a_reveal_takes_at_most_40_bytes();
     a_query_into_a_reused_buffer_allocates_nothing();
     an_add_to_an_existing_entry_allocates_nothing();
     a_steady_tick_allocates_nothing();
@@ -75,6 +76,18 @@ fn a_threat_entry_takes_at_most_96_bytes() {
     let each = (live_bytes() - before) / 400_000;
     println!("{each} bytes for each of 400000 threat entries");
     assert!(each <= 96 && threat.ranked(0).len() == 20);
+}
+
+fn a_reveal_takes_at_most_40_bytes() {
+    const CLIENTS: usize = 300;
+    let load = loads::all::<u64>().into_iter().find(|load| load.name == "reveals_select").unwrap();
+    let (before, mut each) = (live_bytes(), usize::MAX);
+    (load.run)(CLIENTS as u64, &mut |step| {
+        step();
+        each = (live_bytes() - before) / (CLIENTS * CLIENTS);
+    });
+    println!("{each} bytes for each selection that a client knows of");
+    assert!(each <= 40);
 }
 
 fn a_query_into_a_reused_buffer_allocates_nothing() {

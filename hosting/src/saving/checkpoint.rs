@@ -137,6 +137,7 @@ struct WorldCopy<Id> {
     positions: Vec<Point>,
     hidden_from: Links<Id>,
     blind_to: Links<Id>,
+    pets: Links<Id>,
     actors: Links<Id, Actor>,
     represented: HashMap<Actor, Id>,
 }
@@ -144,7 +145,7 @@ struct WorldCopy<Id> {
 /// Copies every field that a [`WorldCopy`] and a [`HostWorld`] share.
 macro_rules! copy_fields {
     ($to:expr, $from:expr) => {
-        copy_fields!($to, $from, slots bodies positions hidden_from blind_to actors represented)
+        copy_fields!($to, $from, slots bodies positions hidden_from blind_to pets actors represented)
     };
     ($to:expr, $from:expr, $($field:ident)+) => {{
         $($to.$field.clone_from(&$from.$field);)+
@@ -159,6 +160,7 @@ impl<Id: EntityId> WorldCopy<Id> {
             positions: Vec::new(),
             hidden_from: Links::default(),
             blind_to: Links::default(),
+            pets: Links::default(),
             actors: Links::default(),
             represented: HashMap::new(),
         }

@@ -94,18 +94,15 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
                 ReferenceKind::Hidden,
                 sim.world.blind_to.of(id).map(|hidden| (hidden, id)).collect(),
             );
+            let pets = sim.world.pets.of(id).map(|pet| (pet, id));
+            report(
+                ReferenceKind::Owner,
+                pets.chain(entity.owner.map(|owner| (id, owner))).collect(),
+            );
             entity.hidden_from.retain(|observer| group.contains(observer));
             entity.owner.take_if(|owner| !group.contains(owner));
             entities.push(entity);
         }
-        report(
-            ReferenceKind::Owner,
-            sim.world
-                .slots
-                .iter()
-                .filter_map(|(_, id)| Some((id, sim.entity(id)?.owner?)))
-                .collect(),
-        );
         let (threat, attackers, selected) =
             (threat.export(&group), attackers.export(&group), selections.export(&group));
         report(ReferenceKind::Threat, threat.1);

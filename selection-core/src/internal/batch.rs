@@ -14,6 +14,12 @@ use crate::{
 /// How many neighbours can drop out of the order at once before the rest of it is lost.
 const LOOKAHEAD: usize = 8;
 
+/// After this many wrong guesses in a row the order is taken to be new.
+const PATIENCE: usize = 2 * LOOKAHEAD;
+
+/// How many moves of a new order are then looked up before guessing is tried again.
+const UNGUESSED: usize = 512;
+
 /// The slots of the last bulk move. A game lists its movers in much the same order every tick, so the
 /// next id is usually in the slot that came next last time.
 #[derive(Clone, Debug, Default)]
@@ -28,10 +34,10 @@ impl BatchOrder {
         moves: impl Iterator<Item = (Id, Point)>,
         mut each: impl FnMut(Slot, Point),
     ) -> Result<&[Slot], IndexError<Id>> {
-        let (order, mut moves) = (&mut self.0, moves);
+        let (order, mut moves) = (&mut self.0, moves.fuse());
         order.reserve_exact(moves.size_hint().0.min(slots.end()).saturating_sub(order.len()));
         // The new order is written over the old one, which is read at or ahead of that place.
-        let (mut read, mut written) = (0, 0);
+        let (mut read, mut written, mut misses) = (0, 0, 0);
         loop {
             let (guessed, surprise) = follow(slots, &order[read..], &mut moves, &mut each);
             if read > written {
@@ -49,6 +55,20 @@ impl BatchOrder {
             }
             (read, written) = ((read + 1).min(order.len()), written + 1);
             each(slot, position);
+
+            misses = if guessed == 0 { misses + 1 } else { 0 };
+            if misses == PATIENCE {
+                // With no guess to wait for, the look-ups overlap in memory.
+                let room = order.len().min(written + UNGUESSED);
+                let start = written;
+                for (old, (id, position)) in order[start..room].iter_mut().zip(&mut moves) {
+                    IndexError::check_position(id, position)?;
+                    *old = slots.find(id).ok_or(IndexError::UnknownEntity(id))?;
+                    each(*old, position);
+                    written += 1;
+                }
+                (read, misses) = (read.max(written), 0);
+            }
         }
         order.truncate(written);
         Ok(order)

@@ -33,6 +33,10 @@ impl<Id: EntityId, F: FnMut(Id) -> bool> SearchVisitor<Id> for Best<Id, F> {
         self.found.map_or(f32::INFINITY, |best| best.distance)
     }
 
+    fn last_wanted(&self) -> Option<Found<Id>> {
+        self.found
+    }
+
     fn wants_nearest(&self) -> bool {
         true
     }
@@ -74,6 +78,10 @@ impl<Id: EntityId, F: FnMut(&Found<Id>, Slot) -> bool> SearchVisitor<Id> for Bes
         kept.get(*wanted - 1).map_or(f32::INFINITY, |worst| worst.distance)
     }
 
+    fn last_wanted(&self) -> Option<Found<Id>> {
+        self.kept.get(self.wanted - 1).copied()
+    }
+
     fn wants_nearest(&self) -> bool {
         true
     }
@@ -97,6 +105,10 @@ impl<Id, V: SearchVisitor<Id>, F: Fn(Side) -> bool> SearchVisitor<Id> for OnSide
     #[inline]
     fn visit_in_slot(&mut self, found: Found<Id>, slot: Slot) -> f32 {
         self.visitor.visit_in_slot(found, slot)
+    }
+
+    fn last_wanted(&self) -> Option<Found<Id>> {
+        self.visitor.last_wanted()
     }
 
     fn wants_side(&self, side: Side) -> bool {

@@ -189,6 +189,12 @@ pub trait SearchVisitor<Id> {
         self.visit(found)
     }
 
+    /// A match after which, in [order](Found::order), the visitor wants no other.
+    #[doc(hidden)] // For the sibling crates.
+    fn last_wanted(&self) -> Option<Found<Id>> {
+        None
+    }
+
     /// Takes several matches, as [`visit`](Self::visit) would in turn. It saves an index a call for each.
     fn visit_all(&mut self, matches: &[Found<Id>]) -> f32
     where

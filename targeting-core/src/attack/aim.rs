@@ -272,13 +272,12 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'a, 'w, 's, Id, 
 
     /// Whether shots in flight will kill it, for a weapon that minds.
     fn is_doomed(&self, target: &Placed<Id>) -> bool {
-        let (Context { seams, game, .. }, reserved) =
-            (self.context, self.reservations.against(target.id));
-        reserved > 0.0
-            && self.expected_damage(target) > 0.0
+        let Context { seams, game, .. } = self.context;
+        let Some(incoming) = self.reservations.incoming(target.id) else { return false };
+        self.expected_damage(target) > 0.0
             && seams
                 .health
-                .is_some_and(|health| reserved >= health.health(game, &self.pair(target)))
+                .is_some_and(|health| incoming.reaches(health.health(game, &self.pair(target))))
     }
 
     #[inline(always)]

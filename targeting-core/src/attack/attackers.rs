@@ -22,6 +22,7 @@ use super::{
     driver::Counters,
     error::TargetingError,
     event::{Attack, AttackEvent, LossReason, Rejection, TickReport, WeaponSlot},
+    foresight::Foresight,
     lanes::Waiter,
     loadout::{Armament, Loadout, Mount, Span},
     locks::{Handle, Holder, Locks},
@@ -56,8 +57,12 @@ pub struct Attackers<Id> {
     pub(crate) turn: Option<Turn<Id>>,
     /// The volley of the weapon whose turn it is.
     pub(crate) plan: Plan<Id>,
+    /// The looks that were worked out ahead of their turns.
+    pub(crate) foresight: Vec<Foresight<Id>>,
     /// Under simultaneous resolution, the attacks that are chosen and not yet handed out.
     pub(crate) undelivered: VecDeque<Attack<Id>>,
+    /// Where in the world the two sides of each of those probably are.
+    pub(crate) undelivered_hints: VecDeque<[Slot; 2]>,
     /// Where in the world the two sides of the last shot are.
     pub(crate) acting: [Slot; 2],
     pub(crate) report: TickReport,
@@ -179,7 +184,9 @@ impl<Id: EntityId> Attackers<Id> {
             batch: Vec::new(),
             turn: None,
             plan: Plan::new(),
+            foresight: Vec::new(),
             undelivered: VecDeque::new(),
+            undelivered_hints: VecDeque::new(),
             acting: [NO_SLOT; 2],
             report: TickReport::default(),
             holders: Vec::new(),

@@ -51,12 +51,19 @@ impl Counters {
     pub(crate) fn next_rolls(&self, seed: u64) -> Random {
         Random::new(seed, self.shots).branch(self.spent_rolls)
     }
+
+    /// The rolls of a simultaneous look, which must not depend on what anyone else has chosen.
+    pub(crate) fn own_rolls(&self, seed: u64, place: u64, slot: u16, volleys: u32) -> Random {
+        let look = u64::from(slot) << 16 | u64::from(volleys);
+        Random::new(seed, self.ticks).branch((place << 32 | look) + 1)
+    }
 }
 
 impl<Id: EntityId> Attackers<Id> {
     /// Lets `dt` pass, and picks who is evaluated, up to the budget.
     pub fn begin_tick(&mut self, dt: Duration) {
         self.give_back_unserved();
+        self.forget_foreseen();
         self.locks.events.trim(self.options.max_unread_events);
         self.clock = Span { start: self.clock.now, now: time::advanced(self.clock.now, dt) };
         self.reservations.expire(self.clock.now);
@@ -94,13 +101,18 @@ impl<Id: EntityId> Attackers<Id> {
         let attack = loop {
             match self.next_shot(context) {
                 Some(attack) if self.options.resolution == Resolution::Sequential => break attack,
-                Some(attack) => self.undelivered.push_back(attack),
+                Some(attack) => {
+                    self.undelivered.push_back(attack);
+                    self.undelivered_hints.push_back(self.acting);
+                }
                 None => {
                     self.end_turn();
-                    self.prefetch_later_turns(&context.field);
+                    self.prefetch_turns(&context.field, |turns| {
+                        self.batch.len().wrapping_sub(turns)
+                    });
                     self.turn = self.next_turn();
                     match self.turn {
-                        None => break self.undelivered.pop_front()?,
+                        None => break self.next_undelivered(&context.field)?,
                         Some(turn) if context.referee.visibility.is_some() => {
                             return Some(Step::Turn(turn.attacker.id));
                         }
@@ -178,11 +190,16 @@ impl<Id: EntityId> Attackers<Id> {
     }
 
     /// In a large world a turn would mostly wait for memory. Each step here finds, in what the one
-    /// before it has fetched, the slots of what a turn reads next.
+    /// before it has fetched, the slots of what a turn reads next. `place_after` says where in the batch
+    /// the turn that many later is.
     #[inline]
-    fn prefetch_later_turns(&self, field: &impl Battlefield<Id>) {
+    pub(crate) fn prefetch_turns(
+        &self,
+        field: &impl Battlefield<Id>,
+        place_after: impl Fn(usize) -> usize,
+    ) {
         let later = |turns| {
-            let waiter = self.batch.get(self.batch.len().wrapping_sub(turns))?;
+            let waiter = self.batch.get(place_after(turns))?;
             Some(waiter.ticket.record)
         };
         later(3 * LEAD).and_then(|record| self.loadouts.memory_at(record)).map(prefetch);
@@ -194,9 +211,23 @@ impl<Id: EntityId> Attackers<Id> {
             field.prefetch(loadout.world_hint);
             loadout.mounts.first().inspect(|mount| fetch_target(mount.target_hint));
         }
-        if let Some(loadout) = later(LEAD).and_then(|record| self.loadouts.at(record)) {
+        if let Some(choice) = self.foreseen_choice(LEAD) {
+            self.locks.prefetch(choice.slot);
+        } else if let Some(loadout) = later(LEAD).and_then(|record| self.loadouts.at(record)) {
             field.likely_targets(loadout.id, loadout.world_hint, fetch_target);
         }
+    }
+
+    /// What the choosing fetched has left the cache by now, so it is fetched again.
+    #[inline]
+    fn next_undelivered(&mut self, field: &impl Battlefield<Id>) -> Option<Attack<Id>> {
+        self.acting = self.undelivered_hints.pop_front().unwrap_or(self.acting);
+        self.undelivered_hints
+            .get(2 * LEAD)
+            .into_iter()
+            .flatten()
+            .for_each(|&slot| field.prefetch(slot));
+        self.undelivered.pop_front()
     }
 
     #[inline]

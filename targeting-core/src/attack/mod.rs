@@ -12,6 +12,7 @@ pub(crate) mod driver;
 pub(crate) mod error;
 pub(crate) mod event;
 pub(crate) mod explain;
+pub(crate) mod foresight;
 pub(crate) mod lanes;
 pub(crate) mod loadout;
 pub(crate) mod locks;

@@ -5,7 +5,7 @@ use core::time::Duration;
 
 use selection_core::{
     EntityId, Game,
-    internal::{Barrier, Placed, random::Random, slots::NO_SLOT, time},
+    internal::{Barrier, Placed, slots::NO_SLOT, time},
 };
 
 use super::{
@@ -155,7 +155,7 @@ impl<Id: EntityId> Attackers<Id> {
             mount.rest_until(time::after(self.clock.now, self.options.rescan));
         }
         turn.asking = true;
-        let decision = self.decide(context, attacker, at)?;
+        let decision = self.take_foreseen(at).or_else(|| self.decide(context, attacker, at))?;
         let attack = self.commit(at, &decision);
         if is_new_look && was_fresh {
             self.counters.fresh_balance += if attack.is_some() { 1 } else { -1 };
@@ -183,10 +183,7 @@ impl<Id: EntityId> Attackers<Id> {
         if !plan.next().is_some_and(stands) {
             aim.choose(plan, || {
                 if is_simultaneous {
-                    // These must not depend on what anyone else has chosen.
-                    let look = u64::from(turn.slot) << 16 | u64::from(turn.volleys);
-                    Random::new(options.seed, counters.ticks)
-                        .branch((counters.place << 32 | look) + 1)
+                    counters.own_rolls(options.seed, counters.place, turn.slot, turn.volleys)
                 } else {
                     counters.next_rolls(options.seed)
                 }

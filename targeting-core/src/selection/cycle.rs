@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use hashbrown::HashSet;
+use hashbrown::HashMap;
 use selection_core::{EntityId, Found, Game, Metric, Region, Relation};
 
 use super::{
@@ -20,51 +20,34 @@ impl<Id: EntityId> Selections<Id> {
         direction: Direction,
         among: Among,
     ) -> Result<Id, SelectError<Id>> {
-        let in_order = self.eligible(rules, actor, among)?;
-        let eligible: HashSet<Id> = in_order.iter().copied().collect();
+        let options = &self.options;
+        let limits = [options.max_range(), options.cycle_range(), rules.seams.interest.radius()];
+        let range = limits.into_iter().flatten().fold(f32::MAX, f32::min);
+        let placed = rules.actor(options, actor)?;
+        let eligible = |id| {
+            let target = rules.allows(options, &placed, id).ok().filter(|_| id != actor)?;
+            let relation = || rules.seams.referee.relation(rules.game, &placed, &target);
+            let is_among = match among {
+                Among::Hostile => relation() == Relation::Hostile,
+                Among::Friendly => relation() == Relation::Friendly,
+                Among::Anyone => true,
+            };
+            is_among.then_some(target.state.position)
+        };
+
         let current = self.last_target_of(actor);
         let old_ring = self.selected.get(&actor).map_or(&[][..], |selection| &selection.ring);
-        let (is_new_cycle, listed) =
-            (old_ring.is_empty(), old_ring.iter().copied().collect::<HashSet<Id>>());
-        let mut ring = old_ring.to_vec();
-        ring.extend(in_order.into_iter().filter(|id| !listed.contains(id)));
-        let mut at = ring.iter().position(|&id| Some(id) == current);
-        if is_new_cycle && let Some(start) = at {
-            ring.rotate_left(start);
-            at = Some(0);
-        }
-
-        let can_select = |id: &&Id| eligible.contains(*id);
-        let further = match direction {
-            Direction::Forward => ring[at.map_or(0, |at| at + 1)..].iter().find(can_select),
-            Direction::Backward => ring[..at.unwrap_or(ring.len())].iter().rfind(can_select),
-        };
-        let next = further.copied().or_else(|| {
-            // Those that left keep their places until the lap ends, or coming back would repeat them.
-            ring.retain(|id| eligible.contains(id));
-            if direction == Direction::Forward { ring.first() } else { ring.last() }.copied()
+        let (is_new_cycle, mut ring) = (old_ring.is_empty(), old_ring.to_vec());
+        // Only newcomers are sorted and vetted now. The ring's members are vetted as they come up.
+        let mut is_near: HashMap<Id, bool> = ring.iter().map(|&id| (id, false)).collect();
+        let mut newcomers = Vec::new();
+        rules.around(&placed.state, range, |found| match is_near.get_mut(&found.id) {
+            Some(is_near) => *is_near = true,
+            None => newcomers.push(found),
         });
-        let next = next.ok_or(SelectError::NoTarget)?;
-        self.set(actor, Some(next), SelectionReason::Cycled);
-        self.set_ring(actor, ring);
-        Ok(next)
-    }
+        newcomers.sort_unstable_by_key(Found::order);
 
-    fn eligible<G: Game>(
-        &self,
-        rules: &Rules<'_, '_, '_, Id, G>,
-        actor: Id,
-        among: Among,
-    ) -> Result<Vec<Id>, SelectError<Id>> {
-        let options = &self.options;
-        let limits = [options.max_range(), options.cycle_range(), rules.seams.interest.radius()]
-            .into_iter()
-            .flatten();
-        let (actor, mut nearby) = (rules.actor(options, actor)?, Vec::new());
-        rules.around(&actor.state, limits.fold(f32::MAX, f32::min), |found| nearby.push(found));
-        nearby.sort_unstable_by_key(Found::order);
-
-        let (from, metric) = (&actor.state, Metric::of(rules.world));
+        let (from, metric) = (&placed.state, Metric::of(rules.world));
         let cone = Region::cone(
             from.position,
             f32::MAX,
@@ -72,23 +55,33 @@ impl<Id: EntityId> Selections<Id> {
             options.cycle_cone_degrees(),
             metric,
         );
-        let (mut ahead, mut elsewhere) = (Vec::new(), Vec::new());
-        for Found { id, .. } in nearby.into_iter().filter(|found| found.id != actor.id) {
-            let Ok(target) = rules.allows(options, &actor, id) else { continue };
-            let relation = || rules.seams.referee.relation(rules.game, &actor, &target);
-            let is_among = match among {
-                Among::Hostile => relation() == Relation::Hostile,
-                Among::Friendly => relation() == Relation::Friendly,
-                Among::Anyone => true,
-            };
-            if is_among {
-                let is_ahead = cone
-                    .as_ref()
-                    .is_ok_and(|cone| cone.measure(target.state.position, 0.0).is_ok());
-                if is_ahead { ahead.push(id) } else { elsewhere.push(id) }
-            }
+        let mut elsewhere = Vec::new();
+        for Found { id, .. } in newcomers {
+            let Some(position) = eligible(id) else { continue };
+            let is_ahead = cone.as_ref().is_ok_and(|cone| cone.measure(position, 0.0).is_ok());
+            if is_ahead { ring.push(id) } else { elsewhere.push(id) }
         }
-        ahead.append(&mut elsewhere);
-        Ok(ahead)
+        ring.append(&mut elsewhere);
+        let mut at = ring.iter().position(|&id| Some(id) == current);
+        if is_new_cycle && let Some(start) = at {
+            ring.rotate_left(start);
+            at = Some(0);
+        }
+
+        let can_select =
+            |id: &&Id| is_near.get(*id).is_none_or(|&is_near| is_near && eligible(**id).is_some());
+        let further = match direction {
+            Direction::Forward => ring[at.map_or(0, |at| at + 1)..].iter().find(can_select),
+            Direction::Backward => ring[..at.unwrap_or(ring.len())].iter().rfind(can_select),
+        };
+        let next = further.copied().or_else(|| {
+            // Those that left keep their places until the lap ends, or coming back would repeat them.
+            ring.retain(|id| can_select(&id));
+            if direction == Direction::Forward { ring.first() } else { ring.last() }.copied()
+        });
+        let next = next.ok_or(SelectError::NoTarget)?;
+        self.set(actor, Some(next), SelectionReason::Cycled);
+        self.set_ring(actor, ring);
+        Ok(next)
     }
 }

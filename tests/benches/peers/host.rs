@@ -1,12 +1,13 @@
-//! A whole host beside the loop that a game would write on kiddo and nested maps.
+//! A whole host beside the loop that a game would write on nested maps, and kiddo or a grid.
 
 use anyhow::{Result, ensure};
 use hashbrown::HashMap;
-use targeting_hosting::prelude::*;
+use targeting_hosting::{Resolution, prelude::*};
 
 use crate::{
     crowd::{Crowd, Workload, dot, offset},
     index::{
+        grid::Grid,
         kd::Rebuilt,
         peer::{Method, Peer, nearest_hostile},
     },
@@ -20,7 +21,6 @@ const TICKS_PER_SECOND: usize = 30;
 type Hits = Vec<(u64, u64)>;
 
 trait Server {
-    fn new(crowd: &Crowd) -> Self;
     fn enlist(&mut self, attacker: u64);
     fn tick(&mut self, crowd: &Crowd, hits: &mut Hits);
 }
@@ -30,10 +30,16 @@ fn damage(attacker: u64) -> f64 {
     10.0 + (attacker as f64 * std::f64::consts::PI).fract()
 }
 
-impl Server for Host<u64, Plain<Hits>> {
-    fn new(crowd: &Crowd) -> Self {
-        let mut host = Self::builder()
-            .targeting(TargetingOptions::default().with_range(crowd.workload.range))
+struct Ours {
+    host: Host<u64, Plain<Hits>>,
+    is_parallel: bool,
+}
+
+impl Ours {
+    fn new(crowd: &Crowd, resolution: Resolution, is_parallel: bool) -> Self {
+        let options = TargetingOptions::default().with_range(crowd.workload.range);
+        let mut host = Host::<u64, Plain<Hits>>::builder()
+            .targeting(options.with_resolution(resolution))
             .threat(ThreatOptions::default().with_drive_targeting(true))
             .hostility(TeamHostility)
             .action_fn(|hits, sim, &Attack { attacker, target, .. }| {
@@ -46,33 +52,44 @@ impl Server for Host<u64, Plain<Hits>> {
             .units()
             .iter()
             .for_each(|unit| host.spawn(unit.id, unit.state()).expect("the ids differ"));
-        host
+        Self { host, is_parallel }
     }
+}
 
+impl Server for Ours {
     fn enlist(&mut self, attacker: u64) {
-        self.targeting_mut().attach(attacker).expect("it has spawned");
+        self.host.targeting_mut().attach(attacker).expect("it has spawned");
     }
 
     fn tick(&mut self, crowd: &Crowd, hits: &mut Hits) {
-        self.set_positions(crowd.moves.iter().copied()).expect("the moves are valid");
-        Host::tick(self, TICK, hits);
-        while self.poll_event().is_some() {}
+        let moves = crowd.moves.iter().copied();
+        if self.is_parallel {
+            self.host.par_set_positions(moves).expect("the moves are valid");
+            self.host.par_tick(TICK, hits);
+        } else {
+            self.host.set_positions(moves).expect("the moves are valid");
+            self.host.tick(TICK, hits);
+        }
+        while self.host.poll_event().is_some() {}
     }
 }
 
 /// Ids index its arrays, and a timing wheel says who is due.
 struct Handmade<P> {
     index: P,
+    method: Method,
     threat: HashMap<u64, HashMap<u64, f64>>,
     wheel: [Vec<u64>; TICKS_PER_SECOND],
     now: usize,
 }
 
-impl<P: Peer + Default> Server for Handmade<P> {
-    fn new(_: &Crowd) -> Self {
-        Self { index: P::default(), threat: HashMap::new(), wheel: Default::default(), now: 0 }
+impl<P> Handmade<P> {
+    fn new(index: P, method: Method) -> Self {
+        Self { index, method, threat: HashMap::new(), wheel: Default::default(), now: 0 }
     }
+}
 
+impl<P: Peer> Server for Handmade<P> {
     fn enlist(&mut self, attacker: u64) {
         self.wheel[self.now].push(attacker);
     }
@@ -89,9 +106,8 @@ impl<P: Peer + Default> Server for Handmade<P> {
             let table = self.threat.get(&attacker).into_iter().flatten();
             let hated =
                 table.filter(in_range).max_by(|a, b| a.1.total_cmp(b.1)).map(|entry| *entry.0);
-            let nearest = || {
-                nearest_hostile(&self.index, Method::Native, crowd, unit).map(|slot| slot as u64)
-            };
+            let nearest =
+                || nearest_hostile(&self.index, self.method, crowd, unit).map(|slot| slot as u64);
             let mut wait = 3;
             if let Some(target) = hated.or_else(nearest) {
                 *self.threat.entry(target).or_default().entry(attacker).or_default() +=
@@ -106,35 +122,57 @@ impl<P: Peer + Default> Server for Handmade<P> {
 }
 
 pub fn compare(size: usize, alone: bool, report: &mut Report) -> Result<()> {
-    let workload = Workload::new("battle", size);
-    let (ours, expected) = time::<Host<_, _>>(&workload);
-    let mut tried = Vec::new();
-    if !alone {
-        tried.push(("2D, buckets of 32", time::<Handmade<Rebuilt<2, 32>>>(&workload)));
-        tried.push(("2D, buckets of 128", time::<Handmade<Rebuilt<2, 128>>>(&workload)));
-        tried.push(("3D, buckets of 128", time::<Handmade<Rebuilt<3, 128>>>(&workload)));
-    }
-    for (name, (_, hits)) in &tried {
-        ensure!(
-            *hits == expected,
-            "host: the handmade loop ({name}) attacks other targets than ours"
-        );
-    }
+    let workload = &Workload::new("battle", size);
+    let (ours, expected) = time(workload, |crowd| Ours::new(crowd, Resolution::Sequential, false));
     report.ours("host", size, &ours);
-    if let Some((name, (timings, _))) =
-        tried.iter().min_by(|a, b| a.1.0.mean_ms().total_cmp(&b.1.0.mean_ms()))
-    {
-        report.peer("handmade", name, timings);
+    if alone {
+        return Ok(());
+    }
+    let on_kiddo = vec![
+        ("2D, buckets of 32", time(workload, on_kiddo::<Rebuilt<2, 32>>)),
+        ("2D, buckets of 128", time(workload, on_kiddo::<Rebuilt<2, 128>>)),
+        ("3D, buckets of 128", time(workload, on_kiddo::<Rebuilt<3, 128>>)),
+    ];
+    let on_grid = |method| time(workload, |crowd| Handmade::new(Grid::<2>::around(crowd), method));
+    let on_grid =
+        vec![("2D, scan", on_grid(Method::Scan)), ("2D, widening", on_grid(Method::Widening))];
+    for (peer, tried) in [("handmade", on_kiddo), ("handmade_grid", on_grid)] {
+        for (name, (_, hits)) in &tried {
+            ensure!(*hits == expected, "host: {peer} ({name}) attacks other targets than ours");
+        }
+        if let Some((name, (timings, _))) =
+            tried.iter().min_by(|a, b| a.1.0.mean_ms().total_cmp(&b.1.0.mean_ms()))
+        {
+            report.peer(peer, name, timings);
+        }
     }
     Ok(())
 }
 
+/// A simultaneous battle on a pool of two threads, beside the same with no pool.
+pub fn compare_threads(size: usize, report: &mut Report) -> Result<()> {
+    let workload = &Workload::new("battle", size);
+    let run = |is_parallel| {
+        time(workload, |crowd| Ours::new(crowd, Resolution::Simultaneous, is_parallel))
+    };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build()?;
+    let ((ours, hits), (one_thread, expected)) = (pool.install(|| run(true)), run(false));
+    ensure!(hits == expected, "host_threads: two threads attack other targets than one");
+    report.ours("host_threads", size, &ours);
+    report.peer("one_thread", "simultaneous", &one_thread);
+    Ok(())
+}
+
+fn on_kiddo<P: Default>(_: &Crowd) -> Handmade<P> {
+    Handmade::new(P::default(), Method::Native)
+}
+
 /// Also returns the hits of the first two seconds, which are not timed.
-fn time<S: Server>(workload: &Workload) -> (Timings, Hits) {
+fn time<S: Server>(workload: &Workload, start: impl Fn(&Crowd) -> S) -> (Timings, Hits) {
     let mut opening = Hits::new();
     let timings = Timings::of(|timings| {
         let (mut crowd, mut hits) = (Crowd::new(workload), Hits::new());
-        let mut server = S::new(&crowd);
+        let mut server = start(&crowd);
         for tick in 0..2 * TICKS_PER_SECOND {
             // They join over one second, so that every tick has its share of attacks.
             let joining = crowd.units().iter().skip(tick).step_by(TICKS_PER_SECOND);

@@ -1,4 +1,4 @@
-//! These crates beside their peers, on one thread. docs/performance.md gives the method.
+//! These crates beside their peers. docs/performance.md gives the method.
 
 mod crowd;
 mod host;
@@ -6,6 +6,7 @@ mod index;
 #[allow(dead_code, unused_imports, reason = "the arena example uses the rest")]
 #[path = "../../../hosting/examples/arena/layout.rs"]
 mod layout;
+mod loads;
 mod report;
 mod rollback;
 mod scaling;
@@ -32,7 +33,8 @@ struct Args {
     /// Runs only the battle workload, on a layout as the arena example reads them.
     #[arg(long, value_name = "FILE.csv")]
     world: Option<PathBuf>,
-    /// Runs only these workloads: an index workload's name, `threat`, `host`, `rollback` or `scaling`.
+    /// Runs only these workloads: an index workload's name, `threat`, `host`, `host_threads`, `rollback`,
+    /// `watchers`, `scaling`, `loads` or a load's name.
     #[arg(conflicts_with = "world")]
     only: Vec<String>,
     /// Leaves out the peers, for profiling.
@@ -45,10 +47,11 @@ struct Args {
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    let names: Vec<_> = Workload::NAMES
-        .into_iter()
-        .chain(["threat", "host", "rollback", "watchers", "scaling"])
-        .collect();
+    let loads = targeting_tests::loads::all::<u64>();
+    let mut names: Vec<_> =
+        Workload::NAMES.into_iter().chain(["threat", "host", "scaling"]).collect();
+    names.extend(["host_threads", "rollback", "watchers", "loads"]);
+    names.extend(loads.iter().map(|load| load.name));
     for name in &args.only {
         ensure!(names.contains(&&**name), "there is no workload `{name}`, only {names:?}");
     }
@@ -74,6 +77,9 @@ fn main() -> Result<()> {
     if wanted("host") {
         SIZES.into_iter().try_for_each(|size| host::compare(size, args.alone, &mut report))?;
     }
+    if wanted("host_threads") {
+        host::compare_threads(SIZES[1], &mut report)?;
+    }
     if wanted("rollback") {
         rollback::compare(args.alone, &mut report)?;
     }
@@ -82,6 +88,9 @@ fn main() -> Result<()> {
     }
     if wanted("scaling") {
         scaling::measure(&mut report)?;
+    }
+    for load in loads.iter().filter(|load| wanted("loads") || wanted(load.name)) {
+        loads::measure(load, &mut report);
     }
     report.print_ratios();
     Ok(())

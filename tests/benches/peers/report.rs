@@ -40,11 +40,11 @@ impl Report {
 
     pub fn print_ratios(&self) {
         println!("\nEach peer's mean tick over ours, so that above 1 we are faster.\n");
-        println!("{:<11}{:>9}{:>10}{:>10}", "workload", "entities", "ours, ms", "p99/mean");
+        println!("{:<19}{:>9}{:>10}{:>10}", "workload", "entities", "ours, ms", "p99/mean");
         for Row { workload, entities, ours, peers } in &self.rows {
             let mean = ours.mean_ms();
             print!(
-                "{workload:<11}{entities:>9}{mean:>10.4}{:>10.1}",
+                "{workload:<19}{entities:>9}{mean:>10.4}{:>10.1}",
                 ours.percentile_ms(99) / mean
             );
             peers.iter().for_each(|(name, theirs, _)| print!("   {name} {:>5.2}x", theirs / mean));
@@ -55,7 +55,7 @@ impl Report {
         for row in self.rows.iter().filter(|row| !row.peers.is_empty()) {
             let peers: Vec<_> =
                 row.peers.iter().map(|(name, _, best)| format!("{name}: {best}")).collect();
-            println!("{:<11}{:>9}   {}", row.workload, row.entities, peers.join("; "));
+            println!("{:<19}{:>9}   {}", row.workload, row.entities, peers.join("; "));
         }
     }
 

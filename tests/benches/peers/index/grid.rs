@@ -9,7 +9,7 @@ use super::{
 use crate::crowd::{Crowd, Workload};
 
 #[derive(Default)]
-struct Grid<const K: usize> {
+pub struct Grid<const K: usize> {
     lower: Point,
     /// Cells per unit.
     scale: f32,
@@ -28,7 +28,7 @@ pub(super) fn configurations(workload: &Workload) -> Vec<Configuration> {
 
 impl<const K: usize> Grid<K> {
     /// It is told the world's bounds up front. Whoever leaves them is kept in the outermost cells.
-    fn around(crowd: &Crowd) -> Self {
+    pub fn around(crowd: &Crowd) -> Self {
         let along = |axis: usize| crowd.units().iter().map(move |unit| unit.position[axis]);
         let lower = [0, 1, 2].map(|axis| along(axis).fold(f32::MAX, f32::min));
         let scale = 1.0 / crowd.workload.range;

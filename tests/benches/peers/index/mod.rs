@@ -2,7 +2,7 @@
 
 mod answer;
 mod flat;
-mod grid;
+pub mod grid;
 pub mod kd;
 mod ours;
 pub mod peer;

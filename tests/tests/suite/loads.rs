@@ -1,0 +1,113 @@
+//! No load's work grows faster than its job.
+//!
+//! Work is counted as the times that an id is hashed or compared, which every scan, look-up and sort does.
+
+use std::{
+    cell::Cell,
+    cmp::Ordering,
+    hash::{Hash, Hasher},
+};
+
+use targeting_tests::loads;
+
+thread_local!(static TOUCHES: Cell<u64> = const { Cell::new(0) });
+
+#[derive(Clone, Copy, Debug, Eq)]
+struct Counted(u64);
+
+impl Counted {
+    fn touch(self) -> u64 {
+        TOUCHES.set(TOUCHES.get() + 1);
+        self.0
+    }
+}
+
+impl From<u64> for Counted {
+    fn from(number: u64) -> Self {
+        Self(number)
+    }
+}
+
+impl Hash for Counted {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.touch().hash(state);
+    }
+}
+
+impl PartialEq for Counted {
+    fn eq(&self, other: &Self) -> bool {
+        self.touch() == other.0
+    }
+}
+
+impl PartialOrd for Counted {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Counted {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.touch().cmp(&other.0)
+    }
+}
+
+/// The work of an average step of the load, at this size.
+fn work(name: &str, size: u64) -> u64 {
+    let load = loads::all::<Counted>().into_iter().find(|load| load.name == name).unwrap();
+    let (mut steps, mut touches) = (0, 0);
+    (load.run)(size, &mut |step| {
+        let before = TOUCHES.get();
+        step();
+        (steps, touches) = (steps + 1, touches + TOUCHES.get() - before);
+    });
+    touches / steps
+}
+
+/// Each line gives a load, a size, and the most work that a step may take at that size.
+macro_rules! limits {
+    ($($load:ident($size:literal) <= $limit:literal;)*) => {
+        $(#[test]
+        fn $load() {
+            let work = work(stringify!($load), $size);
+            assert!(work <= $limit, "{work} is over {}", $limit);
+        })*
+
+        #[test]
+        fn every_load_has_a_limit() {
+            let names: Vec<_> = loads::all::<Counted>().iter().map(|load| load.name).collect();
+            assert_eq!(names, [$(stringify!($load)),*]);
+        }
+    };
+}
+
+limits! {
+    idle_mobs(10_000) <= 33_000;
+    closing_in(2000) <= 8000;
+    idle_players(2000) <= 7000;
+    late_team(5000) <= 10_000;
+    line_of_sight(1100) <= 2500;
+    volley_of_two(1100) <= 5500;
+    sticky(1100) <= 2500;
+    wide_volley(250) <= 130_000;
+    splash_volley(50) <= 500_000;
+    one_point(10_000) <= 750_000;
+    locks_switch(5000) <= 170_000;
+    locks_die(5000) <= 300_000;
+    overkill(2000) <= 7000;
+    engaged_table(1000) <= 40_000;
+    contested_tables(1000) <= 15_000;
+    reveals_idle(300) <= 600_000;
+    reveals_select(300) <= 2_300_000;
+    reveals_leave(300) <= 500;
+    reveals_hide(300) <= 45_000;
+    reveals_among_mobs(33) <= 15_000;
+    tab(2000) <= 200_000;
+    queued_casts(10_000) <= 360_000;
+    export(10_000) <= 50;
+    import(1000) <= 100;
+    moves_by_update(10_000) <= 120_000;
+    moves_single(10_000) <= 25_000;
+    moves_shuffled(10_000) <= 25_000;
+    backlog(10_000) <= 2000;
+}

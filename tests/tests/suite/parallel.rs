@@ -1,0 +1,118 @@
+//! Ticks on a thread pool.
+
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+};
+
+use crate::support::*;
+
+const UNITS: u64 = 600;
+
+fn pool(threads: usize) -> rayon::ThreadPool {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap()
+}
+
+fn together() -> TargetingOptions {
+    TargetingOptions::default().with_resolution(Resolution::Simultaneous)
+}
+
+fn any_weapon(dice: &mut Dice) -> Weapon {
+    let weapon = Weapon::new()
+        .with_range(dice.between(2.0, 15.0))
+        .with_cooldown(secs(dice.pick(&[0.02, 0.2, 0.5])))
+        .with_targets_per_volley(dice.pick(&[1, 1, 3]))
+        .with_selector(dice.pick(&["nearest", "nearest", "farthest", "random"]))
+        .with_wait_for_target(dice.one_in(5))
+        .with_sticky(dice.one_in(3));
+    if dice.one_in(4) { weapon.with_acquire_range(20.0) } else { weapon }
+}
+
+/// The events and the last checksum of a battle, on a pool or with none.
+fn play(builder: HostBuilder<u64>, threads: Option<usize>) -> (Vec<HostEvent<u64>>, u64) {
+    let builder = builder
+        .threat(ThreatOptions::default().with_drive_targeting(true))
+        .line_of_sight_fn(|_, pair| !(pair.source + pair.target).is_multiple_of(7))
+        .action_fn(|_, sim, attack| {
+            _ = sim.report_damage(attack.attacker, attack.target, 10.0);
+            if attack.shot.0.is_multiple_of(97) {
+                sim.kill(attack.target);
+            }
+        });
+    let mut dice = Dice::new(1);
+    let unit = |nth| EntityState::npc(dice.point(25.0)).with_team(Team(nth as u32 % 3));
+    let mut host = populate(builder, (0..UNITS).map(unit));
+    for id in 1..=UNITS {
+        for slot in 0..=dice.below(2) as u8 {
+            host.targeting_mut().equip(id, WeaponSlot(slot), any_weapon(&mut dice)).unwrap();
+        }
+        host.targeting_mut().attach(id).unwrap();
+    }
+    let (pool, mut story) = (threads.map(pool), Vec::new());
+    for _ in 0..30 {
+        for _ in 0..10 {
+            let [id, target] = [(); 2].map(|()| 1 + dice.below(UNITS));
+            host.set_position(id, dice.point(25.0)).unwrap();
+            _ = host.targeting_mut().give_order(id, AttackOrder::on(target));
+        }
+        let step =
+            |id| (id, host.entity(id).unwrap().position.map(|at| at + dice.between(-1.0, 1.0)));
+        let moves: Vec<_> = (1..=UNITS).map(step).collect();
+        if let Some(pool) = &pool {
+            pool.install(|| host.par_set_positions(moves)).unwrap();
+            pool.install(|| host.par_tick(TICK, &mut ()));
+        } else {
+            host.set_positions(moves).unwrap();
+            host.tick(TICK, &mut ());
+        }
+        story.extend(events(&mut host));
+    }
+    (story, host.checksum())
+}
+
+#[test]
+fn events_are_the_same_on_any_number_of_threads() {
+    let builders: [fn() -> HostBuilder<u64>; 5] = [
+        || battle(together().with_max_attacks_per_tick(2)),
+        || battle(together().with_max_updates_per_tick(150)),
+        || battle(together()).health_fn(|_, _| 10.0),
+        || battle(together()).visibility_fn(|_, pair| pair.source % 5 != pair.target % 5),
+        || battle(TargetingOptions::default()),
+    ];
+    for (nth, builder) in builders.into_iter().enumerate() {
+        let expected = play(builder(), None);
+        assert!(expected.0.len() > 2000);
+        for threads in [1, 2, 8] {
+            assert!(play(builder(), Some(threads)) == expected, "battle {nth}, {threads} threads");
+        }
+    }
+}
+
+/// Pairs of enemies that stand far from the next pair.
+fn duels(builder: HostBuilder<u64>) -> Host<u64> {
+    let pair = |nth: u64| [red(nth as f32 * 100.0), blue(nth as f32 * 100.0 + 1.0)];
+    let mut host = populate(builder, (0..UNITS / 2).flat_map(pair));
+    (1..=UNITS).for_each(|id| _ = host.targeting_mut().attach(id));
+    host
+}
+
+#[test]
+fn each_look_is_made_once_and_on_the_pool() {
+    static ON_POOL: AtomicUsize = AtomicUsize::new(0);
+    let mut host = duels(battle(together()).line_of_sight_fn(|_, _| {
+        ON_POOL.fetch_add(1, Relaxed);
+        rayon::current_thread_index().is_some()
+    }));
+    assert_eq!(host.par_tick(TICK, &mut ()).attacks, UNITS as usize);
+    assert_eq!(ON_POOL.load(Relaxed), UNITS as usize);
+}
+
+#[test]
+fn a_panic_on_the_pool_is_passed_on_once_everyone_else_is_served() {
+    let mut host = duels(battle(together()).line_of_sight_fn(|_, pair| {
+        assert_ne!(pair.source, 100);
+        true
+    }));
+    assert!(catch_unwind(AssertUnwindSafe(|| host.par_tick(TICK, &mut ()))).is_err());
+    assert_eq!(host.targeting().report().attacks, UNITS as usize - 1);
+}

@@ -1,0 +1,108 @@
+//! The short cuts that keep heavy loads cheap give the results of the long way round.
+
+use crate::support::*;
+
+#[test]
+fn the_nearest_in_stacks_and_late_camps_is_that_of_a_scan() {
+    let (mut dice, mut index, mut scan) = (Dice::new(1), RstarIndex::new(), LinearScan::new());
+    let spots = [ORIGIN, at(3.0), at(-3.0), [0.0, 3.0, 0.0], at(40.0)];
+    for round in 0..6000 {
+        // The first teams take the zone's own trees, and each spot then has a late team's camp.
+        let spot = dice.below(5);
+        let team = if round < 20 { round } else { 20 + spot + u64::from(dice.one_in(200)) };
+        let state = EntityState::<u64>::npc(spots[spot as usize])
+            .with_team(Team(team as u32))
+            .with_body_radius(if spot == 1 { dice.pick(&[0.0, 0.5]) } else { 0.0 });
+        let id = dice.below(3000);
+        index.insert(id, state.placement().unwrap());
+        scan.insert(id, state.placement().unwrap());
+        index.tidy();
+        if round % 10 == 0 {
+            let metric = Metric::default().with_count_body_radius(dice.one_in(2));
+            let region = Region::sphere(dice.pick(&spots), 50.0, metric).unwrap();
+            let team = Team(20 + dice.below(5) as u32);
+            let teams = dice.pick(&[Teams::Any, Teams::Only(team), Teams::RivalsOf(team)]);
+            let search = Search::new(Zone(0), region, Filter::default().with_teams(teams));
+            assert_eq!(index.nearest(&search), scan.nearest(&search), "round {round}");
+        }
+    }
+}
+
+#[test]
+fn a_search_shows_few_of_a_stack() {
+    struct Lowest(Option<Found<u64>>, usize);
+    impl SearchVisitor<u64> for Lowest {
+        fn visit(&mut self, found: Found<u64>) -> f32 {
+            self.0 = self.0.into_iter().chain([found]).min_by_key(Found::order);
+            self.1 += 1;
+            found.distance
+        }
+        fn last_wanted(&self) -> Option<Found<u64>> {
+            self.0
+        }
+        fn wants_nearest(&self) -> bool {
+            true
+        }
+    }
+    let mut index = RstarIndex::new();
+    (0..10_000).for_each(|nth| index.insert(nth * 7919 % 10_000, npc(0.0).placement().unwrap()));
+    for origin in [ORIGIN, at(2.0)] {
+        let region = Region::sphere(origin, 5.0, Metric::default()).unwrap();
+        let mut lowest = Lowest(None, 0);
+        index.search(&Search::new(Zone(0), region, Filter::default()), &mut lowest);
+        assert!(lowest.0.unwrap().id == 0 && lowest.1 < 500, "{} visits", lowest.1);
+    }
+}
+
+#[test]
+fn bulk_moves_reach_everyone_in_any_order() {
+    let (mut dice, mut host) = (Dice::new(2), populate(builder(), [npc(0.0); 2000]));
+    let mut order: Vec<u64> = (1..=2000).collect();
+    for round in 0..20 {
+        (1..dice.below(2000))
+            .for_each(|nth| order.swap(nth as usize, dice.below(nth + 1) as usize));
+        let movers = &order[..dice.pick(&[300, 1500, 2000])];
+        let moves: Vec<_> = movers.iter().map(|&id| (id, [id as f32, round as f32, 0.0])).collect();
+        host.set_positions(moves.iter().copied()).unwrap();
+        assert!(moves.iter().all(|&(id, to)| host.entity(id).unwrap().position == to));
+    }
+}
+
+#[test]
+fn an_export_knows_the_pets_of_the_moment() {
+    let pets = |host: &Host<u64>| -> Vec<_> {
+        host.export([1]).unwrap().dropped.iter().map(|reference| reference.from).collect()
+    };
+    let pet = npc(0.0).with_owner(1);
+    let mut host = populate(builder(), [npc(0.0), pet, pet, npc(0.0)]);
+    let checkpoint = host.checkpoint();
+    host.despawn(2);
+    host.spawn(5, pet).unwrap();
+    host.update(3, |state| state.owner = Some(4)).unwrap();
+    host.update(4, |state| state.owner = Some(1)).unwrap();
+    assert_eq!(pets(&host), [4, 5]);
+    host.rewind(&checkpoint).unwrap();
+    assert_eq!(pets(&host), [2, 3]);
+}
+
+#[test]
+fn a_reserved_total_keeps_no_rounding_of_shots_that_have_landed() {
+    let build = || battle(Default::default()).health_fn(|_, _| 1e30);
+    let mut host = populate(build(), [red(0.0), red(0.0), red(0.0), blue(1.0)]);
+    for (id, damage) in [(1, 1e20), (2, 0.1), (3, 0.2)] {
+        host.targeting_mut()
+            .equip(id, PRIMARY, Weapon::new().with_expected_damage(damage))
+            .unwrap();
+        host.targeting_mut().attach(id).unwrap();
+    }
+    host.tick(TICK, &mut ());
+    assert_eq!(host.targeting().reserved(4), 1e20);
+    host.despawn(1);
+    let mut restored = build().build().unwrap();
+    restored.restore(&host.snapshot()).unwrap();
+    for host in [&mut host, &mut restored] {
+        assert_eq!(host.targeting().reserved(4), 0.1 + 0.2);
+        host.tick(TICK, &mut ());
+        assert_eq!(host.targeting().reserved(4), 0.1 + 0.2);
+    }
+}

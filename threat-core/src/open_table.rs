@@ -26,7 +26,7 @@ pub enum ThreatOutcome<Id> {
     /// It fell to `forget_below` or less, and left.
     Dropped,
     /// It was not in the table, and the amount was too small to enter with. Or the two
-    /// are in different zones.
+    /// cannot fight, as in different zones.
     Ignored,
     /// The table is full, and its weakest entry is not weaker than the newcomer.
     TableFull,

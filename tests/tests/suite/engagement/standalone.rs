@@ -1,0 +1,52 @@
+//! Engagement over a game's own world and tables.
+
+use super::*;
+
+struct Link(ThreatTables<u64>);
+
+impl ThreatLink<u64> for Link {
+    fn engage(&mut self, holder: u64, source: u64) -> bool {
+        self.0.edit().engage(holder, source).is_ok() && self.0.contains(holder, source)
+    }
+
+    fn drop_source(&mut self, holder: u64, source: u64) {
+        self.0.drop_source(holder, source);
+    }
+
+    fn table(&self, holder: u64) -> Vec<(u64, f64)> {
+        self.0.ranked(holder).iter().map(|line| (line.source, line.threat)).collect()
+    }
+
+    fn holders_of(&self, source: u64) -> Vec<u64> {
+        self.0.holders_of(source)
+    }
+
+    fn target(&self, holder: u64) -> Option<u64> {
+        self.0.target(holder)
+    }
+}
+
+#[test]
+fn it_works_without_a_host_even_if_a_departure_is_not_reported() {
+    let mut world = std::collections::BTreeMap::from([(1, npc(0.0)), (2, player(3.0))]);
+    let (mut engagement, mut threat) =
+        (Engagement::new(options().with_notice_radius(5.0)).unwrap(), Link(Default::default()));
+    let mut editor = engagement.edit(&world, &mut threat);
+    [1, 2].into_iter().for_each(|id| editor.report_arrival(id));
+    editor.tick(TICK, &EngagementSeams::<u64>::new(), &());
+    assert_eq!((engagement.state_of(1), threat.0.target(1)), (Some(Fighting), Some(2)));
+
+    world.remove(&2);
+    threat.0.edit().remove(2);
+    (0..6).for_each(|_| {
+        _ = engagement.edit(&world, &mut threat).tick(
+            secs(1.0),
+            &EngagementSeams::<u64>::new(),
+            &(),
+        )
+    });
+    assert_eq!(
+        (engagement.state_of(1), engagement.is_in_combat(1), engagement.is_in_combat(2)),
+        (Some(Idle), false, false)
+    );
+}

@@ -79,7 +79,7 @@ fn a_threat_entry_takes_at_most_96_bytes() {
 }
 
 fn a_reveal_takes_at_most_40_bytes() {
-    const CLIENTS: usize = 300;
+    const CLIENTS: usize = 1000;
     let load = loads::all::<u64>().into_iter().find(|load| load.name == "reveals_select").unwrap();
     let (before, mut each) = (live_bytes(), usize::MAX);
     (load.run)(CLIENTS as u64, &mut |step| {

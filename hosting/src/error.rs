@@ -3,7 +3,7 @@
 use selection_core::{
     AbilityOptionError, Actor, GeometryError, IndexError, OptionError, SnapshotError,
 };
-use targeting_core::{EngagementError, TargetingError};
+use targeting_core::{EngagementOptionError, TargetingError};
 use thiserror::Error;
 use threat_core::{ThreatOptionError, ThreatSnapshotError};
 
@@ -37,7 +37,7 @@ pub enum BuildError<Id> {
     },
     /// A bad option or profile of engagement.
     #[error("engagement: {0}")]
-    Engagement(EngagementError<Id>),
+    Engagement(EngagementOptionError),
 }
 
 /// Why a change to the world was refused.

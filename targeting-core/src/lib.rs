@@ -49,7 +49,7 @@ pub use {
     },
     engagement::{
         editor::EngagementEditor,
-        error::EngagementError,
+        error::{EngagementError, EngagementOptionError},
         event::{EngagementCause, EngagementEvent, EngagementReport, KillCredit, WatcherState},
         options::{EngagementOptions, Profile},
         seams::{AnswersCall, EngagementSeams, NoticeRadius, ThreatLink},

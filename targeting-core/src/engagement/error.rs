@@ -5,16 +5,22 @@ use alloc::string::String;
 use selection_core::{GeometryError, OptionError};
 use thiserror::Error;
 
-/// Why options, or a change to a watcher, were refused. Nothing changes.
+/// What is wrong with the options.
 #[derive(Clone, Debug, PartialEq, Error)]
 #[non_exhaustive]
-pub enum EngagementError<Id> {
+pub enum EngagementOptionError {
     /// An option has a bad number.
     #[error(transparent)]
     Option(#[from] OptionError),
     /// The profile with this name has a bad number.
     #[error("profile `{0}`: {1}")]
-    NamedProfile(String, OptionError),
+    Profile(String, OptionError),
+}
+
+/// Why a change to a watcher was refused. Nothing changes.
+#[derive(Clone, Debug, PartialEq, Error)]
+#[non_exhaustive]
+pub enum EngagementError<Id> {
     /// The options have no profile with this name.
     #[error("there is no profile named `{0}`")]
     UnknownProfile(String),

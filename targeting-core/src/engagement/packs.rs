@@ -1,6 +1,6 @@
 //! Watchers that enter a fight together and give up together.
 
-use alloc::{sync::Arc, vec::Vec};
+use alloc::vec::Vec;
 
 use selection_core::EntityId;
 
@@ -13,23 +13,27 @@ use super::{
 impl<Id: EntityId> Engagement<Id> {
     /// The members must be watchers in no pack, in id order. One alone is no pack.
     pub(crate) fn form_pack(&mut self, members: &[Id]) {
-        let pack = (members.len() > 1).then(|| Arc::from(members));
+        let pack = (members.len() > 1).then(|| members[0]);
+        self.packs.extend(pack.map(|first| (first, members.to_vec())));
         for member in members {
             if let Some(watcher) =
                 self.records.get_mut(member).and_then(|record| record.watcher.as_mut())
             {
-                watcher.pack.clone_from(&pack);
+                watcher.pack = pack;
             }
         }
     }
 
     /// Says whether it was in one.
     pub(crate) fn leave_pack(&mut self, member: Id) -> bool {
-        let others: Vec<Id> =
-            self.pack_of(member).iter().copied().filter(|&other| other != member).collect();
+        let pack = self.watcher(member).and_then(|watcher| watcher.pack);
+        let Some(mut others) = pack.and_then(|first| self.packs.remove(&first)) else {
+            return false;
+        };
+        others.retain(|&other| other != member);
         self.form_pack(&[member]);
         self.form_pack(&others);
-        !others.is_empty()
+        true
     }
 }
 

@@ -1,6 +1,6 @@
 //! What engagement keeps of one entity, as data.
 
-use alloc::{boxed::Box, sync::Arc};
+use alloc::boxed::Box;
 
 use selection_core::{EntityState, Point, Zone, internal::time::Time};
 
@@ -61,8 +61,8 @@ pub(crate) struct Watcher<Id> {
     pub(crate) phase: Phase,
     /// The home that the game has set.
     pub(crate) post: Option<Place>,
-    /// Every member, itself included, in id order.
-    pub(crate) pack: Option<Arc<[Id]>>,
+    /// The lowest id in its pack.
+    pub(crate) pack: Option<Id>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -9,7 +9,7 @@ use selection_core::{
 };
 
 use super::{
-    error::EngagementError,
+    error::EngagementOptionError,
     event::{EngagementEvent, EngagementReport, KillCredit, WatcherState},
     options::{EngagementOptions, Profile},
     record::{Alarm, Combat, Fight, Phase, Place, Record, Urgency, Watcher},
@@ -49,6 +49,8 @@ pub struct Engagement<Id> {
     pub(crate) rules: Arc<Rules>,
     pub(crate) now: Time,
     pub(crate) records: HashMap<Id, Record<Id>>,
+    /// The members of each pack in id order, by the first.
+    pub(crate) packs: HashMap<Id, Vec<Id>>,
     /// Every team that an NPC has been seen on.
     pub(crate) npc_teams: BTreeSet<Team>,
     /// By [`Urgency`]. Like the next two, it follows from the records.
@@ -62,7 +64,7 @@ pub struct Engagement<Id> {
     pub(crate) events: Events<EngagementEvent<Id>>,
 }
 
-selection_core::clone_reusing!(Engagement<Id> { rules, now, records, npc_teams, checks, alarms, credits, batch, report, events });
+selection_core::clone_reusing!(Engagement<Id> { rules, now, records, packs, npc_teams, checks, alarms, credits, batch, report, events });
 
 impl<Id: EntityId> Default for Engagement<Id> {
     fn default() -> Self {
@@ -72,13 +74,13 @@ impl<Id: EntityId> Default for Engagement<Id> {
 
 impl<Id: EntityId> Engagement<Id> {
     /// Engagement with no watchers, or the first option that is out of range.
-    pub fn new(options: EngagementOptions) -> Result<Self, EngagementError<Id>> {
+    pub fn new(options: EngagementOptions) -> Result<Self, EngagementOptionError> {
         options.default_profile().validate()?;
         checks::at_least_one("max_checks_per_tick", options.max_checks_per_tick)?;
         for (name, profile) in &options.profiles {
             profile
                 .validate()
-                .map_err(|error| EngagementError::NamedProfile(name.clone(), error))?;
+                .map_err(|error| EngagementOptionError::Profile(name.clone(), error))?;
         }
         Ok(Self::empty(Arc::new(Rules::new(options))))
     }
@@ -125,7 +127,9 @@ impl<Id: EntityId> Engagement<Id> {
 
     /// Every member of the watcher's pack, itself included, in id order. It is empty if there is none.
     pub fn pack_of(&self, watcher: Id) -> &[Id] {
-        self.watcher(watcher).and_then(|watcher| watcher.pack.as_deref()).unwrap_or(&[])
+        self.watcher(watcher)
+            .and_then(|watcher| self.packs.get(&watcher.pack?))
+            .map_or(&[], Vec::as_slice)
     }
 
     /// Whether the entity has a table or is in one, or was within `combat_linger_seconds`.
@@ -170,6 +174,7 @@ impl<Id: EntityId> Engagement<Id> {
             rules,
             now: 0,
             records: HashMap::new(),
+            packs: HashMap::new(),
             npc_teams: BTreeSet::new(),
             checks: Default::default(),
             alarms: BTreeSet::new(),

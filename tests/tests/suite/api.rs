@@ -40,7 +40,7 @@ each_is! { Clone, PartialEq, Error =>
     ThreatOptionError, ThreatSnapshotError, TargetingError<u64>, SelectError<u64>, Refusal,
     UnsupportedVersion, QueryError<u64>, ActivationError<u64>, AbilityOptionError, OptionError,
     SnapshotError, GeometryError, IndexError<u64>, Nonconformance, AllianceError, MessageError,
-    ForeignCheckpoint, EngagementError<u64>,
+    ForeignCheckpoint, EngagementError<u64>, EngagementOptionError,
 }
 
 /// Each seam and service is dyn-compatible, and has a mock.

@@ -23,11 +23,13 @@ pub(crate) struct Told<Id> {
 pub(crate) struct Line<Id> {
     order: VecDeque<Id>,
     members: HashSet<Id>,
+    /// How many at the front have their place for good.
+    settled: usize,
 }
 
 impl<Id: EntityId> Line<Id> {
     fn new() -> Self {
-        Self { order: VecDeque::new(), members: HashSet::new() }
+        Self { order: VecDeque::new(), members: HashSet::new(), settled: 0 }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -40,7 +42,14 @@ impl<Id: EntityId> Line<Id> {
         }
     }
 
+    /// Puts those that have joined since the last call in id order, behind those that were waiting.
+    pub(crate) fn sort_newcomers(&mut self) {
+        self.order.make_contiguous()[self.settled..].sort_unstable();
+        self.settled = self.order.len();
+    }
+
     pub(crate) fn pop(&mut self) -> Option<Id> {
+        self.settled = self.settled.saturating_sub(1);
         self.order.pop_front().inspect(|id| _ = self.members.remove(id))
     }
 }

@@ -63,6 +63,7 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
     pub(crate) fn reveal_waiting(&mut self) {
         let Selections { reveals, selectors, .. } = &mut *self.selections;
         reveals.follow_hiding(selectors);
+        reveals.changed.sort_newcomers();
         if reveals.changed.len() + reveals.swept.len() == 0 {
             return;
         }

@@ -210,6 +210,8 @@ impl Model {
                 self.entity(id).table.push((source, 0.0));
             }
         }
+        // The fight may be over again within the tick.
+        self.note_combat();
     }
 
     fn review(&mut self, id: u64) {

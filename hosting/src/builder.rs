@@ -1,12 +1,12 @@
 //! Putting a host together.
 
-use std::{any::Any, fmt, mem, sync::Arc, time::Duration};
+use std::{any::Any, fmt, sync::Arc, time::Duration};
 
 use selection_core::{
     AbilityCheck, AbilityEffect, AbilityOptions, AbilityStore, Alliances, Cast, CheckCall,
     EntityId, EntityState, Game, LineOfSight, Pair, ProviderAnswer, ProviderCall, Relation, Side,
     SpatialIndex, TargetHostility, TargetProvider, TeamHostility, Visibility,
-    ability_parts::ActivationQueue, internal::checks,
+    ability_parts::ActivationQueue,
 };
 use targeting_core::{
     AnswersCall, Attack, AttackAction, AttackCadence, EngagementOptions, FireGate, Interest,
@@ -16,11 +16,8 @@ use targeting_core::{
 use threat_core::ThreatOptions;
 
 use crate::{
-    bridges::{
-        cooldown_stat::CooldownStat,
-        hostility::{Hint, Hinted},
-    },
-    capabilities::{Capabilities, Piece},
+    bridges::hostility::{Hint, Hinted},
+    capabilities::Piece,
     closures::{DamageFn, OrdersFn, WithDamage},
     config::{HostConfig, WorldOptions},
     deferred::Deferred,
@@ -28,14 +25,13 @@ use crate::{
     host::Host,
     inbox::Inbox,
     index::WorldIndex,
-    interest::RadiusInterest,
-    pieces::Pieces,
     saving::checkpoint,
     seams::{BoxedAction, Seams},
     sides::Unsettled,
     simulation::Simulation,
     stats::{StatLookup, Stats},
     surroundings::Senses,
+    validation::validate,
     world::HostWorld,
 };
 
@@ -45,6 +41,8 @@ use crate::{
 #[must_use]
 pub struct HostBuilder<Id, G: Game = ()> {
     config: HostConfig,
+    /// Whether target selection stays on, whatever a config's `enabled` says.
+    keeps_selection: bool,
     seams: Seams<Id, G>,
     action: BoxedAction<Id, G>,
     index: Option<Box<dyn SpatialIndex<Id> + Send + Sync>>,
@@ -61,6 +59,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     pub fn builder() -> HostBuilder<Id, G> {
         HostBuilder {
             config: HostConfig::default(),
+            keeps_selection: false,
             seams: Seams::new(),
             action: Box::new(()),
             index: None,
@@ -103,29 +102,8 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
     ///
     /// Target selection stays on if it was added before, whatever the section's `enabled`.
     pub fn config(self, config: HostConfig) -> Self {
-        let HostConfig {
-            world,
-            threat,
-            targeting,
-            target_selection,
-            abilities,
-            max_unread_events,
-            engagement,
-        } = self.config;
-        let added = target_selection.as_ref().is_some_and(TargetSelectionOptions::enabled);
-        let section = config
-            .target_selection
-            .map(|section| if added { section.with_enabled(true) } else { section });
-        let config = HostConfig {
-            world: config.world.or(world),
-            threat: config.threat.or(threat),
-            targeting: config.targeting.or(targeting),
-            target_selection: section.or(target_selection),
-            abilities: config.abilities.or(abilities),
-            engagement: config.engagement.or(engagement),
-            max_unread_events: config.max_unread_events.or(max_unread_events),
-        };
-        Self { config, ..self }
+        let keeps_selection = self.config.has_selection();
+        Self { config: self.config.overlaid(config), keeps_selection, ..self }
     }
 
     /// Sets the options of the world.
@@ -149,6 +127,7 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
     /// Adds the selected target, and turns it on.
     pub fn target_selection(mut self, options: TargetSelectionOptions) -> Self {
         self.config.target_selection = Some(options.with_enabled(true));
+        self.keeps_selection = true;
         self
     }
 
@@ -231,7 +210,7 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
         or action_fn(FnMut(&mut G::State<'_, '_>, &mut Simulation<Id>, &Attack<Id>))
 
         /// Sets each attacker's own cooldown.
-        fn cadence(builder, cadence: AttackCadence<Id, G>) { builder.seams.cadence = Box::new(cadence); }
+        fn cadence(builder, cadence: AttackCadence<Id, G>) { builder.seams.own_cadence = Arc::new(cadence); }
         or cadence_fn(Fn(&G::State<'_, '_>, &Reload<Id>) -> Duration)
 
         /// Sets the stats that `cooldown_stat_id` reads.
@@ -257,7 +236,7 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
         fn health(builder, health: TargetHealth<Id, G>) { builder.seams.health = Some(Box::new(health)); }
         or health_fn(Fn(&G::State<'_, '_>, &Pair<Id>) -> f64)
 
-        /// Sets whom a client may select and be told about, in place of the [`RadiusInterest`].
+        /// Sets whom a client may select and be told about, in place of the [`RadiusInterest`](crate::RadiusInterest).
         fn interest(builder, interest: Interest<Id, G>) { builder.interest = Some(Box::new(interest)); }
         or interest_fn(Fn(&G::State<'_, '_>, &Pair<Id>) -> bool)
 
@@ -283,10 +262,9 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
 
     /// The host, or what is wrong and how to fix it. Default options never fail.
     pub fn build(self) -> Result<Host<Id, G>, BuildError<Id>> {
-        let pieces = Pieces::new(&self.config, self.alliances.clone())?;
-        let capabilities = Capabilities::new(&self.config, &self.seams);
-        self.check_bridges(&pieces, &capabilities)?;
         let Self { config, mut seams, action, index, interest, stats, hint, damage, .. } = self;
+        seams.stats = stats.map(Arc::from);
+        let (pieces, capabilities) = validate(&config, self.alliances, &seams)?;
         if let Some(damage) = damage {
             let health =
                 seams.health.take().ok_or(BuildError::Targeting(TargetingError::NoHealthSeam))?;
@@ -298,20 +276,10 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
             seams.hostility = Some(Box::new(Hinted { hostility, hint }));
         }
         let world = config.world.clone().unwrap_or_default();
-        checks::not_negative("interest_radius", world.interest_radius())
-            .map_err(BuildError::World)?;
-        for weapon in pieces.attackers.all_weapons() {
-            capabilities.support(weapon).map_err(BuildError::Targeting)?;
+        if let Some(interest) = interest {
+            (seams.interest, seams.has_own_interest) = (interest, true);
         }
-
-        let targeting = pieces.attackers.options();
-        seams.exclude_non_combatants = targeting.exclude_non_combatants();
-        seams.interest = interest.unwrap_or_else(|| Box::new(RadiusInterest::new(&world)));
-        seams.stats = stats.map(Arc::from);
-        if let Some((stat, stats)) = targeting.cooldown_stat_id().zip(seams.stats.clone()) {
-            let cadence = mem::replace(&mut seams.cadence, Box::new(()));
-            seams.cadence = Box::new(CooldownStat { stat, stats, cadence });
-        }
+        seams.follow_options(&world, pieces.attackers.options());
         let queue = ActivationQueue::new(&config.abilities.clone().unwrap_or_default());
         let index = index.map_or_else(|| WorldIndex::BuiltIn(Box::default()), WorldIndex::Own);
         let sim = Simulation {
@@ -328,49 +296,15 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
             unsettled: Unsettled::new(),
             events: Default::default(),
         };
-        Ok(Host { sim, seams, action, blank: pieces, config, serial: checkpoint::next_serial() })
-    }
-
-    fn check_bridges(
-        &self,
-        pieces: &Pieces<Id>,
-        capabilities: &Capabilities,
-    ) -> Result<(), BuildError<Id>> {
-        let missing =
-            |option: &str, method| Err(BuildError::Missing { option: option.into(), method });
-        // A section that is switched off asks for nothing.
-        let (selects, selection) =
-            (capabilities.has(Piece::Selection), pieces.selections.options());
-        for (is_on, option, piece) in [
-            (capabilities.has(Piece::Engagement), "engagement", Piece::Threat),
-            (pieces.threat.options().drive_targeting(), "threat.drive_targeting", Piece::Targeting),
-            (
-                selects && selection.reveal_threat_targets(),
-                "target_selection.reveal_threat_targets",
-                Piece::Threat,
-            ),
-            (
-                selects && selection.drive_auto_attack(),
-                "target_selection.drive_auto_attack",
-                Piece::Targeting,
-            ),
-        ] {
-            if is_on && !capabilities.has(piece) {
-                return missing(option, piece.method());
-            }
-        }
-        if pieces.attackers.options().cooldown_stat_id().is_some() && self.stats.is_none() {
-            return missing("targeting.cooldown_stat_id", "stats");
-        }
-        if let (Some(ability), None) = (pieces.abilities.ability_with_stat(), &self.stats) {
-            return missing(&format!("abilities.definitions.{ability}.cooldown_stat_id"), "stats");
-        }
-        match pieces.abilities.policy_with_checks() {
-            Some(policy) if self.seams.check.is_none() => {
-                missing(&format!("abilities.policies.{policy}.checks"), "check")
-            }
-            _ => Ok(()),
-        }
+        Ok(Host {
+            sim,
+            seams,
+            action,
+            blank: pieces,
+            config: Arc::new(config),
+            keeps_selection: self.keeps_selection,
+            serial: checkpoint::next_serial(),
+        })
     }
 }
 

@@ -15,6 +15,9 @@ pub(crate) enum Piece {
 }
 
 impl Piece {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Threat, Self::Targeting, Self::Selection, Self::Abilities, Self::Engagement];
+
     /// The builder's method that adds it, which is also its section in a config file.
     pub(crate) fn method(self) -> &'static str {
         match self {
@@ -43,7 +46,7 @@ impl Capabilities {
             pieces: [
                 config.threat.is_some(),
                 config.targeting.is_some(),
-                config.target_selection.as_ref().is_some_and(|section| section.enabled()),
+                config.has_selection(),
                 config.abilities.is_some(),
                 config.engagement.is_some(),
             ],

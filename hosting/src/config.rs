@@ -5,7 +5,8 @@ use selection_core::{AbilityOptions, Axis, WorldId, internal::events::DEFAULT_MA
 use targeting_core::{EngagementOptions, TargetSelectionOptions, TargetingOptions};
 use threat_core::ThreatOptions;
 
-/// The sections of a config file, for [`HostBuilder::config`](crate::HostBuilder::config).
+/// The sections of a config file, for [`HostBuilder::config`](crate::HostBuilder::config) and
+/// [`Host::reconfigure`](crate::Host::reconfigure).
 ///
 /// It loads through serde from any self-describing format. Keys may be in PascalCase, a missing key
 /// takes its default, and an unknown one is an error.
@@ -67,6 +68,26 @@ pub struct HostConfig {
 impl HostConfig {
     pub(crate) fn event_cap(&self) -> u32 {
         self.max_unread_events.unwrap_or(DEFAULT_MAX_UNREAD)
+    }
+
+    pub(crate) fn has_selection(&self) -> bool {
+        self.target_selection.as_ref().is_some_and(TargetSelectionOptions::enabled)
+    }
+
+    /// Each section of `newer`, and this one's where it has none. Target selection stays on.
+    pub(crate) fn overlaid(self, newer: Self) -> Self {
+        let stays_on = self.has_selection();
+        let selection = (newer.target_selection)
+            .map(|section| if stays_on { section.with_enabled(true) } else { section });
+        Self {
+            world: newer.world.or(self.world),
+            threat: newer.threat.or(self.threat),
+            targeting: newer.targeting.or(self.targeting),
+            target_selection: selection.or(self.target_selection),
+            abilities: newer.abilities.or(self.abilities),
+            engagement: newer.engagement.or(self.engagement),
+            max_unread_events: newer.max_unread_events.or(self.max_unread_events),
+        }
     }
 }
 

@@ -40,6 +40,38 @@ pub enum BuildError<Id> {
     Engagement(EngagementOptionError),
 }
 
+/// Why a running host did not take a config. Each message starts with the section that it is about.
+#[derive(Clone, Debug, PartialEq, Error)]
+#[non_exhaustive]
+pub enum ReconfigureError<Id> {
+    /// The builder would refuse it too.
+    #[error(transparent)]
+    Invalid(#[from] BuildError<Id>),
+    /// It adds or removes a piece, or changes a key that the game's own data depends on.
+    #[error("{option} is settled when a host is built, and cannot change while it runs")]
+    #[non_exhaustive]
+    Fixed {
+        /// The path of the section or key in a config file.
+        option: &'static str,
+    },
+    /// It lacks a weapon or profile that is held, or an ability that is being cast.
+    #[error("{option} cannot be removed while {entity:?} uses it")]
+    #[non_exhaustive]
+    InUse {
+        /// Its path in a config file, such as `targeting.weapons.flak`.
+        option: String,
+        /// The lowest id that uses it.
+        entity: Id,
+    },
+    /// Its `queue_capacity` is below what the queue holds now.
+    #[error("abilities.queue_capacity is below the {queued} activations and results in the queue")]
+    #[non_exhaustive]
+    QueueTooLong {
+        /// How many activations are waiting, or have a result that is not yet read.
+        queued: usize,
+    },
+}
+
 /// Why a change to the world was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Error)]
 #[non_exhaustive]

@@ -3,6 +3,7 @@
 use std::{
     fmt,
     ops::{Deref, DerefMut},
+    sync::Arc,
 };
 
 use selection_core::{EntityId, Game, internal::Referee};
@@ -28,10 +29,12 @@ pub struct Host<Id, G: Game = ()> {
     pub(crate) seams: Seams<Id, G>,
     /// Apart from the other seams, which stay lent while it runs.
     pub(crate) action: BoxedAction<Id, G>,
-    /// The services as they were built, for snapshots to be tried on.
+    /// Empty services with the options in force, for snapshots to be tried on.
     pub(crate) blank: Pieces<Id>,
-    /// Its options, as they were given.
-    pub(crate) config: HostConfig,
+    /// Its options, as they were given. Its checkpoints share them.
+    pub(crate) config: Arc<HostConfig>,
+    /// Whether the builder turned target selection on, so that a config's `enabled` has no say.
+    pub(crate) keeps_selection: bool,
     /// Tells its checkpoints from another host's.
     pub(crate) serial: u64,
 }

@@ -27,6 +27,7 @@ mod parallel;
 mod pieces;
 pub mod prelude;
 mod providers;
+mod reconfiguring;
 mod saving;
 mod seams;
 #[cfg(feature = "serde")]
@@ -42,13 +43,14 @@ mod targeting;
 mod threat;
 mod threat_provider;
 mod tick;
+mod validation;
 mod world;
 
 pub use abilities::HostCaster;
 pub use builder::HostBuilder;
 pub use config::{HostConfig, WorldOptions};
 pub use engagement::HostEngagement;
-pub use error::{BuildError, RestoreError, WorldError};
+pub use error::{BuildError, ReconfigureError, RestoreError, WorldError};
 pub use event::HostEvent;
 pub use harness::Harness;
 pub use host::Host;

@@ -10,10 +10,16 @@ use selection_core::{
 use targeting_core::{
     AnswersCall, AttackAction, AttackCadence, AttackSeams, EngagementSeams, FireGate, Interest,
     Nearest, NoticeRadius, SelectionSeams, Selectors, TargetHealth, TargetOrders, TargetPolicy,
-    TargetSelector,
+    TargetSelector, TargetingOptions,
 };
 
-use crate::{bridges::hostility::BoxedHostility, simulation::Simulation, stats::Stats};
+use crate::{
+    bridges::{cooldown_stat::CooldownStat, hostility::BoxedHostility},
+    config::WorldOptions,
+    interest::RadiusInterest,
+    simulation::Simulation,
+    stats::Stats,
+};
 
 pub(crate) type BoxedAction<Id, G> = Box<dyn AttackAction<Id, G, Simulation<Id>> + Send + Sync>;
 
@@ -25,13 +31,16 @@ pub(crate) struct Seams<Id, G: Game> {
     pub(crate) line_of_sight: Option<Box<dyn LineOfSight<Id, G> + Send + Sync>>,
     pub(crate) notice_radius: Option<Box<dyn NoticeRadius<Id, G> + Send + Sync>>,
     pub(crate) answers_call: Option<Box<dyn AnswersCall<Id, G> + Send + Sync>>,
-    pub(crate) cadence: Box<dyn AttackCadence<Id, G> + Send + Sync>,
+    pub(crate) own_cadence: Arc<dyn AttackCadence<Id, G> + Send + Sync>,
+    /// The game's own, behind the cooldown stat if the options name one.
+    cadence: Arc<dyn AttackCadence<Id, G> + Send + Sync>,
     pub(crate) selector: Box<dyn TargetSelector<Id, G> + Send + Sync>,
     pub(crate) selectors: Selectors<Id, G>,
     pub(crate) orders: Option<Box<dyn TargetOrders<Id, G> + Send + Sync>>,
     pub(crate) gate: Option<Box<dyn FireGate<Id, G> + Send + Sync>>,
     pub(crate) health: Option<Box<dyn TargetHealth<Id, G> + Send + Sync>>,
     pub(crate) interest: Box<dyn Interest<Id, G> + Send + Sync>,
+    pub(crate) has_own_interest: bool,
     pub(crate) policy: Box<dyn TargetPolicy<Id, G> + Send + Sync>,
     pub(crate) providers: Providers<Id, G>,
     pub(crate) check: Option<Box<dyn AbilityCheck<Id, G> + Send + Sync>>,
@@ -51,13 +60,15 @@ impl<Id: EntityId, G: Game> Seams<Id, G> {
             line_of_sight: None,
             notice_radius: None,
             answers_call: None,
-            cadence: Box::new(()),
+            own_cadence: Arc::new(()),
+            cadence: Arc::new(()),
             selector: Box::new(Nearest),
             selectors: Selectors::new(),
             orders: None,
             gate: None,
             health: None,
             interest: Box::new(()),
+            has_own_interest: false,
             policy: Box::new(()),
             providers: Providers::new(),
             check: None,
@@ -65,6 +76,19 @@ impl<Id: EntityId, G: Game> Seams<Id, G> {
             store: None,
             effect: Box::new(()),
         }
+    }
+
+    /// Sets up the stock seams that options describe.
+    pub(crate) fn follow_options(&mut self, world: &WorldOptions, targeting: &TargetingOptions) {
+        self.exclude_non_combatants = targeting.exclude_non_combatants();
+        if !self.has_own_interest {
+            self.interest = Box::new(RadiusInterest::new(world));
+        }
+        let cadence = Arc::clone(&self.own_cadence);
+        self.cadence = match targeting.cooldown_stat_id().zip(self.stats.clone()) {
+            Some((stat, stats)) => Arc::new(CooldownStat { stat, stats, cadence }),
+            None => cadence,
+        };
     }
 
     /// The rule on who may fight whom, which every piece is given.

@@ -10,7 +10,7 @@ use selection_core::{
 use targeting_core::TickReport;
 use thiserror::Error;
 
-use crate::{host::Host, inbox::Inbox};
+use crate::{config::HostConfig, error::ReconfigureError, host::Host, inbox::Inbox};
 
 /// How often a call that is waiting for the lock looks whether a tick has begun.
 const PATIENCE: Duration = Duration::from_micros(50);
@@ -63,6 +63,17 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
         let _inside = Inside::enter(self.address())?;
         let _writing = self.writing.lock();
         Ok(work(&mut self.host.write()))
+    }
+
+    /// [Takes a new config](Host::reconfigure), after waiting for any tick. No reader sees half of it.
+    ///
+    /// # Errors
+    ///
+    /// If the host refuses the config, or the call comes from inside the handle.
+    pub fn reconfigure(&self, config: HostConfig) -> Result<(), SharedError<ReconfigureError<Id>>> {
+        let _inside = Inside::enter(self.address())?;
+        let _writing = self.writing.lock();
+        self.host.write().reconfigure(config).map_err(SharedError::Refused)
     }
 
     /// Reads the host, beside any other readers. During a tick it is `Busy`.

@@ -27,6 +27,7 @@ mod open_table;
 mod options;
 mod preference;
 mod ranking;
+mod reconfiguring;
 mod review;
 mod saving;
 mod scores;

@@ -11,7 +11,7 @@ pub(crate) struct CooldownStat<Id, G: Game> {
     pub(crate) stat: u16,
     pub(crate) stats: Arc<dyn Stats<Id, G> + Send + Sync>,
     /// The game's own cadence, which has the last word.
-    pub(crate) cadence: Box<dyn AttackCadence<Id, G> + Send + Sync>,
+    pub(crate) cadence: Arc<dyn AttackCadence<Id, G> + Send + Sync>,
 }
 
 impl<Id: EntityId, G: Game> AttackCadence<Id, G> for CooldownStat<Id, G> {

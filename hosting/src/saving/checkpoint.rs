@@ -2,7 +2,10 @@
 
 use std::{
     fmt,
-    sync::atomic::{AtomicU64, Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
 };
 
 use hashbrown::HashMap;
@@ -17,13 +20,14 @@ use selection_core::{
 use thiserror::Error;
 
 use crate::{
-    body::Body, host::Host, index::WorldIndex, pieces::Pieces, sides::Unsettled,
-    store::TagsAndAttributes, world::HostWorld,
+    body::Body, config::HostConfig, host::Host, index::WorldIndex, pieces::Pieces,
+    sides::Unsettled, store::TagsAndAttributes, validation::validate, world::HostWorld,
 };
 
 /// A copy of one host's state, to which it can [rewind](Host::rewind).
 ///
-/// It holds what a [snapshot](Host::snapshot) does, but is never encoded or checked, and so is many times quicker.
+/// It holds what a [snapshot](Host::snapshot) does and the options, but is never encoded or checked,
+/// and so is many times quicker.
 ///
 /// ```
 /// use targeting_hosting::prelude::*;
@@ -39,6 +43,7 @@ use crate::{
 #[derive(Clone)]
 pub struct Checkpoint<Id> {
     serial: u64,
+    config: Arc<HostConfig>,
     world: WorldCopy<Id>,
     pieces: Pieces<Id>,
     queue: ActivationQueue<Id>,
@@ -63,6 +68,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     pub fn checkpoint(&self) -> Checkpoint<Id> {
         let mut checkpoint = Checkpoint {
             serial: self.serial,
+            config: Arc::clone(&self.config),
             world: WorldCopy::empty(),
             pieces: self.blank.clone(),
             queue: self.sim.inbox.queue.lock().emptied(),
@@ -75,8 +81,10 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
 
     /// Like [`checkpoint`](Self::checkpoint), in the memory of an old one.
     pub fn checkpoint_into(&self, checkpoint: &mut Checkpoint<Id>) {
-        if checkpoint.serial != self.serial {
+        // No two hosts share a config, so this notices another host's checkpoint too.
+        if !Arc::ptr_eq(&checkpoint.config, &self.config) {
             (checkpoint.serial, checkpoint.pieces) = (self.serial, self.blank.clone());
+            checkpoint.config = Arc::clone(&self.config);
         }
         checkpoint.world.save(&self.sim.world);
         checkpoint.pieces.copy_state_from(&self.sim.pieces);
@@ -90,12 +98,22 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     /// Unread events are discarded, so ticks that are played again raise theirs once. Clients stay
     /// connected, and are sent their whole state from the next tick on.
     ///
+    /// The options go back too, so a [`reconfigure`](Self::reconfigure) is undone like any other call.
+    ///
     /// # Errors
     ///
     /// If another host made it.
     pub fn rewind(&mut self, checkpoint: &Checkpoint<Id>) -> Result<(), ForeignCheckpoint> {
         if checkpoint.serial != self.serial {
             return Err(ForeignCheckpoint);
+        }
+        if !Arc::ptr_eq(&checkpoint.config, &self.config) {
+            // This host has run under these options, so they pass.
+            let (blank, _) =
+                validate(&checkpoint.config, self.blank.alliances.clone(), &self.seams)
+                    .map_err(|_| ForeignCheckpoint)?;
+            self.sim.pieces.clear_for(&blank);
+            self.install(Arc::clone(&checkpoint.config), blank);
         }
         let sim = &mut self.sim;
         checkpoint.world.load_into(&mut sim.world);
@@ -106,17 +124,18 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         sim.events.clear();
         sim.world.returning.clear();
         sim.world.returning.extend(sim.pieces.engagement.returning());
-        if sim.selection().options().reveal_threat_targets() {
-            sim.threat()
-                .all_holders()
-                .into_iter()
-                .for_each(|holder| sim.show_threat_target(holder));
-        }
+        sim.show_threat_targets();
         Ok(())
     }
 }
 
 impl<Id: EntityId> Pieces<Id> {
+    /// Takes other options in the pieces whose state is copied without them. Clients stay connected.
+    fn clear_for(&mut self, blank: &Self) {
+        (self.threat, self.attackers) = (blank.threat.clone(), blank.attackers.clone());
+        self.selections.reconfigure(&blank.selections);
+    }
+
     fn copy_state_from(&mut self, source: &Self) {
         let Self { threat, alliances, attackers, selections, abilities, engagement } = self;
         engagement.clone_from(&source.engagement);

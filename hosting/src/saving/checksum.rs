@@ -44,8 +44,10 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     /// A hash of the options and the first alliances, for peers to compare on joining. A key that is
     /// left out counts as its default. It says nothing of seams.
     pub fn options_hash(&self) -> u64 {
-        let mut config =
-            HostConfig { max_unread_events: Some(self.config.event_cap()), ..self.config.clone() };
+        let mut config = HostConfig {
+            max_unread_events: Some(self.config.event_cap()),
+            ..self.config().clone()
+        };
         config.world.get_or_insert_default();
         config.target_selection.take_if(|section| !section.enabled());
         // Debug text names every key, and gives each float exactly.

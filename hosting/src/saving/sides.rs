@@ -99,6 +99,15 @@ impl<Id: EntityId> Simulation<Id> {
         self.pieces.threat.keep_journal(journal);
     }
 
+    /// Shows every table's target, for reveals that have started afresh.
+    pub(crate) fn show_threat_targets(&mut self) {
+        if self.selection().options().reveal_threat_targets() {
+            for holder in self.threat().all_holders() {
+                self.show_threat_target(holder);
+            }
+        }
+    }
+
     /// Clients' views are not part of the state, so they are worked out from the tables.
     pub(crate) fn show_threat_target(&mut self, holder: Id) {
         let target = self.pieces.threat.view(holder, NO_SLOT).and_then(|table| table.announced());

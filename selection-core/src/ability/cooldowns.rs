@@ -47,6 +47,14 @@ impl<Id: EntityId> Cooldowns<Id> {
         self.0.remove(&entity);
     }
 
+    /// Keeps the cooldowns for which `keep`, which may change them, is true.
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(&mut Cooldown) -> bool) {
+        self.0.retain(|_, held| {
+            held.retain(&mut keep);
+            !held.is_empty()
+        });
+    }
+
     /// Everyone who has had a cooldown, in hash order.
     pub(crate) fn holders(&self) -> impl Iterator<Item = Id> + '_ {
         self.0.keys().copied()

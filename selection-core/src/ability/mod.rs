@@ -12,6 +12,7 @@ pub(crate) mod intent;
 pub(crate) mod judge;
 pub(crate) mod options;
 pub(crate) mod queue;
+mod reconfiguring;
 pub(crate) mod refusal;
 pub(crate) mod registry;
 pub(crate) mod running_casts;

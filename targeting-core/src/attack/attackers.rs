@@ -24,7 +24,7 @@ use super::{
     event::{Attack, AttackEvent, LossReason, Rejection, TickReport, WeaponSlot},
     foresight::Foresight,
     lanes::Waiter,
-    loadout::{Armament, Loadout, Mount, Span},
+    loadout::{Armament, Loadout, Mount, NamedWeapon, Span},
     locks::{Handle, Holder, Locks},
     options::{TargetingOptions, Weapon},
     plan::Plan,
@@ -42,7 +42,7 @@ use super::{
 pub struct Attackers<Id> {
     pub(crate) options: TargetingOptions,
     pub(crate) default_weapon: Arc<Weapon>,
-    named_weapons: BTreeMap<String, Arc<Weapon>>,
+    pub(crate) named_weapons: BTreeMap<String, Arc<NamedWeapon>>,
     pub(crate) loadouts: Loadouts<Id>,
     pub(crate) attached: usize,
     pub(crate) schedule: Schedule<Id>,
@@ -132,7 +132,7 @@ impl<Id: EntityId> Attackers<Id> {
             .named_weapons
             .get(name)
             .ok_or_else(|| TargetingError::UnknownWeapon(name.into()))?;
-        self.arm(entity, slot, Arc::clone(weapon));
+        self.arm(entity, slot, Armament::Named(Arc::clone(weapon)));
         Ok(())
     }
 
@@ -168,7 +168,9 @@ impl<Id: EntityId> Attackers<Id> {
     }
 
     pub(crate) fn empty(options: TargetingOptions) -> Self {
-        let share = |(name, weapon): (&String, &Weapon)| (name.clone(), Arc::new(weapon.clone()));
+        let share = |(name, weapon): (&String, &Weapon)| {
+            (name.clone(), Arc::new(NamedWeapon { weapon: weapon.clone(), name: name.clone() }))
+        };
         Self {
             default_weapon: Arc::new(options.default_weapon()),
             named_weapons: options.weapons.iter().map(share).collect(),
@@ -198,7 +200,7 @@ impl<Id: EntityId> Attackers<Id> {
         Some(&loadout.mounts[loadout.armed(slot)?])
     }
 
-    pub(crate) fn arm(&mut self, entity: Id, slot: WeaponSlot, weapon: Arc<Weapon>) {
+    pub(crate) fn arm(&mut self, entity: Id, slot: WeaponSlot, armament: Armament) {
         let now = self.clock.now;
         self.change(entity, |Loadout { mounts, .. }| {
             for mount in mounts.iter_mut() {
@@ -210,7 +212,7 @@ impl<Id: EntityId> Attackers<Id> {
                 mounts.insert(at, Mount::new(slot, Armament::Empty, now));
                 at
             });
-            (mounts[at].armament, mounts[at].turret) = (Armament::Own(weapon), None);
+            (mounts[at].armament, mounts[at].turret) = (armament, None);
             mounts[at].wake(now);
         });
     }

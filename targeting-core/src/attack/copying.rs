@@ -75,6 +75,7 @@ impl<Id: EntityId> Attackers<Id> {
         match &mount.armament {
             Armament::Empty => 0_u8.hash(sum),
             Armament::Default(_) => 1_u8.hash(sum),
+            Armament::Named(named) => (2_u8, &named.name).hash(sum),
             Armament::Own(weapon) => SavedWeapon::new(weapon).hash(sum),
         }
     }

@@ -1,6 +1,6 @@
 //! One entity's weapons, as data.
 
-use alloc::{boxed::Box, sync::Arc};
+use alloc::{boxed::Box, string::String, sync::Arc};
 
 use selection_core::internal::{
     slots::{NO_SLOT, Slot},
@@ -15,11 +15,21 @@ use super::{
     turret::{Traverse, Turret},
 };
 
+/// One of the weapons in the options. The weapon lies first, so that reaching it costs no branch.
+#[derive(Debug)]
+#[repr(C)]
+pub(crate) struct NamedWeapon {
+    pub(crate) weapon: Weapon,
+    pub(crate) name: String,
+}
+
 #[derive(Debug)]
 pub(crate) enum Armament {
     /// The weapon in the options, for an attacker that was never equipped.
     Default(Arc<Weapon>),
     Own(Arc<Weapon>),
+    /// It follows the options, as the default one does.
+    Named(Arc<NamedWeapon>),
     /// The slot stays, so that re-equipping cannot skip a cooldown.
     Empty,
 }
@@ -29,6 +39,7 @@ impl Clone for Armament {
         match self {
             Self::Default(weapon) => Self::Default(Arc::clone(weapon)),
             Self::Own(weapon) => Self::Own(Arc::clone(weapon)),
+            Self::Named(named) => Self::Named(Arc::clone(named)),
             Self::Empty => Self::Empty,
         }
     }
@@ -38,6 +49,7 @@ impl Clone for Armament {
         match (&*self, source) {
             (Self::Default(old), Self::Default(new)) | (Self::Own(old), Self::Own(new))
                 if Arc::ptr_eq(old, new) => {}
+            (Self::Named(old), Self::Named(new)) if Arc::ptr_eq(old, new) => {}
             _ => *self = source.clone(),
         }
     }
@@ -118,7 +130,16 @@ impl<Id> Mount<Id> {
     pub(crate) fn weapon(&self) -> Option<&Weapon> {
         match &self.armament {
             Armament::Default(weapon) | Armament::Own(weapon) => Some(weapon),
+            Armament::Named(named) => Some(&named.weapon),
             Armament::Empty => None,
+        }
+    }
+
+    /// The weapon's name in the options, if it was equipped by that.
+    pub(crate) fn weapon_name(&self) -> Option<&str> {
+        match &self.armament {
+            Armament::Named(named) => Some(&named.name),
+            _ => None,
         }
     }
 

@@ -22,6 +22,7 @@ pub(crate) mod options;
 pub(crate) mod orders;
 pub(crate) mod plan;
 pub(crate) mod rank;
+mod reconfiguring;
 pub(crate) mod reservations;
 pub(crate) mod saving;
 pub(crate) mod schedule;

@@ -179,6 +179,10 @@ impl<Id: EntityId> Attackers<Id> {
             armament: match &mount.armament {
                 Armament::Default(_) => SavedArmament::Default,
                 Armament::Own(weapon) => SavedArmament::Own(SavedWeapon::new(weapon)),
+                Armament::Named(named) => SavedArmament::Named {
+                    name: named.name.clone(),
+                    weapon: SavedWeapon::new(&named.weapon),
+                },
                 Armament::Empty => SavedArmament::Empty,
             },
             holding_fire: mount.holding_fire,
@@ -198,11 +202,13 @@ impl<Id: EntityId> Attackers<Id> {
     fn load_mount(&self, saved: &SavedMountState) -> Result<Mount<Id>, SnapshotError> {
         let armament = match &saved.armament {
             SavedArmament::Default => Armament::Default(Arc::clone(&self.default_weapon)),
-            SavedArmament::Own(weapon) => Armament::Own(Arc::new(weapon.load())),
+            SavedArmament::Own(weapon) | SavedArmament::Named { weapon, .. } => {
+                Armament::Own(Arc::new(weapon.load()))
+            }
             SavedArmament::Empty => Armament::Empty,
         };
         let now = self.clock.now;
-        let mount = Mount {
+        let mut mount = Mount {
             holding_fire: saved.holding_fire,
             lane: saved.lane.load(),
             looks_early: saved.looks_early,
@@ -241,6 +247,12 @@ impl<Id: EntityId> Attackers<Id> {
                 .is_none_or(|turret| is_angle(turret.angle) && is_angle(turret.goal)),
             "a turret's angle is out of range",
         )?;
+        // Its state was checked against the weapon that it had, and now follows this host's.
+        if let SavedArmament::Named { name, .. } = &saved.armament
+            && let Some(named) = self.named_weapons.get(name)
+        {
+            mount.refit(Armament::Named(Arc::clone(named)), now);
+        }
         Ok(mount)
     }
 

@@ -89,7 +89,7 @@ impl<Id: EntityId> TargetingService<Id> for Attackers<Id> {
         weapon: Weapon,
     ) -> Result<(), TargetingError<Id>> {
         weapon.validate()?;
-        self.arm(entity, slot, Arc::new(weapon));
+        self.arm(entity, slot, Armament::Own(Arc::new(weapon)));
         Ok(())
     }
 

@@ -100,6 +100,8 @@ selection_core::stored! {
         Default,
         Own(SavedWeapon),
         Empty,
+        /// The weapon is there for a host whose options lack the name.
+        Named { name: String, weapon: SavedWeapon },
     }
 
     #[derive(Hash)]

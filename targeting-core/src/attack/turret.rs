@@ -73,6 +73,12 @@ impl Turret {
         Self { goal: traverse.within_cone(bearing), ..*self }.redirected(bearing, now, traverse)
     }
 
+    /// Goes on from where it points now, at another rate or in another cone.
+    pub(crate) fn refitted(&self, now: Time, old: Traverse, new: Traverse) -> Self {
+        let angle = new.within_cone(self.angle_at(now, old));
+        Self { angle, since: now, goal: new.within_cone(self.goal) }
+    }
+
     /// When it points at its goal.
     pub(crate) fn arrival(&self, traverse: Traverse) -> Time {
         let way = traverse.way(self.angle, self.goal).abs();

@@ -9,6 +9,7 @@ mod fights;
 mod noticing;
 pub(crate) mod options;
 mod packs;
+mod reconfiguring;
 mod record;
 mod saving;
 pub(crate) mod seams;

@@ -5,6 +5,7 @@ mod copying;
 pub(crate) mod cycle;
 pub(crate) mod event;
 pub(crate) mod options;
+mod reconfiguring;
 pub(crate) mod reveals;
 pub(crate) mod rules;
 pub(crate) mod seams;

@@ -1,0 +1,7 @@
+//! What a live server needs: new configs, tracing, explanations and zones that close.
+
+mod checkpoints;
+mod reconfiguring;
+mod refusals;
+mod seeded;
+mod support;

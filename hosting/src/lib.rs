@@ -36,6 +36,7 @@ mod shared;
 mod sides;
 mod sighted;
 mod simulation;
+mod spans;
 mod stats;
 mod store;
 mod surroundings;

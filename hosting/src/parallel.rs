@@ -8,7 +8,7 @@ use targeting_core::{Resolution, TickReport, for_hosts::Context};
 
 use crate::{
     bridges::weapons::WeaponBridges, error::WorldError, host::Host, pieces::Pieces,
-    simulation::Simulation, tick::Panics,
+    simulation::Simulation, spans::in_span, tick::Panics,
 };
 
 impl<Id: EntityId> Simulation<Id> {
@@ -57,11 +57,12 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     where
         G::State<'w, 's>: Sync,
     {
-        self.run_tick(dt, game, |host, game| {
+        let look_ahead = |host: &mut Self, game: &G::State<'w, 's>| {
             if host.chooses_independently() {
-                host.choose_on_pool(game);
+                in_span!("choose_on_pool", host.choose_on_pool(game));
             }
-        })
+        };
+        in_span!("par_tick", self.run_tick(dt, game, look_ahead))
     }
 
     fn chooses_independently(&self) -> bool {

@@ -13,19 +13,24 @@ use targeting_core::{
     for_hosts::{Context, Step},
 };
 
-use crate::{bridges::weapons::WeaponBridges, capabilities::Piece, host::Host, pieces::Pieces};
+use crate::{
+    bridges::weapons::WeaponBridges, capabilities::Piece, host::Host, pieces::Pieces,
+    spans::in_span,
+};
 
 impl<Id: EntityId, G: Game> Host<Id, G> {
     /// Lets `dt` pass. In order: the index is tidied, changes of zone and side are settled,
     /// threat advances, watchers and selections are checked, due casts finish, queued abilities run,
     /// and due weapons fire. Read the [events](crate::Simulation::poll_event) afterwards.
     ///
+    /// With the feature `tracing`, the tick and each of its stages is a span.
+    ///
     /// # Panics
     ///
     /// Only if a seam, action or effect does. The tick serves everyone else first, and then passes
     /// the first panic on, so a game that catches it has a host that is whole.
     pub fn tick(&mut self, dt: Duration, game: &mut G::State<'_, '_>) -> TickReport {
-        self.run_tick(dt, game, |_, _| ())
+        in_span!("tick", self.run_tick(dt, game, |_, _| ()))
     }
 
     /// `look_ahead` runs once the tick's attackers are picked, and before the first of them chooses.
@@ -37,46 +42,96 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     ) -> TickReport {
         let inbox = Arc::clone(&self.sim.inbox);
         let _ticking = inbox.mark_tick();
-        let mut panics = Panics::default();
+        let (mut panics, mut report) = (Panics::default(), TickReport::default());
 
-        panics.catch(|| self.sim.world.index.tidy());
-        self.sim.settle_engagement();
-        self.settle_sides(game, &mut panics);
-        self.sim.advance_threat(dt);
+        in_span!("index", panics.catch(|| self.sim.world.index.tidy()));
+        in_span!("sides", {
+            self.sim.settle_engagement();
+            self.settle_sides(game, &mut panics);
+        });
+        in_span!("threat", self.run_threat(dt, &mut report));
         if self.sim.capabilities.has(Piece::Engagement) {
-            self.sim.pieces.engagement.begin_tick(dt);
-            self.check_watchers(game, &mut panics);
+            in_span!("engagement", self.run_engagement(dt, game, &mut panics, &mut report));
         }
-        self.sweep_selections(game, &mut panics);
-        self.run_abilities(dt, game, &mut panics);
-        self.sim.settle_engagement();
-        self.sim.gather_events();
-        self.sim.pieces.attackers.begin_tick(dt);
-        panics.catch(|| look_ahead(self, game));
-        self.fire_weapons(game, &mut panics);
-        self.sim.settle_engagement();
-        self.sim.trim_events();
+        if self.sim.capabilities.has(Piece::Selection) {
+            in_span!("selection", self.sweep_selections(game, &mut panics, &mut report));
+        }
+        if self.sim.capabilities.has(Piece::Abilities) {
+            in_span!("abilities", self.run_abilities(dt, game, &mut panics, &mut report));
+        }
+        in_span!("weapons", {
+            self.sim.settle_engagement();
+            self.sim.gather_events();
+            self.sim.pieces.attackers.begin_tick(dt);
+            panics.catch(|| look_ahead(self, game));
+            self.fire_weapons(game, &mut panics);
+            self.sim.settle_engagement();
+        });
+        in_span!("events", self.sim.trim_events());
 
         panics.pass_on();
-        self.sim.pieces.attackers.report()
+        self.finish_report(report)
     }
 
-    fn sweep_selections(&mut self, game: &G::State<'_, '_>, panics: &mut Panics) {
-        if self.sim.capabilities.has(Piece::Selection) {
-            self.sim.pieces.selections.begin_tick();
-            panics.retry(|| self.selection_mut(game).finish_tick());
-        }
-    }
-
-    fn run_abilities(&mut self, dt: Duration, game: &mut G::State<'_, '_>, panics: &mut Panics) {
+    /// Adds what is known only once the last action has run.
+    fn finish_report(&self, mut report: TickReport) -> TickReport {
+        let weapons = self.sim.pieces.attackers.report();
+        (report.evaluated, report.attacks) = (weapons.evaluated, weapons.attacks);
+        (report.backlog, report.fighter_backlog, report.search_backlog) =
+            (weapons.backlog, weapons.fighter_backlog, weapons.search_backlog);
         if self.sim.capabilities.has(Piece::Abilities) {
-            self.sim.pieces.abilities.advance(dt);
-            // Whatever is queued from now on waits for the next tick.
-            let waiting = self.sim.inbox.queue.lock().waiting();
-            panics.retry(|| self.abilities_mut(game).finish_casts());
-            for _ in 0..waiting {
-                panics.catch(|| self.abilities_mut(game).run_next());
-            }
+            report.activation_backlog = self.sim.inbox.queue.lock().waiting();
+        }
+        report
+    }
+
+    fn run_threat(&mut self, dt: Duration, report: &mut TickReport) {
+        self.sim.advance_threat(dt);
+        let work = self.sim.pieces.threat.take_work();
+        report.threat_updates = work.updates;
+        (report.sight_checks, report.sight_backlog) = (work.sight_checks, work.sight_backlog);
+    }
+
+    fn run_engagement(
+        &mut self,
+        dt: Duration,
+        game: &G::State<'_, '_>,
+        panics: &mut Panics,
+        report: &mut TickReport,
+    ) {
+        self.sim.pieces.engagement.begin_tick(dt);
+        self.check_watchers(game, panics);
+        let work = self.sim.pieces.engagement.report();
+        (report.engagement_checks, report.engagement_backlog) = (work.checks, work.backlog);
+    }
+
+    fn sweep_selections(
+        &mut self,
+        game: &G::State<'_, '_>,
+        panics: &mut Panics,
+        report: &mut TickReport,
+    ) {
+        report.selection_checks = self.sim.pieces.selections.begin_tick();
+        report.selection_backlog = self.selection().count() - report.selection_checks;
+        panics.retry(|| self.selection_mut(game).finish_tick());
+        report.reveal_checks = self.selection().reveal_checks();
+        report.reveal_backlog = self.selection().reveal_backlog();
+    }
+
+    fn run_abilities(
+        &mut self,
+        dt: Duration,
+        game: &mut G::State<'_, '_>,
+        panics: &mut Panics,
+        report: &mut TickReport,
+    ) {
+        self.sim.pieces.abilities.advance(dt);
+        report.casts_due = self.sim.pieces.abilities.due_casts();
+        // Whatever is queued from now on waits for the next tick.
+        report.activations = self.sim.inbox.queue.lock().waiting();
+        panics.retry(|| self.abilities_mut(game).finish_casts());
+        for _ in 0..report.activations {
+            panics.catch(|| self.abilities_mut(game).run_next());
         }
     }
 

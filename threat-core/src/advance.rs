@@ -21,11 +21,13 @@ impl<Id: EntityId> ThreatTables<Id> {
     /// Like [`advance`](Self::advance), and lets a challenger that has come into melee take over.
     pub fn advance_with(&mut self, dt: Duration, surroundings: &dyn Surroundings<Id>) {
         let end = after(self.now, dt).min(END);
+        self.work.updates = 0;
         // Each effect ends at its own moment, so that the tick rate cannot change who is the target.
         while let Some(&(at, holder)) = self.indexes.effect_ends.first()
             && at <= end
         {
             self.now = at;
+            self.work.updates += 1;
             self.write(holder, surroundings, ThreatReason::EffectEnded, |open| {
                 open.table.stop_where(|running| running.until <= at);
             });
@@ -43,13 +45,20 @@ impl<Id: EntityId> ThreatTables<Id> {
         self.last_sweep = self.now;
         let mut due = core::mem::take(&mut self.scratch);
         self.indexes.expiries.take_due(self.now, &self.tables, &mut due);
-        due.drain(..).for_each(|holder| self.refresh(holder, surroundings));
+        for holder in due.drain(..) {
+            // The schedule errs early, and by how much is not saved.
+            let has_expired =
+                self.table(holder).is_some_and(|table| table.has_expired(self.now, &self.decay));
+            self.work.updates += usize::from(has_expired);
+            self.refresh(holder, surroundings);
+        }
         self.scratch = due;
     }
 
     /// Lets challengers that have moved take over. A table in which none has is only read.
     fn settle_contests(&mut self, surroundings: &dyn Surroundings<Id>) {
         let mut changing = core::mem::take(&mut self.scratch);
+        self.work.updates += self.indexes.contested.len();
         changing.extend(self.indexes.contested.iter().filter(|&&holder| {
             let Some(table) = self.table(holder) else { return false };
             let in_melee = |source| surroundings.in_melee(holder, source);

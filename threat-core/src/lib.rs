@@ -39,6 +39,7 @@ mod tables;
 mod time;
 #[cfg(feature = "serde")]
 mod versions;
+mod work;
 mod write;
 
 pub use editor::ThreatEditor;
@@ -56,3 +57,5 @@ pub use surroundings::Surroundings;
 pub use table::ThreatEffect;
 pub use tables::ThreatTables;
 pub use time::UNTIL_RELEASED;
+#[doc(hidden)] // For targeting-hosting.
+pub use work::ThreatWork;

@@ -64,10 +64,13 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
     /// `max_sight_checks_per_tick` entries. Call it once a tick if sight changes by itself, as in fog.
     pub fn sweep_sight(&mut self) {
         let mut checks_left = self.options.max_sight_checks_per_tick() as usize;
-        for _ in 0..self.tables.tables.len() {
+        self.tables.work.sight_checks = 0;
+        for tables_left in (0..self.tables.tables.len()).rev() {
             let Some(holder) = self.tables.next_to_sweep() else { return };
-            checks_left = checks_left
-                .saturating_sub(self.table(holder).map_or(0, |table| table.entries.len()));
+            let checks = self.table(holder).map_or(0, |table| table.entries.len());
+            checks_left = checks_left.saturating_sub(checks);
+            self.tables.work.sight_checks += checks;
+            self.tables.work.sight_backlog = tables_left;
             self.review_sight(holder);
             if checks_left == 0 {
                 return;

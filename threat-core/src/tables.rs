@@ -17,6 +17,7 @@ use crate::{
     review::SightSweep,
     table::{Table, ThreatEffect},
     time::Time,
+    work::ThreatWork,
 };
 
 /// The threat tables of every holder. A table exists only while it has entries.
@@ -37,6 +38,7 @@ pub struct ThreatTables<Id> {
     pub(crate) modifiers: Modifiers<Id>,
     /// A list of holders that is empty between calls, and is kept for its memory.
     pub(crate) scratch: Vec<Id>,
+    pub(crate) work: ThreatWork,
 }
 
 /// What a change to one table must keep in step.
@@ -132,6 +134,7 @@ impl<Id: EntityId> ThreatTables<Id> {
             sight_sweep: SightSweep { holders: None, last: None },
             modifiers: Modifiers::new(),
             scratch: Vec::new(),
+            work: ThreatWork::default(),
         }
     }
 

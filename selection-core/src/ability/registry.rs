@@ -172,6 +172,11 @@ impl<Id: EntityId> AbilityRegistry<Id> {
         self.fail_cast(source, AbilityRefusal::Interrupted)
     }
 
+    /// How many casts have no time left.
+    pub fn due_casts(&self) -> usize {
+        self.casts.iter().take_while(|cast| cast.ends_at <= self.now).count()
+    }
+
     pub(crate) fn due_cast(&self) -> Option<Intent<Id>> {
         let first = self.casts.iter().next()?;
         (first.ends_at <= self.now).then_some(first.intent)

@@ -32,10 +32,7 @@ impl<Id: EntityId> Engagement<Id> {
         let due = |urgency: Urgency| {
             self.checks[urgency as usize].iter().take_while(move |&&(at, _)| at <= horizon)
         };
-        let (high, low) = (
-            due(Urgency::High).take(budget + 1).count(),
-            due(Urgency::Low).take(budget + 1).count(),
-        );
+        let (high, low) = (due(Urgency::High).count(), due(Urgency::Low).count());
         // A budget too small to split goes to whichever has waited longer.
         let low_is_older = due(Urgency::Low).next() < due(Urgency::High).next();
         let share = (budget / LOW_SHARE).max(low_is_older.into());
@@ -45,8 +42,8 @@ impl<Id: EntityId> Engagement<Id> {
         self.batch.clear();
         self.batch.extend(served.map(|&(_, id)| id));
         self.batch.reverse();
-        self.report =
-            EngagementReport { checks: self.batch.len(), over_budget: high + low > budget };
+        let (checks, backlog) = (self.batch.len(), high + low - self.batch.len());
+        self.report = EngagementReport { checks, over_budget: backlog > 0, backlog };
     }
 }
 

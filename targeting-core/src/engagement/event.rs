@@ -95,4 +95,6 @@ pub struct EngagementReport {
     pub checks: usize,
     /// Whether more were due than `max_checks_per_tick`. Notices, leashes and drops are then late.
     pub over_budget: bool,
+    /// How many were due and not checked.
+    pub backlog: usize,
 }

@@ -66,6 +66,8 @@ pub(crate) struct Reveals<Id> {
     pub(crate) hidden: BTreeSet<Id>,
     /// How many more pairs the present tick may check.
     pub(crate) checks_left: usize,
+    /// How many it has checked, which the last actor can take past the budget.
+    pub(crate) checks_made: usize,
     /// The threat targets that are shown in place of a selection, by holder.
     stand_ins: BTreeMap<Id, Id>,
     holders: Links<Id>,
@@ -80,6 +82,7 @@ impl<Id: EntityId> Reveals<Id> {
             swept: Line::new(),
             hidden: BTreeSet::new(),
             checks_left: 0,
+            checks_made: 0,
             stand_ins: BTreeMap::new(),
             holders: Links::default(),
             last_swept: None,

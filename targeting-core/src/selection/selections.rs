@@ -158,16 +158,25 @@ impl<Id: EntityId> Selections<Id> {
         self.reveals.set_stand_in(holder, target);
     }
 
-    /// The start of a [tick](crate::SelectionSession::tick), which asks no seam.
+    /// The start of a [tick](crate::SelectionSession::tick), which asks no seam. Gives how many
+    /// selections it will check.
     #[doc(hidden)] // For targeting-hosting.
-    pub fn begin_tick(&mut self) {
+    pub fn begin_tick(&mut self) -> usize {
         self.throttle.flush(&mut self.clients);
         let budget = self.options.max_revalidations_per_tick() as usize;
         self.sweep_left = self.count().min(budget);
         self.reveals.checks_left = self.options.max_reveal_checks_per_tick() as usize;
+        self.reveals.checks_made = 0;
         if self.clients.count() > 0 {
             self.reveals.sweep_stand_ins(budget);
         }
+        self.sweep_left
+    }
+
+    /// How many pairs of an actor and a client have been checked since the tick began.
+    #[doc(hidden)] // For targeting-hosting.
+    pub fn reveal_checks(&self) -> usize {
+        self.reveals.checks_made
     }
 
     pub(crate) fn empty(options: TargetSelectionOptions) -> Self {

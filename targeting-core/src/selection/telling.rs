@@ -176,7 +176,8 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
     }
 
     fn spend(&mut self, checks: usize) {
-        let left = &mut self.selections.reveals.checks_left;
-        *left = left.saturating_sub(checks.max(1));
+        let reveals = &mut self.selections.reveals;
+        reveals.checks_left = reveals.checks_left.saturating_sub(checks.max(1));
+        reveals.checks_made = reveals.checks_made.saturating_add(checks);
     }
 }

@@ -3,5 +3,7 @@
 mod checkpoints;
 mod reconfiguring;
 mod refusals;
+mod reports;
 mod seeded;
+mod spans;
 mod support;

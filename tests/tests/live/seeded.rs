@@ -107,6 +107,13 @@ fn a_reconfigured_host_goes_on_like_one_built_with_that_config() {
                     "seed {seed}, tick {tick}"
                 );
             }
+            let [expected, report] = [&mut twin, &mut host].map(|host| {
+                let mut report = host.tick(TICK, &mut ());
+                // These follow the clients, which a snapshot does not hold.
+                (report.reveal_checks, report.reveal_backlog) = (0, 0);
+                report
+            });
+            assert_eq!(report, expected, "seed {seed}, round {round}");
             assert_eq!(twin.checksum(), host.checksum(), "seed {seed}, round {round}");
         }
     }

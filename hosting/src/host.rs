@@ -63,12 +63,30 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
 
     /// Says what each of the attacker's weapons would attack, which rule chose it, and why each
     /// nearby entity lost. It runs the real decision, and changes nothing.
+    ///
+    /// It also gives the threat values and margins behind the choice, and a watcher's state.
+    ///
+    /// # Errors
+    ///
+    /// If the entity is dead or not in the world, or is neither attached nor a watcher.
     pub fn explain(
         &self,
         attacker: Id,
         game: &G::State<'_, '_>,
     ) -> Result<Explanation<Id>, TargetingError<Id>> {
-        self.targeting().explain_in(attacker, &self.context(&self.seams.for_weapons(), game))
+        let (attackers, seams) = (self.targeting(), self.seams.for_weapons());
+        let mut explanation = match attackers.explain_in(attacker, &self.context(&seams, game)) {
+            // A watcher is detached outside a fight, which is just what needs explaining.
+            Err(TargetingError::NotAttached(_))
+                if self.engagement().state_of(attacker).is_some() =>
+            {
+                attackers.explain_unarmed(attacker)
+            }
+            outcome => outcome?,
+        };
+        self.sim.explain_engagement(&mut explanation);
+        self.sim.explain_threat(&mut explanation);
+        Ok(explanation)
     }
 
     /// Whom the entity should move towards and how near it must get, from its order, its threat target

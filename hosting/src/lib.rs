@@ -13,6 +13,7 @@ mod engagement;
 mod entities;
 mod error;
 mod event;
+mod explaining;
 mod harness;
 mod host;
 mod inbox;
@@ -88,15 +89,15 @@ pub use targeting_core::{
     AttackSeams, AttackSnapshot, Attackers, ChangeReason, Command, Considered, Direction,
     Engagement, EngagementCause, EngagementEditor, EngagementError, EngagementEvent,
     EngagementOptionError, EngagementOptions, EngagementReport, EngagementSeams, EngagementService,
-    EngagementSnapshot, Explanation, Farthest, FireGate, Highest, Interest, KillCredit, LossReason,
-    Lowest, MirrorEvent, Nearest, Notice, NoticeRadius, OrderVisitor, PROTOCOL_VERSION, Profile,
-    Prospect, Random, Rank, Readiness, Refusal, Rejection, Reload, Request, Resolution, Rule,
-    SelectError, SelectionEvent, SelectionMirror, SelectionReason, SelectionSeams,
-    SelectionSession, SelectionSnapshot, Selections, Selectors, Shot, Stance, Standing,
-    TargetHealth, TargetOrders, TargetPolicy, TargetSelectionClient, TargetSelectionOptions,
-    TargetSelectionService, TargetSelector, TargetingError, TargetingOptions, TargetingService,
-    ThreatLink, TickReport, Tiered, UnsupportedVersion, Update, WatcherState, Weapon,
-    WeaponExplanation, WeaponSlot,
+    EngagementSnapshot, ExplainedThreat, Explanation, Farthest, FireGate, Highest, Interest,
+    KillCredit, LossReason, Lowest, MirrorEvent, Nearest, Notice, NoticeRadius, OrderVisitor,
+    PROTOCOL_VERSION, Profile, Prospect, Random, Rank, Readiness, Refusal, Rejection, Reload,
+    Request, Resolution, Rule, SelectError, SelectionEvent, SelectionMirror, SelectionReason,
+    SelectionSeams, SelectionSession, SelectionSnapshot, Selections, Selectors, Shot, Stance,
+    Standing, TargetHealth, TargetOrders, TargetPolicy, TargetSelectionClient,
+    TargetSelectionOptions, TargetSelectionService, TargetSelector, TargetingError,
+    TargetingOptions, TargetingService, ThreatLink, TickReport, Tiered, UnsupportedVersion, Update,
+    WatcherState, Weapon, WeaponExplanation, WeaponSlot,
 };
 pub use threat_core::{
     RankedSource, Surroundings, ThreatEditor, ThreatEffect, ThreatError, ThreatEvent,

@@ -39,6 +39,7 @@ pub use {
         error::TargetingError,
         event::{Attack, AttackEvent, LossReason, Rejection, Rule, Shot, TickReport, WeaponSlot},
         explain::{Considered, Explanation, Readiness, WeaponExplanation},
+        explained_threat::ExplainedThreat,
         options::{Resolution, TargetingOptions, Weapon},
         orders::{OrderVisitor, Standing, TargetOrders},
         rank::{Prospect, Rank, TargetSelector},

@@ -1,10 +1,10 @@
 //! Why each weapon would attack what it would.
 
-use alloc::{collections::BTreeSet, vec::Vec};
+use alloc::{collections::BTreeSet, string::String, vec::Vec};
 use core::{fmt, ops::ControlFlow, time::Duration};
 
 use selection_core::{
-    EntityId, Filter, Found, Game, Life, Region, Search, World,
+    EntityId, Filter, Found, Game, Life, Point, Region, Search, World,
     internal::{Placed, slots::NO_SLOT, time},
 };
 
@@ -15,12 +15,14 @@ use super::{
     commands::{AttackOrder, Stance},
     error::TargetingError,
     event::{Rejection, Rule, WeaponSlot},
+    explained_threat::ExplainedThreat,
     loadout::{Hold, Mount},
     mounting::wrapped,
     plan::Plan,
     seams::AttackSeams,
     turret::Traverse,
 };
+use crate::engagement::event::WatcherState;
 
 /// How many times its range a weapon's explanation looks, to show near misses.
 const NEARBY: f32 = 2.0;
@@ -35,8 +37,22 @@ pub struct Explanation<Id> {
     pub stance: Stance,
     /// Its order.
     pub order: Option<AttackOrder<Id>>,
-    /// Its weapons, in slot order.
+    /// Its weapons, in slot order. There are none for a watcher that is not attached.
     pub weapons: Vec<WeaponExplanation<Id>>,
+    /// From a host: its threat table, highest first, if that drives its weapons.
+    pub threat: Vec<ExplainedThreat<Id>>,
+    /// From a host: what it is doing, if it is a watcher.
+    pub watcher: Option<WatcherState>,
+    /// From a host: the name of its profile, unless that is the default.
+    pub profile: Option<String>,
+    /// From a host: where it returns to.
+    pub home: Option<Point>,
+    /// From a host: where its leash is tied, while it fights.
+    pub anchor: Option<Point>,
+    /// From a host: every member of its pack, in id order.
+    pub pack: Vec<Id>,
+    /// From a host with engagement: whether it is in combat.
+    pub in_combat: bool,
 }
 
 /// What one weapon would do if it fired now.
@@ -45,6 +61,8 @@ pub struct Explanation<Id> {
 pub struct WeaponExplanation<Id> {
     /// Which weapon.
     pub slot: WeaponSlot,
+    /// Its name in the options, if it was equipped by that.
+    pub name: Option<String>,
     /// Whether it can fire.
     pub readiness: Readiness,
     /// Where it points, if it is a turret: see [`Attackers::turret_degrees`].
@@ -85,6 +103,8 @@ pub struct Considered<Id> {
     pub distance: f32,
     /// The first rule against it.
     pub reason: Rejection,
+    /// The config key behind that rule, such as `min_range` or `ranged_margin`, if there is one.
+    pub option: Option<&'static str>,
 }
 
 impl<Id: EntityId> Attackers<Id> {
@@ -120,12 +140,25 @@ impl<Id: EntityId> Attackers<Id> {
             .iter()
             .filter_map(|mount| Aim::new(context, &placed, loadout, mount, &self.reservations));
         let weapons = aims.map(|aim| self.explain_weapon(&aim)).collect();
-        Ok(Explanation {
+        Ok(Explanation { weapons, ..self.explain_unarmed(attacker) })
+    }
+
+    /// All that can be said of an entity, attached or not, but for its weapons.
+    #[doc(hidden)] // For targeting-hosting.
+    pub fn explain_unarmed(&self, attacker: Id) -> Explanation<Id> {
+        Explanation {
             attacker,
-            stance: loadout.stance,
+            stance: self.stance_of(attacker),
             order: self.order_of(attacker),
-            weapons,
-        })
+            weapons: Vec::new(),
+            threat: Vec::new(),
+            watcher: None,
+            profile: None,
+            home: None,
+            anchor: None,
+            pack: Vec::new(),
+            in_combat: false,
+        }
     }
 
     /// Whether a weapon can fire, and if not why, as of its last look.
@@ -174,16 +207,21 @@ impl<Id: EntityId> Attackers<Id> {
             (aim.metric.distance(origin, other.position, other.body_radius) - aim.own_radius())
                 .max(0.0)
         };
-        let consider = |id| Considered {
-            id,
-            distance: aim.find(id).map_or(f32::INFINITY, measure),
-            reason: aim.why_not(id),
+        let consider = |id| {
+            let (distance, reason) = (aim.find(id).map_or(f32::INFINITY, measure), aim.why_not(id));
+            Considered {
+                id,
+                distance,
+                reason,
+                option: aim.ruling_option(id, distance, reason, &plan),
+            }
         };
         others.retain(|&id| id != attacker && !plan.contains(id));
         let mut rejected: Vec<_> = others.into_iter().map(consider).collect();
         rejected.sort_by(|one, other| one.distance.total_cmp(&other.distance));
         WeaponExplanation {
             slot: aim.mount.slot,
+            name: aim.mount.weapon_name().map(String::from),
             readiness: self.readiness_of(aim.mount),
             turret_degrees: self.turret_degrees(attacker, aim.mount.slot),
             chosen: plan.choices.iter().map(|choice| (choice.target, choice.rule)).collect(),
@@ -227,11 +265,15 @@ impl<Id: fmt::Debug> fmt::Display for Explanation<Id> {
         if let Some(AttackOrder { target, forced }) = &self.order {
             write!(f, " ({} to attack {target:?})", if *forced { "forced" } else { "ordered" })?;
         }
-        if self.weapons.is_empty() {
-            return write!(f, " has no weapons");
+        if self.weapons.is_empty() && self.watcher.is_none() {
+            write!(f, " has no weapons")?;
         }
+        self.write_engagement(f)?;
+        self.threat.iter().try_for_each(|line| write!(f, "\n  {line}"))?;
         for weapon in &self.weapons {
-            write!(f, "\n  weapon {}, {}", weapon.slot.0, weapon.readiness)?;
+            write!(f, "\n  weapon {}", weapon.slot.0)?;
+            weapon.name.iter().try_for_each(|name| write!(f, " `{name}`"))?;
+            write!(f, ", {}", weapon.readiness)?;
             if let Some(degrees) = weapon.turret_degrees {
                 write!(f, ", pointing at {degrees:.0}°")?;
             }
@@ -241,9 +283,35 @@ impl<Id: fmt::Debug> fmt::Display for Explanation<Id> {
             for (target, rule) in &weapon.chosen {
                 write!(f, "\n    would attack {target:?}: {rule}")?;
             }
-            for Considered { id, distance, reason } in &weapon.rejected {
+            for Considered { id, distance, reason, option } in &weapon.rejected {
                 write!(f, "\n    not {id:?} at {distance:.1}: {reason}")?;
+                option.iter().try_for_each(|option| write!(f, " (`{option}`)"))?;
             }
+        }
+        Ok(())
+    }
+}
+
+impl<Id: fmt::Debug> Explanation<Id> {
+    fn write_engagement(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(state) = self.watcher else {
+            return if self.in_combat { write!(f, "\n  in combat") } else { Ok(()) };
+        };
+        f.write_str(match state {
+            WatcherState::Idle => "\n  idle",
+            WatcherState::Fighting => "\n  fighting",
+            WatcherState::Returning => "\n  returning",
+        })?;
+        self.profile.iter().try_for_each(|name| write!(f, " as `{name}`"))?;
+        if self.in_combat {
+            write!(f, ", in combat")?;
+        }
+        self.home.iter().try_for_each(|home| write!(f, ", home at {home:.1?}"))?;
+        if let Some(anchor) = self.anchor.filter(|&anchor| Some(anchor) != self.home) {
+            write!(f, ", anchored at {anchor:.1?}")?;
+        }
+        if !self.pack.is_empty() {
+            write!(f, ", in the pack {:?}", self.pack)?;
         }
         Ok(())
     }

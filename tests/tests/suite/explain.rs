@@ -27,15 +27,15 @@ fn an_explanation_says_why_each_neighbour_lost() {
     let expected = "1
   weapon 0, ready
     would attack 9: by its selector
-    not 2 at 1.0: within the minimum range
-    not 3 at 2.0: friendly
-    not 4 at 3.0: outside the cone
+    not 2 at 1.0: within the minimum range (`min_range`)
+    not 3 at 2.0: friendly (`targets`)
+    not 4 at 3.0: outside the cone (`cone_degrees`)
     not 5 at 4.0: dead
     not 6 at 5.0: hidden
-    not 7 at 6.0: out of sight
-    not 8 at 7.0: on a layer that the weapon cannot hit
+    not 7 at 6.0: out of sight (`line_of_sight`)
+    not 8 at 7.0: on a layer that the weapon cannot hit (`layer_mask`)
     not 10 at 9.0: outranked
-    not 11 at 15.0: out of range";
+    not 11 at 15.0: out of range (`range`)";
     assert_eq!(host.explain(1, &()).unwrap().to_string(), expected);
     assert_eq!(host.explain(2, &()), Err(TargetingError::NotAttached(2)));
     assert_eq!(host.explain(5, &()), Err(TargetingError::NotAlive(5)));

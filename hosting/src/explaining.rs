@@ -1,0 +1,68 @@
+//! What threat and engagement add to the weapons' explanation.
+
+use selection_core::{EntityId, internal::slots::NO_SLOT};
+use targeting_core::{ExplainedThreat, Explanation, Rejection, Rule, Standing, WeaponExplanation};
+use threat_core::{Surroundings, ThreatService};
+
+use crate::{bridges::drive_targeting, simulation::Simulation};
+
+impl<Id: EntityId> Simulation<Id> {
+    pub(crate) fn explain_engagement(&self, explanation: &mut Explanation<Id>) {
+        let (engagement, id) = (self.engagement(), explanation.attacker);
+        explanation.watcher = engagement.state_of(id);
+        explanation.profile = engagement.profile_name(id).map(String::from);
+        (explanation.home, explanation.anchor) = (engagement.home_of(id), engagement.anchor_of(id));
+        explanation.pack = engagement.pack_of(id).to_vec();
+        explanation.in_combat = engagement.is_in_combat(id);
+    }
+
+    pub(crate) fn explain_threat(&self, explanation: &mut Explanation<Id>) {
+        let holder = explanation.attacker;
+        if self.threat().options().drive_targeting() || self.engagement().state_of(holder).is_some()
+        {
+            explanation.threat = self.explained_table(holder);
+            for weapon in &mut explanation.weapons {
+                name_margins(weapon, &explanation.threat);
+            }
+        }
+    }
+
+    fn explained_table(&self, holder: Id) -> Vec<ExplainedThreat<Id>> {
+        let (threat, options) = (self.threat(), self.threat().options());
+        let target = threat.target(holder);
+        // No amount of threat takes over from a taunt or a fixation.
+        let open_target = target.filter(|_| threat.forced_target(holder).is_none());
+        let held = open_target.map(|target| threat.threat(holder, target));
+        let lines = threat.ranked(holder).into_iter().map(|ranked| {
+            let source = ranked.source;
+            let standing = drive_targeting::standing(threat.view(holder, NO_SLOT), source);
+            let mut line =
+                ExplainedThreat::new(source, ranked.threat, Some(source) == target, standing);
+            if let Some(held) = held.filter(|_| !line.is_target && standing == Standing::Normal) {
+                let (option, margin) = if self.world.in_melee(holder, source) {
+                    ("melee_margin", options.melee_margin())
+                } else {
+                    ("ranged_margin", options.ranged_margin())
+                };
+                (line.margin, line.needs) =
+                    (Some((option, margin)), Some((held * margin).min(f64::MAX)));
+            }
+            line
+        });
+        lines.collect()
+    }
+}
+
+/// A source that loses to the threat target with more threat than that one has lost to a margin.
+fn name_margins<Id: EntityId>(weapon: &mut WeaponExplanation<Id>, table: &[ExplainedThreat<Id>]) {
+    let is_chosen =
+        |line: &&ExplainedThreat<Id>| weapon.chosen.contains(&(line.source, Rule::Threat));
+    let Some(target) = table.iter().find(|line| line.is_target).filter(is_chosen) else { return };
+    for line in table.iter().filter(|line| line.threat > target.threat) {
+        let outranked = (weapon.rejected.iter_mut())
+            .find(|other| other.id == line.source && other.reason == Rejection::Outranked);
+        if let Some((other, (option, _))) = outranked.zip(line.margin) {
+            other.option = Some(option);
+        }
+    }
+}

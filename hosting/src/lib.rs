@@ -34,6 +34,7 @@ mod seams;
 #[cfg(feature = "serde")]
 mod sections;
 mod shared;
+mod shrinking;
 mod sides;
 mod sighted;
 mod simulation;
@@ -47,6 +48,7 @@ mod threat_provider;
 mod tick;
 mod validation;
 mod world;
+mod zones;
 
 pub use abilities::HostCaster;
 pub use builder::HostBuilder;

@@ -218,6 +218,23 @@ impl<Id: EntityId> HostWorld<Id> {
         Ok(())
     }
 
+    /// Gives unused memory back. It closes the gaps among the slots, so every hint is then stale.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        // The game's index may panic, so it is told before anything changes.
+        match &mut self.index {
+            WorldIndex::BuiltIn(blocks) => **blocks = blocks.packed(&self.slots),
+            WorldIndex::Own(index) => index.shrink_to_fit(),
+        }
+        self.positions = self.slots.iter().map(|(slot, _)| self.positions[slot as usize]).collect();
+        self.positions.shrink_to_fit();
+        self.bodies.retain(|body| body.present);
+        self.bodies.shrink_to_fit();
+        self.slots = self.slots.packed();
+        self.represented.shrink_to_fit();
+        self.returning.shrink_to_fit();
+        (self.staged, self.order) = Default::default();
+    }
+
     pub(crate) fn hide(&mut self, entity: Id, observer: Id) -> bool {
         self.blind_to.insert(observer, entity);
         self.hidden_from.insert(entity, observer)

@@ -101,4 +101,12 @@ impl<Id: EntityId> SpatialIndex<Id> for RstarIndex<Id> {
     fn tidy(&mut self) {
         self.store.tidy();
     }
+
+    fn shrink_to_fit(&mut self) {
+        *self = Self {
+            store: self.store.packed(&self.slots),
+            slots: self.slots.packed(),
+            ..Self::new()
+        };
+    }
 }

@@ -156,6 +156,22 @@ impl<Id: EntityId> BlockStore<Id> {
         self.strays = strays;
     }
 
+    /// The same entities with no spare memory, under [packed](slots::Slots::packed) slots.
+    pub fn packed(&self, slots: &slots::Slots<Id>) -> Self {
+        let locations = slots.iter().map(|(slot, _)| self.locations[slot as usize]).collect();
+        let mut packed = Self { locations, classes: self.classes.clone(), ..Self::default() };
+        packed.locations.shrink_to_fit();
+        packed.classes.shrink_to_fit();
+        for slot in 0..packed.locations.len() {
+            // Until it is admitted, its location is the one that it has here.
+            let (block, lane) = packed.locations[slot].block_and_lane();
+            let block = &self.blocks[block];
+            packed.admit(block.group, Member { slot: slot as Slot, ..block.member(lane) });
+        }
+        packed.groups.tidy();
+        packed
+    }
+
     /// Tightens a fence whose members have gathered in a small part of it.
     fn tighten(&mut self, number: usize) {
         if let Some(block) = self.blocks.get(number)

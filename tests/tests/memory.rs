@@ -12,6 +12,7 @@ static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 const TICK: Duration = Duration::from_millis(50);
 
 fn main() {
+    a_host_gives_back_the_memory_of_a_closed_zone();
     an_indexed_entity_takes_at_most_96_bytes();
     a_threat_entry_takes_at_most_96_bytes();
     a_reveal_takes_at_most_40_bytes();
@@ -228,4 +229,59 @@ fn memory_is_flat_over_a_million_lives() {
     }
     println!("live bytes peak at {early} in the first tenth of a million lives, and {late} after");
     assert!(attacks > 400_000 && late <= early + early / 10);
+}
+
+/// The survivors spawn last, so that they lie at the far end of every array.
+fn a_host_gives_back_the_memory_of_a_closed_zone() {
+    let bytes_left = |crowd: u64, has_own_index: bool| {
+        let config = "threat = { decay_per_second = 0.01, drive_targeting = true }
+            targeting = { resolution = 'simultaneous', expected_damage = 1 }
+            engagement = { auto_watch_npcs = true, notice_radius = 2 }
+            target_selection = { enabled = true, reveal_targets = true }
+            world.interest_radius = 12
+            abilities.definitions = { kick.cooldown_seconds = 9, pray.cast_seconds = 9 }";
+        let before = live_bytes();
+        let builder = fight::builder_with(toml::from_str(config).unwrap());
+        let builder = if has_own_index { builder.index(RstarIndex::new()) } else { builder };
+        let mut host = builder.build().unwrap();
+        for pair in 0..crowd + 10 {
+            let (hero, foe, place) = (2 * pair, 2 * pair + 1, [pair as f32 * 10.0, 0.0, 0.0]);
+            let zone = Zone((pair < crowd).into());
+            host.spawn(hero, EntityState::player(place).with_team(Team(0)).with_zone(zone))
+                .unwrap();
+            host.spawn(foe, EntityState::npc(place).with_team(Team(1)).with_zone(zone)).unwrap();
+            host.report_damage(hero, foe, 50.0).unwrap();
+            host.threat_mut().set_multiplier(hero, 2.0).unwrap();
+            host.threat_mut().redirect(hero, foe, 0.5, UNTIL_RELEASED).unwrap();
+            host.selection_mut(&())
+                .handle_request(hero, Request::new(0, Command::Select(foe)))
+                .unwrap();
+            host.selection_mut(&()).connect(hero).unwrap();
+            host.bind_actor(hero, Actor(hero)).unwrap();
+            host.add_tag(hero, "brave").unwrap();
+            host.abilities_mut(&mut ()).activate(&Activation::new("kick", hero)).unwrap();
+            host.queue_activation(&Activation::new("pray", hero)).unwrap();
+        }
+        let places = host.ids().into_iter().map(|id| (id, [(id / 2) as f32 * 10.0, 0.5, 0.0]));
+        host.set_positions(places).unwrap();
+        assert!(host.par_tick(TICK, &mut ()).attacks as u64 >= crowd);
+        host.despawn_zone(Zone(1));
+        host.tick(TICK, &mut ());
+        while host.poll_event().is_some() || host.poll_update().is_some() {}
+        while host.poll_result().is_some() {}
+        let unshrunk = live_bytes() - before;
+        host.shrink_to_fit();
+        (unshrunk, live_bytes() - before)
+    };
+    // The thread pool keeps what it allocates as it starts.
+    bytes_left(0, false);
+    for has_own_index in [false, true] {
+        let ((_, never_crowded), (unshrunk, shrunk)) =
+            (bytes_left(0, has_own_index), bytes_left(4000, has_own_index));
+        println!(
+            "{unshrunk} bytes shrink to {shrunk}, and a host with no crowd has {never_crowded}"
+        );
+        // That is less than one byte for each of the 8,000 who have left.
+        assert!(unshrunk > 20 * shrunk && shrunk <= never_crowded + 4000);
+    }
 }

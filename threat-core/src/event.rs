@@ -82,6 +82,10 @@ impl<Id> Events<Id> {
         Some(event)
     }
 
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.unread.shrink_to_fit();
+    }
+
     pub(crate) fn end_tick(&mut self, keep: u32) {
         let excess = self.earlier.saturating_sub(keep as usize);
         self.discarded += self.unread.drain(..excess).len() as u64;

@@ -91,6 +91,18 @@ impl<Id: Copy + Eq + Hash, V> HintedMap<Id, V> {
         }
     }
 
+    /// Moves the values to their ids' new slots, with no spare memory, and lets `shrink` see each.
+    pub(crate) fn pack(&mut self, slot_of: impl Fn(Id) -> Slot, mut shrink: impl FnMut(&mut V)) {
+        self.loose.values_mut().for_each(&mut shrink);
+        self.loose.shrink_to_fit();
+        self.slots = HashMap::new();
+        for (id, mut value) in core::mem::take(&mut self.slotted).into_iter().flatten() {
+            shrink(&mut value);
+            self.get_or_insert_with(id, slot_of(id), || value);
+        }
+        self.slotted.shrink_to_fit();
+    }
+
     /// The memory that a look-up with this hint reads first.
     #[inline]
     pub(crate) fn memory_at(&self, hint: Slot) -> Option<&impl Sized> {

@@ -32,6 +32,7 @@ mod review;
 mod saving;
 mod scores;
 mod service;
+mod shrinking;
 mod snapshot;
 mod surroundings;
 mod table;

@@ -83,6 +83,14 @@ impl<Id: EntityId> Referrers<Id> {
         self.sets.memory_at(hint)
     }
 
+    pub(crate) fn pack(&mut self, slot_of: impl Fn(Id) -> Slot) {
+        self.journal.iter_mut().for_each(Vec::shrink_to_fit);
+        self.sets.pack(slot_of, |set| match set {
+            Set::Few(few) => few.shrink_to_fit(),
+            Set::Many(many) => many.shrink_to_fit(),
+        });
+    }
+
     pub(crate) fn any(&self, entity: Id, test: impl Fn(&Id) -> bool) -> bool {
         match self.sets.get(entity, NO_SLOT) {
             Some(Set::Few(few)) => few.iter().any(test),

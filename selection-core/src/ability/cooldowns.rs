@@ -55,6 +55,13 @@ impl<Id: EntityId> Cooldowns<Id> {
         });
     }
 
+    /// Forgets those that have ended.
+    pub(crate) fn shrink_to_fit(&mut self, now: Time) {
+        self.retain(|cooldown| cooldown.ready_at > now);
+        self.0.values_mut().for_each(SmallVec::shrink_to_fit);
+        self.0.shrink_to_fit();
+    }
+
     /// Everyone who has had a cooldown, in hash order.
     pub(crate) fn holders(&self) -> impl Iterator<Item = Id> + '_ {
         self.0.keys().copied()

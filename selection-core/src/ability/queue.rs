@@ -110,6 +110,11 @@ impl<Id: EntityId> ActivationQueue<Id> {
         &mut self.slots[place]
     }
 
+    /// Gives unused memory back.
+    pub fn shrink_to_fit(&mut self) {
+        self.slots.shrink_to_fit();
+    }
+
     /// How many requests have yet to run.
     pub fn waiting(&self) -> usize {
         self.slots.len() - self.finished

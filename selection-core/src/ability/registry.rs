@@ -96,6 +96,13 @@ impl<Id: EntityId> AbilityRegistry<Id> {
         self.events = Events::default();
     }
 
+    /// Gives unused memory back.
+    pub fn shrink_to_fit(&mut self) {
+        self.cooldowns.shrink_to_fit(self.now);
+        self.casts.shrink_to_fit();
+        self.events.shrink_to_fit();
+    }
+
     pub(crate) fn entry(&self, intent: &Intent<Id>) -> &AbilityEntry {
         &self.catalogue.abilities[intent.ability]
     }

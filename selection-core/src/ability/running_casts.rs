@@ -54,6 +54,10 @@ impl<Id: EntityId> RunningCasts<Id> {
         }
     }
 
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.by_source.shrink_to_fit();
+    }
+
     pub(crate) fn remove(&mut self, source: Id) -> Option<Intent<Id>> {
         let RunningCast { intent, ends_at } = self.by_source.remove(&source)?;
         self.schedule.remove(&(ends_at, source));

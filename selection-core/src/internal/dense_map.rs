@@ -69,6 +69,13 @@ impl<Id: EntityId, V> DenseMap<Id, V> {
     pub fn remove(&mut self, id: Id) -> Option<V> {
         self.values[self.slots.remove(id)? as usize].take()
     }
+
+    /// Closes the gaps, as [`Slots::packed`] does, and so changes the slots.
+    pub fn pack(&mut self) {
+        self.slots = self.slots.packed();
+        self.values.retain(Option::is_some);
+        self.values.shrink_to_fit();
+    }
 }
 
 impl<Id: EntityId, V> Index<Slot> for DenseMap<Id, V> {

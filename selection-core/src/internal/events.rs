@@ -61,6 +61,12 @@ impl<E: Clone> Events<E> {
         (self.read, self.stale, self.lost) = (0, 0, 0);
     }
 
+    pub fn shrink_to_fit(&mut self) {
+        self.stale = self.stale.saturating_sub(self.read);
+        self.raised.drain(..core::mem::take(&mut self.read));
+        self.raised.shrink_to_fit();
+    }
+
     /// Marks a tick boundary. Of the events from before the last one, the newest `keep` stay.
     pub fn trim(&mut self, keep: u32) {
         let excess = self.stale.saturating_sub(self.read).saturating_sub(keep as usize);

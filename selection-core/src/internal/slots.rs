@@ -103,6 +103,15 @@ impl<Id: EntityId> Slots<Id> {
         free.push(slot);
         Some(slot)
     }
+
+    /// The same ids with no free slot. The nth of [`iter`](Self::iter) is in slot n.
+    pub fn packed(&self) -> Self {
+        let mut packed = Self::default();
+        packed.ids.reserve_exact(self.count());
+        packed.taken.reserve_exact(self.count());
+        self.iter().for_each(|(_, id)| _ = packed.insert(id));
+        packed
+    }
 }
 
 /// Writes to an array that goes with a [`Slots`], and lengthens it for a new slot.

@@ -53,6 +53,9 @@ pub trait SpatialIndex<Id: EntityId> {
     /// Does upkeep, once a tick. It may change speed, but never a result.
     fn tidy(&mut self) {}
 
+    /// Gives back the memory that it does not need now. It may change speed, but never a result.
+    fn shrink_to_fit(&mut self) {}
+
     /// The nearest match, and the lowest id of equals.
     fn nearest(&self, search: &Search) -> Option<Found<Id>> {
         let mut best = Best::new(|_| true);

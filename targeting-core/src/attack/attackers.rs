@@ -67,7 +67,7 @@ pub struct Attackers<Id> {
     pub(crate) acting: [Slot; 2],
     pub(crate) report: TickReport,
     /// Empty between calls, and kept for its memory.
-    holders: Vec<Holder>,
+    pub(crate) holders: Vec<Holder>,
 }
 
 impl<Id: EntityId> Default for Attackers<Id> {

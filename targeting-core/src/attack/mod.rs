@@ -31,6 +31,7 @@ pub(crate) mod schedule;
 pub(crate) mod seams;
 pub(crate) mod service;
 pub(crate) mod sets;
+mod shrinking;
 pub(crate) mod snapshot;
 #[cfg(feature = "serde")]
 mod snapshot_v1;

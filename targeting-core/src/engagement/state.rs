@@ -169,6 +169,15 @@ impl<Id: EntityId> Engagement<Id> {
         &self.npc_teams
     }
 
+    /// Gives unused memory back.
+    #[doc(hidden)] // For targeting-hosting.
+    pub fn shrink_to_fit(&mut self) {
+        self.records.shrink_to_fit();
+        self.packs.shrink_to_fit();
+        self.batch.shrink_to_fit();
+        self.events.shrink_to_fit();
+    }
+
     pub(crate) fn empty(rules: Arc<Rules>) -> Self {
         Self {
             rules,

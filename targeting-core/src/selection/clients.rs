@@ -12,7 +12,7 @@ use crate::message::{Notice, Update};
 
 /// One client, from one `Reset` to the next. What was told to an earlier connection is void, so
 /// disconnecting has nothing to search for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Connection {
     pub(crate) slot: Slot,
     number: u32,
@@ -102,6 +102,16 @@ impl<Id: EntityId> Clients<Id> {
         self.last_number = self.last_number.wrapping_add(1);
         let number = self.last_number;
         Connection { slot: self.numbers.slot_or_insert_with(me, || number), number }
+    }
+
+    /// Gives unused memory back. The slots change, so it gives each open connection's new form.
+    pub(crate) fn pack(&mut self) -> impl Fn(Connection) -> Option<Connection> + use<Id> {
+        let moved: HashMap<Connection, Slot> =
+            self.iter().map(|(_, connection)| connection).zip(0..).collect();
+        self.numbers.pack();
+        self.outbox.shrink_to_fit();
+        self.muted.shrink_to_fit();
+        move |old| moved.get(&old).map(|&slot| Connection { slot, ..old })
     }
 
     pub(crate) fn disconnect(&mut self, client: Id) -> bool {

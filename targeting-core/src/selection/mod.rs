@@ -12,6 +12,7 @@ pub(crate) mod seams;
 pub(crate) mod selections;
 pub(crate) mod serve;
 pub(crate) mod session;
+mod shrinking;
 pub(crate) mod snapshot;
 pub(crate) mod telling;
 pub(crate) mod throttle;

@@ -48,6 +48,11 @@ impl<Id: EntityId> Line<Id> {
         self.settled = self.order.len();
     }
 
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.order.shrink_to_fit();
+        self.members.shrink_to_fit();
+    }
+
     pub(crate) fn pop(&mut self) -> Option<Id> {
         self.settled = self.settled.saturating_sub(1);
         self.order.pop_front().inspect(|id| _ = self.members.remove(id))

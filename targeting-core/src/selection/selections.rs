@@ -300,7 +300,7 @@ impl<Id: EntityId> Selections<Id> {
     }
 }
 
-fn is_current<Id: EntityId>(
+pub(crate) fn is_current<Id: EntityId>(
     selected: &HashMap<Id, Selection<Id>>,
     (turn, actor): (u64, Id),
 ) -> bool {

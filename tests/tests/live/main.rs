@@ -8,3 +8,4 @@ mod reports;
 mod seeded;
 mod spans;
 mod support;
+mod zones;

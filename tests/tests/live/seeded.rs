@@ -63,7 +63,7 @@ fn play(host: &mut Host<u64>, seed: u64, tick: u64) -> (Vec<String>, Vec<(u64, U
 }
 
 /// Makes the call on one of two hosts between ticks, and holds them to the same events, updates and state.
-pub fn assert_changes_no_result(call: impl Fn(&mut Host<u64>)) {
+fn assert_changes_no_result(call: impl Fn(&mut Host<u64>)) {
     for seed in 0..4 {
         let mut dice = Dice::new(seed);
         let config = drawn_config(&mut dice);
@@ -84,6 +84,55 @@ pub fn assert_changes_no_result(call: impl Fn(&mut Host<u64>)) {
 #[test]
 fn the_same_config_changes_no_later_event() {
     assert_changes_no_result(|host| host.reconfigure(host.config().clone()).unwrap());
+}
+
+#[test]
+fn giving_memory_back_changes_no_result() {
+    assert_changes_no_result(Host::shrink_to_fit);
+}
+
+#[test]
+fn a_checkpoint_from_before_memory_was_given_back_still_rewinds() {
+    let config = drawn_config(&mut Dice::new(5));
+    for builder in
+        [fight::builder_with(config.clone()), fight::builder_with(config).index(RstarIndex::new())]
+    {
+        let mut host = builder.build().unwrap();
+        for round in 0..12 {
+            let checkpoint = host.checkpoint();
+            let run = |host: &mut Host<u64>| {
+                let ticks = round * 10..(round + 1) * 10;
+                (
+                    ticks.flat_map(|tick| fight::play(host, 5, tick)).collect::<Vec<_>>(),
+                    host.checksum(),
+                )
+            };
+            let first_time = run(&mut host);
+            host.despawn_zone(Zone(round as u32 % 2));
+            host.shrink_to_fit();
+            host.rewind(&checkpoint).unwrap();
+            if round % 2 == 0 {
+                host.shrink_to_fit();
+            }
+            assert_eq!(run(&mut host), first_time, "round {round}");
+        }
+    }
+}
+
+#[test]
+fn despawning_a_zone_is_despawning_each_of_its_entities() {
+    let config = drawn_config(&mut Dice::new(6));
+    let (mut at_once, mut singly, mut despawned) = (build(&config), build(&config), 0);
+    for tick in 0..150 {
+        if tick % 25 == 24 {
+            let (zone, mut members) = (Zone(tick as u32 % 2), singly.ids());
+            members.retain(|&id| singly.entity(id).unwrap().zone == zone && singly.despawn(id));
+            assert_eq!(at_once.despawn_zone(zone), members);
+            despawned += members.len();
+        }
+        assert_eq!(play(&mut at_once, 6, tick), play(&mut singly, 6, tick));
+    }
+    assert!(despawned > 50, "{despawned}");
 }
 
 #[test]

@@ -55,6 +55,10 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
             return Err(ReconfigureError::Fixed { option: "target_selection.enabled" });
         }
         let config = self.config().clone().overlaid(config);
+        // Even settling what the game has just done could change the order of later events.
+        if config == *self.config {
+            return Ok(());
+        }
         self.check_fixed(&config)?;
         let (blank, _) = validate(&config, self.blank.alliances.clone(), &self.seams)?;
         self.sim.pieces.check_in_use(&blank)?;

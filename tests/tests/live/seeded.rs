@@ -87,6 +87,18 @@ fn the_same_config_changes_no_later_event() {
 }
 
 #[test]
+fn a_config_that_only_adds_what_nobody_uses_changes_no_later_event() {
+    assert_changes_no_result(|host| {
+        let (old, mut wider) = (host.config().clone(), host.config().clone());
+        wider.targeting = wider.targeting.map(|options| options.with_weapon("axe", Weapon::new()));
+        wider.abilities =
+            wider.abilities.map(|options| options.with_ability("aid", Ability::new()));
+        host.reconfigure(wider).unwrap();
+        host.reconfigure(old).unwrap();
+    });
+}
+
+#[test]
 fn giving_memory_back_changes_no_result() {
     assert_changes_no_result(Host::shrink_to_fit);
 }

@@ -27,6 +27,7 @@ mod manual {
         guide_mmo: "docs/guides/mmo.md",
         guide_rts: "docs/guides/rts.md",
         guide_survivors: "docs/guides/survivors.md",
+        live_server: "docs/live-server.md",
         options: "docs/options.md",
         performance: "docs/performance.md",
         selected_target: "docs/selected-target.md",

@@ -103,6 +103,10 @@ fn each_broken_invariant_is_named_and_changes_nothing() {
     let (table, mount) = ("world/threat/V2/tables/0", "world/attackers/V2/attackers/0/mounts/0");
     let reserved = |shot, damage: u64| json!([{"shot": shot, "attacker": 1, "target": 2, "damage": damage, "remaining": 5}]);
     let order = |target: u64| json!({"target": target, "forced": false, "check_in": 0});
+    // A named weapon would take the host's own selector.
+    let mut wise =
+        saved.pointer(&format!("/V2/{mount}/state/armament/Named/weapon")).unwrap().clone();
+    wise["basics"]["selector"] = json!("wisest");
     for (path, value, cause) in [
         ("world/entities/1/id", json!(1), "already in the world"),
         ("world/entities/1/state/position/0", json!(f32::NAN.to_bits()), "NaN"),
@@ -135,14 +139,18 @@ fn each_broken_invariant_is_named_and_changes_nothing() {
         ("world/attackers/V2/reservations", reserved(0, nan), "damage"),
         ("world/attackers/V2/reservations", reserved(1, 1), "future"),
         (&format!("{mount}/state/holding_fire"), json!(true), "stopped weapon"),
-        (&format!("{mount}/state/armament/Own/sources"), json!(0), "bad number"),
+        (&format!("{mount}/state/armament/Named/weapon/sources"), json!(0), "bad number"),
         (&format!("{mount}/state/turret"), json!({"angle": nan, "age": 0, "goal": 0}), "angle"),
         ("world/attackers/V2/attackers/0/order", order(1), "on itself"),
         ("world/attackers/V2/attackers/0/order", order(9), "9 is not in the world"),
         (&format!("{mount}/targets"), json!([2, 2]), "repeated"),
         (&format!("{mount}/state/looks_in"), json!(0), "before it is ready"),
-        (&format!("{mount}/state/armament/Own/basics/targets_per_volley"), json!(0), "bad number"),
-        (&format!("{mount}/state/armament/Own/basics/selector"), json!("wisest"), "`wisest`"),
+        (
+            &format!("{mount}/state/armament/Named/weapon/basics/targets_per_volley"),
+            json!(0),
+            "bad number",
+        ),
+        (&format!("{mount}/state/armament"), json!({"Own": wise}), "`wisest`"),
         (
             "world/selections/V1/selections",
             twice("world/selections/V1/selections"),

@@ -1,7 +1,7 @@
 //! One search's way through the trees and their blocks.
 
 use hashbrown::HashMap;
-use selection_core::{EntityId, Found, Search, SearchVisitor};
+use selection_core::{EntityId, Found, Search, SearchVisitor, internal::prefetch};
 
 use crate::{
     block::{Block, Member},
@@ -14,6 +14,9 @@ use crate::{
 
 /// How many matches a visitor is handed at once.
 const BATCH: usize = 24;
+
+/// So few blocks stay in the cache, where asking for one ahead would only cost time.
+const CACHED_BLOCKS: usize = 512;
 
 pub(crate) struct Walk<'a, Id, V: ?Sized> {
     store: &'a BlockStore<Id>,
@@ -149,6 +152,10 @@ impl<Id: EntityId, V: SearchVisitor<Id> + ?Sized, P: Probe, const NEAREST_FIRST:
     fn visit(&mut self, block: usize) {
         let Self { walk, probe } = self;
         let block = &walk.store.blocks[block];
+        if walk.store.blocks.len() > CACHED_BLOCKS {
+            // The length, the positions and an id are read in turn. This makes three waits one.
+            prefetch::<Block<Id>>(block);
+        }
         if walk.can_skip(block) {
             return;
         }

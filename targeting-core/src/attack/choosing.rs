@@ -26,7 +26,7 @@ impl<Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'_, '_, '_, Id, G, F> {
     /// Chooses the shots that are not yet fired afresh, and lists the targets to let go of.
     #[inline]
     pub(crate) fn choose(&self, plan: &mut Plan<Id>, rolls: impl Fn() -> Random) {
-        plan.choices.truncate(plan.fired);
+        plan.keep_only_fired();
         plan.blocked.clear();
         plan.losses.clear();
         (plan.is_new, plan.is_tracking, plan.rolled) = (true, false, false);
@@ -176,7 +176,7 @@ impl<Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'_, '_, '_, Id, G, F> {
             if let Ok(placed) = self.find(target)
                 && self.is_clear_to(&placed)
             {
-                plan.choices.push(Choice { target, slot: placed.slot, rule });
+                plan.push(Choice { target, slot: placed.slot, rule });
             }
         }
     }

@@ -75,7 +75,7 @@ impl<Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'_, '_, '_, Id, G, F> {
             {
                 if self.vet(&target).is_ok() {
                     if self.is_clear_to(&target) {
-                        plan.choices.push(Choice { slot: target.slot, ..offer });
+                        plan.push(Choice { slot: target.slot, ..offer });
                     } else {
                         plan.blocked.push(target.id);
                     }

@@ -66,7 +66,9 @@ impl<Id: EntityId> Contender<Id> {
 pub(crate) struct Plan<Id> {
     /// The volley, in firing order.
     pub(crate) choices: Vec<Choice<Id>>,
-    /// How many of them have been attacked.
+    /// While choosing, their targets in id order. A wide volley asks about each candidate.
+    chosen: Vec<Id>,
+    /// How many of the choices have been attacked.
     pub(crate) fired: usize,
     /// Whether the locks have yet to follow it.
     pub(crate) is_new: bool,
@@ -87,6 +89,7 @@ impl<Id: EntityId> Plan<Id> {
     pub(crate) fn new() -> Self {
         Self {
             choices: Vec::new(),
+            chosen: Vec::new(),
             fired: 0,
             is_new: false,
             losses: Vec::new(),
@@ -110,9 +113,26 @@ impl<Id: EntityId> Plan<Id> {
         self.choices.get(self.fired).copied()
     }
 
+    /// Starts choosing, or starts again for the rest of a volley.
+    #[inline]
+    pub(crate) fn keep_only_fired(&mut self) {
+        self.choices.truncate(self.fired);
+        self.chosen.clear();
+        if self.fired > 0 {
+            self.chosen.extend(self.choices.iter().map(|choice| choice.target));
+            self.chosen.sort_unstable();
+        }
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, choice: Choice<Id>) {
+        self.choices.push(choice);
+        self.chosen.insert(self.chosen.partition_point(|&id| id < choice.target), choice.target);
+    }
+
     #[inline]
     pub(crate) fn contains(&self, target: Id) -> bool {
-        self.choices.iter().any(|choice| choice.target == target)
+        self.chosen.binary_search(&target).is_ok()
     }
 
     pub(crate) fn awaits_shot(&self, target: Id) -> bool {

@@ -18,6 +18,7 @@ fn main() {
     a_query_into_a_reused_buffer_allocates_nothing();
     an_add_to_an_existing_entry_allocates_nothing();
     a_steady_tick_allocates_nothing();
+    the_first_fight_in_a_large_world_pays_only_for_itself();
     a_huge_claimed_length_is_refused_without_allocating_it();
     a_flood_of_requests_does_not_grow_memory();
     memory_is_flat_over_a_million_lives();
@@ -121,6 +122,22 @@ fn an_add_to_an_existing_entry_allocates_nothing() {
 }
 
 /// Steady means that nobody arrives, dies, enters a threat table or crosses the index's fences.
+fn the_first_fight_in_a_large_world_pays_only_for_itself() {
+    let threat = ThreatOptions::default().with_drive_targeting(true);
+    let mut host =
+        Host::<u64>::builder().threat(threat).targeting(Default::default()).build().unwrap();
+    let (mob, player) = (50_000, 50_001);
+    (0..=mob).for_each(|id| host.spawn(id, EntityState::npc([id as f32 * 50.0; 3])).unwrap());
+    host.spawn(player, EntityState::player([mob as f32 * 50.0; 3])).unwrap();
+    host.tick(TICK, &mut ());
+    let bytes = bytes_allocated_by(|| {
+        host.report_damage(player, mob, 10.0).unwrap();
+        host.targeting_mut().attach(mob).unwrap();
+        assert_eq!(host.tick(TICK, &mut ()).attacks, 1);
+    });
+    assert!(bytes < 50_000, "{bytes} bytes");
+}
+
 fn a_steady_tick_allocates_nothing() {
     for resolution in [Resolution::Sequential, Resolution::Simultaneous] {
         let weapon = || Weapon::new().with_range(20.0).with_cooldown(Duration::from_millis(300));

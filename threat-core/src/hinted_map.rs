@@ -12,6 +12,10 @@ pub(crate) type Slot = u32;
 
 pub(crate) const NO_SLOT: Slot = Slot::MAX;
 
+/// The array grows to at most this many places for each value, so that the first fight in a large
+/// world does not pay for all of it.
+const MAX_SPARSENESS: usize = 16;
+
 /// A value lies at its id's slot once a caller has named that, and until then it is hashed. A wrong
 /// hint costs time, and never changes an answer.
 #[derive(Debug)]
@@ -75,7 +79,7 @@ impl<Id: Copy + Eq + Hash, V> HintedMap<Id, V> {
         slot: Slot,
         new: impl FnOnce() -> V,
     ) -> &mut V {
-        let at = if slot == NO_SLOT { self.slot(id, slot) } else { Some(slot as usize) };
+        let at = if self.can_place_at(slot) { Some(slot as usize) } else { self.slot(id, NO_SLOT) };
         let Some(at) = at else { return self.loose.entry(id).or_insert_with(new) };
         if !self.holds(at, id) {
             let value = self.remove(id).unwrap_or_else(new);
@@ -108,6 +112,13 @@ impl<Id: Copy + Eq + Hash, V> HintedMap<Id, V> {
         slotted
             .map(|(id, value)| (*id, value))
             .chain(self.loose.iter().map(|(id, value)| (*id, value)))
+    }
+
+    #[inline]
+    fn can_place_at(&self, slot: Slot) -> bool {
+        let count = self.slots.len() + self.loose.len();
+        (slot as usize) < self.slotted.len()
+            || (slot != NO_SLOT && slot as usize / MAX_SPARSENESS <= count)
     }
 
     #[inline]

@@ -7,6 +7,10 @@ use hashbrown::HashMap;
 
 use super::slots::{NO_SLOT, Slot};
 
+/// The array grows to at most this many places for each value, so that the first fight in a large
+/// world does not pay for all of it.
+const MAX_SPARSENESS: usize = 16;
+
 /// A value lies at its id's slot once a caller has named that, and until then it is hashed. A wrong
 /// hint costs time, and never changes an answer.
 #[derive(Debug)]
@@ -65,7 +69,7 @@ impl<Id: Copy + Eq + Hash, V> HintedMap<Id, V> {
     /// `slot` is the id's real one, or [`NO_SLOT`].
     #[inline]
     pub fn get_or_insert_with(&mut self, id: Id, slot: Slot, new: impl FnOnce() -> V) -> &mut V {
-        let at = if slot == NO_SLOT { self.slot(id, slot) } else { Some(slot as usize) };
+        let at = if self.can_place_at(slot) { Some(slot as usize) } else { self.slot(id, NO_SLOT) };
         let Some(at) = at else { return self.loose.entry(id).or_insert_with(new) };
         if !self.holds(at, id) {
             let value = self.remove(id).unwrap_or_else(new);
@@ -85,6 +89,13 @@ impl<Id: Copy + Eq + Hash, V> HintedMap<Id, V> {
     #[inline]
     pub fn memory_at(&self, hint: Slot) -> Option<&impl Sized> {
         self.slotted.get(hint as usize)
+    }
+
+    #[inline]
+    fn can_place_at(&self, slot: Slot) -> bool {
+        let count = self.slots.len() + self.loose.len();
+        (slot as usize) < self.slotted.len()
+            || (slot != NO_SLOT && slot as usize / MAX_SPARSENESS <= count)
     }
 
     #[inline]

@@ -10,8 +10,6 @@ use crate::{SIZES, report::Report, timing::Timings};
 const PLAYERS: u64 = 300;
 /// The mobs stand in rows of this many, so the rows that the players walk along are there at each size.
 const ROW: u64 = 100;
-/// The first fights make the arrays by slot grow to the size of the world, once.
-const UNTIMED_TICKS: u32 = 10;
 const SPACING: f32 = 30.0;
 const TICK: Duration = Duration::from_millis(33);
 
@@ -72,8 +70,6 @@ fn run(mobs: u64, timings: &mut Timings) -> Result<usize> {
     let (mut tick, mut pulls) = (0, 0);
     while !timings.is_complete() {
         tick += 1;
-        let mut untimed = Timings::default();
-        let timings = if tick <= UNTIMED_TICKS { &mut untimed } else { &mut *timings };
         timings.tick(|| {
             host.set_positions((0..PLAYERS).map(|player| (player, place(player, tick))))?;
             host.tick(TICK, &mut ());

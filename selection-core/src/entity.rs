@@ -120,7 +120,9 @@ impl<Id> EntityState<Id> {
         Ok(Placement { position, body_radius, zone, team, player_owned, layers, alive })
     }
 
-    pub(crate) fn is_player_owned(&self) -> bool {
+    #[doc(hidden)] // For the sibling crates.
+    #[inline]
+    pub fn is_player_owned(&self) -> bool {
         self.kind == Kind::Player || self.owner.is_some()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use selection_core::{EntityId, Game};
+use selection_core::{EntityId, Game, internal::time};
 use targeting_core::{AttackCadence, Reload, WeaponSlot};
 
 use crate::stats::{StatLookup, Stats};
@@ -20,10 +20,7 @@ impl<Id: EntityId, G: Game> AttackCadence<Id, G> for CooldownStat<Id, G> {
         let seconds = (reload.weapon == WeaponSlot::PRIMARY)
             .then(|| self.stats.stat(game, &lookup))
             .flatten();
-        let cooldown = (seconds.filter(|seconds| seconds.is_finite() && *seconds > 0.0))
-            .map_or(reload.cooldown, |seconds| {
-                Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
-            });
+        let cooldown = seconds.and_then(time::cooldown_from_stat).unwrap_or(reload.cooldown);
         self.cadence.cooldown(game, &Reload::new(reload.attacker, reload.weapon, cooldown))
     }
 }

@@ -2,7 +2,6 @@
 
 pub(crate) mod auto_attach_players;
 pub(crate) mod cooldown_stat;
-pub(crate) mod drive_targeting;
 pub(crate) mod engagement;
 pub(crate) mod hostility;
 pub(crate) mod reveal_threat_targets;

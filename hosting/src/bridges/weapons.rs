@@ -4,16 +4,15 @@
 use std::ops::ControlFlow;
 
 use selection_core::{
-    EntityId, Game, Kind, World,
+    EntityId, Game, World,
     internal::{Factions, Placed, Referee, prefetch, slots::Slot},
 };
 use targeting_core::{
     Engagement, Rule, Selections, Standing, WeaponSlot,
     for_hosts::{Battlefield, Choice},
 };
-use threat_core::{TableView, ThreatTables};
+use threat_core::{Preference, TableView, ThreatTables};
 
-use super::drive_targeting;
 use crate::{seams::Seams, world::HostWorld};
 
 /// How many of a table's sources are fetched ahead.
@@ -48,8 +47,7 @@ impl<Id: EntityId, G: Game> WeaponBridges<'_, '_, '_, Id, G> {
     fn spares(&self, attacker: &Placed<Id>, target: &Placed<Id>) -> bool {
         matches!(self.referee.factions, Factions::Players(_))
             && self.is_watcher(attacker)
-            && attacker.state.kind != Kind::Player
-            && attacker.state.owner.is_none()
+            && !attacker.state.is_player_owned()
             && !self.threat.contains(attacker.id, target.id)
     }
 
@@ -124,7 +122,12 @@ impl<Id: EntityId, G: Game> Battlefield<Id> for WeaponBridges<'_, '_, '_, Id, G>
         if self.spares(attacker, target) {
             return Standing::Unavailable;
         }
-        let by_threat = drive_targeting::standing(self.driving_table(attacker), target.id);
+        let by_threat = match self.driving_table(attacker).map(|table| table.preference(target.id))
+        {
+            None | Some(Preference::Normal) => Standing::Normal,
+            Some(Preference::LastResort) => Standing::LastResort,
+            Some(Preference::Never) => Standing::Unavailable,
+        };
         match &self.seams.orders {
             Some(orders) => by_threat
                 .max(orders.standing(self.game, &attacker.pair(target).with_weapon(weapon.0))),

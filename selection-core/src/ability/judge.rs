@@ -18,7 +18,7 @@ use crate::{
     game::Game,
     hostility::Relation,
     id::EntityId,
-    internal::{Barrier, Placed, Referee},
+    internal::{Barrier, Placed, Referee, time},
     sight::LineOfSight,
     space::{
         geometry::Metric,
@@ -160,12 +160,8 @@ impl<'a, Id: EntityId, G: Game> Judge<'a, '_, '_, Id, G> {
 
     fn cooldown(&self, source: Id, AbilityEntry { ability, .. }: &AbilityEntry) -> Duration {
         let stat = self.stats.zip(ability.cooldown_stat_id);
-        match stat.and_then(|(read, stat)| read(self.game, source, stat)) {
-            Some(seconds) if seconds.is_finite() && seconds > 0.0 => {
-                Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
-            }
-            _ => ability.cooldown,
-        }
+        let seconds = stat.and_then(|(read, stat)| read(self.game, source, stat));
+        seconds.and_then(time::cooldown_from_stat).unwrap_or(ability.cooldown)
     }
 
     fn may_target(

@@ -24,6 +24,12 @@ pub fn advanced(now: Time, dt: Duration) -> Time {
     after(now, dt).min(END)
 }
 
+/// The cooldown that a stat gives, if it is a finite number of seconds above 0.
+pub fn cooldown_from_stat(seconds: f64) -> Option<Duration> {
+    (seconds.is_finite() && seconds > 0.0)
+        .then(|| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+}
+
 /// Nanoseconds until a deadline, or 0 if it has passed.
 pub fn left(now: Time, deadline: Time) -> u64 {
     deadline.max(now).abs_diff(now)

@@ -8,7 +8,7 @@ use selection_core::{
 };
 
 use super::{
-    editor::{EngagementEditor, is_players},
+    editor::EngagementEditor,
     event::{EngagementCause, EngagementReport, WatcherState},
     noticing::Senses,
     options::Profile,
@@ -109,7 +109,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         }
         let has_enemy_near = self.look(&placed, senses) | self.pass_by(&placed, senses);
 
-        let is_followed = is_players(&placed.state) && self.rules.widest_notice > 0.0;
+        let is_followed = placed.state.is_player_owned() && self.rules.widest_notice > 0.0;
         let is_busy = self.state_of(entity).is_some_and(|state| state != WatcherState::Idle);
         self.state.change(entity, |record| {
             if !(is_followed || is_busy || record.combat == Combat::In) {

@@ -57,7 +57,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         let Some(placed) = self.living(entity).filter(|placed| is_combatant(&placed.state)) else {
             return;
         };
-        let urgency = if is_players(&placed.state) { Urgency::High } else { Urgency::Low };
+        let urgency = if placed.state.is_player_owned() { Urgency::High } else { Urgency::Low };
         if let (Urgency::Low, Some(team)) = (urgency, placed.state.team) {
             self.state.npc_teams.insert(team);
         }
@@ -143,11 +143,6 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
     pub(crate) fn next_check_time(&self) -> time::Time {
         time::after(self.now, self.options().check_interval)
     }
-}
-
-/// Whether it is a player, or belongs to one.
-pub(crate) fn is_players<Id>(state: &EntityState<Id>) -> bool {
-    state.kind == Kind::Player || state.owner.is_some()
 }
 
 pub(crate) fn is_combatant<Id>(state: &EntityState<Id>) -> bool {

@@ -11,7 +11,7 @@ use selection_core::{
 };
 
 use super::{
-    editor::{EngagementEditor, is_combatant, is_players},
+    editor::{EngagementEditor, is_combatant},
     event::{EngagementCause, WatcherState},
     options::Profile,
     seams::EngagementSeams,
@@ -28,7 +28,9 @@ impl<Id: EntityId, G: Game> Senses<'_, '_, '_, Id, G> {
     /// players. To a watcher it means two sides, the players' and the rest.
     fn relation(&self, watcher: &Placed<Id>, other: &Placed<Id>) -> Relation {
         match self.seams.referee.factions {
-            Factions::Players(_) if is_players(&watcher.state) == is_players(&other.state) => {
+            Factions::Players(_)
+                if watcher.state.is_player_owned() == other.state.is_player_owned() =>
+            {
                 Relation::Friendly
             }
             Factions::Players(_) => Relation::Hostile,
@@ -39,7 +41,7 @@ impl<Id: EntityId, G: Game> Senses<'_, '_, '_, Id, G> {
     /// False only if the entity has no enemy on that side, and is the enemy of nobody there.
     fn may_be_at_odds(&self, entity: &Placed<Id>, side: Side) -> bool {
         match self.seams.referee.factions {
-            Factions::Players(_) => side.player_owned != is_players(&entity.state),
+            Factions::Players(_) => side.player_owned != entity.state.is_player_owned(),
             Factions::Teams(_) => self.seams.referee.may_be_hostile(self.game, entity, side),
             Factions::Own(_) => true,
         }
@@ -111,7 +113,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         let Some((caller, enemy)) = self.living(caller).zip(enemy) else { return };
         let radius = self.profile_of(caller.id).map_or(0.0, |profile| profile.help_radius);
         let side_of = |entity: &Placed<Id>| {
-            (entity.state.team, entity.state.team.is_none() && is_players(&entity.state))
+            (entity.state.team, entity.state.team.is_none() && entity.state.is_player_owned())
         };
         for Found { id, .. } in self.near(&caller, radius, |_| true) {
             let Some(helper) = self.idle_profile(id).and_then(|_| self.living(id)) else {

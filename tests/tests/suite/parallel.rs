@@ -72,7 +72,11 @@ fn play(builder: HostBuilder<u64>, threads: Option<usize>) -> (Vec<HostEvent<u64
 
 #[test]
 fn events_are_the_same_on_any_number_of_threads() {
-    let builders: [fn() -> HostBuilder<u64>; 5] = [
+    let builders: [fn() -> HostBuilder<u64>; 6] = [
+        || {
+            let watchers = EngagementOptions::default().with_auto_watch_npcs(true);
+            battle(together()).engagement(watchers.with_notice_radius(6.0).with_leash_radius(15.0))
+        },
         || battle(together().with_max_attacks_per_tick(2)),
         || battle(together().with_max_updates_per_tick(150)),
         || battle(together()).health_fn(|_, _| 10.0),

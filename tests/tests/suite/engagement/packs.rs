@@ -41,3 +41,13 @@ fn a_member_that_comes_home_joins_a_pack_that_was_pulled_again() {
     pass(&mut host, 0.25);
     assert_eq!(sources(&host, 3), [4]);
 }
+
+#[test]
+fn one_that_has_left_its_pack_fights_on_when_the_others_go_home() {
+    let mut host = pack();
+    assert!(host.engagement_mut().leave_pack(1));
+    assert!(!host.engagement_mut().leave_pack(1));
+    assert_eq!(host.engagement().pack_of(3), [2, 3]);
+    host.engagement_mut().send_home(2);
+    assert_eq!(states(&host, [1, 2, 3]), [Fighting, Returning, Returning]);
+}

@@ -50,3 +50,26 @@ fn it_works_without_a_host_even_if_a_departure_is_not_reported() {
         (Some(Idle), false, false)
     );
 }
+
+#[test]
+fn a_game_without_a_host_reports_a_fight_from_its_first_hit_to_its_credit() {
+    let (mob, opener, latecomer) = (1, 2, 3);
+    let world = [(mob, npc(0.0)), (opener, player(3.0)), (latecomer, player(4.0))];
+    let mut world = std::collections::BTreeMap::from(world);
+    let (mut engagement, mut threat) =
+        (Engagement::new(options()).unwrap(), Link(Default::default()));
+    engagement.edit(&world, &mut threat).report_arrival(mob);
+    engagement.edit(&world, &mut threat).report_hit(opener, mob);
+    assert_eq!(engagement.state_of(mob), Some(Fighting));
+
+    threat.0.add(mob, latecomer, 50.0).unwrap();
+    engagement.edit(&world, &mut threat).report_threat(mob, latecomer);
+    assert!(engagement.is_in_combat(latecomer));
+
+    world.get_mut(&mob).unwrap().alive = false;
+    engagement.edit(&world, &mut threat).report_death(mob);
+    assert_eq!(engagement.kill_credit(mob).unwrap().opener, Some(opener));
+    world.remove(&mob);
+    engagement.edit(&world, &mut threat).report_departure(mob);
+    assert!(engagement.kill_credit(mob).is_none() && engagement.state_of(mob).is_none());
+}

@@ -175,3 +175,14 @@ fn a_seam_that_panics_costs_only_its_own_check() {
     );
     assert_eq!(changes(&mut host), [(3, Fighting, Noticed(4))]);
 }
+
+#[test]
+fn nobody_is_noticed_who_would_be_dropped_at_once() {
+    let options = options().with_notice_radius(20.0).with_drop_radius(10.0);
+    let mut host = populate(mobs(options), [npc(0.0), player(15.0)]);
+    pass(&mut host, 1.0);
+    assert_eq!(changes(&mut host), []);
+    host.set_position(2, at(10.0)).unwrap();
+    pass(&mut host, 0.25);
+    assert_eq!(changes(&mut host), [(1, Fighting, Noticed(2))]);
+}

@@ -1,0 +1,108 @@
+//! The component that puts an entity into the host's world.
+
+use bevy_ecs::prelude::*;
+use bevy_transform::components::Transform;
+use targeting_hosting::{EntityState, Kind, Layers, Team, Zone};
+
+/// Makes an entity take part in combat, at the place and with the facing of its `Transform`.
+///
+/// The entity joins the host in the next [`Sync`](super::TargetingSystems::Sync), and a change to a
+/// field takes effect there too. It leaves at once if it despawns, gains `Disabled`, or loses this
+/// component or its `Transform`. When it comes back it starts clean.
+///
+/// ```
+/// use bevy_ecs::prelude::*;
+/// use bevy_transform::prelude::*;
+/// use targeting_bevy::bevy_0_20::prelude::*;
+///
+/// fn spawn_hunter(mut commands: Commands) {
+///     let hunter = commands.spawn(Combatant::player().with_team(Team(0))).id();
+///     let wolf = Combatant::npc().with_team(Team(0)).with_owner(hunter).with_body_radius(0.5);
+///     commands.spawn((wolf, Transform::from_xyz(2.0, 0.0, 0.0)));
+/// }
+///
+/// fn charm(mut victim: Single<&mut Combatant>) {
+///     victim.team = Some(Team(1));
+/// }
+/// ```
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[require(Transform)]
+#[non_exhaustive]
+#[must_use]
+pub struct Combatant {
+    /// What it is.
+    pub kind: Kind,
+    /// Its side.
+    pub team: Option<Team>,
+    /// The player that it belongs to.
+    #[entities]
+    pub owner: Option<Entity>,
+    /// Its map or instance.
+    pub zone: Zone,
+    /// The layers that it is on.
+    pub layers: Layers,
+    /// Its size in the world, whatever its transform's scale.
+    pub body_radius: f32,
+}
+
+impl Combatant {
+    /// A point in zone 0 and on the default layer, with no team or owner.
+    pub fn new(kind: Kind) -> Self {
+        let EntityState { team, owner, zone, layers, body_radius, .. } =
+            EntityState::new(kind, [0.0; 3]);
+        Self { kind, team, owner, zone, layers, body_radius }
+    }
+
+    /// A [new](Self::new) player.
+    pub fn player() -> Self {
+        Self::new(Kind::Player)
+    }
+
+    /// A [new](Self::new) NPC.
+    pub fn npc() -> Self {
+        Self::new(Kind::Npc)
+    }
+
+    /// Sets its team.
+    pub fn with_team(self, team: Team) -> Self {
+        Self { team: Some(team), ..self }
+    }
+
+    /// Gives it to a player.
+    pub fn with_owner(self, player: Entity) -> Self {
+        Self { owner: Some(player), ..self }
+    }
+
+    /// Sets its zone.
+    pub fn with_zone(self, zone: Zone) -> Self {
+        Self { zone, ..self }
+    }
+
+    /// Sets its layers.
+    pub fn with_layers(self, layers: Layers) -> Self {
+        Self { layers, ..self }
+    }
+
+    /// Sets its size.
+    pub fn with_body_radius(self, body_radius: f32) -> Self {
+        Self { body_radius, ..self }
+    }
+
+    /// Leaves the state's place, facing and life as they are.
+    pub(super) fn write_to(&self, state: &mut EntityState<Entity>) {
+        let Self { kind, team, owner, zone, layers, body_radius } = *self;
+        state.kind = kind;
+        state.team = team;
+        state.owner = owner;
+        state.zone = zone;
+        state.layers = layers;
+        state.body_radius = body_radius;
+    }
+}
+
+/// An [NPC](Self::npc).
+impl Default for Combatant {
+    fn default() -> Self {
+        Self::npc()
+    }
+}

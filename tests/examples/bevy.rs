@@ -1,28 +1,17 @@
-//! A Bevy game: the host is a resource, ids are `Entity`, hostility reads components, and attacks
-//! arrive as messages. It needs no lock and no copy of the world.
-//!
-//! With an `App`, use `insert_resource`, `add_message` and `add_systems(FixedUpdate, ..)`, and take
-//! the step from `Time`.
+//! A headless Bevy game on `targeting-bevy`: hostility reads a component, and attacks arrive as messages.
 
 use std::time::Duration;
 
-use bevy_ecs::{
-    message::{MessageRegistry, message_update_system},
-    prelude::*,
-    system::SystemParam,
-};
-use glam::Vec3;
-use targeting_hosting::{Axis, Game, Pair, prelude::*};
+use bevy_app::prelude::*;
+use bevy_ecs::{prelude::*, system::SystemParam};
+use bevy_math::Vec3;
+use bevy_time::{TimePlugin, TimeUpdateStrategy, prelude::*};
+use bevy_transform::prelude::*;
+use targeting_bevy::{bevy_0_20::prelude::*, targeting_hosting::Axis};
 
 const STEP: Duration = Duration::from_millis(100);
-const STEPS: usize = 60;
-
-#[derive(Resource)]
-struct Combat(Host<Entity, BevyGame>);
-
-/// Stands in for `Transform`. An entity takes part in combat while it has one.
-#[derive(Component)]
-struct Position(Vec3);
+const FRAME: Duration = Duration::from_millis(20);
+const FRAMES: usize = 300;
 
 #[derive(Component)]
 struct Velocity(Vec3);
@@ -30,100 +19,61 @@ struct Velocity(Vec3);
 #[derive(Component)]
 struct Health(u32);
 
-#[derive(Component)]
-struct Armed;
-
 #[derive(Component, PartialEq)]
 enum Faction {
     Town,
     Horde,
 }
 
-#[derive(Message)]
-struct Hit(Attack<Entity>);
-
 /// What the host's seams borrow during a tick.
 #[derive(SystemParam)]
-struct CombatParams<'w, 's> {
+struct Senses<'w, 's> {
     factions: Query<'w, 's, &'static Faction>,
-    hits: MessageWriter<'w, Hit>,
 }
 
-struct BevyGame;
-
-impl Game for BevyGame {
-    type State<'w, 's> = CombatParams<'w, 's>;
-}
-
-fn relation(params: &CombatParams, pair: &Pair<Entity>) -> Relation {
-    match params.factions.get_many([pair.source, pair.target]) {
+fn relation(senses: &Senses, pair: &Pair<Entity>) -> Relation {
+    match senses.factions.get_many([pair.source, pair.target]) {
         Ok([ours, theirs]) if ours == theirs => Relation::Friendly,
         Ok(_) => Relation::Hostile,
         Err(_) => Relation::Neutral,
     }
 }
 
-fn set_up(world: &mut World) -> Result<Schedule> {
-    let host = Host::<Entity, BevyGame>::builder()
-        // Y is up, and ranges are measured along the ground.
-        .world(WorldOptions::default().with_up_axis(Axis::Y).with_planar(true))
-        .targeting(TargetingOptions::default().with_range(10.0))
-        .hostility(relation)
-        .action_fn(|params, _, attack| _ = params.hits.write(Hit(*attack)))
-        .build()?;
-    world.insert_resource(Combat(host));
-    MessageRegistry::register_message::<Hit>(world);
-
-    let mut schedule = Schedule::default();
-    schedule.add_systems(
-        (message_update_system, walk, forward_despawns, sync_positions, arm, tick, take_hits)
-            .chain(),
-    );
-    Ok(schedule)
+fn new_app() -> Result<App> {
+    let targeting = TargetingPlugin::new_3d().with_host::<Senses>(|host| {
+        // Ranges are measured along the ground.
+        host.world(WorldOptions::default().with_up_axis(Axis::Y).with_planar(true))
+            .targeting(TargetingOptions::default())
+            .hostility_fn(relation)
+    })?;
+    let mut app = App::new();
+    app.add_plugins((TimePlugin, targeting))
+        .insert_resource(Time::<Fixed>::from_duration(STEP))
+        // Frames of one length, so that the fight takes no real time.
+        .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
+        .add_systems(
+            FixedUpdate,
+            (walk.before(TargetingSystems::Sync), take_hits.after(TargetingSystems::Tick)),
+        );
+    Ok(app)
 }
 
-fn forward_despawns(mut combat: ResMut<Combat>, mut removed: RemovedComponents<Position>) {
-    for entity in removed.read() {
-        combat.0.despawn(entity);
-    }
-}
-
-fn sync_positions(
-    mut combat: ResMut<Combat>,
-    changed: Query<(Entity, Ref<Position>), Changed<Position>>,
-) -> Result {
-    for (entity, position) in changed.iter().filter(|(_, position)| position.is_added()) {
-        combat.0.spawn(entity, EntityState::npc(position.0))?;
-    }
-    Ok(combat.0.set_positions(changed.iter().map(|(entity, position)| (entity, position.0)))?)
-}
-
-fn arm(mut combat: ResMut<Combat>, armed: Query<Entity, Added<Armed>>) -> Result {
-    for entity in &armed {
-        combat.0.targeting_mut().attach(entity)?;
-    }
-    Ok(())
-}
-
-fn tick(mut combat: ResMut<Combat>, mut params: CombatParams) {
-    combat.0.tick(STEP, &mut params);
-}
-
-fn walk(mut walkers: Query<(&mut Position, &Velocity)>) {
-    for (mut position, velocity) in &mut walkers {
-        position.0 += velocity.0 * STEP.as_secs_f32();
+fn walk(time: Res<Time>, mut walkers: Query<(&mut Transform, &Velocity)>) {
+    for (mut transform, velocity) in &mut walkers {
+        transform.translation += velocity.0 * time.delta_secs();
     }
 }
 
 fn take_hits(
     mut commands: Commands,
-    mut hits: MessageReader<Hit>,
+    mut attacks: MessageReader<AttackMessage>,
     names: Query<&Name>,
     mut healths: Query<&mut Health>,
 ) -> Result {
-    for Hit(attack) in hits.read() {
+    for AttackMessage(attack) in attacks.read() {
         // Messages are read after the tick, so an earlier hit in it may have killed the target.
-        let Some(mut health) = healths.get_mut(attack.target).ok().filter(|it| it.0 > 0) else {
+        let Some(mut health) = healths.get_mut(attack.target).ok().filter(|health| health.0 > 0)
+        else {
             continue;
         };
         health.0 -= 1;
@@ -138,8 +88,11 @@ fn take_hits(
 
 /// Returns the enemies: a harpy high above the tower, and an orc that starts out of range.
 fn populate(world: &mut World) -> [Entity; 2] {
-    let unit = |name, x, y, z| (Name::new(name), Position(Vec3::new(x, y, z)), Health(2));
-    world.spawn((unit("tower", 0.0, 0.0, 0.0), Faction::Town, Armed));
+    let unit = |name, x, y, z| {
+        (Name::new(name), Combatant::npc(), Transform::from_xyz(x, y, z), Health(2))
+    };
+    let bow = Weapons::new(Weapon::new().with_range(10.0));
+    world.spawn((unit("tower", 0.0, 0.0, 0.0), Faction::Town, bow));
     world.spawn((unit("farmer", 1.0, 0.0, 0.0), Faction::Town));
     world.spawn(unit("sheep", 0.0, 0.0, 2.0));
     [
@@ -149,12 +102,10 @@ fn populate(world: &mut World) -> [Entity; 2] {
 }
 
 fn main() -> Result {
-    let mut world = World::new();
-    let mut schedule = set_up(&mut world)?;
-    populate(&mut world);
-    for _ in 0..STEPS {
-        schedule.run(&mut world);
-        world.clear_trackers();
+    let mut app = new_app()?;
+    populate(app.world_mut());
+    for _ in 0..FRAMES {
+        app.update();
     }
     Ok(())
 }
@@ -167,23 +118,22 @@ mod tests {
 
     #[test]
     fn only_enemies_are_hit_and_the_host_sees_moves_and_despawns() {
-        let mut world = World::new();
-        let mut schedule = set_up(&mut world).unwrap();
-        let [harpy, orc] = populate(&mut world);
-        let (mut cursor, mut targets) = (MessageCursor::<Hit>::default(), Vec::new());
-        for _ in 0..STEPS {
-            schedule.run(&mut world);
-            world.clear_trackers();
-            for Hit(attack) in cursor.read(world.resource::<Messages<Hit>>()) {
-                let seen = world.resource::<Combat>().0.entity(attack.target).unwrap().position;
-                assert!(seen[2] <= 10.0, "the orc must walk into range before it is hit");
+        let mut app = new_app().unwrap();
+        let [harpy, orc] = populate(app.world_mut());
+        let (mut cursor, mut targets) = (MessageCursor::default(), Vec::new());
+        for _ in 0..FRAMES {
+            app.update();
+            for AttackMessage(attack) in cursor.read(app.world().resource()) {
+                if let Some(seen) = app.world().get::<Transform>(attack.target) {
+                    assert!(seen.translation.z <= 10.0, "the orc must first walk into range");
+                }
                 targets.push(attack.target);
             }
         }
         assert_eq!(targets, [harpy, harpy, orc, orc]);
 
-        let Combat(host) = world.resource();
-        assert_eq!([host.entity(harpy), host.entity(orc)], [None, None]);
-        assert_eq!(host.ids().len(), 3);
+        let combat = app.world().resource::<Combat<Senses>>();
+        assert_eq!([combat.entity(harpy), combat.entity(orc)], [None, None]);
+        assert_eq!(combat.ids().len(), 3);
     }
 }

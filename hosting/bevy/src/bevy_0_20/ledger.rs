@@ -16,6 +16,8 @@ pub(super) struct Ledger {
     pub(super) to_disarm: EntityHashSet,
     /// Those whose bad transform has been reported.
     pub(super) misplaced: EntityHashSet,
+    /// Those that a bad transform has kept from joining.
+    pub(super) to_join: EntityHashSet,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -90,10 +90,8 @@ impl Placer<'_, '_> {
 
     /// `None` if the entity needs no move.
     fn pose_to_move_to(&mut self, sim: &mut Simulation<Entity>, body: &BodyItem) -> Option<Pose> {
-        let was_misplaced = self.ledger.misplaced.contains(&body.entity);
         let pose = self.pose(body)?;
-        if was_misplaced {
-            // It may never have had a place, and then it has yet to join.
+        if self.ledger.to_join.contains(&body.entity) {
             self.put(sim, body, Some(pose));
             return None;
         }
@@ -105,6 +103,7 @@ impl Placer<'_, '_> {
     /// Adds the entity to the host, or updates it. With no pose it stays where it is, or stays out.
     fn put(&mut self, sim: &mut Simulation<Entity>, body: &BodyItem, pose: Option<Pose>) {
         let entity = body.entity;
+        self.ledger.to_join.remove(&entity);
         let outcome = if sim.entity(entity).is_some() {
             sim.update(entity, |state| {
                 body.combatant.write_to(state);
@@ -118,6 +117,7 @@ impl Placer<'_, '_> {
             sim.spawn(entity, state)
                 .map(|()| _ = self.ledger.to_arm.insert(entity, Occasion::Joined))
         } else {
+            self.ledger.to_join.insert(entity);
             Ok(())
         };
         if let Err(error) = outcome {

@@ -78,7 +78,7 @@ impl<P: SystemParam + 'static> Remover<'_, P> {
 
     fn pass_on(&mut self) {
         let (Some(combat), Some(ledger)) = (&mut self.combat, &mut self.ledger) else { return };
-        let Ledger { removals, to_arm, to_disarm, misplaced } = &mut **ledger;
+        let Ledger { removals, to_arm, to_disarm, misplaced, to_join } = &mut **ledger;
         for Removal { entity, part } in removals.drain(..) {
             match part {
                 Part::Whole => {
@@ -86,6 +86,7 @@ impl<P: SystemParam + 'static> Remover<'_, P> {
                     to_arm.remove(&entity);
                     to_disarm.remove(&entity);
                     misplaced.remove(&entity);
+                    to_join.remove(&entity);
                 }
                 Part::Weapons if combat.is_alive(entity) => arming::disarm(combat, entity),
                 Part::Weapons if combat.entity(entity).is_some() => _ = to_disarm.insert(entity),

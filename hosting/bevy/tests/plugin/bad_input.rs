@@ -67,6 +67,19 @@ fn a_change_of_side_does_not_wait_for_a_bad_transform() {
 }
 
 #[test]
+fn mending_a_transform_brings_back_nobody_whom_the_game_took_out() {
+    let mut game = Game::in_3d();
+    let ghost = game.spawn(enemy(2.0));
+    game.step();
+    game.combat().despawn(ghost);
+    for x in [f32::NAN, 3.0] {
+        game.move_to(ghost, x);
+        game.step();
+    }
+    assert_eq!(game.position(ghost), None);
+}
+
+#[test]
 fn a_nan_in_an_ancestors_rotation_is_reported_and_can_be_mended() {
     let mut game = Game::in_3d();
     let ship = game.spawn(Transform::from_rotation(Quat::NAN));

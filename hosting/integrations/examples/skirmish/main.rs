@@ -9,7 +9,7 @@ mod field;
 mod fog;
 mod game;
 #[allow(dead_code, reason = "the arena example uses the rest")]
-#[path = "../arena/layout.rs"]
+#[path = "../../../examples/arena/layout.rs"]
 mod layout;
 mod movement;
 mod rollback;
@@ -17,7 +17,7 @@ mod shells;
 mod tally;
 #[cfg(test)]
 mod tests;
-#[path = "../arena/text.rs"]
+#[path = "../../../examples/arena/text.rs"]
 mod text;
 
 use std::{

@@ -105,6 +105,13 @@ impl<Id: EntityId> Attackers<Id> {
         self.mount(entity, slot)?.weapon()
     }
 
+    /// The entity's weapons, in slot order.
+    #[doc(hidden)] // For targeting-hosting.
+    pub fn weapons_of(&self, entity: Id) -> impl Iterator<Item = (WeaponSlot, &Weapon)> {
+        let mounts = self.loadouts.get(entity).into_iter().flat_map(|loadout| &loadout.mounts);
+        mounts.filter_map(|mount| Some((mount.slot, mount.weapon()?)))
+    }
+
     /// The targets that a weapon tracks, or else those of its last volley that it has not yet lost.
     pub fn targets(&self, entity: Id, slot: WeaponSlot) -> &[Id] {
         self.mount(entity, slot).map_or(&[], |mount| &mount.targets)

@@ -16,3 +16,18 @@ use_rust() {
     export RUSTUP_TOOLCHAIN=$1
   fi
 }
+
+# Puts `chromium` and `node` on the path, and playwright-core where Node finds it.
+use_browser() {
+  if ! command -v chromium >/dev/null; then
+    local as_root=(env DEBIAN_FRONTEND=noninteractive)
+    [ "$(id -u)" = 0 ] || as_root=(sudo "${as_root[@]}")
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" apt-get install -qq --no-install-recommends chromium fonts-dejavu-core >/dev/null
+  fi
+  command -v npm >/dev/null || use_conda nodejs
+  local version=1.64.1
+  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/combat-targeting/playwright-core-$version
+  [ -d "$prefix/node_modules/playwright-core" ] || npm install --silent --prefix "$prefix" "playwright-core@$version"
+  export NODE_PATH=$prefix/node_modules
+}

@@ -27,6 +27,8 @@ mod parallel;
 mod pieces;
 pub mod prelude;
 mod providers;
+#[cfg(feature = "replay")]
+mod replay;
 mod saving;
 mod seams;
 #[cfg(feature = "serde")]
@@ -53,6 +55,8 @@ pub use event::HostEvent;
 pub use harness::Harness;
 pub use host::Host;
 pub use interest::RadiusInterest;
+#[cfg(feature = "replay")]
+pub use replay::{RecordError, Recorder};
 #[cfg(feature = "serde")]
 pub use saving::bytes::BytesError;
 pub use saving::{

@@ -66,7 +66,7 @@ impl Game {
                 let healing = HEAL.min(self.wounds(target));
                 self.health.entry(target).and_modify(|health| *health += healing);
                 sim.report_healing(source, target, healing)?;
-                self.recording.heal(target);
+                self.recording.heal(source, target);
             }
             other => bail!("`{other}` has no effect"),
         }

@@ -53,8 +53,7 @@ impl Fight {
         self.host.tick(TICK, &mut self.game);
         self.game.recording.take_events(&mut self.host);
         self.explain_once()?;
-        self.game.recording.end_frame(&self.host, &self.game.health, TICK);
-        Ok(())
+        self.game.recording.end_frame(&self.host, &self.game.health, TICK)
     }
 
     fn perform(&mut self, action: Action) -> Result<()> {
@@ -89,6 +88,7 @@ impl Fight {
         let query = Query::radius(source, origin, radius).with_teams(Teams::RivalsOf(RAID));
         let targets: Vec<Unit> = self.host.query(&query)?.ids().collect();
         self.game.recording.note(Beat::Burst { source, ability, radius, hits: targets.len() });
+        self.game.recording.replay.mark_circle(source, origin, radius)?;
         let activation = Activation::new(ability, source);
         let mut abilities = self.host.abilities_mut(&mut self.game);
         let outcomes = abilities.activate_each(&activation, &targets, Payment::Once);

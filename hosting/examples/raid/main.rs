@@ -6,7 +6,6 @@ mod combat;
 mod fight;
 mod movement;
 mod recording;
-mod replay;
 mod report;
 mod script;
 mod story;
@@ -58,6 +57,6 @@ fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn write_replay(recording: &Recording, path: &Path) -> Result<()> {
-    fs::write(path, replay::page(&replay::data(recording)))
+    fs::write(path, recording.replay.page("Raid replay", |unit| unit))
         .with_context(|| format!("cannot write the replay to {}", path.display()))
 }

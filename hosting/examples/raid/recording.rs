@@ -2,16 +2,16 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use targeting_hosting::{Explanation, RankedSource, ThreatReason, prelude::*};
+use anyhow::Result;
+use targeting_hosting::{Explanation, RankedSource, Recorder, ThreatReason, prelude::*};
 
-use crate::{movement, units::Unit};
+use crate::{movement, story, units::Unit};
 
-#[derive(Default)]
 pub struct Recording {
     pub now: Duration,
     pub beats: Vec<(Duration, Beat)>,
     pub frames: Vec<Frame>,
-    pub weapons: BTreeMap<Unit, Weapon>,
+    pub replay: Recorder<Unit>,
     pub explanation: Option<(Duration, Explanation<Unit>)>,
     healed: Option<Unit>,
 }
@@ -59,26 +59,51 @@ pub struct Frame {
     pub poses: BTreeMap<Unit, Pose>,
     /// The boss's threat table.
     pub meter: Vec<RankedSource<Unit>>,
+    #[cfg_attr(not(test), expect(dead_code, reason = "only the tests ask"))]
     pub healed: Option<Unit>,
 }
 
 pub struct Pose {
+    #[cfg_attr(not(test), expect(dead_code, reason = "only the tests ask"))]
     pub state: EntityState<Unit>,
-    pub health: f64,
     pub target: Option<Unit>,
+}
+
+impl Default for Recording {
+    fn default() -> Self {
+        Self {
+            now: Duration::ZERO,
+            beats: Vec::new(),
+            frames: Vec::new(),
+            replay: Recorder::new(Duration::from_secs(90), 4 << 20),
+            explanation: None,
+            healed: None,
+        }
+    }
 }
 
 impl Recording {
     pub fn note(&mut self, beat: Beat) {
+        let text = story::describe(beat, 1);
+        match beat {
+            Beat::Cast { source, .. }
+            | Beat::Burst { source, .. }
+            | Beat::Overtake { challenger: source, .. } => self.replay.note(Some(source), text),
+            Beat::Hatch => self.replay.note(None, text),
+            // The replay has these from the host's events.
+            Beat::Switch(_) | Beat::Death { .. } => {}
+        }
         self.beats.push((self.now, beat));
     }
 
-    pub fn heal(&mut self, patient: Unit) {
+    pub fn heal(&mut self, healer: Unit, patient: Unit) {
+        self.replay.mark_line(healer, patient);
         self.healed = Some(patient);
     }
 
     pub fn take_events(&mut self, sim: &mut Simulation<Unit>) {
         while let Some(event) = sim.poll_event() {
+            self.replay.observe(sim, &event);
             if let HostEvent::Threat(ThreatEvent::TargetChanged {
                 holder: monster,
                 previous,
@@ -99,19 +124,19 @@ impl Recording {
         sim: &Simulation<Unit>,
         health: &BTreeMap<Unit, f64>,
         dt: Duration,
-    ) {
+    ) -> Result<()> {
         self.note_overtake(sim);
         let mut poses = BTreeMap::new();
-        for (&unit, &health) in health {
+        for &unit in health.keys() {
             let Some(state) = sim.entity(unit) else { continue };
-            poses.insert(unit, Pose { state, health, target: movement::target_of(sim, unit) });
-            if let Some(weapon) = sim.targeting().weapon(unit, WeaponSlot::PRIMARY) {
-                self.weapons.entry(unit).or_insert_with(|| weapon.clone());
-            }
+            poses.insert(unit, Pose { state, target: movement::target_of(sim, unit) });
         }
         let meter = sim.threat().ranked(Unit::Dragon);
         self.frames.push(Frame { time: self.now, poses, meter, healed: self.healed.take() });
+        let health_left = |unit: Unit| Some((health.get(&unit)? / unit.profile().health) as f32);
+        self.replay.record_with_health(sim, self.now, health_left)?;
         self.now += dt;
+        Ok(())
     }
 
     fn note_overtake(&mut self, sim: &Simulation<Unit>) {

@@ -33,7 +33,7 @@ pub fn tell(recording: &Recording) -> Vec<Line> {
     recording.beats.chunk_by(alike).map(line).collect()
 }
 
-fn describe(beat: Beat, count: usize) -> String {
+pub fn describe(beat: Beat, count: usize) -> String {
     match beat {
         Beat::Cast { source, ability: "throw", target } => {
             format!("{source} pulls {target} with a thrown axe")
@@ -57,7 +57,7 @@ fn describe(beat: Beat, count: usize) -> String {
     }
 }
 
-pub fn cause(switch: Switch) -> String {
+fn cause(switch: Switch) -> String {
     match (switch.reason, switch.previous, switch.share) {
         (ThreatReason::Forced, ..) => "taunted".into(),
         (ThreatReason::Removed, ..) => "next on the meter".into(),

@@ -2,13 +2,11 @@
 
 use std::{path::Path, time::Duration};
 
-use serde_json::Value;
 use targeting_hosting::{Rule, ThreatReason};
 
 use crate::{
     fight,
     recording::{Beat, Recording, Switch},
-    replay,
     report::Report,
     units::{Unit, Unit::*, WHELPS},
     write_replay,
@@ -108,32 +106,6 @@ fn the_report_has_the_meter_and_explains_the_bite() {
         report.contains("100.0%  ← target") && report.contains("would attack Mage"),
         "{report}"
     );
-}
-
-#[test]
-fn a_hostile_name_stays_text() {
-    let name = "</script><!--<script><img src=x onerror=alert(1)>\"\\/*SCRIPT*//*DATA*/";
-    let mut data = replay::data(&raid());
-    let tags = replay::page(&data).matches('<').count();
-    data["units"][0]["name"] = name.into();
-    let page = replay::page(&data);
-    assert_eq!(page.matches('<').count(), tags);
-
-    let (_, rest) = page.split_once(r#"type="application/json">"#).unwrap();
-    let (json, _) = rest.split_once("</script>").unwrap();
-    assert_eq!(serde_json::from_str::<Value>(json).unwrap()["units"][0]["name"], name);
-    for parses_markup in ["innerHTML", "outerHTML", "insertAdjacentHTML", "document.write"] {
-        assert!(!page.contains(parses_markup));
-    }
-}
-
-#[test]
-fn the_page_loads_nothing() {
-    let page = replay::page(&replay::data(&raid()));
-    assert!(page.contains("default-src 'none'"));
-    for loads in ["src=", "href=", "url(", "@import", "fetch("] {
-        assert!(!page.contains(loads), "{loads}");
-    }
 }
 
 #[test]

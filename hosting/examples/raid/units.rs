@@ -23,12 +23,7 @@ use Unit::*;
 pub const PARTY: [Unit; 6] = [Warrior, Paladin, Priest, Mage, Rogue, Turret];
 pub const WHELPS: [Unit; 3] = [Whelp(1), Whelp(2), Whelp(3)];
 
-pub fn everyone() -> impl Iterator<Item = Unit> {
-    PARTY.into_iter().chain([Dragon]).chain(WHELPS)
-}
-
 pub struct Profile {
-    pub role: &'static str,
     pub health: f64,
     /// A name from `raid.toml`.
     pub weapon: Option<&'static str>,
@@ -40,24 +35,24 @@ pub struct Profile {
 
 impl Unit {
     pub fn profile(self) -> Profile {
-        let (role, health, weapon, damage, start, flank) = match self {
-            Warrior => ("tank", 1500.0, Some("sword"), 20.0, [-1.0, 2.0], None),
-            Paladin => ("tank", 1500.0, Some("sword"), 20.0, [-1.0, -2.0], None),
-            Priest => ("healer", 600.0, None, 0.0, [-14.0, 7.0], None),
-            Mage => ("ranged damage", 600.0, Some("bolts"), 58.0, [-15.0, -4.0], None),
-            Rogue => ("melee damage", 700.0, Some("daggers"), 45.0, [-6.0, 0.0], Some([3.6, -1.0])),
-            Turret => ("turret", 400.0, Some("cannon"), 70.0, [-9.0, -10.0], None),
-            Dragon => ("boss", 15_000.0, Some("jaws"), 450.0, [15.0, 0.0], Some([4.0, 0.0])),
+        let (health, weapon, damage, start, flank) = match self {
+            Warrior => (1500.0, Some("sword"), 20.0, [-1.0, 2.0], None),
+            Paladin => (1500.0, Some("sword"), 20.0, [-1.0, -2.0], None),
+            Priest => (600.0, None, 0.0, [-14.0, 7.0], None),
+            Mage => (600.0, Some("bolts"), 58.0, [-15.0, -4.0], None),
+            Rogue => (700.0, Some("daggers"), 45.0, [-6.0, 0.0], Some([3.6, -1.0])),
+            Turret => (400.0, Some("cannon"), 70.0, [-9.0, -10.0], None),
+            Dragon => (15_000.0, Some("jaws"), 450.0, [15.0, 0.0], Some([4.0, 0.0])),
             Whelp(number) => {
                 let (start, flank) = match number {
                     1 => ([12.0, 11.0], [-0.5, 2.4]),
                     2 => ([15.0, 10.0], [1.7, 1.7]),
                     _ => ([18.0, 11.0], [2.4, -0.5]),
                 };
-                ("add", 300.0, Some("claws"), 25.0, start, Some(flank))
+                (300.0, Some("claws"), 25.0, start, Some(flank))
             }
         };
-        Profile { role, health, weapon, damage, start, flank }
+        Profile { health, weapon, damage, start, flank }
     }
 
     pub fn is_monster(self) -> bool {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
-use targeting_hosting::{EngagementCause, prelude::*};
+use targeting_hosting::{EngagementCause, Recorder, prelude::*};
 
 use crate::{
     layout::Unit,
@@ -26,7 +26,12 @@ struct Tally {
 }
 
 /// Rows with no team are critters, which only fight back.
-pub fn roam(mobs: &[Unit], players: u32, seconds: u32) -> Result<String> {
+pub fn roam(
+    mobs: &[Unit],
+    players: u32,
+    seconds: u32,
+    mut recorder: Option<&mut Recorder<u64>>,
+) -> Result<String> {
     let (mut host, mut realm, mut random) =
         (realm::host()?, Realm::default(), Pcg64::seed_from_u64(1));
     // The mobs are numbered afresh, so that no id in the file can clash with a player's.
@@ -47,6 +52,7 @@ pub fn roam(mobs: &[Unit], players: u32, seconds: u32) -> Result<String> {
 
     let ticks = u64::from(seconds) * 1000 / TICK.as_millis() as u64;
     let (mut tally, mut times, progress) = (Tally::default(), Vec::new(), ProgressBar::new(ticks));
+    let mut now = Duration::ZERO;
     for tick in 0..ticks {
         for player in (tick % DECISION_TICKS..players).step_by(DECISION_TICKS as usize) {
             if host.revive(player) {
@@ -69,6 +75,13 @@ pub fn roam(mobs: &[Unit], players: u32, seconds: u32) -> Result<String> {
         while let Some(event) = host.poll_event() {
             realm.follow(&event);
             tally.count(&event, players);
+            if let Some(recorder) = &mut recorder {
+                recorder.observe(&host, &event);
+            }
+        }
+        now += TICK;
+        if let Some(recorder) = &mut recorder {
+            recorder.record_with_health(&host, now, |id| realm.health_of(id))?;
         }
         progress.inc(1);
     }
@@ -85,6 +98,10 @@ pub fn roam(mobs: &[Unit], players: u32, seconds: u32) -> Result<String> {
          kills    {kills}, and {deaths} players died\ntick     {mean:.3} ms mean, {p99:.3} ms p99, {worst:.3} ms worst\n",
         mobs.len()
     ))
+}
+
+pub fn name(id: u64, players: u32) -> String {
+    format!("{} {id}", if id < u64::from(players) { "player" } else { "mob" })
 }
 
 impl Tally {
@@ -109,7 +126,7 @@ impl Tally {
 fn players_pull_kill_and_shake_off_mobs() {
     let line =
         (0..200).map(|id| (id, EntityState::npc([id as f32 * 20.0, 0.0, 0.0]).with_team(Team(0))));
-    let report = roam(&line.collect::<Vec<_>>(), 6, 30).unwrap();
+    let report = roam(&line.collect::<Vec<_>>(), 6, 30, None).unwrap();
     for none in ["pulls    0", "returns  0", "kills    0"] {
         assert!(!report.contains(none), "{report}");
     }

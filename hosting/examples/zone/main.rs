@@ -12,10 +12,12 @@ mod text;
 use std::{
     io::{self, Write},
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use anyhow::{Context, Result};
 use clap::Parser;
+use targeting_hosting::Recorder;
 
 /// Prints the timeline of an evening in one zone, or sends many players through a layout.
 #[derive(Parser)]
@@ -31,18 +33,33 @@ struct Args {
     /// For how many seconds of game time they do.
     #[arg(long, value_name = "S", default_value_t = 120, requires = "world", value_parser = clap::value_parser!(u32).range(1..))]
     seconds: u32,
+    /// Also write the last minute as a web page, which works offline.
+    #[arg(long, value_name = "FILE.html")]
+    replay: Option<PathBuf>,
 }
 
 fn main() -> Result<()> {
     let args = Args::parse();
+    let mut recorder = args.replay.is_some().then(|| {
+        Recorder::new(Duration::from_secs(60), 256 << 20).with_interval(Duration::from_millis(100))
+    });
     let report = match &args.world {
         Some(path) => continent::roam(
             &load(path).with_context(|| path.display().to_string())?,
             args.players,
             args.seconds,
+            recorder.as_mut(),
         )?,
-        None => story::tell()?,
+        None => story::tell(recorder.as_mut())?,
     };
+    if let Some((path, recorder)) = args.replay.as_ref().zip(recorder) {
+        let page = recorder.page("Zone replay", |id| match args.world {
+            Some(_) => continent::name(id, args.players),
+            None => story::name(id).into(),
+        });
+        std::fs::write(path, page)
+            .with_context(|| format!("cannot write the replay to {}", path.display()))?;
+    }
     match io::stdout().write_all(report.as_bytes()) {
         // The reader has seen enough, as `head` does.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),

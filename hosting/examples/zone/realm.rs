@@ -75,6 +75,11 @@ impl Realm {
         Ok(())
     }
 
+    /// The share of its health that is left.
+    pub fn health_of(&self, id: u64) -> Option<f32> {
+        self.bodies.get(&id).map(|body| (body.health / body.max_health) as f32)
+    }
+
     pub fn restore(&mut self, id: u64) {
         self.bodies.entry(id).and_modify(|body| body.health = body.max_health);
     }

@@ -3,7 +3,7 @@
 use std::{fmt::Write, time::Duration};
 
 use anyhow::{Context, Result};
-use targeting_hosting::{EngagementCause, Harness, Point, prelude::*};
+use targeting_hosting::{EngagementCause, Harness, Point, Recorder, prelude::*};
 
 use crate::realm::{self, Realm, TICK, ZoneHost, distance};
 
@@ -40,7 +40,7 @@ const TICKS_PER_SECOND: u32 = 20;
 const SECONDS: u32 = 55;
 const BEAT: [Point; 2] = [[0.0, 100.0, 0.0], [60.0, 100.0, 0.0]];
 
-pub fn tell() -> Result<String> {
+pub fn tell(mut recorder: Option<&mut Recorder<u64>>) -> Result<String> {
     let (mut realm, mut timeline) = (Realm::default(), String::new());
     let mut harness = Harness::new(populate(&mut realm)?);
     harness.join(TANK, Duration::from_millis(60), &realm)?;
@@ -56,6 +56,13 @@ pub fn tell() -> Result<String> {
         while let Some(event) = harness.host_mut().poll_event() {
             realm.follow(&event);
             lines.extend(describe(&event, harness.host()));
+            if let Some(recorder) = &mut recorder {
+                recorder.observe(harness.host(), &event);
+            }
+        }
+        let now = TICK * (tick + 1);
+        if let Some(recorder) = &mut recorder {
+            recorder.record_with_health(harness.host(), now, |id| realm.health_of(id))?;
         }
         let client = harness.client(TANK).context("the tank has a client")?;
         let seen = client.my_target().and_then(|target| Some((target, client.target_of(target)?)));
@@ -64,7 +71,7 @@ pub fn tell() -> Result<String> {
         }
         targets_target = seen;
         for line in lines {
-            writeln!(timeline, "{:5.1} s  {line}", (TICK * (tick + 1)).as_secs_f32())?;
+            writeln!(timeline, "{:5.1} s  {line}", now.as_secs_f32())?;
         }
     }
     Ok(timeline)
@@ -173,13 +180,13 @@ fn describe(event: &HostEvent<u64>, host: &ZoneHost) -> Option<String> {
     }
 }
 
-fn name(id: u64) -> &'static str {
+pub fn name(id: u64) -> &'static str {
     NAMES[id as usize]
 }
 
 #[test]
 fn the_evening_has_every_scene() {
-    let timeline = tell().unwrap();
+    let timeline = tell(None).unwrap();
     for scene in [
         "a bandit notices the tank",
         "a lookout answers the call of a bandit",

@@ -21,6 +21,7 @@ pub struct Field {
     /// No id is used twice, so a shell cannot be taken for a unit that it has outlived.
     pub last_id: u64,
     pub tally: Tally,
+    pub now: Duration,
 }
 
 #[derive(Clone, Hash)]

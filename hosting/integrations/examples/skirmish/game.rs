@@ -10,7 +10,9 @@ use crate::{
     commands::Command,
     field::{FRAME, Field, Unit, Vector},
     fog::Fog,
-    layout, movement, shells,
+    layout, movement,
+    replay::Replay,
+    shells,
 };
 
 pub type SkirmishHost = Host<u64, Plain<Field>>;
@@ -18,6 +20,7 @@ pub type SkirmishHost = Host<u64, Plain<Field>>;
 pub struct Skirmish {
     pub host: SkirmishHost,
     pub field: Field,
+    pub replay: Option<Replay>,
 }
 
 impl Skirmish {
@@ -37,7 +40,7 @@ impl Skirmish {
             let (health, velocity) = (FULL_HEALTH, Vector::default());
             field.units.insert(id, Unit { class, team, health, position, velocity, goal: None });
         }
-        Ok(Self { host, field })
+        Ok(Self { host, field, replay: None })
     }
 
     /// What the players do in this frame.
@@ -46,7 +49,7 @@ impl Skirmish {
     }
 
     pub fn advance(&mut self, commands: impl IntoIterator<Item = Command>) -> Result<()> {
-        let Self { host, field } = self;
+        let Self { host, field, replay } = self;
         for (team, command) in TEAMS.into_iter().zip(commands) {
             command.obey(team, field, host)?;
         }
@@ -54,12 +57,16 @@ impl Skirmish {
         shells::fly(field, host)?;
         field.fog = Fog::around(field.units.values(), host);
         host.tick(FRAME, field);
+        field.now += FRAME;
         while let Some(event) = host.poll_event() {
             if let HostEvent::Attack(AttackEvent::Attacked(attack)) = event {
                 field.tally.count(&attack, &field.units);
             }
+            if let Some(replay) = replay {
+                replay.recorder.observe(host, &event);
+            }
         }
-        Ok(())
+        replay.as_mut().map_or(Ok(()), |replay| replay.record(host, field))
     }
 
     /// The host's state in the upper half and the game's in the lower, to tell which has strayed.

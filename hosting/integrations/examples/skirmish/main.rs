@@ -12,6 +12,7 @@ mod game;
 #[path = "../../../examples/arena/layout.rs"]
 mod layout;
 mod movement;
+mod replay;
 mod rollback;
 mod shells;
 mod tally;
@@ -28,7 +29,7 @@ use std::{
 use anyhow::{Context, Result};
 use clap::Parser;
 
-use crate::game::Skirmish;
+use crate::{game::Skirmish, replay::Replay};
 
 /// Plays a scripted battle at 30 Hz, rolling back on every frame, and prints what happened.
 #[derive(Parser)]
@@ -41,6 +42,9 @@ struct Args {
     /// largest, and the team `neutral` stays out of it.
     #[arg(long, value_name = "FILE.csv")]
     world: Option<PathBuf>,
+    /// Also write the last minute as a web page, which works offline.
+    #[arg(long, value_name = "FILE.html")]
+    replay: Option<PathBuf>,
 }
 
 fn main() -> ExitCode {
@@ -53,16 +57,20 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(Args { frames, world }: &Args) -> Result<()> {
+fn run(Args { frames, world, replay }: &Args) -> Result<()> {
     let layout = match world {
         Some(path) => load(path).with_context(|| path.display().to_string())?,
         None => army::generate(),
     };
     let mut game = Skirmish::new(&layout)?;
+    game.replay = replay.is_some().then(|| Replay::new(&game.host, &game.field));
     println!("{} units, {frames} frames", game.field.units.len());
     rollback::play(&mut game, *frames)?;
     tally::print(&game.field);
     println!("no mismatch at a check distance of {}", rollback::CHECK_DISTANCE);
+    if let Some((path, replay)) = replay.as_ref().zip(game.replay) {
+        replay.write(path)?;
+    }
     Ok(())
 }
 

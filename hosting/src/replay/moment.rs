@@ -1,0 +1,159 @@
+//! What happens between frames: the host's events in words, and the game's notes and marks.
+
+use selection_core::{EntityId, Point};
+use serde::Serialize;
+use targeting_core::{
+    AttackEvent, EngagementCause, EngagementEvent, Rule, SelectionEvent, WatcherState,
+};
+use threat_core::{ThreatEvent, ThreatReason, ThreatService};
+
+use crate::{event::HostEvent, simulation::Simulation};
+
+#[derive(Clone, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub(super) enum Moment<Id> {
+    Event(Sentence<Id>),
+    Note { subject: Option<Id>, text: Box<str> },
+    Line { subject: Id, object: Id },
+    Circle { subject: Id, centre: Point, radius: f32 },
+}
+
+/// An event, which the page words once it has the names.
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Sentence<Id> {
+    pub(super) subject: Id,
+    verb: &'static str,
+    pub(super) object: Option<Id>,
+    cause: Option<Cause<Id>>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(untagged)]
+enum Cause<Id> {
+    Words(&'static str),
+    /// The new target's threat over that of the one before.
+    Overtook {
+        share: f32,
+        previous: Id,
+    },
+}
+
+impl<Id: Copy> Moment<Id> {
+    pub(super) fn heap_bytes(&self) -> usize {
+        match self {
+            Self::Note { text, .. } => text.len(),
+            _ => 0,
+        }
+    }
+
+    pub(super) fn renumbered(&self, mut number_of: impl FnMut(Id) -> usize) -> Moment<usize> {
+        match *self {
+            Self::Event(Sentence { subject, verb, object, cause }) => {
+                let cause = cause.map(|cause| match cause {
+                    Cause::Words(words) => Cause::Words(words),
+                    Cause::Overtook { share, previous } => {
+                        Cause::Overtook { share, previous: number_of(previous) }
+                    }
+                });
+                let (subject, object) = (number_of(subject), object.map(number_of));
+                Moment::Event(Sentence { subject, verb, object, cause })
+            }
+            Self::Note { subject, ref text } => {
+                Moment::Note { subject: subject.map(number_of), text: text.clone() }
+            }
+            Self::Line { subject, object } => {
+                Moment::Line { subject: number_of(subject), object: number_of(object) }
+            }
+            Self::Circle { subject, centre, radius } => {
+                Moment::Circle { subject: number_of(subject), centre, radius }
+            }
+        }
+    }
+}
+
+impl<Id: EntityId> Sentence<Id> {
+    /// `None` for an event that is too common to be worth a line, such as each attack.
+    pub(super) fn of(event: &HostEvent<Id>, sim: &Simulation<Id>) -> Option<Self> {
+        match *event {
+            HostEvent::Died(id) => Some(Self::new(id, "dies", None)),
+            HostEvent::Despawned(id) => Some(Self::new(id, "despawns", None)),
+            HostEvent::Revived(id) => Some(Self::new(id, "revives", None)),
+            HostEvent::Threat(ThreatEvent::TargetChanged {
+                holder, previous, new, reason, ..
+            }) => {
+                let cause = cause_of_switch(sim, holder, previous, new?, reason);
+                Some(Self { cause, ..Self::new(holder, "turns to", new) })
+            }
+            HostEvent::Attack(AttackEvent::TargetAcquired { attacker, target, rule, .. }) => {
+                let cause = match rule {
+                    Rule::Order => "ordered",
+                    Rule::Selector => "its selector's choice",
+                    // The change of threat target or selection has a line already.
+                    _ => return None,
+                };
+                let cause = Some(Cause::Words(cause));
+                Some(Self { cause, ..Self::new(attacker, "aims at", Some(target)) })
+            }
+            HostEvent::Selection(SelectionEvent::SelectionChanged { actor, new, .. }) => {
+                Some(Self::new(actor, "selects", Some(new?)))
+            }
+            HostEvent::Engagement(EngagementEvent::StateChanged {
+                watcher, state, cause, ..
+            }) => Self::of_watcher(watcher, state, cause),
+            _ => None,
+        }
+    }
+
+    fn of_watcher(watcher: Id, state: WatcherState, cause: EngagementCause<Id>) -> Option<Self> {
+        let fights = state == WatcherState::Fighting;
+        let (verb, object) = match cause {
+            EngagementCause::Noticed(enemy) => ("notices", Some(enemy)),
+            EngagementCause::Provoked(enemy) => ("is provoked by", Some(enemy)),
+            EngagementCause::Called(caller) => ("answers the call of", Some(caller)),
+            EngagementCause::Pack(mate) if fights => ("joins", Some(mate)),
+            EngagementCause::Pack(mate) => ("turns back with", Some(mate)),
+            EngagementCause::Told if fights => ("is told to fight", None),
+            EngagementCause::Told if state == WatcherState::Returning => ("is sent home", None),
+            EngagementCause::Told | EngagementCause::Home => ("is home", None),
+            EngagementCause::Leashed => ("passes its leash", None),
+            EngagementCause::GaveUp => ("gives up", None),
+            EngagementCause::NoEnemies => ("has nobody left to fight", None),
+            _ => return None,
+        };
+        Some(Self::new(watcher, verb, object))
+    }
+
+    fn new(subject: Id, verb: &'static str, object: Option<Id>) -> Self {
+        Self { subject, verb, object, cause: None }
+    }
+}
+
+fn cause_of_switch<Id: EntityId>(
+    sim: &Simulation<Id>,
+    holder: Id,
+    previous: Option<Id>,
+    new: Id,
+    reason: ThreatReason,
+) -> Option<Cause<Id>> {
+    let words = match (reason, previous) {
+        (ThreatReason::Forced, _) => "taunted",
+        (ThreatReason::Imported, _) => "came from another host",
+        (ThreatReason::EffectEnded, _) => "an effect ended",
+        (_, None) => "first on the table",
+        (ThreatReason::Restricted, _) => "its target is unavailable",
+        (ThreatReason::Expired | ThreatReason::Dropped | ThreatReason::Removed, _) => {
+            "next on the table"
+        }
+        (ThreatReason::Threat | ThreatReason::Melee, Some(previous)) => {
+            let threat_of = |source| sim.threat().threat(holder, source);
+            let share = (threat_of(new) / threat_of(previous)) as f32;
+            // The table may have changed again since the event, or the last target had no threat.
+            if share.is_finite() && share >= 1.0 {
+                return Some(Cause::Overtook { share, previous });
+            }
+            "more threat"
+        }
+        _ => return None,
+    };
+    Some(Cause::Words(words))
+}

@@ -1,0 +1,163 @@
+// The chart and the meter of the clicked entity's threat.
+
+const chart = byId("chart");
+const MOST_CHART_LINES = 8;
+const MOST_METER_ROWS = 100;
+// The rows of the meter in every frame, and the colours of the chart's lines.
+let ledger = { isOwn: true, frames: [], lineColours: new Map() };
+let plot = null;
+
+const hasTable = (entity) => entities[entity]?.threat.values.some((table) => table.length);
+
+// For an entity that never has a table, such as a player, the rows are its threat on the tables of others.
+function readLedger(entity) {
+  const isOwn = hasTable(entity);
+  const lists = (table) => table.some(({ source }) => source === entity);
+  const holders = isOwn ? [] : [...entities.keys()].filter((holder) => entities[holder].threat.values.some(lists));
+  const rowsOf = (holder, frame, wants) => {
+    const [table, target] = [read(holder, "threat", frame) ?? [], threatTarget(holder, frame)];
+    const toBeat = table.find(({ source }) => source === target)?.threat;
+    return table.filter(wants).map(({ source, threat }) => ({
+      other: isOwn ? source : holder,
+      threat,
+      share: toBeat > 0 ? threat / toBeat : null,
+      isTarget: source === target,
+    }));
+  };
+  const frames = times.map((_, frame) =>
+    isOwn
+      ? rowsOf(entity, frame, () => true)
+      : holders
+          .flatMap((holder) => rowsOf(holder, frame, ({ source }) => source === entity))
+          .sort((one, other) => other.threat - one.threat),
+  );
+  return { isOwn, frames, lineColours: pickLines(frames) };
+}
+
+// Those with the highest peaks get a line, and no two lines share a colour.
+function pickLines(frames) {
+  const peaks = new Map();
+  for (const rows of frames) for (const { other, threat } of rows) peaks.set(other, Math.max(threat, peaks.get(other) ?? 0));
+  const highest = [...peaks.keys()].sort((one, other) => peaks.get(other) - peaks.get(one)).slice(0, MOST_CHART_LINES);
+  const spare = OWN_COLOURS.filter((colour) => !highest.some((entity) => colourOf(entity) === colour));
+  const lineColours = new Map();
+  for (const entity of highest) {
+    const isTaken = [...lineColours.values()].includes(colourOf(entity));
+    lineColours.set(entity, isTaken ? spare.shift() : colourOf(entity));
+  }
+  return lineColours;
+}
+
+const lineColour = (entity) => ledger.lineColours.get(entity) ?? colourOf(entity);
+const chartX = (time) => plot.left + ((time - times[0]) / plot.duration) * (plot.right - plot.left);
+const chartY = (threat) => plot.bottom - (threat / plot.peak) * (plot.bottom - plot.top);
+
+function drawChart() {
+  const name = view.chosen === null ? null : clipped(names[view.chosen]);
+  const isEmpty = !ledger.lineColours.size;
+  byId("chart-title").textContent = name === null ? "Threat" : `Threat ${ledger.isOwn ? "on" : "from"} ${name}`;
+  byId("chart-key").textContent = isEmpty
+    ? "There is none in the recording."
+    : ledger.isOwn
+      ? "The thick line is its target, and each ring is a switch."
+      : "A line for each table that it is on, thick while it is the target.";
+  chart.replaceChildren();
+  if (!times.length) return;
+  const { width, height } = chart.getBoundingClientRect();
+  const peak = ledger.frames.reduce((most, rows) => Math.max(most, rows[0]?.threat ?? 0), 0) || 1;
+  plot = { left: 52, right: width - 96, top: 42, bottom: height - 22, peak, duration: times.at(-1) - times[0] || 1 };
+  drawAxes(isEmpty);
+  labelLineEnds([...ledger.lineColours.keys()].map(drawThreatLine));
+  if (ledger.isOwn) drawSwitches();
+  append(chart, "path", { id: "cursor", stroke: "#e6eaf0", "stroke-width": 1.5 });
+}
+
+function drawAxes(isEmpty) {
+  const threatStep = roundStep(plot.peak / 5);
+  for (let threat = 0; threat <= (isEmpty ? 0 : plot.peak); threat += threatStep) {
+    const y = chartY(threat);
+    append(chart, "path", { d: `M${plot.left},${y} H${plot.right}`, stroke: "#2b3444" });
+    append(chart, "text", { x: plot.left - 6, y: y + 4, "text-anchor": "end", class: "faint" }, amount(threat));
+  }
+  const timeStep = roundStep((plot.duration * 70) / Math.max(plot.right - plot.left, 70));
+  for (let count = 0; count <= plot.duration / timeStep; count++) {
+    const time = (Math.ceil(times[0] / timeStep) + count) * timeStep;
+    const label = { x: chartX(time), y: plot.bottom + 17, "text-anchor": "middle", class: "faint" };
+    if (time <= times.at(-1)) append(chart, "text", label, `${Number(time.toFixed(3))} s`);
+  }
+}
+
+function drawThreatLine(entity) {
+  let [thin, thick, before, end] = ["", "", undefined, null];
+  ledger.frames.forEach((rows, frame) => {
+    const row = rows.find(({ other }) => other === entity);
+    if (row) {
+      end = { entity, x: chartX(times[frame]), y: chartY(row.threat) };
+      // The step of no length makes a dot of a line that lasts one frame.
+      const extend = (goesOn) => (goesOn ? `L${end.x},${end.y}` : `M${end.x},${end.y}h0`);
+      thin += extend(before);
+      if (row.isTarget) thick += extend(before?.isTarget);
+    }
+    before = row;
+  });
+  const style = { fill: "none", stroke: lineColour(entity), "stroke-linejoin": "round", "stroke-linecap": "round" };
+  append(chart, "path", { d: thin, "stroke-width": 1.2, ...style });
+  append(chart, "path", { d: thick, "stroke-width": 3.5, ...style });
+  return end;
+}
+
+function labelLineEnds(ends) {
+  const placed = [];
+  // From the bottom up, so that a stack of labels stays clear of the time axis.
+  for (const { entity, x, y } of ends.sort((one, other) => other.y - one.y)) {
+    const below = placed.filter((label) => Math.abs(label.x - x) < 90).map((label) => label.y - 13);
+    placed.push({ x, y: Math.min(y + 4, ...below) });
+    append(chart, "text", { x: x + 6, y: placed.at(-1).y, style: `fill: ${lineColour(entity)}` }, clipped(names[entity]));
+  }
+}
+
+function drawSwitches() {
+  const targets = ledger.frames.map((rows) => rows.find(({ isTarget }) => isTarget));
+  const frames = [...targets.keys()].filter((frame) => frame && targets[frame] && targets[frame].other !== targets[frame - 1]?.other);
+  const ownEvents = events.filter(({ subject }) => subject === view.chosen);
+  let labelledTo = 0;
+  frames.forEach((frame, number) => {
+    const { other, threat } = targets[frame];
+    const [x, stroke] = [chartX(times[frame]), lineColour(other)];
+    append(chart, "circle", { cx: x, cy: chartY(threat), r: 5, fill: "#191f2a", stroke, "stroke-width": 2 });
+
+    const event = ownEvents.findLast(({ time, object, cause }) => cause && object === other && frameAt(time) === frame);
+    const labels = [
+      append(chart, "text", { y: 12, style: `fill: ${stroke}` }, `→ ${clipped(names[other])}`),
+      append(chart, "text", { y: 27, class: "faint" }, event ? causeInWords(event.cause) : ""),
+    ];
+    // A label goes to the left if the next switch is close, and is left out if it fits on neither side.
+    const width = Math.max(...labels.map((label) => label.getComputedTextLength())) + 10;
+    const limit = number + 1 < frames.length ? chartX(times[frames[number + 1]]) : plot.right + 96;
+    const start = x + width > limit && x - width >= labelledTo ? x - width : x;
+    if (start < labelledTo) return labels.forEach((label) => label.remove());
+    labelledTo = start + width;
+    for (const label of labels) {
+      label.setAttribute("x", start < x ? x - 5 : x + 5);
+      label.setAttribute("text-anchor", start < x ? "end" : "start");
+    }
+    append(chart, "path", { d: `M${x},2 V${plot.bottom}`, stroke, "stroke-dasharray": "3 3", opacity: 0.6 });
+  });
+}
+
+function drawMeter() {
+  byId("cursor")?.setAttribute("d", `M${chartX(times[view.frame])},${plot.top} V${plot.bottom}`);
+  const [meter, rows] = [byId("meter"), ledger.frames[view.frame] ?? []];
+  meter.replaceChildren();
+  if (!rows.length) append(meter, "small", {}, "There is no threat at this time.");
+  for (const { other, threat, share, isTarget } of rows.slice(0, MOST_METER_ROWS)) {
+    const row = append(meter, "button", { title: names[other] });
+    append(row, "span", {}, (isTarget ? "→ " : "") + names[other]);
+    append(row, "i", { style: `width: ${(100 * threat) / (rows[0].threat || 1)}%; background: ${lineColour(other)}` });
+    append(row, "span", {}, amount(threat));
+    append(row, "span", {}, share === null ? "" : percent(share));
+    row.onclick = () => choose(other);
+  }
+  if (rows.length > MOST_METER_ROWS) append(meter, "small", {}, `And ${rows.length - MOST_METER_ROWS} more.`);
+}
+

@@ -38,11 +38,15 @@ const scenes = {
     await page.check("#only");
     assert.doesNotMatch(await page.textContent("#timeline"), /bandit/);
     await page.uncheck("#only");
+    await click("the priest");
+    await page.check("#outgoing");
+    await expect("#meter", "→ a black wolf");
+    await click("a grey wolf");
     assert.ok((await pixelsOf(page, [0xff, 0x9f, 0x43])) > 100, "the leash is drawn");
   },
 
   async skirmish({ page, seek, click, expect }) {
-    await seek(12);
+    await seek(16);
     const name = await page.evaluate(() => names[[...figures.keys()].find((entity) => threatTarget(entity) !== undefined)]);
     await click(name);
     await expect("#chart-title", `Threat on ${name}`);

@@ -1,6 +1,10 @@
 //! The recorder. The tests that call `leave_for_the_browser` also write the pages that `.ci/replay` opens.
 
-use std::{fmt::Debug, fs, path::Path, time::Duration};
+use std::{
+    fs,
+    path::Path,
+    time::{Duration, Instant},
+};
 
 use serde_json::{Value, json};
 use targeting_hosting::*;
@@ -53,7 +57,7 @@ fn data_in(page: &str) -> Value {
     serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
 }
 
-fn data<Id: EntityId + Debug>(recorder: &Recorder<Id>) -> Value {
+fn data<Id: EntityId>(recorder: &Recorder<Id>) -> Value {
     data_in(&recorder.page("", |id| format!("{id:?}")))
 }
 
@@ -140,6 +144,7 @@ fn only_the_window_is_kept_at_the_interval() {
 
 #[test]
 fn the_cap_holds_in_real_bytes_and_the_oldest_frames_go() {
+    type Call<'a> = &'a dyn Fn(&mut Recorder<u64>);
     const CAP: usize = 100_000;
     let (mut host, mut recorder) = (duel(), Recorder::new(MINUTE, CAP));
     let (mut held, mut most) = (0, 0);
@@ -148,7 +153,7 @@ fn the_cap_holds_in_real_bytes_and_the_oldest_frames_go() {
         add_crowd(&mut host, u64::from(tick) + 10..u64::from(tick) + 11, Zone(0));
         host.report_damage(HERO, WOLF, 1.0).unwrap();
         host.tick(TICK, &mut ());
-        let calls: [&dyn Fn(&mut Recorder<u64>); 4] = [
+        let calls: [Call; 4] = [
             &|recorder| recorder.note(None, "x".repeat(tick as usize * 10)),
             &|recorder| recorder.mark_line(HERO, WOLF),
             &|recorder| recorder.observe(&host, &HostEvent::Died(WOLF)),
@@ -199,7 +204,7 @@ fn a_zone_or_an_area_costs_the_same_in_any_world() {
     for (recorder, crowds_zone) in
         [(whole().with_zone(Zone(0)), Zone(1)), (whole().with_area(Zone(0), near), Zone(0))]
     {
-        let [small, large] = [100, 5000].map(|end| {
+        let [(small_bytes, small_time), (large_bytes, large_time)] = [11, 5000].map(|end| {
             let (mut host, mut recorder) = (duel(), recorder.clone());
             add_crowd(&mut host, 10..end, crowds_zone);
             host.kill(WOLF);
@@ -208,9 +213,16 @@ fn a_zone_or_an_area_costs_the_same_in_any_world() {
                 recorder.record(&host, TICK).unwrap();
             });
             assert_eq!(data(&recorder)["names"], json!(["1", "2"]));
-            cost.bytes_total
+            // The quickest of many is free of whatever else the machine does.
+            let times = (0..200).map(|_| {
+                let started = Instant::now();
+                recorder.record(&host, TICK).unwrap();
+                started.elapsed()
+            });
+            (cost.bytes_total, times.min().unwrap())
         });
-        assert_eq!(small, large);
+        assert_eq!(small_bytes, large_bytes);
+        assert!(large_time < small_time * 5, "{large_time:?} against {small_time:?}");
     }
 }
 

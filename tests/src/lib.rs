@@ -29,6 +29,7 @@ mod manual {
         guide_survivors: "docs/guides/survivors.md",
         options: "docs/options.md",
         performance: "docs/performance.md",
+        replay: "docs/replay.md",
         selected_target: "docs/selected-target.md",
         testing: "docs/testing.md",
         threat: "docs/threat.md",

@@ -88,10 +88,11 @@ impl Recording {
         match beat {
             Beat::Cast { source, .. }
             | Beat::Burst { source, .. }
+            | Beat::Death { victim: source, .. }
             | Beat::Overtake { challenger: source, .. } => self.replay.note(Some(source), text),
             Beat::Hatch => self.replay.note(None, text),
             // The replay has these from the host's events.
-            Beat::Switch(_) | Beat::Death { .. } => {}
+            Beat::Switch(_) => {}
         }
         self.beats.push((self.now, beat));
     }
@@ -103,7 +104,6 @@ impl Recording {
 
     pub fn take_events(&mut self, sim: &mut Simulation<Unit>) {
         while let Some(event) = sim.poll_event() {
-            self.replay.observe(sim, &event);
             if let HostEvent::Threat(ThreatEvent::TargetChanged {
                 holder: monster,
                 previous,
@@ -112,6 +112,7 @@ impl Recording {
                 ..
             }) = event
             {
+                self.replay.observe(sim, &event);
                 let threat = |source| sim.threat().threat(monster, source);
                 let share = previous.map(threat).filter(|&it| it > 0.0).map(|it| threat(new) / it);
                 self.note(Beat::Switch(Switch { monster, previous, new, reason, share }));

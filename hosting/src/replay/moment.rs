@@ -86,12 +86,11 @@ impl<Id: EntityId> Sentence<Id> {
             }
             HostEvent::Attack(AttackEvent::TargetAcquired { attacker, target, rule, .. }) => {
                 let cause = match rule {
-                    Rule::Order => "ordered",
-                    Rule::Selector => "its selector's choice",
+                    Rule::Order => Some(Cause::Words("ordered")),
+                    Rule::Selector => None,
                     // The change of threat target or selection has a line already.
                     _ => return None,
                 };
-                let cause = Some(Cause::Words(cause));
                 Some(Self { cause, ..Self::new(attacker, "aims at", Some(target)) })
             }
             HostEvent::Selection(SelectionEvent::SelectionChanged { actor, new, .. }) => {

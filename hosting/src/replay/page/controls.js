@@ -13,11 +13,12 @@ function show(frame) {
 }
 
 function choose(entity) {
+  if (entity !== view.chosen) byId("outgoing").checked = !hasTable(entity);
   view.chosen = entity;
   const body = read(entity, "body");
   if (body && body.zone !== view.zone) showZone(body.zone);
   if (body && !isInView(onScreen(read(entity, "position")))) Object.assign(camera, onGround(read(entity, "position")));
-  ledger = readLedger(entity);
+  ledger = readLedger(entity, !byId("outgoing").checked);
   drawChart();
   gatherLines();
   show(view.frame);
@@ -63,7 +64,7 @@ slider.max = Math.max(times.length - 1, 0);
 slider.oninput = () => seek(slider.valueAsNumber);
 byId("play").onclick = () => setPlaying(!playing);
 timeline.addEventListener("click", () => setPlaying(false));
-byId("only").onchange = () => choose(view.chosen);
+byId("only").onchange = byId("outgoing").onchange = () => choose(view.chosen);
 byId("fit").onclick = byId("zone").onchange = () => {
   showZone(Number(byId("zone").value));
   drawMap();
@@ -115,9 +116,9 @@ window.onresize = () => {
 };
 
 document.title = byId("title").textContent = title;
-byId("margins").textContent = times.length
-  ? `Pulling takes ${percent(meleeMargin)} in melee, ${percent(rangedMargin)} at range.`
-  : "";
+if (Math.max(meleeMargin, rangedMargin) > 1) {
+  byId("margins").textContent = `Pulling takes ${percent(meleeMargin)} in melee, ${percent(rangedMargin)} at range.`;
+}
 byId("watch-key").hidden = !entities.some(({ watch }) => watch.values.some(Boolean));
 const zones = [...new Set(entities.flatMap(({ body }) => body.values.filter(Boolean).map(({ zone }) => zone)))];
 for (const zone of zones.sort((one, other) => one - other)) append(byId("zone"), "option", { value: zone }, `Zone ${zone}`);

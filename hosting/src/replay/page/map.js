@@ -229,13 +229,16 @@ function drawArrow(source, target, { width = 1.5, dashes, opacity = 1 }) {
   // A step to the side keeps two that target each other from sharing one line.
   const aside = (point) => along(point, angle + Math.PI / 2, Math.min(4, source.radius / 2));
   const tip = aside(along(target.at, angle, -target.radius - 2));
-  const barbs = [-0.45, 0.45].map((turn) => along(tip, angle + turn, -3 - 3 * width));
-  paint(polyline(aside(source.at), along(tip, angle, -3 * width)), { stroke: source.colour, width, dashes, opacity });
+  // The head shrinks where the two are close, so that it does not bury them.
+  const head = Math.min(4 + 2.5 * width, Math.hypot(tip.x - source.at.x, tip.y - source.at.y) / 2);
+  const barbs = [-0.45, 0.45].map((turn) => along(tip, angle + turn, -head));
+  paint(polyline(aside(source.at), along(tip, angle, -0.8 * head)), { stroke: source.colour, width, dashes, opacity });
   paint(polyline(tip, ...barbs), { fill: source.colour, fillOpacity: opacity });
 }
 
 function drawBody({ entity, at, radius, colour }) {
-  if (radius < 5) return paint(circle(at, radius), { fill: colour });
+  // Among dots, the idle recede so that the fights stand out.
+  if (radius < 5) return paint(circle(at, radius), { fill: colour, fillOpacity: read(entity, "watch")?.state === "idle" ? 0.35 : 1 });
   const width = radius > 8 ? 2 : 1;
   paint(circle(at, radius), { fill: "#10141b", stroke: colour, width });
   // The disc's area is the health that is left.

@@ -9,7 +9,7 @@ const { title, upAxis, meleeMargin, rangedMargin, times, names, entities, moment
 const view = { frame: 0, chosen: null, zone: 0 };
 
 const seconds = (time) => `${time.toFixed(1)} s`;
-const percent = (share) => `${Math.round(share * 100)}%`;
+const percent = new Intl.NumberFormat("en", { style: "percent", roundingMode: "halfEven" }).format;
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 const clipped = (text) => (text.length > 24 ? `${[...text].slice(0, 23).join("")}…` : text);
 const amount = (number) =>

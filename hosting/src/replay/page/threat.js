@@ -9,9 +9,8 @@ let plot = null;
 
 const hasTable = (entity) => entities[entity]?.threat.values.some((table) => table.length);
 
-// For an entity that never has a table, such as a player, the rows are its threat on the tables of others.
-function readLedger(entity) {
-  const isOwn = hasTable(entity);
+// The rows are either the entity's own table, or its entries in the tables of others.
+function readLedger(entity, isOwn) {
   const lists = (table) => table.some(({ source }) => source === entity);
   const holders = isOwn ? [] : [...entities.keys()].filter((holder) => entities[holder].threat.values.some(lists));
   const rowsOf = (holder, frame, wants) => {
@@ -60,15 +59,16 @@ function drawChart() {
     ? "There is none in the recording."
     : ledger.isOwn
       ? "The thick line is its target, and each ring is a switch."
-      : "A line for each table that it is on, thick while it is the target.";
+      : "A line for each table, thick while it is the target.";
   chart.replaceChildren();
   if (!times.length) return;
   const { width, height } = chart.getBoundingClientRect();
   const peak = ledger.frames.reduce((most, rows) => Math.max(most, rows[0]?.threat ?? 0), 0) || 1;
   plot = { left: 52, right: width - 96, top: 42, bottom: height - 22, peak, duration: times.at(-1) - times[0] || 1 };
   drawAxes(isEmpty);
-  labelLineEnds([...ledger.lineColours.keys()].map(drawThreatLine));
+  const ends = [...ledger.lineColours.keys()].map(drawThreatLine);
   if (ledger.isOwn) drawSwitches();
+  labelLineEnds(ends);
   append(chart, "path", { id: "cursor", stroke: "#e6eaf0", "stroke-width": 1.5 });
 }
 

@@ -86,7 +86,7 @@ function drawMap() {
     // In a crowd, the ranges of the others recede.
     if (figure.body.alive) drawRanges(figure, figure === chosen ? 1.5 : Math.min(1, 10 / fighters.length));
   }
-  for (const figure of figures.values()) drawLeash(figure);
+  for (const figure of figures.values()) drawTether(figure);
   drawMarks();
   for (const figure of figures.values()) drawTargets(figure);
   for (const figure of visible) if (figure.body.alive) drawBody(figure);
@@ -179,20 +179,19 @@ function drawRanges({ entity, at, colour }, strength) {
     const radius = watch.noticeRadius * camera.scale;
     const area = watch.noticeDegrees >= 360 ? circle(at, radius) : sector(at, 0, radius, heading, watch.noticeDegrees);
     paint(area, { fill: "#f2e86d", fillOpacity: 0.05 * strength, stroke: "#f2e86d", opacity: 0.25 * strength });
+  } else if (watch?.state === "fighting" && watch.leashRadius !== null) {
+    const leash = circle(onScreen(watch.anchor), watch.leashRadius * camera.scale);
+    paint(leash, { stroke: "#ff9f43", opacity: 0.7 * strength, dashes: [7, 4] });
   }
 }
 
-function drawLeash({ entity, at, radius }) {
+function drawTether({ entity, at }) {
   const watch = read(entity, "watch");
   if (!watch?.anchor || watch.state === "idle") return;
   const [anchor, isChosen] = [onScreen(watch.anchor), entity === view.chosen];
   const style = { stroke: "#ff9f43", opacity: isChosen ? 1 : 0.5, dashes: [7, 4] };
   paint(polyline(anchor, at), style);
   paint(circle(anchor, 2), { fill: "#ff9f43", fillOpacity: style.opacity });
-  // Bodies are dots in a crowd, where everyone's circles would hide them.
-  if (watch.state === "fighting" && watch.leashRadius !== null && (isChosen || radius > 2)) {
-    paint(circle(anchor, watch.leashRadius * camera.scale), style);
-  }
 }
 
 function drawMarks() {
@@ -264,7 +263,9 @@ function drawNames(named) {
     const name = clipped(names[entity]);
     const size = { halfWidth: pen.measureText(name).width / 2 + 1, halfHeight: 7 };
     const [down, across] = [radius + 11, radius + size.halfWidth + 5];
-    const places = [[0, down], [0, -down], [across, 0], [-across, 0]].map(([x, y]) => ({ x: at.x + x, y: at.y + y, ...size }));
+    const inside = (x) => (isInView(at) ? clamp(x, size.halfWidth, mapSize.width - size.halfWidth) : x);
+    const offsets = [[0, down], [0, -down], [across, 0], [-across, 0]];
+    const places = offsets.map(([x, y]) => ({ x: inside(at.x + x), y: at.y + y, ...size }));
     const free = places.find((place) => !taken.some((other) => overlaps(place, other)));
     const place = free ?? (entity === view.chosen ? places[0] : null);
     if (!place) continue;

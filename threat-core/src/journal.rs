@@ -27,6 +27,11 @@ impl<Id: EntityId> ThreatTables<Id> {
     }
 
     pub fn is_in_a_table(&self, source: Id) -> bool {
-        self.holders.any(source, |&holder| self.contains(holder, source))
+        // A table is scanned only if the entry may have decayed away since it was listed.
+        self.holders.any(source, |&holder| {
+            self.table(holder).is_some_and(|table| {
+                self.now < table.safe_until || self.live_entry(table, source).is_some()
+            })
+        })
     }
 }

@@ -78,6 +78,11 @@ impl<Id: EntityId> TableView<'_, Id> {
         self.table.entries.hints()
     }
 
+    /// Its sources, each with its hint. Some may have decayed away.
+    pub fn sources(&self) -> impl Iterator<Item = (Id, Slot)> {
+        self.table.entries.iter().map(|entry| (entry.source, entry.hint))
+    }
+
     /// How the holder regards one source.
     #[inline]
     pub fn preference(&self, source: Id) -> Preference {

@@ -4,7 +4,7 @@
 use std::ops::ControlFlow;
 
 use selection_core::{
-    EntityId, Game, World,
+    EntityId, Game, Side, World,
     internal::{Factions, Placed, Referee, prefetch, slots::Slot},
 };
 use targeting_core::{
@@ -44,11 +44,10 @@ impl<Id: EntityId, G: Game> WeaponBridges<'_, '_, '_, Id, G> {
 
     /// The default hostility sets mobs against mobs, and a watcher must not turn on its own camp.
     #[inline]
-    fn spares(&self, attacker: &Placed<Id>, target: &Placed<Id>) -> bool {
+    fn fights_only_its_table(&self, attacker: &Placed<Id>) -> bool {
         matches!(self.referee.factions, Factions::Players(_))
             && self.is_watcher(attacker)
             && !attacker.state.is_player_owned()
-            && !self.threat.contains(attacker.id, target.id)
     }
 
     #[inline]
@@ -119,7 +118,7 @@ impl<Id: EntityId, G: Game> Battlefield<Id> for WeaponBridges<'_, '_, '_, Id, G>
 
     #[inline]
     fn standing(&self, attacker: &Placed<Id>, weapon: WeaponSlot, target: &Placed<Id>) -> Standing {
-        if self.spares(attacker, target) {
+        if self.fights_only_its_table(attacker) && !self.threat.contains(attacker.id, target.id) {
             return Standing::Unavailable;
         }
         let by_threat = match self.driving_table(attacker).map(|table| table.preference(target.id))
@@ -133,6 +132,17 @@ impl<Id: EntityId, G: Game> Battlefield<Id> for WeaponBridges<'_, '_, '_, Id, G>
                 .max(orders.standing(self.game, &attacker.pair(target).with_weapon(weapon.0))),
             None => by_threat,
         }
+    }
+
+    /// Without this, each mob of a train that cannot reach its target would vet all the others.
+    #[inline]
+    fn may_take_from(&self, attacker: &Placed<Id>, side: Side) -> bool {
+        let is_on_side = |(source, hint)| {
+            let source = self.world.find(source, hint);
+            source.is_some_and(|source| source.state.is_player_owned() == side.player_owned)
+        };
+        !self.fights_only_its_table(attacker)
+            || self.driving_table(attacker).is_some_and(|table| table.sources().any(is_on_side))
     }
 
     #[inline]

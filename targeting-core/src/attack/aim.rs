@@ -4,7 +4,7 @@ use core::cell::Cell;
 
 use selection_core::{
     EntityId, EntityState, Filter, Game, Metric, Miss, Pair, Region, Relation, Search,
-    SearchVisitor, Teams, World,
+    SearchVisitor, Side, Teams, World,
     internal::{
         OnSides, Placed, Referee,
         slots::{NO_SLOT, Slot},
@@ -122,16 +122,23 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'a, 'w, 's, Id, 
         Some(Search::new(self.attacker.state.zone, self.reach?, filter))
     }
 
-    /// Runs the search, and lets the index skip the sides that the weapon does not hit.
+    /// Runs the search, and lets the index skip the sides that the weapon does not hit, or that
+    /// `may_take` turns down.
     #[inline]
-    pub(crate) fn look(&self, search: &Search, visitor: impl SearchVisitor<Id>) {
+    pub(crate) fn look(
+        &self,
+        search: &Search,
+        may_take: impl Fn(Side) -> bool,
+        visitor: impl SearchVisitor<Id>,
+    ) {
         let (Context { field, referee, game, .. }, targets) = (self.context, self.weapon.targets);
-        let wants = |side| match targets {
+        let hits = |side| match targets {
             Relations::HOSTILE => referee.may_be_hostile(game, self.attacker, side),
             _ => referee
                 .relation_to_side(self.attacker, side)
                 .is_none_or(|relation| targets.has(relation)),
         };
+        let wants = |side| hits(side) && may_take(side);
         field.world().search(search, &mut OnSides { visitor, wants });
     }
 

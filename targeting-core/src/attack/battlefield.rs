@@ -3,7 +3,7 @@
 use core::ops::ControlFlow;
 
 use selection_core::{
-    EntityId, Game, World,
+    EntityId, Game, Side, World,
     internal::{Placed, slots::Slot},
 };
 
@@ -27,6 +27,12 @@ pub trait Battlefield<Id: EntityId> {
 
     /// Whether the game's own orders call the target unavailable, which holds whatever names it.
     fn rules_out(&self, attacker: &Placed<Id>, weapon: WeaponSlot, target: &Placed<Id>) -> bool;
+
+    /// False only if everyone on that side has the standing `Unavailable`, so that a search skips them.
+    fn may_take_from(&self, attacker: &Placed<Id>, side: Side) -> bool {
+        let _ = (attacker, side);
+        true
+    }
 
     /// Starts to fetch what an attack by or on the entity in a slot will read. It changes no result.
     fn prefetch(&self, slot: Slot) {

@@ -107,7 +107,8 @@ impl<Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'_, '_, '_, Id, G, F> {
                         && !self.kept().contains(&found.id)
                         && distance_if_wanted(found.id, hint).is_some()
                 };
-                self.look(search, BestFew::new(&mut found, count, accepts));
+                let may_take = |side| self.context.field.may_take_from(self.attacker, side);
+                self.look(search, may_take, BestFew::new(&mut found, count, accepts));
                 self.take_in_sight(found.iter().map(|found| found.id), Rule::Selector, plan);
                 if found.len() < count {
                     break;
@@ -126,7 +127,8 @@ impl<Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'_, '_, '_, Id, G, F> {
             (mem::take(&mut plan.found), mem::take(&mut plan.contenders));
         found.clear();
         found.extend(self.kept().iter().map(|&id| Found::new(id, 0.0, 0.0)));
-        self.look(search, |nearby| found.push(nearby));
+        // Even the unavailable are dealt a roll, so none is skipped for that.
+        self.look(search, |_| true, |nearby| found.push(nearby));
         // Rolls are dealt in id order, so that the shape of the index cannot change them.
         found.sort_unstable_by_key(|found| found.id);
         found.dedup_by_key(|found| found.id);

@@ -6,8 +6,10 @@ use std::{
     cell::Cell,
     cmp::Ordering,
     hash::{Hash, Hasher},
+    time::Duration,
 };
 
+use targeting_hosting::prelude::*;
 use targeting_tests::loads;
 
 thread_local!(static TOUCHES: Cell<u64> = const { Cell::new(0) });
@@ -110,4 +112,33 @@ limits! {
     moves_single(10_000) <= 25_000;
     moves_shuffled(10_000) <= 25_000;
     backlog(10_000) <= 2000;
+}
+
+/// The work of a second in which one entity and a crowd are in a fight, and nobody can reach anyone.
+fn stand_off(one: EntityState<Counted>, member: EntityState<Counted>, crowd: u64) -> u64 {
+    let mut host = Host::<Counted>::builder()
+        .threat(ThreatOptions::default().with_max_entries_per_holder(10_000))
+        .targeting(TargetingOptions::default().with_range(5.0))
+        .engagement(EngagementOptions::default().with_auto_watch_npcs(true))
+        .build()
+        .unwrap();
+    host.spawn(Counted(0), one).unwrap();
+    for id in (1..=crowd).map(Counted) {
+        host.spawn(id, member).unwrap();
+        let (player, mob) =
+            if one.kind == Kind::Player { (Counted(0), id) } else { (id, Counted(0)) };
+        host.report_damage(player, mob, 1.0).unwrap();
+    }
+    let before = TOUCHES.get();
+    (0..4).for_each(|_| assert_eq!(host.tick(Duration::from_millis(250), &mut ()).attacks, 0));
+    TOUCHES.get() - before
+}
+
+#[test]
+fn a_train_of_mobs_and_a_raid_cost_what_their_size_is() {
+    let (player, mob) = (EntityState::player([50.0, 0.0, 0.0]), EntityState::npc([0.0; 3]));
+    for (one, member) in [(player, mob), (mob, player)] {
+        let [small, large] = [100, 1000].map(|crowd| stand_off(one, member, crowd));
+        assert!(large < 20 * small, "{small} grows to {large}");
+    }
 }

@@ -2,9 +2,9 @@
 
 use selection_core::{EntityId, internal::slots::NO_SLOT};
 use targeting_core::{ExplainedThreat, Explanation, Rejection, Rule, Standing, WeaponExplanation};
-use threat_core::{Surroundings, ThreatService};
+use threat_core::{Preference, Surroundings, ThreatService};
 
-use crate::{bridges::drive_targeting, simulation::Simulation};
+use crate::simulation::Simulation;
 
 impl<Id: EntityId> Simulation<Id> {
     pub(crate) fn explain_engagement(&self, explanation: &mut Explanation<Id>) {
@@ -35,7 +35,12 @@ impl<Id: EntityId> Simulation<Id> {
         let held = open_target.map(|target| threat.threat(holder, target));
         let lines = threat.ranked(holder).into_iter().map(|ranked| {
             let source = ranked.source;
-            let standing = drive_targeting::standing(threat.view(holder, NO_SLOT), source);
+            let standing = match threat.view(holder, NO_SLOT).map(|table| table.preference(source))
+            {
+                None | Some(Preference::Normal) => Standing::Normal,
+                Some(Preference::LastResort) => Standing::LastResort,
+                Some(Preference::Never) => Standing::Unavailable,
+            };
             let mut line =
                 ExplainedThreat::new(source, ranked.threat, Some(source) == target, standing);
             if let Some(held) = held.filter(|_| !line.is_target && standing == Standing::Normal) {

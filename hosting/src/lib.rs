@@ -29,6 +29,8 @@ mod pieces;
 pub mod prelude;
 mod providers;
 mod reconfiguring;
+#[cfg(feature = "replay")]
+mod replay;
 mod saving;
 mod seams;
 #[cfg(feature = "serde")]
@@ -59,6 +61,8 @@ pub use event::HostEvent;
 pub use harness::Harness;
 pub use host::Host;
 pub use interest::RadiusInterest;
+#[cfg(feature = "replay")]
+pub use replay::{RecordError, Recorder};
 #[cfg(feature = "serde")]
 pub use saving::bytes::BytesError;
 pub use saving::{

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use selection_core::{EntityId, EntityState, Game, Kind, ability_parts::ActivationQueue};
+use selection_core::{EntityId, Game, ability_parts::ActivationQueue};
 
 use crate::{
     capabilities::{Capabilities, Piece},
@@ -140,10 +140,10 @@ impl<Id: EntityId> Simulation<Id> {
     /// Whoever stands still may be in a watcher's radius now, and nobody is followed while none notices.
     fn look_for_watchers(&mut self) {
         let npcs_may_meet = self.npcs_may_meet();
-        let is_players =
-            |state: EntityState<Id>| state.kind == Kind::Player || state.owner.is_some();
         let mut enemies = self.ids();
-        enemies.retain(|&id| npcs_may_meet || self.entity(id).is_some_and(is_players));
+        enemies.retain(|&id| {
+            npcs_may_meet || self.entity(id).is_some_and(|state| state.is_player_owned())
+        });
         self.report_moves(enemies);
     }
 }

@@ -30,6 +30,7 @@ mod manual {
         live_server: "docs/live-server.md",
         options: "docs/options.md",
         performance: "docs/performance.md",
+        replay: "docs/replay.md",
         selected_target: "docs/selected-target.md",
         testing: "docs/testing.md",
         threat: "docs/threat.md",

@@ -4,16 +4,15 @@
 use std::ops::ControlFlow;
 
 use selection_core::{
-    EntityId, Game, Kind, World,
+    EntityId, Game, Side, World,
     internal::{Factions, Placed, Referee, prefetch, slots::Slot},
 };
 use targeting_core::{
     Engagement, Rule, Selections, Standing, WeaponSlot,
     for_hosts::{Battlefield, Choice},
 };
-use threat_core::{TableView, ThreatTables};
+use threat_core::{Preference, TableView, ThreatTables};
 
-use super::drive_targeting;
 use crate::{seams::Seams, world::HostWorld};
 
 /// How many of a table's sources are fetched ahead.
@@ -45,12 +44,10 @@ impl<Id: EntityId, G: Game> WeaponBridges<'_, '_, '_, Id, G> {
 
     /// The default hostility sets mobs against mobs, and a watcher must not turn on its own camp.
     #[inline]
-    fn spares(&self, attacker: &Placed<Id>, target: &Placed<Id>) -> bool {
+    fn fights_only_its_table(&self, attacker: &Placed<Id>) -> bool {
         matches!(self.referee.factions, Factions::Players(_))
             && self.is_watcher(attacker)
-            && attacker.state.kind != Kind::Player
-            && attacker.state.owner.is_none()
-            && !self.threat.contains(attacker.id, target.id)
+            && !attacker.state.is_player_owned()
     }
 
     #[inline]
@@ -121,15 +118,31 @@ impl<Id: EntityId, G: Game> Battlefield<Id> for WeaponBridges<'_, '_, '_, Id, G>
 
     #[inline]
     fn standing(&self, attacker: &Placed<Id>, weapon: WeaponSlot, target: &Placed<Id>) -> Standing {
-        if self.spares(attacker, target) {
+        if self.fights_only_its_table(attacker) && !self.threat.contains(attacker.id, target.id) {
             return Standing::Unavailable;
         }
-        let by_threat = drive_targeting::standing(self.driving_table(attacker), target.id);
+        let by_threat = match self.driving_table(attacker).map(|table| table.preference(target.id))
+        {
+            None | Some(Preference::Normal) => Standing::Normal,
+            Some(Preference::LastResort) => Standing::LastResort,
+            Some(Preference::Never) => Standing::Unavailable,
+        };
         match &self.seams.orders {
             Some(orders) => by_threat
                 .max(orders.standing(self.game, &attacker.pair(target).with_weapon(weapon.0))),
             None => by_threat,
         }
+    }
+
+    /// Without this, each mob of a train that cannot reach its target would vet all the others.
+    #[inline]
+    fn may_take_from(&self, attacker: &Placed<Id>, side: Side) -> bool {
+        let is_on_side = |(source, hint)| {
+            let source = self.world.find(source, hint);
+            source.is_some_and(|source| source.state.is_player_owned() == side.player_owned)
+        };
+        !self.fights_only_its_table(attacker)
+            || self.driving_table(attacker).is_some_and(|table| table.sources().any(is_on_side))
     }
 
     #[inline]

@@ -26,7 +26,7 @@ impl<Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'_, '_, '_, Id, G, F> {
     /// Chooses the shots that are not yet fired afresh, and lists the targets to let go of.
     #[inline]
     pub(crate) fn choose(&self, plan: &mut Plan<Id>, rolls: impl Fn() -> Random) {
-        plan.choices.truncate(plan.fired);
+        plan.keep_only_fired();
         plan.blocked.clear();
         plan.losses.clear();
         (plan.is_new, plan.is_tracking, plan.rolled) = (true, false, false);
@@ -107,7 +107,8 @@ impl<Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'_, '_, '_, Id, G, F> {
                         && !self.kept().contains(&found.id)
                         && distance_if_wanted(found.id, hint).is_some()
                 };
-                self.look(search, BestFew::new(&mut found, count, accepts));
+                let may_take = |side| self.context.field.may_take_from(self.attacker, side);
+                self.look(search, may_take, BestFew::new(&mut found, count, accepts));
                 self.take_in_sight(found.iter().map(|found| found.id), Rule::Selector, plan);
                 if found.len() < count {
                     break;
@@ -126,7 +127,8 @@ impl<Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'_, '_, '_, Id, G, F> {
             (mem::take(&mut plan.found), mem::take(&mut plan.contenders));
         found.clear();
         found.extend(self.kept().iter().map(|&id| Found::new(id, 0.0, 0.0)));
-        self.look(search, |nearby| found.push(nearby));
+        // Even the unavailable are dealt a roll, so none is skipped for that.
+        self.look(search, |_| true, |nearby| found.push(nearby));
         // Rolls are dealt in id order, so that the shape of the index cannot change them.
         found.sort_unstable_by_key(|found| found.id);
         found.dedup_by_key(|found| found.id);
@@ -176,7 +178,7 @@ impl<Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'_, '_, '_, Id, G, F> {
             if let Ok(placed) = self.find(target)
                 && self.is_clear_to(&placed)
             {
-                plan.choices.push(Choice { target, slot: placed.slot, rule });
+                plan.push(Choice { target, slot: placed.slot, rule });
             }
         }
     }

@@ -74,6 +74,10 @@ impl<Id: EntityId> Simulation<Id> {
 
     /// Queues an activation for the next tick, which judges it. Its ability and entities must exist
     /// now. This is how an attack or an effect triggers an ability.
+    ///
+    /// # Errors
+    ///
+    /// If the host has no abilities, the ability or an entity is unknown, or the queue is full.
     pub fn queue_activation(
         &mut self,
         activation: &Activation<Id>,
@@ -127,6 +131,10 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     }
 
     /// Names the first rule that the activation would fail. It changes nothing.
+    ///
+    /// # Errors
+    ///
+    /// The first rule that the activation fails.
     pub fn can_activate(
         &self,
         activation: &Activation<Id>,

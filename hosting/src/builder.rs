@@ -38,6 +38,27 @@ use crate::{
 /// Adds the pieces that a game asks for, and takes its seams.
 ///
 /// Each seam has a setter for a type that implements it. Most have one ending in `_fn` for a closure.
+///
+/// ```
+/// use targeting_hosting::prelude::*;
+///
+/// struct Realm {
+///     health: Vec<f64>,
+/// }
+///
+/// let builder = Host::<usize, Plain<Realm>>::builder()
+///     .threat(ThreatOptions::default().with_drive_targeting(true))
+///     .targeting(TargetingOptions::default().with_range(30.0))
+///     .hostility(TeamHostility)
+///     .action_fn(|realm, sim, attack| {
+///         realm.health[attack.target] -= 10.0;
+///         if realm.health[attack.target] <= 0.0 {
+///             sim.kill(attack.target);
+///         }
+///     });
+/// builder.build()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[must_use]
 pub struct HostBuilder<Id, G: Game = ()> {
     config: HostConfig,
@@ -260,7 +281,11 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
         or effect_fn(FnMut(&mut G::State<'_, '_>, &mut Simulation<Id>, &Cast<'_, Id>))
     }
 
-    /// The host, or what is wrong and how to fix it. Default options never fail.
+    /// The host. Default options never fail.
+    ///
+    /// # Errors
+    ///
+    /// If an option is out of range, or needs a piece or a seam that was not added.
     pub fn build(self) -> Result<Host<Id, G>, BuildError<Id>> {
         let Self { config, mut seams, action, index, interest, stats, hint, damage, .. } = self;
         seams.stats = stats.map(Arc::from);

@@ -10,6 +10,17 @@ use threat_core::ThreatOptions;
 ///
 /// It loads through serde from any self-describing format. Keys may be in PascalCase, a missing key
 /// takes its default, and an unknown one is an error.
+///
+/// ```
+/// # #[cfg(feature = "serde")] {
+/// use targeting_hosting::prelude::*;
+///
+/// let config: HostConfig = toml::from_str("targeting = { range = 30 }")?;
+/// let host = Host::<u64>::builder().config(config).build()?;
+/// assert_eq!(host.targeting().options().range(), 30.0);
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(
     feature = "serde",

@@ -25,6 +25,22 @@ impl<Id: EntityId> Simulation<Id> {
 }
 
 /// A host's [`EngagementService`]. It reads like the [`Engagement`] itself.
+///
+/// ```
+/// use targeting_hosting::prelude::*;
+///
+/// let builder = Host::<u64>::builder().threat(ThreatOptions::default());
+/// let mut host = builder.engagement(EngagementOptions::default().with_auto_watch_npcs(true)).build()?;
+/// let (wolf, cub, player) = (1, 2, 3);
+/// host.spawn(wolf, EntityState::npc([0.0; 3]))?;
+/// host.spawn(cub, EntityState::npc([9.0, 0.0, 0.0]))?;
+/// host.spawn(player, EntityState::player([20.0, 0.0, 0.0]))?;
+///
+/// host.engagement_mut().link_pack(&[wolf, cub])?;
+/// host.report_damage(player, cub, 10.0)?;
+/// assert_eq!(host.engagement().state_of(wolf), Some(WatcherState::Fighting));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct HostEngagement<'a, Id>(&'a mut Simulation<Id>);
 
 impl<Id: EntityId> HostEngagement<'_, Id> {

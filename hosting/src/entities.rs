@@ -23,6 +23,10 @@ impl<Id: EntityId> Simulation<Id> {
     }
 
     /// Adds an entity under the game's own id.
+    ///
+    /// # Errors
+    ///
+    /// If the id is taken, or a number is NaN, infinite or out of range.
     pub fn spawn(&mut self, id: Id, state: EntityState<Id>) -> Result<(), WorldError<Id>> {
         if self.entity(id).is_some() {
             return Err(WorldError::AlreadySpawned(id));
@@ -67,6 +71,10 @@ impl<Id: EntityId> Simulation<Id> {
     }
 
     /// Moves an entity.
+    ///
+    /// # Errors
+    ///
+    /// If the entity is not in the world, or a coordinate is NaN or beyond ±1e9.
     pub fn set_position(
         &mut self,
         id: Id,
@@ -85,6 +93,10 @@ impl<Id: EntityId> Simulation<Id> {
     /// Moves many entities, or none if any move is bad.
     ///
     /// It is much faster than single moves when the order is steady from one call to the next.
+    ///
+    /// # Errors
+    ///
+    /// The first move whose entity is not in the world, or has a coordinate that is NaN or beyond ±1e9.
     pub fn set_positions(
         &mut self,
         moves: impl IntoIterator<Item = (Id, impl Into<Point>)>,
@@ -94,6 +106,10 @@ impl<Id: EntityId> Simulation<Id> {
     }
 
     /// Turns an entity.
+    ///
+    /// # Errors
+    ///
+    /// If the entity is not in the world, or the facing is not finite.
     pub fn set_facing(&mut self, id: Id, facing: impl Into<Point>) -> Result<(), WorldError<Id>> {
         let facing = facing.into();
         checks::check_facing(facing).map_err(|error| WorldError::Geometry(id, error))?;
@@ -103,6 +119,11 @@ impl<Id: EntityId> Simulation<Id> {
     /// Changes anything about an entity, such as its zone or team. Changing `alive` kills or revives it.
     ///
     /// Threat between it and its new friends, or whoever is now in another zone, is dropped by the next tick.
+    ///
+    /// # Errors
+    ///
+    /// If the entity is not in the world, or a number is NaN, infinite or out of range. Nothing changes
+    /// then.
     pub fn update(
         &mut self,
         id: Id,
@@ -129,6 +150,10 @@ impl<Id: EntityId> Simulation<Id> {
 
     /// Hides an entity from one observer, which can then not select it, attack it, or learn of its
     /// selections. It keeps its threat, but counts as unavailable. Says whether it was in view.
+    ///
+    /// # Errors
+    ///
+    /// If either is not in the world, or the two are one.
     pub fn hide(&mut self, entity: Id, observer: Id) -> Result<bool, WorldError<Id>> {
         self.world.require(entity)?;
         self.world.require(observer)?;
@@ -155,6 +180,10 @@ impl<Id: EntityId> Simulation<Id> {
     /// Makes an actor represent an entity until it despawns, and says whether it did not already.
     ///
     /// An entity can have several, such as one for each collider. Candidates name the lowest.
+    ///
+    /// # Errors
+    ///
+    /// If the entity is not in the world, or the actor represents another.
     pub fn bind_actor(&mut self, id: Id, actor: Actor) -> Result<bool, WorldError<Id>> {
         self.world.bind_actor(id, actor)
     }

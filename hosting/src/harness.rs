@@ -68,6 +68,10 @@ impl<Id: EntityId, G: Game> Harness<Id, G> {
     }
 
     /// Connects a new client for the actor, in place of any that it had. `latency` is one way.
+    ///
+    /// # Errors
+    ///
+    /// If selection is off, or the actor is not in the world.
     pub fn join(
         &mut self,
         actor: Id,

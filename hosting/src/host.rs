@@ -24,6 +24,23 @@ use crate::{
 /// A game's combat targeting: a [`Simulation`], to which it dereferences, and the game's seams.
 ///
 /// `G` names the state that the seams borrow: see [`Game`]. Calls that ask a seam take that state.
+///
+/// ```
+/// use std::time::Duration;
+/// use targeting_hosting::prelude::*;
+///
+/// let mut host = Host::<u64>::builder().targeting(TargetingOptions::default()).build()?;
+/// host.spawn(1, EntityState::player([0.0, 0.0, 0.0]))?;
+/// host.spawn(2, EntityState::npc([1.0, 0.0, 0.0]))?;
+/// host.targeting_mut().attach(1)?;
+///
+/// host.tick(Duration::from_millis(33), &mut ());
+/// while let Some(event) = host.poll_event() {
+///     println!("{event:?}");
+/// }
+/// assert_eq!(host.targeting().targets(1, WeaponSlot::PRIMARY), [2]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Host<Id, G: Game = ()> {
     pub(crate) sim: Simulation<Id>,
     pub(crate) seams: Seams<Id, G>,

@@ -1,4 +1,20 @@
 #![doc = include_str!("../README.md")]
+//!
+//! # Where to look
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | Choose pieces and seams | [`HostBuilder`], [`HostConfig`] |
+//! | Spawn, move, kill, hide, read events | [`Simulation`] |
+//! | Feed threat, taunt | [`Simulation::report_damage`], [`Simulation::threat_mut`] |
+//! | Attach and arm attackers | [`Simulation::targeting_mut`], [`Host::explain`] |
+//! | Start and end fights | [`Simulation::engagement_mut`], [`Host::approach`] |
+//! | Select targets, serve clients | [`Host::selection_mut`], [`Simulation::poll_update`], [`Harness`] |
+//! | Find and use ability targets | [`Query`], [`Host::query_provider`], [`Host::abilities_mut`] |
+//! | Share between threads | [`SharedHost`] |
+//! | Save, roll back, hand off | [`Host::snapshot`], [`Host::checkpoint`], [`Host::export`] |
+//! | Change options, close a zone, free memory | [`Host::reconfigure`], [`Simulation::despawn_zone`], [`Host::shrink_to_fit`] |
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
 mod abilities;
@@ -97,13 +113,13 @@ pub use targeting_core::{
     EngagementOptionError, EngagementOptions, EngagementReport, EngagementSeams, EngagementService,
     EngagementSnapshot, ExplainedThreat, Explanation, Farthest, FireGate, Highest, Interest,
     KillCredit, LossReason, Lowest, MirrorEvent, Nearest, Notice, NoticeRadius, OrderVisitor,
-    PROTOCOL_VERSION, Profile, Prospect, Random, Rank, Readiness, Refusal, Rejection, Reload,
-    Request, Resolution, Rule, SelectError, SelectionEvent, SelectionMirror, SelectionReason,
+    PROTOCOL_VERSION, Prospect, Random, Rank, Readiness, Refusal, Rejection, Reload, Request,
+    Resolution, Rule, SelectError, SelectionEvent, SelectionMirror, SelectionReason,
     SelectionSeams, SelectionSession, SelectionSnapshot, Selections, Selectors, Shot, Stance,
     Standing, TargetHealth, TargetOrders, TargetPolicy, TargetSelectionClient,
     TargetSelectionOptions, TargetSelectionService, TargetSelector, TargetingError,
     TargetingOptions, TargetingService, ThreatLink, TickReport, Tiered, UnsupportedVersion, Update,
-    WatcherState, Weapon, WeaponExplanation, WeaponSlot,
+    WatcherProfile, WatcherState, Weapon, WeaponExplanation, WeaponSlot,
 };
 pub use threat_core::{
     RankedSource, Surroundings, ThreatEditor, ThreatEffect, ThreatError, ThreatEvent,

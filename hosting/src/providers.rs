@@ -18,6 +18,11 @@ const MAX_DEPTH: usize = 32;
 
 impl<Id: EntityId, G: Game> Host<Id, G> {
     /// Asks one of the game's providers, or the [one over the threat table](THREAT_PROVIDER).
+    ///
+    /// # Errors
+    ///
+    /// If the provider is unknown, fails, is bound to another world or is asked from inside itself, or
+    /// the query has an unknown source or a bad number.
     pub fn query_provider(
         &self,
         query: &ProviderQuery<Id>,
@@ -27,6 +32,10 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     }
 
     /// Like [`query_provider`](Self::query_provider), and keeps only those that `keep` accepts.
+    ///
+    /// # Errors
+    ///
+    /// As [`query_provider`](Self::query_provider).
     pub fn query_provider_filtered(
         &self,
         query: &ProviderQuery<Id>,

@@ -34,6 +34,19 @@ pub enum SharedError<E = Infallible> {
 ///
 /// Activations can be queued at any time, even from a seam. Any other call from inside the handle is
 /// an error and not a deadlock, as long as it is made on the same thread.
+///
+/// ```
+/// use std::thread;
+/// use targeting_hosting::{Query, SharedHost, prelude::*};
+///
+/// let shared = SharedHost::new(Host::<u64>::builder().build()?);
+/// shared.write(|host| host.spawn(1, EntityState::npc([0.0; 3])))??;
+///
+/// let handle = shared.clone();
+/// let worker = thread::spawn(move || handle.query(&Query::radius(1, [0.0; 3], 5.0)));
+/// assert_eq!(worker.join().unwrap()?.ids().count(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct SharedHost<Id, G: Game = ()> {
     host: Arc<RwLock<Host<Id, G>>>,
     inbox: Arc<Inbox<Id>>,
@@ -49,6 +62,10 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
     }
 
     /// Runs a [tick](Host::tick), once the calls that are under way have ended.
+    ///
+    /// # Errors
+    ///
+    /// `Reentrant` from inside the handle.
     pub fn tick(
         &self,
         dt: Duration,
@@ -59,6 +76,10 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
 
     /// Changes the host, after waiting for any tick. Change it in place, as the handle stays tied to
     /// this host's queue: to load another state, [restore](Host::restore) it.
+    ///
+    /// # Errors
+    ///
+    /// `Reentrant` from inside the handle.
     pub fn write<R>(&self, work: impl FnOnce(&mut Host<Id, G>) -> R) -> Result<R, SharedError> {
         let _inside = Inside::enter(self.address())?;
         let _writing = self.writing.lock();
@@ -76,17 +97,29 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
         self.host.write().reconfigure(config).map_err(SharedError::Refused)
     }
 
-    /// Reads the host, beside any other readers. During a tick it is `Busy`.
+    /// Reads the host, beside any other readers.
+    ///
+    /// # Errors
+    ///
+    /// `Busy` during a tick, `Reentrant` from inside the handle.
     pub fn read<R>(&self, work: impl FnOnce(&Host<Id, G>) -> R) -> Result<R, SharedError> {
         self.try_read(|host| Ok(work(host)))
     }
 
-    /// Lists possible targets. During a tick it is `Busy`.
+    /// Lists possible targets.
+    ///
+    /// # Errors
+    ///
+    /// `Busy` during a tick, `Reentrant` from inside the handle, and `Refused` for a bad query.
     pub fn query(&self, query: &Query<Id>) -> Result<Candidates<Id>, SharedError<QueryError<Id>>> {
         self.try_read(|host| host.query(query))
     }
 
-    /// Asks a provider. During a tick it is `Busy`.
+    /// Asks a provider.
+    ///
+    /// # Errors
+    ///
+    /// `Busy` during a tick, `Reentrant` from inside the handle, and `Refused` for a bad query.
     pub fn query_provider(
         &self,
         query: &ProviderQuery<Id>,
@@ -95,7 +128,12 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
         self.try_read(|host| host.query_provider(query, game))
     }
 
-    /// Names the first rule that the activation would fail. During a tick it is `Busy`.
+    /// Names the first rule that the activation would fail.
+    ///
+    /// # Errors
+    ///
+    /// `Busy` during a tick, `Reentrant` from inside the handle, and `Refused` with the first rule that
+    /// fails.
     pub fn can_activate(
         &self,
         activation: &Activation<Id>,
@@ -104,7 +142,12 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
         self.try_read(|host| host.can_activate(activation, game))
     }
 
-    /// Activates once the reads that are under way have ended, and ahead of later ones. During a tick it is `Busy`.
+    /// Activates once the reads that are under way have ended, and ahead of later ones.
+    ///
+    /// # Errors
+    ///
+    /// `Busy` during a tick, `Reentrant` from inside the handle, and `Refused` with the first rule that
+    /// fails.
     pub fn activate(
         &self,
         activation: &Activation<Id>,
@@ -119,6 +162,10 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
 
     /// Queues an activation without touching the world, so that it works during a tick too. All of
     /// its checks, and the look-up of any actor, happen when it runs.
+    ///
+    /// # Errors
+    ///
+    /// If the host has no abilities, or the queue is full.
     pub fn queue_activation(
         &self,
         activation: &Activation<Id>,

@@ -19,6 +19,24 @@ use crate::{
 ///
 /// A [`Host`](crate::Host) dereferences to it. Attacks and ability effects are handed it, so that a
 /// kill or new threat takes effect before the next attacker.
+///
+/// ```
+/// use targeting_hosting::prelude::*;
+///
+/// // Actions and effects are handed this, and a host dereferences to it.
+/// fn polymorph(sim: &mut Simulation<u64>, victim: u64) {
+///     sim.targeting_mut().detach(victim);
+///     sim.threat_mut().clear(victim);
+/// }
+///
+/// let mut host = Host::<u64>::builder().threat(ThreatOptions::default()).build()?;
+/// host.spawn(1, EntityState::npc([0.0; 3]))?;
+/// host.spawn(2, EntityState::player([5.0, 0.0, 0.0]))?;
+/// host.report_damage(2, 1, 40.0)?;
+/// polymorph(&mut host, 1);
+/// assert_eq!(host.threat().target(1), None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Simulation<Id> {
     pub(crate) world: HostWorld<Id>,
     pub(crate) pieces: Pieces<Id>,

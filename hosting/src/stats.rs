@@ -3,11 +3,28 @@
 use selection_core::Game;
 
 /// The game's stats, for `cooldown_stat_id`. A closure `|game, lookup| -> Option<f64>` is one.
+///
+/// ```
+/// use targeting_hosting::prelude::*;
+///
+/// const SWING_SECONDS: u16 = 3;
+/// let host = Host::<u64>::builder()
+///     .targeting(TargetingOptions::default().with_cooldown_stat_id(SWING_SECONDS))
+///     .stats_fn(|_game, lookup| (lookup.stat == SWING_SECONDS).then_some(1.8))
+///     .build()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no `Stats` for this id type and game",
+    label = "not a `Stats`",
+    note = "on a host, give a closure `|game, lookup| -> Option<f64>` to `stats_fn`, which infers its types"
+)]
 pub trait Stats<Id, G: Game = ()> {
     /// The value of the entity's stat, if it has it.
     fn stat(&self, game: &G::State<'_, '_>, lookup: &StatLookup<Id>) -> Option<f64>;
 }
 
+#[diagnostic::do_not_recommend]
 impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &StatLookup<Id>) -> Option<f64>> Stats<Id, G> for F {
     fn stat(&self, game: &G::State<'_, '_>, lookup: &StatLookup<Id>) -> Option<f64> {
         self(game, lookup)

@@ -20,6 +20,10 @@ impl<Id: EntityId> Simulation<Id> {
     }
 
     /// Gives the entity a tag, and says whether it lacked it.
+    ///
+    /// # Errors
+    ///
+    /// If the entity is not in the world.
     pub fn add_tag(&mut self, id: Id, tag: &str) -> Result<bool, WorldError<Id>> {
         Ok(self.stored_mut(id)?.tags.insert(tag.into()))
     }
@@ -35,6 +39,10 @@ impl<Id: EntityId> Simulation<Id> {
     }
 
     /// Gives the entity an attribute, or a new value for one.
+    ///
+    /// # Errors
+    ///
+    /// If the entity is not in the world, or the value is not finite.
     pub fn set_attribute(&mut self, id: Id, name: &str, value: f64) -> Result<(), WorldError<Id>> {
         if !value.is_finite() {
             return Err(WorldError::NotFinite(value));

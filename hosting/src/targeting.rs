@@ -29,6 +29,11 @@ pub struct TargetingEditor<'a, Id>(&'a mut Simulation<Id>);
 
 impl<Id: EntityId> TargetingEditor<'_, Id> {
     /// [Equips](TargetingService::equip) one of the weapons in the options.
+    ///
+    /// # Errors
+    ///
+    /// If no weapon has that name, the entity is dead or not in the world, or the host has no auto-
+    /// attack.
     pub fn equip_named(
         &mut self,
         entity: Id,

@@ -26,6 +26,11 @@ impl<Id: EntityId> Simulation<Id> {
     /// Adds threat from `attacker` to the table of `victim`: the damage times `damage_factor`.
     ///
     /// Whoever acts comes first here, unlike in [`ThreatService::add`].
+    ///
+    /// # Errors
+    ///
+    /// If the damage is negative or not finite, the two are one, either is dead or not in the world, or
+    /// the host has no threat.
     pub fn report_damage(
         &mut self,
         attacker: Id,
@@ -40,6 +45,11 @@ impl<Id: EntityId> Simulation<Id> {
 
     /// Splits the healing times `healing_factor` over the holders that hate `healed`, as threat from
     /// `healer`, and returns how many they are. Only those in its zone and `healing_range` count.
+    ///
+    /// # Errors
+    ///
+    /// If the healing is negative or not finite, either is dead or not in the world, or the host has no
+    /// threat.
     pub fn report_healing(
         &mut self,
         healer: Id,

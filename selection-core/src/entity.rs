@@ -25,6 +25,14 @@ pub enum Kind {
 }
 
 /// An entity's place and allegiance.
+///
+/// ```
+/// use selection_core::{EntityState, Team, Zone};
+///
+/// let hunter = 7_u64;
+/// let wolf = EntityState::npc([4.0, 0.0, 0.0]).with_team(Team(1)).with_zone(Zone(2)).with_owner(hunter);
+/// assert_eq!(wolf.owner, Some(hunter));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct EntityState<Id> {
@@ -110,7 +118,11 @@ impl<Id> EntityState<Id> {
         Self { body_radius, ..self }
     }
 
-    /// What a spatial index keeps of it, or the first number that is out of range.
+    /// What a spatial index keeps of it.
+    ///
+    /// # Errors
+    ///
+    /// If the position, the facing or the radius is NaN, infinite or out of range.
     pub fn placement(&self) -> Result<Placement, GeometryError> {
         geometry::check_facing(self.facing)?;
         geometry::check_position(self.position)?;

@@ -21,6 +21,21 @@ pub enum Relation {
 /// The game's faction rules. A closure `|game, pair| -> Relation` is one.
 ///
 /// The answer must depend only on the arguments: how often it is asked, and in what order, is unspecified.
+///
+/// ```
+/// use selection_core::{AbilitySeams, Kind, Pair, Relation};
+///
+/// let players_against_the_rest = |_: &(), pair: &Pair<u64>| {
+///     let [source, target] = [pair.source_state.kind, pair.target_state.kind];
+///     if (source == Kind::Player) == (target == Kind::Player) { Relation::Friendly } else { Relation::Hostile }
+/// };
+/// let seams = AbilitySeams::<u64>::new().with_hostility(&players_against_the_rest);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no `TargetHostility` for this id type and game",
+    label = "not a `TargetHostility`",
+    note = "on a host, give a closure `|game, pair| -> Relation` to `hostility_fn`, which infers its types"
+)]
 pub trait TargetHostility<Id, G: Game = ()> {
     /// How the pair's source regards its target.
     fn relation(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> Relation;
@@ -44,6 +59,7 @@ pub trait TargetHostility<Id, G: Game = ()> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<Id, G: Game, F> TargetHostility<Id, G> for F
 where
     F: Fn(&G::State<'_, '_>, &Pair<Id>) -> Relation,

@@ -8,6 +8,20 @@ use crate::{entity::Pair, game::Game};
 ///
 /// For an ability that is aimed at a point, the pair's target is the source itself, with the point as
 /// its position.
+///
+/// ```
+/// use selection_core::{AbilitySeams, Pair};
+///
+/// let wall_at_x_10 = |_: &(), pair: &Pair<u64>| {
+///     (pair.source_state.position[0] < 10.0) == (pair.target_state.position[0] < 10.0)
+/// };
+/// let seams = AbilitySeams::<u64>::new().with_line_of_sight(&wall_at_x_10);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no `LineOfSight` for this id type and game",
+    label = "not a `LineOfSight`",
+    note = "on a host, give a closure `|game, pair| -> bool` to `line_of_sight_fn`, which infers its types"
+)]
 pub trait LineOfSight<Id, G: Game = ()> {
     /// Whether nothing stands between the pair's source and its target.
     fn is_clear(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool;
@@ -19,6 +33,7 @@ impl<Id, G: Game> LineOfSight<Id, G> for () {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> LineOfSight<Id, G> for F {
     fn is_clear(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool {
         self(game, pair)
@@ -37,11 +52,17 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> LineOfSight<Id, G
 /// let at = |id| (id, EntityState::npc([0.0; 3]));
 /// assert!(!Visibility::<u64>::is_visible(&stealth, &(), &Pair::new(at(1), at(7))));
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no `Visibility` for this id type and game",
+    label = "not a `Visibility`",
+    note = "on a host, give a closure `|game, pair| -> bool` to `visibility_fn`, which infers its types"
+)]
 pub trait Visibility<Id, G: Game = ()> {
     /// Whether the pair's source can see its target now.
     fn is_visible(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool;
 }
 
+#[diagnostic::do_not_recommend]
 impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> Visibility<Id, G> for F {
     fn is_visible(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool {
         self(game, pair)

@@ -14,6 +14,29 @@ use crate::{
 /// The game's entities. Implement the first two methods over your own storage, and others as needed.
 ///
 /// A `BTreeMap` from id to [`EntityState`] is a world.
+///
+/// ```
+/// use selection_core::{EntityState, EntityVisitor, Point, Query, World};
+///
+/// struct Herd(Vec<Point>);
+///
+/// impl World<usize> for Herd {
+///     fn entity(&self, id: usize) -> Option<EntityState<usize>> {
+///         self.0.get(id).copied().map(EntityState::npc)
+///     }
+///
+///     fn for_each(&self, visitor: &mut dyn EntityVisitor<usize>) {
+///         for (id, &position) in self.0.iter().enumerate() {
+///             visitor.visit(id, &EntityState::npc(position));
+///         }
+///     }
+/// }
+///
+/// let herd = Herd(vec![[0.0; 3], [3.0, 0.0, 0.0], [50.0, 0.0, 0.0]]);
+/// let near = Query::radius(0, [0.0; 3], 10.0).run(&herd)?;
+/// assert_eq!(near.ids().collect::<Vec<_>>(), [0, 1]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait World<Id: EntityId> {
     /// The entity's state, if it is in the world, dead or alive.
     fn entity(&self, id: Id) -> Option<EntityState<Id>>;

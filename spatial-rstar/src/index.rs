@@ -13,6 +13,22 @@ use crate::store::BlockStore;
 ///
 /// For speed, report moves in one [`set_positions`](SpatialIndex::set_positions) call and in a
 /// steady order: an id that follows the same one as in the last call is not looked up.
+///
+/// ```
+/// use spatial_rstar::*;
+///
+/// let mut index = RstarIndex::new();
+/// for (id, x) in [(1_u64, 4.0), (2, 9.0)] {
+///     index.insert(id, EntityState::<u64>::npc([x, 0.0, 0.0]).placement()?);
+/// }
+/// index.set_positions(&[(2, [3.0, 0.0, 0.0])])?;
+/// index.tidy();
+///
+/// let region = Region::sphere([0.0; 3], 10.0, Metric::default())?;
+/// let nearest = index.nearest(&Search::new(Zone(0), region, Filter::default()));
+/// assert_eq!(nearest.map(|found| found.id), Some(2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct RstarIndex<Id> {
     pub(crate) store: BlockStore<Id>,

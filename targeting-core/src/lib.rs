@@ -1,5 +1,10 @@
-#![doc = include_str!("../README.md")]
+#![cfg_attr(feature = "server", doc = include_str!("../README.md"))]
+#![cfg_attr(
+    not(feature = "server"),
+    doc = "The client's half of the selected target: [`SelectionMirror`] and its messages. The feature `server` adds the rest."
+)]
 #![cfg_attr(not(feature = "std"), no_std)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
 extern crate alloc;
@@ -52,7 +57,7 @@ pub use {
         editor::EngagementEditor,
         error::{EngagementError, EngagementOptionError},
         event::{EngagementCause, EngagementEvent, EngagementReport, KillCredit, WatcherState},
-        options::{EngagementOptions, Profile},
+        options::{EngagementOptions, WatcherProfile},
         seams::{AnswersCall, EngagementSeams, NoticeRadius, ThreatLink},
         service::EngagementService,
         snapshot::EngagementSnapshot,

@@ -84,6 +84,17 @@ pub struct UnsupportedVersion {
 ///
 /// Each frame, send what [`poll_request`](Self::poll_request) gives, [`apply`](Self::apply) what
 /// arrived, and read the [events](Self::poll_event).
+///
+/// ```
+/// use targeting_core::{SelectionMirror, TargetSelectionClient};
+///
+/// let mut mirror = SelectionMirror::<u64>::new();
+/// mirror.select(7);
+///
+/// // Send this to the server, and `apply` the updates that come back. Until then nothing is selected.
+/// assert!(mirror.poll_request().is_some());
+/// assert_eq!(mirror.my_target(), None);
+/// ```
 #[derive(Clone, Debug)]
 pub struct SelectionMirror<Id> {
     me: Option<Id>,
@@ -123,6 +134,10 @@ impl<Id: EntityId> SelectionMirror<Id> {
     }
 
     /// Takes in the server's next update.
+    ///
+    /// # Errors
+    ///
+    /// If the update is of a protocol version that this release does not speak.
     pub fn apply(&mut self, update: Update<Id>) -> Result<(), UnsupportedVersion> {
         if update.version != PROTOCOL_VERSION {
             return Err(UnsupportedVersion { version: update.version });

@@ -15,6 +15,10 @@ use crate::{
 
 impl<Id: EntityId> ThreatEditor<'_, Id> {
     /// Forces the holder's target as a [taunt](crate::ThreatService::taunt) does, and beats taunts.
+    ///
+    /// # Errors
+    ///
+    /// As [`taunt`](crate::ThreatService::taunt).
     pub fn fixate(
         &mut self,
         holder: Id,
@@ -25,6 +29,10 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
     }
 
     /// Makes an entry a last resort, as for a source that is asleep. It keeps its threat.
+    ///
+    /// # Errors
+    ///
+    /// If the source is not in the table.
     pub fn suppress(
         &mut self,
         holder: Id,
@@ -35,6 +43,10 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
     }
 
     /// Keeps an entry from being chosen at all, as for a source that is immune. It keeps its threat.
+    ///
+    /// # Errors
+    ///
+    /// If the source is not in the table.
     pub fn make_unavailable(
         &mut self,
         holder: Id,
@@ -46,6 +58,10 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
 
     /// Keeps the source in the table however low its threat, until it is dropped, released or
     /// evicted. A newcomer enters with no threat, so it cannot enter a full table.
+    ///
+    /// # Errors
+    ///
+    /// If the holder and the source are one, or the surroundings do not admit either.
     pub fn engage(&mut self, holder: Id, source: Id) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
         self.admit_pair(holder, source)?;
         if !self.surroundings.can_reach(holder, source) {

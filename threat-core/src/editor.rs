@@ -10,6 +10,18 @@ use crate::{
 /// The tables joined to their [`Surroundings`], ready for any change.
 ///
 /// It is a [`ThreatService`](crate::ThreatService) too, and reads like the tables themselves.
+///
+/// ```
+/// use threat_core::{ThreatService, ThreatTables, UNTIL_RELEASED};
+///
+/// let (boss, tank, hunter) = (1_u64, 2, 3);
+/// let mut threat = ThreatTables::default();
+/// let mut editor = threat.edit();
+/// editor.redirect(hunter, tank, 1.0, UNTIL_RELEASED)?;
+/// editor.add(boss, hunter, 500.0)?;
+/// assert_eq!(editor.target(boss), Some(tank));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct ThreatEditor<'a, Id> {
     pub(crate) tables: &'a mut ThreatTables<Id>,
     pub(crate) surroundings: &'a dyn Surroundings<Id>,

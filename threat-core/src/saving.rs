@@ -28,7 +28,11 @@ impl<Id: EntityId> ThreatTables<Id> {
         snapshot
     }
 
-    /// Replaces the whole state, clock included, and discards unread events. An error changes nothing.
+    /// Replaces the whole state, clock included, and discards unread events.
+    ///
+    /// # Errors
+    ///
+    /// If the snapshot is damaged, or does not fit the options. Nothing changes then.
     pub fn restore(&mut self, snapshot: &ThreatSnapshot<Id>) -> Result<(), ThreatSnapshotError> {
         let saved = &snapshot.0;
         ensure(

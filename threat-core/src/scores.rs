@@ -17,6 +17,10 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
     /// Splits `amount` evenly over the holders that hate `helped`, as threat from `helper`, and
     /// returns how many they are. Those that cannot reach the helper, or do not
     /// [notice](crate::Surroundings::notices_healing), are left out. Its multiplier and redirects apply.
+    ///
+    /// # Errors
+    ///
+    /// If the amount is negative or not finite, or the surroundings do not admit either entity.
     pub fn assist(
         &mut self,
         helper: Id,
@@ -40,6 +44,11 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
     }
 
     /// Gives the source exactly this threat, with no bonus or modifier.
+    ///
+    /// # Errors
+    ///
+    /// If the threat is negative or not finite, the holder and the source are one, or the surroundings
+    /// do not admit either.
     pub fn set(
         &mut self,
         holder: Id,
@@ -55,6 +64,10 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
     }
 
     /// Multiplies the threat of a source that is in the table.
+    ///
+    /// # Errors
+    ///
+    /// If the factor is negative or not finite, or the source is not in the table.
     pub fn scale(
         &mut self,
         holder: Id,
@@ -69,6 +82,11 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
     /// Moves a share (0 to 1) of one source's threat to another, with no bonus or modifier.
     ///
     /// The outcome is that of `to`. If it cannot enter the table, nothing moves.
+    ///
+    /// # Errors
+    ///
+    /// If the share is not from 0 to 1, `from` is not in the table, `to` is `from` or the holder, or
+    /// the surroundings do not admit one of them.
     pub fn transfer(
         &mut self,
         holder: Id,
@@ -111,6 +129,10 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
     }
 
     /// Multiplies what the source gains from now on, in every table. Losses are not multiplied.
+    ///
+    /// # Errors
+    ///
+    /// If the multiplier is negative or not finite, or the surroundings do not admit the source.
     pub fn set_multiplier(&mut self, source: Id, multiplier: f64) -> Result<(), ThreatError<Id>> {
         error::not_negative(multiplier)?;
         self.surroundings.admit(source)?;
@@ -122,6 +144,11 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
     ///
     /// It replaces an earlier redirect between the two. What arrives is not multiplied or
     /// redirected again, and gains in the receiver's own table stay with the source.
+    ///
+    /// # Errors
+    ///
+    /// If the share is not from 0 to 1, the source's shares would total over 1, the two are one, or the
+    /// surroundings do not admit either.
     pub fn redirect(
         &mut self,
         source: Id,

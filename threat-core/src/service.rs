@@ -18,10 +18,32 @@ use crate::{
 ///
 /// Called on [`ThreatTables`] themselves, they take everyone to be alive and at range. To say otherwise,
 /// call them on [an editor with surroundings](ThreatTables::edit_with).
+///
+/// ```
+/// use std::time::Duration;
+/// use threat_core::{ThreatError, ThreatService, ThreatTables};
+///
+/// // It works on the tables, on a host's editor and on a mock.
+/// fn growl(threat: &mut dyn ThreatService<u64>, boss: u64, tank: u64) -> Result<(), ThreatError<u64>> {
+///     threat.match_highest(boss, tank)?;
+///     threat.taunt(boss, tank, Duration::from_secs(3))
+/// }
+///
+/// let mut threat = ThreatTables::default();
+/// threat.add(1, 3, 900.0)?;
+/// growl(&mut threat, 1, 2)?;
+/// assert_eq!((threat.target(1), threat.threat(1, 2)), (Some(2), 900.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait ThreatService<Id> {
     /// Adds threat from `source` to the holder's table, or takes some away if `amount` is negative.
     ///
     /// The source's multiplier and redirects apply to a gain. A newcomer gets the first-seen bonus.
+    ///
+    /// # Errors
+    ///
+    /// If the amount is not finite, the holder and the source are one, or the surroundings do not admit
+    /// either.
     fn add(
         &mut self,
         holder: Id,
@@ -45,10 +67,19 @@ pub trait ThreatService<Id> {
     ///
     /// The newest taunt wins, and an older one resumes if it has time left. A newcomer enters the
     /// table with the first-seen bonus, and evicts the lowest unforced entry if it must.
+    ///
+    /// # Errors
+    ///
+    /// If the table is full of forced entries, the holder and the source are one, or the surroundings
+    /// do not admit either.
     fn taunt(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>>;
 
     /// Raises the source to exactly the highest entry, with no bonus or modifier. Pair it with a
     /// taunt, so that the taunter is still on top when the taunt ends.
+    ///
+    /// # Errors
+    ///
+    /// If the holder and the source are one, or the surroundings do not admit either.
     fn match_highest(
         &mut self,
         holder: Id,

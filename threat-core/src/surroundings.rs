@@ -5,12 +5,30 @@ use crate::{error::ThreatError, hinted_map::NO_SLOT};
 /// What the tables need to know about the world. With `()`, everyone is alive and at range.
 ///
 /// A closure `|holder, source| -> bool` answers [`in_melee`](Self::in_melee).
+///
+/// ```
+/// use threat_core::{ThreatOptions, ThreatService, ThreatTables};
+///
+/// let (boss, tank, rogue) = (1_u64, 2, 3);
+/// let mut threat = ThreatTables::new(ThreatOptions::default().with_classic_margins())?;
+/// threat.add(boss, tank, 100.0)?;
+///
+/// // In melee 110% is enough to take over, where at range it takes 130%.
+/// let in_melee = |_holder, source| source == rogue;
+/// threat.edit_with(&in_melee).add(boss, rogue, 120.0)?;
+/// assert_eq!(threat.target(boss), Some(rogue));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Surroundings<Id> {
     /// Whether the source is in melee with the holder. Asked only when it decides a switch.
     fn in_melee(&self, holder: Id, source: Id) -> bool;
 
     /// Whether the entity may hold or gain threat. Return [`ThreatError::NotAlive`] for the dead, so
     /// that a late hit cannot put them back in a table.
+    ///
+    /// # Errors
+    ///
+    /// Whatever the change that named the entity is to be refused with.
     fn admit(&self, entity: Id) -> Result<(), ThreatError<Id>> {
         let _ = entity;
         Ok(())

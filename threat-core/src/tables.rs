@@ -24,6 +24,18 @@ use crate::{
 ///
 /// The everyday calls are in [`ThreatService`](crate::ThreatService), and the other changes are on
 /// the [editor](Self::edit). Call [`advance`](Self::advance) once a tick.
+///
+/// ```
+/// use std::time::Duration;
+/// use threat_core::{ThreatOptions, ThreatService, ThreatTables};
+///
+/// let (boss, tank) = (1_u64, 2);
+/// let mut threat = ThreatTables::new(ThreatOptions::default().with_decay_per_second(0.5))?;
+/// threat.add(boss, tank, 100.0)?;
+/// threat.advance(Duration::from_secs(1));
+/// assert_eq!(threat.threat(boss, tank).round(), 50.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct ThreatTables<Id> {
     pub(crate) options: ThreatOptions,
@@ -59,7 +71,11 @@ impl<Id: EntityId> Default for ThreatTables<Id> {
 }
 
 impl<Id: EntityId> ThreatTables<Id> {
-    /// Empty tables, or the first option that is out of range.
+    /// Empty tables.
+    ///
+    /// # Errors
+    ///
+    /// The first option that is out of range.
     pub fn new(options: ThreatOptions) -> Result<Self, ThreatOptionError> {
         options.validate()?;
         Ok(Self::empty(options))

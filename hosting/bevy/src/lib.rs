@@ -3,6 +3,7 @@
     not(feature = "bevy_0_20"),
     doc = "A Bevy plugin for combat targeting. Turn on the feature for your Bevy: `bevy_0_20`."
 )]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
 // A module for each version of Bevy, so that turning on a second feature changes no name.

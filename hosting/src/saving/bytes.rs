@@ -30,7 +30,11 @@ pub enum BytesError {
 
 impl<Id: EntityId + Serialize, G: Game> Host<Id, G> {
     /// A hash of the [snapshot](Self::snapshot), for desync checks. It is the same on every platform
-    /// for hosts of one release, and fails only if the id type fails to serialise.
+    /// for hosts of one release.
+    ///
+    /// # Errors
+    ///
+    /// If the id type fails to serialise.
     pub fn digest(&self) -> Result<u64, BytesError> {
         Ok(checksum(&postcard::to_allocvec(&self.snapshot()).map_err(malformed)?))
     }
@@ -40,6 +44,10 @@ macro_rules! checked_bytes {
     ($($stored:ident: $tag:ident),*) => {$(
         impl<Id> $stored<Id> {
             /// Encodes it compactly, with a checksum. Any serde format works too, but has no checksum.
+            ///
+            /// # Errors
+            ///
+            /// If the id type fails to serialise.
             pub fn to_bytes(&self) -> Result<Vec<u8>, BytesError>
             where
                 Id: Serialize,
@@ -50,6 +58,10 @@ macro_rules! checked_bytes {
             }
 
             /// Decodes what [`to_bytes`](Self::to_bytes) made.
+            ///
+            /// # Errors
+            ///
+            /// If the data is damaged, is from a later release, or is something else.
             pub fn from_bytes(bytes: &[u8]) -> Result<Self, BytesError>
             where
                 Id: DeserializeOwned,

@@ -12,10 +12,36 @@ use threat_core::ThreatSnapshot;
 use super::tag::{HandoffTag, SnapshotTag};
 
 /// A host's whole state, without its options, seams, connections, or unread events and updates.
+///
+/// ```
+/// use targeting_hosting::prelude::*;
+///
+/// let mut host = Host::<u64>::builder().build()?;
+/// host.spawn(1, EntityState::npc([0.0; 3]))?;
+/// let saved = host.snapshot();
+///
+/// host.despawn(1);
+/// host.restore(&saved)?;
+/// assert!(host.is_alive(1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct HostSnapshot<Id>(pub(crate) SavedHost<Id>);
 
 /// A group of entities on its way to another host, from [`Host::export`](crate::Host::export).
+///
+/// ```
+/// use targeting_hosting::prelude::*;
+///
+/// let (mut east, mut west) = (Host::<u64>::builder().build()?, Host::<u64>::builder().build()?);
+/// east.spawn(1, EntityState::player([0.0; 3]))?;
+///
+/// let handoff = east.export([1])?.handoff;
+/// west.import(&handoff, |id| id + 100)?;
+/// east.despawn(1);
+/// assert!(west.is_alive(101));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Handoff<Id>(pub(crate) SavedGroup<Id>);
 

@@ -69,6 +69,10 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     ///
     /// It changes nothing: despawn the group once the other host has taken it. Actors, reservations
     /// and queued activations stay behind.
+    ///
+    /// # Errors
+    ///
+    /// If a member is not in the world.
     pub fn export(
         &self,
         group: impl IntoIterator<Item = Id>,
@@ -131,6 +135,11 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     /// Adds an exported group. Whatever was timed keeps the time that it had left. An error changes nothing.
     ///
     /// `rename` gives each member's id here, and is called once for each, in id order: `|id| id` keeps them.
+    ///
+    /// # Errors
+    ///
+    /// If an id or an actor is taken here, or the hand-off is damaged or needs a piece or a seam that
+    /// this host lacks.
     pub fn import<Old: EntityId>(
         &mut self,
         handoff: &Handoff<Old>,

@@ -42,6 +42,10 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     ///
     /// Unread events are discarded. Clients stay connected, and are sent their whole state in the
     /// next tick. A piece that the saved host lacked starts empty.
+    ///
+    /// # Errors
+    ///
+    /// If the snapshot is damaged, or needs a piece or a seam that this host lacks.
     pub fn restore(&mut self, snapshot: &HostSnapshot<Id>) -> Result<(), RestoreError<Id>> {
         let SavedHost { world, abilities, alliances, .. } = &snapshot.0;
         let (mut pieces, alive) = self.try_out(world)?;

@@ -14,6 +14,15 @@ use crate::{
 pub(crate) type Verdict<Id, T = ()> = Result<T, ActivationError<Id>>;
 
 /// A request to use an ability.
+///
+/// ```
+/// use selection_core::Activation;
+///
+/// let (mage, wolf, rank) = (1_u64, 2, 4);
+/// let fireball = Activation::new("fireball", mage).on(wolf).with_payload(rank);
+/// let blizzard = Activation::new("blizzard", mage).at([20.0, 5.0, 0.0]);
+/// assert_eq!((fireball.point(), blizzard.point()), (None, Some([20.0, 5.0, 0.0])));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[must_use]

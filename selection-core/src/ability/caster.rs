@@ -20,11 +20,19 @@ use crate::{
 /// The everyday operations on abilities. Players and AI go through the same rules.
 pub trait AbilityService<Id> {
     /// Names the first rule that the activation would fail. It changes nothing.
+    ///
+    /// # Errors
+    ///
+    /// The first rule that the activation fails.
     fn can_activate(&self, activation: &Activation<Id>) -> Result<(), ActivationError<Id>>;
 
     /// Runs the same checks, then pays every cost, starts the cooldown and applies the effect.
     ///
     /// An ability with a cast time only starts here, and does those things when it finishes.
+    ///
+    /// # Errors
+    ///
+    /// The first rule that the activation fails. Nothing is paid then.
     fn activate(&mut self, activation: &Activation<Id>) -> Result<(), ActivationError<Id>>;
 
     /// Activates on each of `targets` in turn, in place of the activation's own, with one result each.
@@ -39,6 +47,10 @@ pub trait AbilityService<Id> {
     ) -> Vec<Result<(), ActivationError<Id>>>;
 
     /// Queues an activation for the next tick, which judges it. Its ability and entities must exist now.
+    ///
+    /// # Errors
+    ///
+    /// If the ability or an entity is unknown, or the queue is full.
     fn queue_activation(
         &mut self,
         activation: &Activation<Id>,
@@ -72,6 +84,10 @@ impl<Id: EntityId, S: Stage<Id>> Caster<Id, S> {
     /// Applies an ability's effect for an actor that needs no entity, such as a trap. It has no
     /// cost or cooldown, and no rule but that the target is in the world and as alive as the
     /// ability's policy asks.
+    ///
+    /// # Errors
+    ///
+    /// If the ability or the target is unknown, or the target is not as alive as the policy asks.
     pub fn apply_effect(
         &mut self,
         ability: &str,

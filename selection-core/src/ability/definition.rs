@@ -6,6 +6,15 @@ use core::time::Duration;
 use crate::{error::OptionError, internal::checks, space::search::Life};
 
 /// What an ability needs and costs. What it does is the game's [effect](crate::AbilityEffect).
+///
+/// ```
+/// use std::time::Duration;
+/// use selection_core::{Ability, AbilityOptions, AbilityPolicy, Affinity};
+///
+/// let enemy = AbilityPolicy::new().with_targets([Affinity::Hostile]).with_range(30.0);
+/// let fireball = Ability::new().with_policy("enemy").with_cast_time(Duration::from_secs(2));
+/// let options = AbilityOptions::default().with_policy("enemy", enemy).with_ability("fireball", fireball);
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(
     feature = "serde",

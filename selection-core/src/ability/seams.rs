@@ -8,6 +8,30 @@ pub(crate) type StatReader<'a, Id, G> =
     dyn Fn(&<G as Game>::State<'_, '_>, Id, u16) -> Option<f64> + 'a;
 
 /// The game's tags and attributes. With `()` nobody has any.
+///
+/// ```
+/// use selection_core::{AbilityStore, Charge, Lookup, Plain};
+///
+/// struct Pools {
+///     mana: Vec<f64>,
+/// }
+///
+/// struct ManaOnly;
+///
+/// impl AbilityStore<usize, Plain<Pools>> for ManaOnly {
+///     fn has_tag(&self, _: &Pools, _: &Lookup<'_, usize>) -> bool {
+///         false
+///     }
+///
+///     fn attribute(&self, pools: &Pools, attribute: &Lookup<'_, usize>) -> Option<f64> {
+///         pools.mana.get(attribute.entity).copied().filter(|_| attribute.name == "mana")
+///     }
+///
+///     fn pay(&mut self, pools: &mut Pools, charge: &Charge<'_, usize>) {
+///         pools.mana[charge.entity] -= charge.amount;
+///     }
+/// }
+/// ```
 pub trait AbilityStore<Id, G: Game = ()> {
     /// Whether the entity has the named tag.
     fn has_tag(&self, game: &G::State<'_, '_>, tag: &Lookup<'_, Id>) -> bool;
@@ -68,6 +92,22 @@ impl<'a, Id> Charge<'a, Id> {
 }
 
 /// The game's own targeting rules. A closure `|game, call| -> bool` is one, and `()` passes nothing.
+///
+/// ```
+/// use selection_core::{AbilitySeams, CheckCall};
+///
+/// let party = [1, 2];
+/// let checks = |_: &(), call: &CheckCall<'_, u64>| match call.check {
+///     "in_party" => call.target.is_some_and(|target| party.contains(&target)),
+///     _ => false,
+/// };
+/// let seams = AbilitySeams::<u64>::new().with_check(&checks);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no `AbilityCheck` for this id type and game",
+    label = "not a `AbilityCheck`",
+    note = "on a host, give a closure `|game, call| -> bool` to `check_fn`, which infers its types"
+)]
 pub trait AbilityCheck<Id, G: Game = ()> {
     /// Whether the activation passes the named check.
     fn passes(&self, game: &G::State<'_, '_>, call: &CheckCall<'_, Id>) -> bool;
@@ -79,6 +119,7 @@ impl<Id, G: Game> AbilityCheck<Id, G> for () {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &CheckCall<'_, Id>) -> bool> AbilityCheck<Id, G> for F {
     fn passes(&self, game: &G::State<'_, '_>, call: &CheckCall<'_, Id>) -> bool {
         self(game, call)
@@ -124,6 +165,27 @@ impl<'a, Id> CheckCall<'a, Id> {
 /// What abilities do. A closure `|game, simulation, cast| {}` is one, and `()` does nothing.
 ///
 /// `S` is what an effect may change beside the game's state: a host's simulation, or your world.
+///
+/// ```
+/// use selection_core::{AbilityEffect, Cast, Plain};
+///
+/// struct Health(Vec<f64>);
+///
+/// struct Spells;
+///
+/// impl<S> AbilityEffect<usize, Plain<Health>, S> for Spells {
+///     fn apply(&mut self, health: &mut Health, _: &mut S, cast: &Cast<'_, usize>) {
+///         if let ("heal", Some(target)) = (cast.ability, cast.target) {
+///             health.0[target] += 50.0;
+///         }
+///     }
+/// }
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no `AbilityEffect` for this id type and game",
+    label = "not a `AbilityEffect`",
+    note = "on a host, give a closure `|game, simulation, cast|` to `effect_fn`, which infers its types"
+)]
 pub trait AbilityEffect<Id, G: Game, S: ?Sized> {
     /// Applies an activation that was accepted and paid for.
     fn apply(&mut self, game: &mut G::State<'_, '_>, simulation: &mut S, cast: &Cast<'_, Id>);
@@ -133,6 +195,7 @@ impl<Id, G: Game, S: ?Sized> AbilityEffect<Id, G, S> for () {
     fn apply(&mut self, _: &mut G::State<'_, '_>, _: &mut S, _: &Cast<'_, Id>) {}
 }
 
+#[diagnostic::do_not_recommend]
 impl<Id, G: Game, S: ?Sized, F> AbilityEffect<Id, G, S> for F
 where
     F: FnMut(&mut G::State<'_, '_>, &mut S, &Cast<'_, Id>),

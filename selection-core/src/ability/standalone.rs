@@ -22,6 +22,20 @@ use crate::{
 ///
 /// Each tick, call [`advance`](Self::advance), and then [`Caster::run_queued`] if you queue or any
 /// ability has a cast time.
+///
+/// ```
+/// use std::{collections::BTreeMap, time::Duration};
+/// use selection_core::*;
+///
+/// let shout = Ability::new().with_cooldown(Duration::from_secs(10));
+/// let mut abilities = Abilities::new(AbilityOptions::default().with_ability("shout", shout))?;
+/// let mut world = BTreeMap::from([(1_u64, EntityState::player([0.0; 3]))]);
+///
+/// abilities.caster(&mut world, AbilitySeams::<_>::new(), &mut ()).activate(&Activation::new("shout", 1))?;
+/// abilities.advance(Duration::from_secs(4));
+/// assert_eq!(abilities.cooldown_left(1, "shout"), Duration::from_secs(6));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Abilities<Id> {
     registry: AbilityRegistry<Id>,
@@ -32,7 +46,11 @@ pub struct Abilities<Id> {
 impl<Id> UnwindSafe for Abilities<Id> where Id: UnwindSafe {}
 
 impl<Id: EntityId> Abilities<Id> {
-    /// The abilities in `options`, or the first fault in them.
+    /// The abilities in `options`.
+    ///
+    /// # Errors
+    ///
+    /// The first ability or policy that is out of range, or names what is not defined.
     pub fn new(options: AbilityOptions) -> Result<Self, AbilityOptionError> {
         Ok(Self {
             registry: AbilityRegistry::new(&options)?,
@@ -137,7 +155,11 @@ impl<Id: EntityId> Abilities<Id> {
         self.registry.snapshot(&self.queue)
     }
 
-    /// Replaces the whole state, clock included, and discards unread events. An error changes nothing.
+    /// Replaces the whole state, clock included, and discards unread events.
+    ///
+    /// # Errors
+    ///
+    /// If the snapshot is damaged, or does not fit the options. Nothing changes then.
     pub fn restore(&mut self, snapshot: &AbilitySnapshot<Id>) -> Result<(), SnapshotError> {
         (self.registry, self.queue) = self.registry.restored(&self.queue, snapshot)?;
         Ok(())

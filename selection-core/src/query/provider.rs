@@ -24,6 +24,24 @@ use crate::{
 /// Supplies candidates from the game's own systems. A closure `|game, call| -> ProviderAnswer` is one.
 ///
 /// It must be deterministic. Its answer is checked, so it need not know who is still there.
+///
+/// ```
+/// use std::collections::BTreeMap;
+/// use selection_core::{EntityState, ProviderAnswer, ProviderCall, Query};
+///
+/// let party = |_: &(), _: &ProviderCall<'_, u64>| ProviderAnswer::success("party", [2, 9]);
+/// let world = BTreeMap::from([1, 2].map(|id| (id, EntityState::player([0.0; 3]))));
+///
+/// // 9 has left the world, so it is not listed.
+/// let members = Query::provider(1, "party").run_with::<()>(&world, &party, &(), |_| true)?;
+/// assert_eq!(members.ids().collect::<Vec<_>>(), [2]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no `TargetProvider` for this id type and game",
+    label = "not a `TargetProvider`",
+    note = "on a host, give a closure `|game, call| -> ProviderAnswer` to `provider_fn`, which infers its types"
+)]
 pub trait TargetProvider<Id: EntityId, G: Game = ()> {
     /// Lists candidates, best first.
     fn provide(&self, game: &G::State<'_, '_>, call: &ProviderCall<'_, Id>) -> ProviderAnswer<Id>;
@@ -34,6 +52,7 @@ pub trait TargetProvider<Id: EntityId, G: Game = ()> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<Id: EntityId, G: Game, F> TargetProvider<Id, G> for F
 where
     F: Fn(&G::State<'_, '_>, &ProviderCall<'_, Id>) -> ProviderAnswer<Id>,
@@ -166,6 +185,11 @@ impl<Id> ProviderQuery<Id> {
 
 impl<Id: EntityId> ProviderQuery<Id> {
     /// Asks this provider, whatever its name, and keeps the candidates that `keep` accepts.
+    ///
+    /// # Errors
+    ///
+    /// If the provider fails or is bound to another world, or the query has an unknown source or a bad
+    /// number.
     pub fn run_with<G: Game>(
         &self,
         world: &dyn World<Id>,
@@ -294,6 +318,11 @@ impl<Id: EntityId, G: Game> Providers<Id, G> {
     }
 
     /// Asks the provider that the query names, and keeps the candidates that `keep` accepts.
+    ///
+    /// # Errors
+    ///
+    /// If the provider is unknown, fails, is bound to another world or is asked from inside itself, or
+    /// the query has an unknown source or a bad number.
     pub fn run(
         &self,
         query: &ProviderQuery<Id>,

@@ -17,6 +17,20 @@ pub(crate) const MAX_LIMIT: usize = 256;
 /// A request for possible targets in the source's zone. Its numbers are checked when it runs.
 ///
 /// Filters apply before truncation and counting. Corpses are skipped unless asked for.
+///
+/// ```
+/// use std::collections::BTreeMap;
+/// use selection_core::{EntityState, Query};
+///
+/// let world = BTreeMap::from([
+///     (1_u64, EntityState::player([0.0, 0.0, 0.0])),
+///     (2, EntityState::npc([8.0, 0.0, 0.0])),
+///     (3, EntityState::npc([3.0, 0.0, 0.0])),
+/// ]);
+/// let nova = Query::radius(1, [0.0; 3], 10.0).without_source().run(&world)?;
+/// assert_eq!(nova.ids().collect::<Vec<_>>(), [3, 2]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Query<Id, S = Shape> {

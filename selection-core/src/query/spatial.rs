@@ -21,6 +21,11 @@ use crate::{
 /// Answers queries. Any `dyn World` is one, and so is a host.
 pub trait QueryService<Id> {
     /// Lists the possible targets. It changes nothing and reserves nothing.
+    ///
+    /// # Errors
+    ///
+    /// If the source is unknown, the limit is not from 1 to 256, a number is out of range, or the query
+    /// needs a source or the game's state and lacks it.
     fn query(&self, query: &Query<Id>) -> Result<Candidates<Id>, QueryError<Id>>;
 }
 
@@ -32,11 +37,20 @@ impl<Id: EntityId> QueryService<Id> for dyn World<Id> + '_ {
 
 impl<Id: EntityId> Query<Id> {
     /// Lists the possible targets in a world.
+    ///
+    /// # Errors
+    ///
+    /// If the source is unknown, the limit is not from 1 to 256, a number is out of range, or the query
+    /// needs a source or the game's state and lacks it.
     pub fn run(&self, world: &dyn World<Id>) -> Result<Candidates<Id>, QueryError<Id>> {
         self.run_filtered(world, |_| true)
     }
 
     /// Lists the possible targets that `keep` accepts, which it is asked in no particular order.
+    ///
+    /// # Errors
+    ///
+    /// As [`run`](Self::run).
     pub fn run_filtered(
         &self,
         world: &dyn World<Id>,
@@ -47,6 +61,10 @@ impl<Id: EntityId> Query<Id> {
     }
 
     /// Like [`run_filtered`](Self::run_filtered), into a result that is reused. An error empties it.
+    ///
+    /// # Errors
+    ///
+    /// As [`run`](Self::run).
     pub fn run_into(
         &self,
         world: &dyn World<Id>,

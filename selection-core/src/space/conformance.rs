@@ -37,6 +37,10 @@ pub struct Nonconformance {
 ///
 /// `ids` are the ids to use; a thousand or so is plenty. Try a few dozen seeds: each picks its own
 /// scale, place and number of teams.
+///
+/// # Errors
+///
+/// The first answer in which the index differs from the scan.
 pub fn check_conformance<Id: EntityId>(
     index: &mut dyn SpatialIndex<Id>,
     ids: &[Id],

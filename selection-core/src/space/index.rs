@@ -14,6 +14,19 @@ use crate::id::EntityId;
 /// Finds entities by where they are. A search sees every change made before it.
 ///
 /// Test your own with [`check_conformance`](crate::check_conformance).
+///
+/// ```
+/// use selection_core::*;
+///
+/// let mut index = LinearScan::new();
+/// index.insert(1_u64, EntityState::<u64>::npc([30.0, 0.0, 0.0]).placement()?);
+/// index.set_position(1, [3.0, 0.0, 0.0])?;
+///
+/// let region = Region::sphere([0.0; 3], 10.0, Metric::default())?;
+/// let nearest = index.nearest(&Search::new(Zone(0), region, Filter::default()));
+/// assert_eq!(nearest.map(|found| (found.id, found.distance)), Some((1, 3.0)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait SpatialIndex<Id: EntityId> {
     /// Adds an entity, or replaces its placement.
     fn insert(&mut self, id: Id, placement: Placement);
@@ -25,6 +38,10 @@ pub trait SpatialIndex<Id: EntityId> {
     fn contains(&self, id: Id) -> bool;
 
     /// Moves an entity.
+    ///
+    /// # Errors
+    ///
+    /// If the entity is not in the index, or a coordinate is NaN or beyond ±1e9.
     fn set_position(&mut self, id: Id, position: Point) -> Result<(), IndexError<Id>>;
 
     /// Shows the visitor each entity that passes [`Search::test`], bar those beyond the distance
@@ -32,6 +49,10 @@ pub trait SpatialIndex<Id: EntityId> {
     fn search(&self, search: &Search, visitor: &mut dyn SearchVisitor<Id>);
 
     /// Moves many entities, or none if any move is bad.
+    ///
+    /// # Errors
+    ///
+    /// The first move that [`set_position`](Self::set_position) would refuse.
     fn set_positions(&mut self, moves: &[(Id, Point)]) -> Result<(), IndexError<Id>> {
         for &(id, position) in moves {
             IndexError::check_position(id, position)?;
@@ -78,6 +99,10 @@ pub enum IndexError<Id> {
 
 impl<Id> IndexError<Id> {
     /// The check that an index makes on a new position.
+    ///
+    /// # Errors
+    ///
+    /// If a coordinate is NaN or beyond ±1e9.
     #[inline]
     pub fn check_position(id: Id, position: Point) -> Result<(), Self> {
         check_position(position).map_err(|error| Self::Geometry(id, error))

@@ -11,6 +11,15 @@ use super::{
 };
 
 /// A sphere, ring, cone, box or trace whose numbers are valid. Every edge is inclusive.
+///
+/// ```
+/// use selection_core::{Metric, Miss, Region};
+///
+/// let ahead = Region::cone([0.0; 3], 10.0, [1.0, 0.0, 0.0], 90.0, Metric::default())?;
+/// assert_eq!(ahead.measure([4.0, 3.0, 0.0], 0.0).map(|measure| measure.distance), Ok(5.0));
+/// assert_eq!(ahead.measure([-4.0, 3.0, 0.0], 0.0), Err(Miss::OutsideCone));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Region {
     origin: Vector,
@@ -52,6 +61,10 @@ pub enum Miss {
 
 impl Region {
     /// Everything within `radius` of `origin`.
+    ///
+    /// # Errors
+    ///
+    /// If a number is NaN, infinite or out of range.
     #[inline]
     pub fn sphere(
         origin: impl Into<Point>,
@@ -67,6 +80,10 @@ impl Region {
     /// The part of a sphere within a cone around `facing`, whose full angle is `degrees`.
     ///
     /// Whatever is at distance 0 is inside. With a zero facing nothing else is, unless the angle is 360.
+    ///
+    /// # Errors
+    ///
+    /// If a number is NaN, infinite or out of range. The angle is from 0 to 360.
     #[inline]
     pub fn cone(
         origin: impl Into<Point>,
@@ -85,6 +102,10 @@ impl Region {
     }
 
     /// Everything within `radius` of the segment from `start` to `end`.
+    ///
+    /// # Errors
+    ///
+    /// If a number is NaN, infinite or out of range.
     pub fn trace(
         start: impl Into<Point>,
         end: impl Into<Point>,
@@ -131,6 +152,10 @@ impl Region {
     }
 
     /// Leaves out whatever is nearer than `inner_radius` to the origin, or to a trace's centre line.
+    ///
+    /// # Errors
+    ///
+    /// If it is negative, not finite, or above the radius.
     #[inline]
     pub fn with_inner_radius(self, inner_radius: f32) -> Result<Self, GeometryError> {
         check_length(inner_radius)?;
@@ -141,6 +166,10 @@ impl Region {
     }
 
     /// The exact test: where an entity is in the region, or why it is outside.
+    ///
+    /// # Errors
+    ///
+    /// Which side of the region the entity is beyond.
     #[inline(always)]
     pub fn measure(&self, position: Point, body_radius: f32) -> Result<Measure, Miss> {
         let offset = self.metric.offset(self.origin, position);

@@ -38,6 +38,21 @@ use super::{
 ///
 /// Each tick, call [`begin_tick`](Self::begin_tick) and then [`next_attack`](Self::next_attack)
 /// until it gives `None`. Report each [death](Self::kill) and [despawn](Self::remove).
+///
+/// ```
+/// use std::{collections::BTreeMap, time::Duration};
+/// use targeting_core::*;
+///
+/// let world = BTreeMap::from([(1_u64, EntityState::player([0.0; 3])), (2, EntityState::npc([6.0, 0.0, 0.0]))]);
+/// let mut attackers = Attackers::new(TargetingOptions::default())?;
+/// attackers.equip(1, WeaponSlot::PRIMARY, Weapon::new().with_range(8.0))?;
+/// attackers.attach(1)?;
+///
+/// attackers.begin_tick(Duration::from_millis(33));
+/// let attack = attackers.next_attack(&world, &AttackSeams::<_>::new(), &());
+/// assert_eq!(attack.map(|attack| attack.target), Some(2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Attackers<Id> {
     pub(crate) options: TargetingOptions,
@@ -77,7 +92,11 @@ impl<Id: EntityId> Default for Attackers<Id> {
 }
 
 impl<Id: EntityId> Attackers<Id> {
-    /// No attackers, or the first option that is out of range.
+    /// No attackers.
+    ///
+    /// # Errors
+    ///
+    /// The first option that is out of range.
     pub fn new(options: TargetingOptions) -> Result<Self, TargetingError<Id>> {
         options.validate()?;
         Ok(Self::empty(options))
@@ -129,6 +148,10 @@ impl<Id: EntityId> Attackers<Id> {
     }
 
     /// [Equips](TargetingService::equip) one of the weapons in the options.
+    ///
+    /// # Errors
+    ///
+    /// If no weapon has that name.
     pub fn equip_named(
         &mut self,
         entity: Id,

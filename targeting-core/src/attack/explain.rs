@@ -112,6 +112,10 @@ impl<Id: EntityId> Attackers<Id> {
     ///
     /// Each weapon is explained as if it fired next, so one that rolls or reserves may choose
     /// otherwise after an earlier weapon's shot.
+    ///
+    /// # Errors
+    ///
+    /// If the attacker is dead, not in the world or not attached.
     pub fn explain<G: Game>(
         &self,
         attacker: Id,

@@ -182,6 +182,14 @@ pub(crate) use options;
 
 with_weapon_fields! {
     /// What one weapon can reach, how often it fires and how it chooses.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use targeting_core::Weapon;
+    ///
+    /// let mortar = Weapon::new().with_range(60.0).with_min_range(10.0).with_cooldown(Duration::from_secs(4));
+    /// assert_eq!(mortar.min_range(), 10.0);
+    /// ```
     Weapon {}
 }
 

@@ -9,6 +9,25 @@ use super::event::{Rule, WeaponSlot};
 /// Targets that an attacker tries before it asks its selector. With `()` there are none.
 ///
 /// A host supplies this from its threat tables and selections.
+///
+/// ```
+/// use targeting_core::{AttackSeams, OrderVisitor, Rule, TargetOrders};
+///
+/// struct FocusFire(u64);
+///
+/// impl TargetOrders<u64> for FocusFire {
+///     fn offer(&self, _: &(), _attacker: u64, visitor: &mut dyn OrderVisitor<u64>) {
+///         let _ = visitor.visit(self.0, Rule::Order);
+///     }
+/// }
+///
+/// let seams = AttackSeams::<u64>::new().with_orders(&FocusFire(7));
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no `TargetOrders` for this id type and game",
+    label = "not a `TargetOrders`",
+    note = "on a host, give a closure `|game, attacker, weapon| -> Option<Id>` to `orders_fn`, which infers its types"
+)]
 pub trait TargetOrders<Id, G: Game = ()> {
     /// Offers the attacker's preferred targets, best first, until the visitor breaks. Each is
     /// checked like any other, so they need not be valid.

@@ -8,6 +8,19 @@ use super::event::WeaponSlot;
 ///
 /// It sees only entities that the weapon could attack. The best rank wins, then the nearest, then the
 /// lowest id. The answer must depend only on the arguments.
+///
+/// ```
+/// use targeting_core::{AttackSeams, Prospect, Rank};
+///
+/// let health = [100.0, 35.0, 80.0];
+/// let weakest = |_: &(), prospect: &Prospect<usize>| Some(Rank::lowest(health[prospect.target]));
+/// let seams = AttackSeams::<usize>::new().with_selector(&weakest);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no `TargetSelector` for this id type and game",
+    label = "not a `TargetSelector`",
+    note = "on a host, give a closure `|game, prospect| -> Option<Rank>` to `selector_fn`, which infers its types"
+)]
 pub trait TargetSelector<Id, G: Game = ()> {
     /// The candidate's rank, or `None` to leave it alone.
     fn rank(&self, game: &G::State<'_, '_>, prospect: &Prospect<Id>) -> Option<Rank>;
@@ -18,6 +31,7 @@ pub trait TargetSelector<Id, G: Game = ()> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<Id, G: Game, F> TargetSelector<Id, G> for F
 where
     F: Fn(&G::State<'_, '_>, &Prospect<Id>) -> Option<Rank>,

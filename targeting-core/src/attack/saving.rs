@@ -52,7 +52,11 @@ impl<Id: EntityId> Attackers<Id> {
         })
     }
 
-    /// Replaces the whole state, clock included, and discards unread events. An error changes nothing.
+    /// Replaces the whole state, clock included, and discards unread events.
+    ///
+    /// # Errors
+    ///
+    /// If the snapshot is damaged, or does not fit the options. Nothing changes then.
     pub fn restore(&mut self, snapshot: &AttackSnapshot<Id>) -> Result<(), SnapshotError> {
         let (saved, mut restored) = (&snapshot.0, Self::empty(self.options.clone()));
         let SavedDriver { clock, ticks, shots, spent_rolls, fresh_are_idle } = saved.driver;

@@ -16,6 +16,25 @@ use super::{
 ///
 /// `S` is what it may change beside the game's state: a host's simulation, or your world. Later
 /// attackers in the same tick see those changes.
+///
+/// ```
+/// use targeting_core::{Attack, AttackAction, Plain};
+///
+/// struct Health(Vec<f64>);
+///
+/// struct Hit;
+///
+/// impl<S> AttackAction<usize, Plain<Health>, S> for Hit {
+///     fn attack(&mut self, health: &mut Health, _: &mut S, attack: &Attack<usize>) {
+///         health.0[attack.target] -= 10.0;
+///     }
+/// }
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no `AttackAction` for this id type and game",
+    label = "not a `AttackAction`",
+    note = "on a host, give a closure `|game, simulation, attack|` to `action_fn`, which infers its types"
+)]
 pub trait AttackAction<Id, G: Game, S: ?Sized> {
     /// Carries out one attack.
     fn attack(&mut self, game: &mut G::State<'_, '_>, simulation: &mut S, attack: &Attack<Id>);
@@ -25,6 +44,7 @@ impl<Id, G: Game, S: ?Sized> AttackAction<Id, G, S> for () {
     fn attack(&mut self, _: &mut G::State<'_, '_>, _: &mut S, _: &Attack<Id>) {}
 }
 
+#[diagnostic::do_not_recommend]
 impl<Id, G: Game, S: ?Sized, F> AttackAction<Id, G, S> for F
 where
     F: FnMut(&mut G::State<'_, '_>, &mut S, &Attack<Id>),
@@ -35,6 +55,21 @@ where
 }
 
 /// A cooldown per attacker. A closure `|game, reload| -> Duration` is one, and `()` changes nothing.
+///
+/// ```
+/// use targeting_core::{AttackSeams, Reload};
+///
+/// let hasted = 7;
+/// let haste = |_: &(), reload: &Reload<u64>| {
+///     if reload.attacker == hasted { reload.cooldown / 2 } else { reload.cooldown }
+/// };
+/// let seams = AttackSeams::<u64>::new().with_cadence(&haste);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no `AttackCadence` for this id type and game",
+    label = "not a `AttackCadence`",
+    note = "on a host, give a closure `|game, reload| -> Duration` to `cadence_fn`, which infers its types"
+)]
 pub trait AttackCadence<Id, G: Game = ()> {
     /// The cooldown that starts with this attack.
     fn cooldown(&self, game: &G::State<'_, '_>, reload: &Reload<Id>) -> Duration;
@@ -46,6 +81,7 @@ impl<Id, G: Game> AttackCadence<Id, G> for () {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Reload<Id>) -> Duration> AttackCadence<Id, G> for F {
     fn cooldown(&self, game: &G::State<'_, '_>, reload: &Reload<Id>) -> Duration {
         self(game, reload)
@@ -72,6 +108,19 @@ impl<Id> Reload<Id> {
 }
 
 /// Health, for overkill prevention. A closure `|game, pair| -> f64` is one.
+///
+/// ```
+/// use targeting_core::{AttackSeams, Pair};
+///
+/// let health = [100.0, 35.0, 80.0];
+/// let left = |_: &(), pair: &Pair<usize>| health[pair.target];
+/// let seams = AttackSeams::<usize>::new().with_health(&left);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no `TargetHealth` for this id type and game",
+    label = "not a `TargetHealth`",
+    note = "on a host, give a closure `|game, pair| -> f64` to `health_fn`, which infers its types"
+)]
 pub trait TargetHealth<Id, G: Game = ()> {
     /// How much expected damage would kill the pair's target.
     fn health(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> f64;
@@ -84,6 +133,7 @@ pub trait TargetHealth<Id, G: Game = ()> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> f64> TargetHealth<Id, G> for F {
     fn health(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> f64 {
         self(game, pair)
@@ -101,11 +151,17 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> f64> TargetHealth<Id, G
 /// let only_the_sidearm = |_: &(), pair: &Pair<u64>| pair.weapon == Some(1);
 /// let seams = AttackSeams::<u64>::new().with_may_fire(&only_the_sidearm);
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no `FireGate` for this id type and game",
+    label = "not a `FireGate`",
+    note = "on a host, give a closure `|game, pair| -> bool` to `may_fire_fn`, which infers its types"
+)]
 pub trait FireGate<Id, G: Game = ()> {
     /// Whether the pair's weapon may fire at its target now.
     fn may_fire(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool;
 }
 
+#[diagnostic::do_not_recommend]
 impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> FireGate<Id, G> for F {
     fn may_fire(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool {
         self(game, pair)

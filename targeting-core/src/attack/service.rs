@@ -13,10 +13,28 @@ use super::{
 };
 
 /// The everyday operations on attackers. Each change says whether it changed anything.
+///
+/// ```
+/// use targeting_core::{Attackers, TargetingError, TargetingOptions, TargetingService, Weapon, WeaponSlot};
+///
+/// // It works on the core, on a host's editor and on a mock.
+/// fn build_tower(targeting: &mut dyn TargetingService<u64>, tower: u64) -> Result<bool, TargetingError<u64>> {
+///     targeting.equip(tower, WeaponSlot::PRIMARY, Weapon::new().with_range(25.0).with_sticky(true))?;
+///     targeting.attach(tower)
+/// }
+///
+/// let mut attackers = Attackers::new(TargetingOptions::default())?;
+/// assert!(build_tower(&mut attackers, 1)?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait TargetingService<Id> {
     /// Makes the entity attack by itself, with the default weapon unless it is ever equipped.
     ///
     /// It starts ready, except that a cooldown from before a detach runs on.
+    ///
+    /// # Errors
+    ///
+    /// Only on a host: if it has no auto-attack, or the entity is dead or not in its world.
     fn attach(&mut self, entity: Id) -> Result<bool, TargetingError<Id>>;
 
     /// Stops the entity attacking. It keeps its weapons and their cooldowns, and its order ends.
@@ -30,6 +48,11 @@ pub trait TargetingService<Id> {
 
     /// Puts a weapon in a slot, whose running cooldown goes on. The entity no longer uses the
     /// default weapon, and is not attached by this.
+    ///
+    /// # Errors
+    ///
+    /// If one of the weapon's numbers is out of range. A host also refuses a weapon that needs a seam
+    /// that it lacks, and an entity that is dead or not in its world.
     fn equip(
         &mut self,
         entity: Id,
@@ -38,12 +61,20 @@ pub trait TargetingService<Id> {
     ) -> Result<(), TargetingError<Id>>;
 
     /// Empties a slot.
+    ///
+    /// # Errors
+    ///
+    /// If the slot is empty. A host also refuses an entity that is dead or not in its world.
     fn unequip(&mut self, entity: Id, slot: WeaponSlot) -> Result<(), TargetingError<Id>>;
 
     /// Reports that a shot hit or missed, which ends its reservation. Says whether it had one.
     fn land(&mut self, shot: Shot) -> bool;
 
     /// Stops one weapon firing, or lets it fire again.
+    ///
+    /// # Errors
+    ///
+    /// If the slot is empty. A host also refuses an entity that is dead or not in its world.
     fn hold_fire(
         &mut self,
         entity: Id,

@@ -11,7 +11,7 @@ use super::{
     editor::EngagementEditor,
     event::{EngagementCause, EngagementReport, WatcherState},
     noticing::Senses,
-    options::Profile,
+    options::WatcherProfile,
     record::{Alarm, Combat, Fight, Phase, Place, Urgency},
     seams::EngagementSeams,
     state::Engagement,
@@ -117,7 +117,9 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
 
     fn check_fight(&mut self, placed: &Placed<Id>, fight: Fight) {
         let (watcher, here) = (placed.id, Place::of(&placed.state));
-        let Some(&Profile { leash_radius, give_up, .. }) = self.profile_of(watcher) else { return };
+        let Some(&WatcherProfile { leash_radius, give_up, .. }) = self.profile_of(watcher) else {
+            return;
+        };
         if fight.home.zone != here.zone {
             // The whole fight has been moved, and there is no walking back to another zone.
             self.change_fight(watcher, |fight| (fight.home, fight.anchor) = (here, here));

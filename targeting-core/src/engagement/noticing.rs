@@ -13,7 +13,7 @@ use selection_core::{
 use super::{
     editor::{EngagementEditor, is_combatant},
     event::{EngagementCause, WatcherState},
-    options::Profile,
+    options::WatcherProfile,
     seams::EngagementSeams,
 };
 
@@ -59,7 +59,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         watcher: &Placed<Id>,
         senses: &Senses<'_, '_, '_, Id, G>,
     ) -> bool {
-        let radius = self.idle_profile(watcher.id).map_or(0.0, Profile::reach_of_notice);
+        let radius = self.idle_profile(watcher.id).map_or(0.0, WatcherProfile::reach_of_notice);
         let mut has_enemy_near = false;
         for Found { id, distance, .. } in
             self.near(watcher, radius, |side| senses.may_be_at_odds(watcher, side))
@@ -88,7 +88,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         for Found { id, distance, .. } in
             self.near(entity, radius, |side| senses.may_be_at_odds(entity, side))
         {
-            let reach = self.idle_profile(id).map_or(0.0, Profile::reach_of_notice);
+            let reach = self.idle_profile(id).map_or(0.0, WatcherProfile::reach_of_notice);
             if reach > 0.0
                 && distance <= reach
                 && let Some(watcher) =
@@ -142,7 +142,8 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         distance: f32,
         senses: &Senses<'_, '_, '_, Id, G>,
     ) -> bool {
-        let Some(&Profile { notice_radius, notice_cone_degrees, .. }) = self.profile_of(watcher.id)
+        let Some(&WatcherProfile { notice_radius, notice_cone_degrees, .. }) =
+            self.profile_of(watcher.id)
         else {
             return false;
         };
@@ -163,7 +164,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
             && senses.is_clear(watcher, enemy)
     }
 
-    fn idle_profile(&self, entity: Id) -> Option<&Profile> {
+    fn idle_profile(&self, entity: Id) -> Option<&WatcherProfile> {
         let watcher =
             self.watcher(entity).filter(|watcher| watcher.phase.state() == WatcherState::Idle)?;
         Some(&self.rules.profiles[watcher.profile].1)

@@ -76,7 +76,7 @@ macro_rules! with_profile_fields {
 
 with_profile_fields! {
     /// How one kind of watcher starts and ends its fights.
-    Profile {}
+    WatcherProfile {}
 }
 
 with_profile_fields! {
@@ -85,7 +85,7 @@ with_profile_fields! {
     EngagementOptions {
         /// The profiles that a watcher can be given by name.
         #[cfg_attr(feature = "serde", serde(alias = "Profiles"))]
-        profiles: BTreeMap<String, Profile> = BTreeMap::new(),
+        profiles: BTreeMap<String, WatcherProfile> = BTreeMap::new(),
         /// Whether every NPC with no owner gets the default profile as it spawns or revives.
         #[getset(get_copy = "pub", set_with = "pub")]
         #[cfg_attr(feature = "serde", serde(alias = "AutoWatchNpcs"))]
@@ -113,7 +113,7 @@ with_profile_fields! {
     }
 }
 
-impl Profile {
+impl WatcherProfile {
     pub(crate) fn validate(&self) -> Result<(), OptionError> {
         checks::not_negative("notice_radius", self.notice_radius)?;
         checks::angle("notice_cone_degrees", self.notice_cone_degrees)?;
@@ -131,18 +131,18 @@ impl Profile {
 
 impl EngagementOptions {
     /// Defines a profile that can be given by name, in place of any with that name.
-    pub fn with_profile(mut self, name: impl Into<String>, profile: Profile) -> Self {
+    pub fn with_profile(mut self, name: impl Into<String>, profile: WatcherProfile) -> Self {
         self.profiles.insert(name.into(), profile);
         self
     }
 
     /// The profile that can be given by this name.
-    pub fn profile(&self, name: &str) -> Option<&Profile> {
+    pub fn profile(&self, name: &str) -> Option<&WatcherProfile> {
         self.profiles.get(name)
     }
 
-    pub(crate) fn default_profile(&self) -> Profile {
-        Profile {
+    pub(crate) fn default_profile(&self) -> WatcherProfile {
+        WatcherProfile {
             notice_radius: self.notice_radius,
             notice_cone_degrees: self.notice_cone_degrees,
             help_radius: self.help_radius,

@@ -30,7 +30,11 @@ impl<Id: EntityId> Engagement<Id> {
         self.save(ids, |_| true)
     }
 
-    /// Replaces the whole state, and discards unread events. An error changes nothing.
+    /// Replaces the whole state, and discards unread events.
+    ///
+    /// # Errors
+    ///
+    /// If the snapshot is damaged, or does not fit the options. Nothing changes then.
     pub fn restore(&mut self, snapshot: &EngagementSnapshot<Id>) -> Result<(), SnapshotError> {
         let Version::V1(saved) = &snapshot.0;
         let mut restored = Self::empty(Arc::clone(&self.rules));

@@ -6,6 +6,37 @@ use core::fmt;
 use selection_core::{EntityId, Game, LineOfSight, Pair, internal::Referee};
 
 /// The threat tables as engagement uses them. A host supplies its own.
+///
+/// ```
+/// use std::collections::BTreeSet;
+/// use targeting_core::ThreatLink;
+///
+/// /// Tables with no scores: each pair is a holder and a source.
+/// struct Grudges(BTreeSet<(u64, u64)>);
+///
+/// impl ThreatLink<u64> for Grudges {
+///     fn engage(&mut self, holder: u64, source: u64) -> bool {
+///         self.0.insert((holder, source));
+///         true
+///     }
+///
+///     fn drop_source(&mut self, holder: u64, source: u64) {
+///         self.0.remove(&(holder, source));
+///     }
+///
+///     fn table(&self, holder: u64) -> Vec<(u64, f64)> {
+///         self.0.range((holder, 0)..=(holder, u64::MAX)).map(|&(_, source)| (source, 0.0)).collect()
+///     }
+///
+///     fn holders_of(&self, source: u64) -> Vec<u64> {
+///         self.0.iter().filter(|&&(_, other)| other == source).map(|&(holder, _)| holder).collect()
+///     }
+///
+///     fn target(&self, holder: u64) -> Option<u64> {
+///         self.table(holder).first().map(|&(source, _)| source)
+///     }
+/// }
+/// ```
 pub trait ThreatLink<Id: EntityId> {
     /// Keeps the source in the holder's table however low its threat, and enters it with none if it is
     /// new. Says whether it is in the table now.
@@ -61,12 +92,18 @@ pub trait ThreatLink<Id: EntityId> {
 /// let stealth = |_: &(), pair: &Pair<u64>, radius: f32| if pair.target == rogue { 2.0 } else { radius };
 /// let seams = EngagementSeams::<u64>::new().with_notice_radius(&stealth);
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no `NoticeRadius` for this id type and game",
+    label = "not a `NoticeRadius`",
+    note = "on a host, give a closure `|game, pair, radius| -> f32` to `notice_radius_fn`, which infers its types"
+)]
 pub trait NoticeRadius<Id, G: Game = ()> {
     /// How near the pair's target must be for its source to notice. More than `radius` counts as
     /// `radius`, and NaN as never.
     fn notice_radius(&self, game: &G::State<'_, '_>, pair: &Pair<Id>, radius: f32) -> f32;
 }
 
+#[diagnostic::do_not_recommend]
 impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>, f32) -> f32> NoticeRadius<Id, G> for F {
     fn notice_radius(&self, game: &G::State<'_, '_>, pair: &Pair<Id>, radius: f32) -> f32 {
         self(game, pair, radius)
@@ -81,11 +118,17 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>, f32) -> f32> NoticeRadius<
 /// let guards = |_: &(), pair: &Pair<u64>| pair.source_state.team == Some(Team(9));
 /// let seams = EngagementSeams::<u64>::new().with_answers_call(&guards);
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no `AnswersCall` for this id type and game",
+    label = "not a `AnswersCall`",
+    note = "on a host, give a closure `|game, pair| -> bool` to `answers_call_fn`, which infers its types"
+)]
 pub trait AnswersCall<Id, G: Game = ()> {
     /// Whether the pair's source comes to the aid of its target.
     fn answers_call(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool;
 }
 
+#[diagnostic::do_not_recommend]
 impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> AnswersCall<Id, G> for F {
     fn answers_call(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool {
         self(game, pair)

@@ -14,9 +14,17 @@ use super::{
 /// The everyday operations on watchers.
 pub trait EngagementService<Id> {
     /// Gives an entity the default profile. It stays a watcher through a death.
+    ///
+    /// # Errors
+    ///
+    /// If the entity is dead or not in the world.
     fn watch(&mut self, entity: Id) -> Result<(), EngagementError<Id>>;
 
     /// Gives an entity one of the named profiles. A fight that it is in goes on.
+    ///
+    /// # Errors
+    ///
+    /// If no profile has that name, or the entity is dead or not in the world.
     fn watch_as(&mut self, entity: Id, profile: &str) -> Result<(), EngagementError<Id>>;
 
     /// Takes away an entity's profile, home and pack, and says whether it was a watcher. Its fight ends.
@@ -24,6 +32,10 @@ pub trait EngagementService<Id> {
 
     /// Sets a watcher and its pack on an enemy, with no threat and no call for help. Says whether the
     /// enemy is in its table, which it is not if either is returning or they are in different zones.
+    ///
+    /// # Errors
+    ///
+    /// If the first is no watcher, either is dead or not in the world, or the two are one.
     fn engage(&mut self, watcher: Id, enemy: Id) -> Result<bool, EngagementError<Id>>;
 
     /// Makes a watcher and its pack give up and return, and says whether it was fighting.
@@ -33,9 +45,17 @@ pub trait EngagementService<Id> {
     fn report_home(&mut self, watcher: Id) -> bool;
 
     /// Sets where a watcher returns to, from this fight on. With `None`, each later fight starts its own.
+    ///
+    /// # Errors
+    ///
+    /// If the entity is no watcher, or a coordinate is NaN or beyond ±1e9.
     fn set_home(&mut self, watcher: Id, home: Option<Point>) -> Result<(), EngagementError<Id>>;
 
     /// Makes a pack of watchers in one zone. They leave any other, and join a member that is fighting.
+    ///
+    /// # Errors
+    ///
+    /// If a member is no watcher, or they are not all in one zone.
     fn link_pack(&mut self, members: &[Id]) -> Result<(), EngagementError<Id>>;
 
     /// Takes a watcher out of its pack, and says whether it had one.

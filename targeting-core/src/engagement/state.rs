@@ -11,7 +11,7 @@ use selection_core::{
 use super::{
     error::EngagementOptionError,
     event::{EngagementEvent, EngagementReport, KillCredit, WatcherState},
-    options::{EngagementOptions, Profile},
+    options::{EngagementOptions, WatcherProfile},
     record::{Alarm, Combat, Fight, Phase, Place, Record, Urgency, Watcher},
 };
 
@@ -20,7 +20,7 @@ use super::{
 pub(crate) struct Rules {
     pub(crate) options: EngagementOptions,
     /// The default, which has no name, and then the others by name.
-    pub(crate) profiles: Vec<(Option<String>, Profile)>,
+    pub(crate) profiles: Vec<(Option<String>, WatcherProfile)>,
     /// How far any watcher notices.
     pub(crate) widest_notice: f32,
 }
@@ -44,6 +44,24 @@ impl Rules {
 /// Starts and ends fights: who notices whom, calls for help, leashes, going home and combat state.
 ///
 /// Change it through [an editor](Self::edit), which joins it to a world and to threat tables.
+///
+/// ```
+/// use std::time::Duration;
+/// use targeting_core::*;
+///
+/// fn tick(engagement: &mut Engagement<u64>, world: &dyn World<u64>, threat: &mut dyn ThreatLink<u64>) {
+///     engagement.edit(world, threat).tick(Duration::from_millis(50), &EngagementSeams::<u64>::new(), &());
+///     while let Some(event) = engagement.poll_event() {
+///         if let EngagementEvent::StateChanged { watcher, state: WatcherState::Returning, .. } = event {
+///             println!("{watcher} walks to {:?}", engagement.home_of(watcher));
+///         }
+///     }
+/// }
+///
+/// let wolves = EngagementOptions::default().with_auto_watch_npcs(true).with_notice_radius(12.0);
+/// let engagement = Engagement::<u64>::new(wolves.with_leash_radius(40.0))?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Engagement<Id> {
     pub(crate) rules: Arc<Rules>,
@@ -73,7 +91,11 @@ impl<Id: EntityId> Default for Engagement<Id> {
 }
 
 impl<Id: EntityId> Engagement<Id> {
-    /// Engagement with no watchers, or the first option that is out of range.
+    /// Engagement with no watchers.
+    ///
+    /// # Errors
+    ///
+    /// The first option that is out of range.
     pub fn new(options: EngagementOptions) -> Result<Self, EngagementOptionError> {
         options.default_profile().validate()?;
         checks::at_least_one("max_checks_per_tick", options.max_checks_per_tick)?;
@@ -107,7 +129,7 @@ impl<Id: EntityId> Engagement<Id> {
     }
 
     /// The entity's profile, if it is a watcher.
-    pub fn profile_of(&self, entity: Id) -> Option<&Profile> {
+    pub fn profile_of(&self, entity: Id) -> Option<&WatcherProfile> {
         self.watcher(entity).map(|watcher| &self.rules.profiles[watcher.profile].1)
     }
 

@@ -7,6 +7,21 @@ use selection_core::{Game, Pair, internal::Referee};
 /// Whom a client may select and be told about. A closure `|game, pair| -> bool` is one, and with `()` the whole zone is in view.
 ///
 /// It is asked only about two entities in one zone, of which the target is visible to the source.
+///
+/// ```
+/// use targeting_core::{Pair, SelectionSeams};
+///
+/// let room = |x: f32| (x / 64.0).floor();
+/// let same_room = |_: &(), pair: &Pair<u64>| {
+///     room(pair.source_state.position[0]) == room(pair.target_state.position[0])
+/// };
+/// let seams = SelectionSeams::<u64>::new().with_interest(&same_room);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no `Interest` for this id type and game",
+    label = "not a `Interest`",
+    note = "on a host, give a closure `|game, pair| -> bool` to `interest_fn`, which infers its types"
+)]
 pub trait Interest<Id, G: Game = ()> {
     /// Whether the pair's source sees its target.
     fn can_see(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool;
@@ -23,6 +38,7 @@ impl<Id, G: Game> Interest<Id, G> for () {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> Interest<Id, G> for F {
     fn can_see(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool {
         self(game, pair)
@@ -30,6 +46,18 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> Interest<Id, G> f
 }
 
 /// The game's last word on a selection. A closure `|game, pair| -> bool` is one, and `()` allows all.
+///
+/// ```
+/// use targeting_core::{Kind, Pair, SelectionSeams};
+///
+/// let no_projectiles = |_: &(), pair: &Pair<u64>| pair.target_state.kind != Kind::Projectile;
+/// let seams = SelectionSeams::<u64>::new().with_policy(&no_projectiles);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no `TargetPolicy` for this id type and game",
+    label = "not a `TargetPolicy`",
+    note = "on a host, give a closure `|game, pair| -> bool` to `policy_fn`, which infers its types"
+)]
 pub trait TargetPolicy<Id, G: Game = ()> {
     /// Whether the pair's source may have its target selected.
     fn allows(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool;
@@ -41,6 +69,7 @@ impl<Id, G: Game> TargetPolicy<Id, G> for () {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> TargetPolicy<Id, G> for F {
     fn allows(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool {
         self(game, pair)

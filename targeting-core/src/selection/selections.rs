@@ -30,6 +30,19 @@ pub(crate) struct Selection<Id> {
 ///
 /// Select, serve requests and tick through a [session](Self::session). Report each
 /// [death](Self::kill) and [despawn](Self::remove), and send on each [update](Self::poll_update).
+///
+/// ```
+/// use std::collections::BTreeMap;
+/// use targeting_core::*;
+///
+/// let world = BTreeMap::from([(1_u64, EntityState::player([0.0; 3])), (2, EntityState::npc([6.0, 0.0, 0.0]))]);
+/// let mut selections = Selections::new(TargetSelectionOptions::default().with_enabled(true))?;
+///
+/// let mut session = selections.session(&world, SelectionSeams::<_>::new(), &());
+/// assert_eq!(session.cycle(1, Direction::Forward, Among::Hostile)?, 2);
+/// assert_eq!(session.select(1, 9), Err(SelectError::UnknownTarget(9)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Selections<Id> {
     pub(crate) options: TargetSelectionOptions,
@@ -50,7 +63,11 @@ pub struct Selections<Id> {
 }
 
 impl<Id: EntityId> Selections<Id> {
-    /// No selections, or the first option that is out of range. Remember to turn `enabled` on.
+    /// No selections. Remember to turn `enabled` on.
+    ///
+    /// # Errors
+    ///
+    /// The first option that is out of range.
     pub fn new(options: TargetSelectionOptions) -> Result<Self, OptionError> {
         options.validate()?;
         Ok(Self::empty(options))

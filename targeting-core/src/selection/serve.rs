@@ -12,6 +12,10 @@ use crate::message::{Command, Notice, PROTOCOL_VERSION, Refusal, Request};
 impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
     /// Starts telling the actor's client of changes, and queues its whole current state. Call it
     /// when a client joins, and again when it reconnects.
+    ///
+    /// # Errors
+    ///
+    /// If selection is off, or the actor is not in the world.
     pub fn connect(&mut self, actor: Id) -> Result<(), SelectError<Id>> {
         match self.rules.actor(&self.selections.options, actor) {
             Ok(_) | Err(SelectError::ActorDead(_)) => {}
@@ -25,6 +29,10 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
     /// [connected](Self::connect) if it was not.
     ///
     /// A refusal is an answer, so the only error is that selection is off.
+    ///
+    /// # Errors
+    ///
+    /// If selection is off.
     pub fn handle_request(
         &mut self,
         actor: Id,

@@ -17,12 +17,20 @@ pub trait TargetSelectionService<Id> {
     /// Selects a target that passes every rule, and says whether the selection changed.
     ///
     /// Hostility is never asked: one selects a friend to heal it.
+    ///
+    /// # Errors
+    ///
+    /// The first rule that the actor or the target fails. The selection stays as it was.
     fn select(&mut self, actor: Id, target: Id) -> Result<bool, SelectError<Id>>;
 
     /// Selects the next or previous eligible entity other than the actor, and returns it.
     ///
     /// A cycle starts in order of distance, those in `cycle_cone_degrees` first, and keeps that order, so it visits each one once before it
     /// repeats. Newcomers join at the end. Any other change of selection starts a new cycle.
+    ///
+    /// # Errors
+    ///
+    /// If the actor may not select, or there is nobody to select.
     fn cycle(
         &mut self,
         actor: Id,
@@ -31,6 +39,10 @@ pub trait TargetSelectionService<Id> {
     ) -> Result<Id, SelectError<Id>>;
 
     /// Selects whatever `other` has selected, and returns it. The actor must see both of them.
+    ///
+    /// # Errors
+    ///
+    /// If the actor cannot see `other`, that one has no selection, or its target fails a rule.
     fn assist(&mut self, actor: Id, other: Id) -> Result<Id, SelectError<Id>>;
 
     /// Selects nothing, and says whether the actor had a selection.

@@ -58,9 +58,13 @@ impl<Id: EntityId> Selections<Id> {
         }))
     }
 
-    /// Replaces the whole state, and discards unread events. An error changes nothing.
+    /// Replaces the whole state, and discards unread events.
     ///
     /// Clients stay connected, and are sent their whole state in the next tick.
+    ///
+    /// # Errors
+    ///
+    /// If the snapshot is damaged, or does not fit the options. Nothing changes then.
     pub fn restore(&mut self, snapshot: &SelectionSnapshot<Id>) -> Result<(), SnapshotError> {
         let Version::V1(saved) = &snapshot.0;
         let mut restored = Self::empty(self.options.clone());

@@ -8,8 +8,10 @@ const MOBS: u64 = 12;
 const EVERYONE: u64 = 18;
 
 fn build(seed: u64) -> Host<u64> {
-    let wary =
-        Profile::default().with_notice_radius(9.0).with_drop_radius(25.0).with_give_up(secs(1.0));
+    let wary = WatcherProfile::default()
+        .with_notice_radius(9.0)
+        .with_drop_radius(25.0)
+        .with_give_up(secs(1.0));
     let options = EngagementOptions::default()
         .with_auto_watch_npcs(true)
         .with_notice_radius(6.0)

@@ -6,7 +6,7 @@ use bevy_app::{App, FixedUpdate, Update};
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time, TimePlugin, TimeUpdateStrategy};
 use bevy_transform::prelude::*;
-use targeting_bevy::{bevy_0_20::prelude::*, targeting_hosting::Profile};
+use targeting_bevy::{bevy_0_20::prelude::*, targeting_hosting::WatcherProfile};
 
 pub const STEP: Duration = Duration::from_millis(250);
 const FRAME: Duration = Duration::from_millis(16);
@@ -41,7 +41,7 @@ impl Game {
 
     /// Its watchers notice nobody, or with the profile `sentry` whoever is within 8.
     pub fn with_engagement() -> Self {
-        let sentry = Profile::default().with_notice_radius(8.0);
+        let sentry = WatcherProfile::default().with_notice_radius(8.0);
         let plugin = TargetingPlugin::new_3d().with_host::<()>(|host| {
             host.targeting(TargetingOptions::default().with_weapon("rifle", gun().with_range(30.0)))
                 .threat(ThreatOptions::default())

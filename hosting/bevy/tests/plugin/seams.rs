@@ -157,3 +157,20 @@ fn the_plugins_systems_run_in_one_order() {
     let target = game.spawn(enemy(2.0));
     assert_eq!(game.step(), [target]);
 }
+
+#[test]
+fn a_system_reconfigures_a_named_weapon() {
+    let mut game = Game::with_engagement();
+    game.spawn((friend(0.0), Weapons::named("rifle")));
+    let target = game.spawn(enemy(40.0));
+    assert_eq!(game.step(), []);
+
+    let reload = |mut combat: ResMut<Combat>| {
+        let mut config = HostConfig::default();
+        config.targeting =
+            Some(TargetingOptions::default().with_weapon("rifle", gun().with_range(50.0)));
+        combat.reconfigure(config).unwrap();
+    };
+    game.app.add_systems(FixedUpdate, reload.before(TargetingSystems::Sync));
+    assert_eq!(game.step(), [target]);
+}

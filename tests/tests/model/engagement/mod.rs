@@ -4,7 +4,7 @@ mod model;
 
 use std::{fmt::Debug, time::Duration};
 
-use targeting_hosting::{Profile, prelude::*};
+use targeting_hosting::{WatcherProfile, prelude::*};
 use targeting_tests::dice::Dice;
 
 use self::model::{EVERYONE, LINGER, MELEE_RANGE, MOBS, Model, PACK, PET};
@@ -32,7 +32,7 @@ impl Episode for Zone {
     /// Only loners notice and give up, and only the pack drops, so that the order of one tick's notices decides nothing.
     fn new(dice: &mut Dice) -> Self {
         let mut profile = || {
-            Profile::default()
+            WatcherProfile::default()
                 .with_help_radius(dice.pick(&[0.0, 8.0, 15.0]))
                 .with_help_delay(Duration::from_millis(dice.pick(&[0, 300])))
                 .with_leash_radius(dice.pick(&[10.0, 30.0]))

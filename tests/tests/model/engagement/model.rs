@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use targeting_hosting::{
-    Profile,
+    WatcherProfile,
     WatcherState::{self, *},
 };
 
@@ -30,7 +30,7 @@ pub struct Entity {
 
 #[derive(Clone, Debug)]
 pub struct Mob {
-    pub profile: Profile,
+    pub profile: WatcherProfile,
     pub state: WatcherState,
     pub home: f32,
     anchor: f32,
@@ -45,7 +45,7 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn new(profile_of: impl Fn(u64) -> Profile) -> Self {
+    pub fn new(profile_of: impl Fn(u64) -> WatcherProfile) -> Self {
         let mob = |id| Mob {
             profile: profile_of(id),
             state: Idle,

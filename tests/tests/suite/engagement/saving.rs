@@ -62,7 +62,8 @@ fn a_snapshot_from_a_host_without_engagement_starts_its_fights() {
     new.tick(TICK, &mut ());
     assert_eq!((states(&new, [1, 3]), new.engagement().is_in_combat(2)), ([Fighting, Idle], true));
 
-    let mut elite = populate(mobs(options().with_profile("elite", Profile::default())), [npc(0.0)]);
+    let mut elite =
+        populate(mobs(options().with_profile("elite", WatcherProfile::default())), [npc(0.0)]);
     elite.engagement_mut().watch_as(1, "elite").unwrap();
     assert_names(new.restore(&elite.snapshot()), "profile");
 }

@@ -13,7 +13,7 @@ fn bad_input_is_named_and_changes_nothing() {
         (options().with_home_radius(-1.0), "`home_radius`"),
         (options().with_max_checks_per_tick(0), "`max_checks_per_tick`"),
         (
-            options().with_profile("elite", Profile::default().with_drop_radius(-1.0)),
+            options().with_profile("elite", WatcherProfile::default().with_drop_radius(-1.0)),
             "profile `elite`: `drop_radius`",
         ),
     ] {
@@ -47,7 +47,7 @@ fn a_config_file_gives_a_working_mob() {
     host.engagement_mut().watch_as(1, "elite").unwrap();
     assert_eq!(
         host.engagement().profile_of(1),
-        Some(&Profile::default().with_leash_radius(40.5).with_give_up(secs(0.5)))
+        Some(&WatcherProfile::default().with_leash_radius(40.5).with_give_up(secs(0.5)))
     );
     assert_names(toml::from_str::<HostConfig>("[engagement]\ngive_up_seconds = -1"), "not a time");
     assert_names(toml::from_str::<HostConfig>("[engagement]\nleash = 1"), "leash");

@@ -24,7 +24,7 @@ pub struct Digests {
     pub state: u64,
 }
 
-const IDS: u64 = 90;
+pub(crate) const IDS: u64 = 90;
 
 /// An empty host with every piece.
 pub fn host() -> Host<u64> {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use targeting_hosting::{prelude::*, *};
 
-use crate::fight;
+use crate::{fight, siege};
 
 /// Bytes as a snapshot or a hand-off: refused with nothing changed, or loaded into a host that works.
 /// Says whether they were loaded.
@@ -17,12 +17,12 @@ pub fn restore(bytes: &[u8]) -> bool {
     if snapshot.is_none() && handoff.is_none() {
         return false;
     }
-    let mut host = duel(fight::host());
+    let mut host = duel(siege::host());
     let mut loaded = snapshot.is_some_and(|it| all_or_nothing(&mut host, |host| host.restore(&it)));
     loaded |= handoff
         .is_some_and(|it| all_or_nothing(&mut host, |host| host.import(&it, |id| id ^ 0x100)));
     if loaded {
-        goes_on(host, fight::host());
+        goes_on(host, siege::host());
     }
     loaded
 }
@@ -48,19 +48,32 @@ pub fn messages(bytes: &[u8]) {
     }
 }
 
-/// Bytes as a TOML or JSON config: refused, or built into a host that works. Says whether they were built.
+/// Bytes as a TOML or JSON config: refused, or built into a host that works. The same holds for a host that
+/// takes them while it runs. Says whether they were built.
 pub fn config(bytes: &[u8]) -> bool {
     let Some(config) =
         toml::from_slice::<HostConfig>(bytes).ok().or_else(|| serde_json::from_slice(bytes).ok())
     else {
         return false;
     };
-    let build = || fight::builder_with(config.clone()).build();
+    reconfigure(&config);
+    let build = || siege::builder_with(config.clone()).build();
     let (Ok(host), Ok(twin)) = (build(), build()) else {
         return false;
     };
     goes_on(duel(host), twin);
     true
+}
+
+fn reconfigure(config: &HostConfig) {
+    let mut host = duel(siege::host());
+    (0..3).for_each(|tick| _ = siege::play(&mut host, 1, tick));
+    let before = (host.checksum(), host.options_hash());
+    if host.reconfigure(config.clone()).is_err() {
+        return assert_eq!((host.checksum(), host.options_hash()), before);
+    }
+    let twin = siege::builder_with(host.config().clone()).build().expect("it was accepted");
+    goes_on(host, twin);
 }
 
 fn duel(mut host: Host<u64>) -> Host<u64> {
@@ -83,8 +96,8 @@ fn all_or_nothing(
 
 /// The host fights on, and what it then saves loads and goes on the same.
 fn goes_on(mut host: Host<u64>, mut twin: Host<u64>) {
-    (0..2).for_each(|tick| _ = fight::play(&mut host, 0, tick));
+    (0..2).for_each(|tick| _ = siege::play(&mut host, 0, tick));
     twin.restore(&host.snapshot()).expect("a host's own snapshot loads");
-    assert_eq!(fight::play(&mut host, 0, 2), fight::play(&mut twin, 0, 2));
+    assert_eq!(siege::play(&mut host, 0, 2), siege::play(&mut twin, 0, 2));
     assert_eq!(host.digest(), twin.digest());
 }

@@ -4,6 +4,7 @@ pub mod dice;
 pub mod fight;
 pub mod hostile_input;
 pub mod loads;
+pub mod siege;
 pub mod transcript;
 
 /// Compiles and runs the Rust in the manual.

@@ -8,8 +8,14 @@ use anyhow::{Context, Result};
 use regex::{Captures, Regex};
 use serde_json::Value;
 
-const CRATES: [&str; 5] =
-    ["threat_core", "selection_core", "targeting_core", "spatial_rstar", "targeting_hosting"];
+const CRATES: [&str; 6] = [
+    "threat_core",
+    "selection_core",
+    "targeting_core",
+    "spatial_rstar",
+    "targeting_hosting",
+    "targeting_bevy",
+];
 
 fn main() -> Result<()> {
     let folder = std::env::args().nth(1).context("usage: api-check FOLDER_OF_JSON")?;

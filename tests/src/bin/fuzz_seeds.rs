@@ -3,7 +3,7 @@
 use std::{error::Error, fs, path::PathBuf};
 
 use targeting_hosting::{Among, Command, Direction, HostConfig, Request};
-use targeting_tests::fight;
+use targeting_tests::siege;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let corpus = PathBuf::from(std::env::args().nth(1).ok_or("usage: fuzz_seeds FOLDER")?);
@@ -13,7 +13,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     for seed in 0..8 {
         // A few survivors of a long fight make a small snapshot with much in it.
-        let mut host = fight::host_after(seed, 300);
+        let mut host = siege::host_after(seed, 300);
         let mut cast = Vec::new();
         for holder in host
             .ids()
@@ -37,6 +37,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             format!("handoff-{seed}"),
             postcard::to_allocvec(&host.export(cast)?.handoff)?,
         )?;
+        // The start of one is small by itself, and has the pieces that the survivors may lack.
+        let early = siege::host_after(seed, 40).snapshot();
+        write("restore", format!("early-{seed}"), postcard::to_allocvec(&early)?)?;
         if seed == 0 {
             write("restore", "json".into(), serde_json::to_vec(&host.snapshot())?)?;
         }
@@ -50,13 +53,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     write(
         "messages",
         "requests".into(),
-        postcard::to_allocvec(&commands.map(|it| Request::new(1, it)))?,
+        postcard::to_allocvec(&commands.map(|command| Request::new(1, command)))?,
     )?;
-    write("config", "toml".into(), fight::CONFIG.into())?;
+    write("config", "toml".into(), siege::CONFIG.into())?;
     write(
         "config",
         "json".into(),
-        serde_json::to_vec(&toml::from_str::<HostConfig>(fight::CONFIG)?)?,
+        serde_json::to_vec(&toml::from_str::<HostConfig>(siege::CONFIG)?)?,
     )?;
     Ok(())
 }

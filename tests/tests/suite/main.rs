@@ -18,6 +18,7 @@ mod determinism;
 mod engagement;
 mod explain;
 mod fair_activation;
+mod fixtures;
 mod formats;
 mod geometry;
 mod handoff;

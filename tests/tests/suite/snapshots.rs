@@ -1,61 +1,9 @@
-//! Stored state: what opens, and what is refused.
+//! Stored state that is refused.
 
-use std::fmt::Debug;
-
-use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use targeting_tests::{fight, hostile_input};
 
 use crate::support::*;
-
-/// Opens both encodings of a committed fixture, and checks that nothing in it was lost.
-fn open<T: Serialize + DeserializeOwned + PartialEq + Debug>(name: &str) -> T {
-    let read = |extension| {
-        std::fs::read(format!("{}/fixtures/{name}-v1.{extension}", env!("CARGO_MANIFEST_DIR")))
-            .unwrap()
-    };
-    let value: T = serde_json::from_slice(&read("json")).unwrap();
-    assert_eq!(postcard::from_bytes::<T>(&read("postcard")).unwrap(), value);
-    // It is written in the present version, which must hold all of it.
-    assert_eq!(postcard::from_bytes::<T>(&postcard::to_allocvec(&value).unwrap()).unwrap(), value);
-    value
-}
-
-#[test]
-fn each_services_first_format_still_opens_whole() {
-    let config: HostConfig = toml::from_str(fight::CONFIG).unwrap();
-    macro_rules! reopen {
-        ($($name:literal: $service:ident from $section:ident,)*) => {$(
-            let mut service = $service::<u64>::new(config.$section.unwrap()).unwrap();
-            let (empty, saved) = (service.snapshot(), open($name));
-            service.restore(&saved).unwrap();
-            assert_eq!(service.snapshot(), saved);
-            assert_ne!(saved, empty);
-        )*};
-    }
-    reopen! {
-        "threat": ThreatTables from threat,
-        "attackers": Attackers from targeting,
-        "selections": Selections from target_selection,
-        "abilities": Abilities from abilities,
-    }
-}
-
-#[test]
-fn a_hosts_first_format_still_opens_whole() {
-    let (mut host, saved) = (fight::host(), open("host"));
-    host.restore(&saved).unwrap();
-    assert_eq!(host.snapshot(), saved);
-    assert_eq!(HostSnapshot::from_bytes(include_bytes!("../../fixtures/host-v1.bytes")), Ok(saved));
-
-    let mut other = fight::host();
-    other.import(&open::<Handoff<u64>>("handoff"), |id| id).unwrap();
-    assert_eq!(other.ids(), host.ids());
-    for id in host.ids() {
-        assert_eq!(other.threat().ranked(id).len(), host.threat().ranked(id).len());
-        assert_eq!(other.selection().last_target_of(id), host.selection().last_target_of(id));
-    }
-}
 
 #[test]
 fn damaged_or_newer_bytes_are_refused() {

@@ -29,10 +29,9 @@ impl<Id: EntityId> Engagement<Id> {
         // Whoever would be late by the next tick is due in this one.
         let horizon = (time::after(self.now, dt) - 1).max(self.now);
         let budget = self.options().max_checks_per_tick as usize;
-        let due = |urgency: Urgency| {
-            self.checks[urgency as usize].iter().take_while(move |&&(at, _)| at <= horizon)
-        };
-        let (high, low) = (due(Urgency::High).count(), due(Urgency::Low).count());
+        let [high, low] = [Urgency::High, Urgency::Low]
+            .map(|urgency| self.checks[urgency as usize].count_due(horizon));
+        let due = |urgency: Urgency| self.checks[urgency as usize].due(horizon);
         // A budget too small to split goes to whichever has waited longer.
         let low_is_older = due(Urgency::Low).next() < due(Urgency::High).next();
         let share = (budget / LOW_SHARE).max(low_is_older.into());
@@ -40,10 +39,10 @@ impl<Id: EntityId> Engagement<Id> {
         let served =
             due(Urgency::High).take(budget - low_served).chain(due(Urgency::Low).take(low_served));
         self.batch.clear();
-        self.batch.extend(served.map(|&(_, id)| id));
+        self.batch.extend(served.map(|(_, id)| id));
         self.batch.reverse();
         let (checks, backlog) = (self.batch.len(), high + low - self.batch.len());
-        self.report = EngagementReport { checks, over_budget: backlog > 0, backlog };
+        self.report = EngagementReport { checks, backlog };
     }
 }
 

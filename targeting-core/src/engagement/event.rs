@@ -93,8 +93,6 @@ impl<Id> KillCredit<Id> {
 pub struct EngagementReport {
     /// How many entities were checked.
     pub checks: usize,
-    /// Whether more were due than `max_checks_per_tick`. Notices, leashes and drops are then late.
-    pub over_budget: bool,
-    /// How many were due and not checked.
+    /// How many more were due than `max_checks_per_tick`. Their notices, leashes and drops are late.
     pub backlog: usize,
 }

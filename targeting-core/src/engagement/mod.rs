@@ -1,5 +1,6 @@
 //! Engagement: when fights start and end.
 
+mod check_queue;
 mod checks;
 mod combat;
 pub(crate) mod editor;

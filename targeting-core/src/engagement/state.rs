@@ -9,6 +9,7 @@ use selection_core::{
 };
 
 use super::{
+    check_queue::CheckQueue,
     error::EngagementOptionError,
     event::{EngagementEvent, EngagementReport, KillCredit, WatcherState},
     options::{EngagementOptions, WatcherProfile},
@@ -72,7 +73,7 @@ pub struct Engagement<Id> {
     /// Every team that an NPC has been seen on.
     pub(crate) npc_teams: BTreeSet<Team>,
     /// By [`Urgency`]. Like the next two, it follows from the records.
-    pub(crate) checks: [BTreeSet<(Time, Id)>; 2],
+    pub(crate) checks: [CheckQueue<Id>; 2],
     pub(crate) alarms: BTreeSet<(Time, Id, Alarm)>,
     /// From each entity to those whose kill credit names it.
     pub(crate) credits: Links<Id>,
@@ -234,10 +235,10 @@ impl<Id: EntityId> Engagement<Id> {
         let (old_check, old_alarms) = (record.next_check, record.alarms());
         let result = change(record);
         if record.next_check != old_check {
-            old_check.inspect(|&(urgency, at)| _ = self.checks[urgency as usize].remove(&(at, id)));
+            old_check.inspect(|&(urgency, at)| self.checks[urgency as usize].remove(at, id));
             record
                 .next_check
-                .inspect(|&(urgency, at)| _ = self.checks[urgency as usize].insert((at, id)));
+                .inspect(|&(urgency, at)| self.checks[urgency as usize].insert(at, id));
         }
         if record.alarms() != old_alarms {
             old_alarms

@@ -53,10 +53,7 @@ fn run(mobs: u64, timings: &mut Timings) -> Result<usize> {
         )?;
     }
     // Each new watcher looks around once.
-    while {
-        host.tick(TICK, &mut ());
-        host.engagement().report().over_budget
-    } {}
+    while host.tick(TICK, &mut ()).engagement_backlog > 0 {}
 
     let place = |player: u64, tick: u32| {
         [

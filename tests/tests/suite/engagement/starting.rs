@@ -155,7 +155,7 @@ fn over_budget_everyone_is_served_and_players_first() {
         );
         host.tick(TICK, &mut ());
         let report = host.engagement().report();
-        assert_eq!((report.checks, report.over_budget), (budget as usize, true));
+        assert_eq!((report.checks, report.backlog > 0), (budget as usize, true));
         assert!(budget == 1 || states(&host, [81]) == [Fighting]);
         pass(&mut host, 20.0);
         assert!((1..=81).all(|id| states(&host, [id]) == [Fighting]));

@@ -7,6 +7,8 @@ use targeting_core::{EngagementOptionError, TargetingError};
 use thiserror::Error;
 use threat_core::{ThreatOptionError, ThreatSnapshotError};
 
+use crate::capabilities::Piece;
+
 /// What is wrong with a builder. Each message starts with the section of the config that it is about.
 #[derive(Clone, Debug, PartialEq, Error)]
 #[non_exhaustive]
@@ -27,7 +29,10 @@ pub enum BuildError<Id> {
     #[error("abilities: {0}")]
     Abilities(AbilityOptionError),
     /// An option is on without the piece or seam that it works through.
-    #[error("{option} needs `HostBuilder::{method}`: call that, or turn it off")]
+    #[error(
+        "{option} needs `HostBuilder::{method}`: call that{}, or turn it off",
+        or_its_section(method)
+    )]
     #[non_exhaustive]
     Missing {
         /// The option's path in a config file.
@@ -126,7 +131,9 @@ pub enum RestoreError<Id> {
     #[error("the snapshot does not fit this host: {0}")]
     Weapon(TargetingError<Id>),
     /// It has the piece that this method of the builder adds, and this host does not.
-    #[error("the snapshot does not fit this host: build it with `HostBuilder::{0}`")]
+    #[error(
+        "the snapshot does not fit this host: build it with `HostBuilder::{0}`, or a section `[{0}]`"
+    )]
     MissingPiece(&'static str),
 }
 
@@ -134,4 +141,10 @@ impl<Id> From<WorldError<Id>> for RestoreError<Id> {
     fn from(error: WorldError<Id>) -> Self {
         Self::World(error)
     }
+}
+
+/// A game that is configured by a file adds a piece there, and a seam only in code.
+fn or_its_section(method: &str) -> String {
+    let is_piece = Piece::ALL.iter().any(|piece| piece.method() == method);
+    if is_piece { format!(", or give the config a section `[{method}]`") } else { String::new() }
 }

@@ -63,8 +63,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         game: &'a G::State<'w, 's>,
     ) -> SelectionSession<'a, 'w, 's, Id, G> {
         self.sim.gather_events();
-        let Pieces { threat, alliances, selections, .. } = &mut self.sim.pieces;
-        let referee = self.seams.referee(alliances, threat.grudges());
+        let Pieces { threat, alliances, selections, engagement, .. } = &mut self.sim.pieces;
+        let referee = self.seams.combat_referee(alliances, threat, engagement);
         selections.session(&self.sim.world, self.seams.for_selection(referee), game)
     }
 
@@ -146,7 +146,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     }
 
     pub(crate) fn referee(&self) -> Referee<'_, Id, G> {
-        self.seams.referee(&self.sim.pieces.alliances, self.sim.pieces.threat.grudges())
+        let Pieces { alliances, threat, engagement, .. } = &self.sim.pieces;
+        self.seams.combat_referee(alliances, threat, engagement)
     }
 }
 

@@ -82,11 +82,12 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         let Pieces { threat, alliances, selections, attackers, engagement, .. } =
             &mut self.sim.pieces;
         let (threat, alliances, selections) = (&*threat, &*alliances, &*selections);
-        let (watchers, mut first_panic) = (Some(&*engagement), None);
+        let (engagement, mut first_panic) = (&*engagement, None);
+        let watchers = Some(engagement);
         attackers.look_ahead(|attackers, runs| {
             let failures = runs.par_iter_mut().filter_map(|run| {
                 // Lent seams are not `Sync`, so each run borrows its own.
-                let referee = seams.referee(alliances, threat.grudges());
+                let referee = seams.combat_referee(alliances, threat, engagement);
                 let field =
                     WeaponBridges { world, threat, selections, watchers, seams, referee, game };
                 let context = Context { field, referee, seams: &seams.for_weapons(), game };

@@ -2,9 +2,10 @@
 
 pub use crate::{
     Ability, AbilityOptions, AbilityPolicy, AbilityService, Activation, Among, Attack, AttackEvent,
-    AttackOrder, Direction, EngagementEvent, EngagementOptions, EngagementService, EntityState,
-    Host, HostConfig, HostEvent, Kind, Layers, Pair, Plain, QueryService, Relation, SelectionEvent,
-    Simulation, Stance, TargetSelectionClient, TargetSelectionOptions, TargetSelectionService,
-    TargetingOptions, TargetingService, Team, TeamHostility, ThreatEvent, ThreatOptions,
-    ThreatService, WatcherState, Weapon, WeaponSlot, WorldOptions, Zone,
+    AttackOrder, CastEvent, Direction, EngagementCause, EngagementEvent, EngagementOptions,
+    EngagementService, EntityState, Host, HostConfig, HostEvent, Kind, Layers, Pair, Plain,
+    QueryService, Relation, SelectionEvent, Simulation, Stance, TargetSelectionClient,
+    TargetSelectionOptions, TargetSelectionService, TargetingOptions, TargetingService, Team,
+    TeamHostility, ThreatEvent, ThreatOptions, ThreatService, WatcherState, Weapon, WeaponSlot,
+    WorldOptions, Zone,
 };

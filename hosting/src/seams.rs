@@ -8,13 +8,16 @@ use selection_core::{
     internal::{Factions, Grudges, Referee},
 };
 use targeting_core::{
-    AnswersCall, AttackAction, AttackCadence, AttackSeams, EngagementSeams, FireGate, Interest,
-    Nearest, NoticeRadius, SelectionSeams, Selectors, TargetHealth, TargetOrders, TargetPolicy,
-    TargetSelector, TargetingOptions,
+    AnswersCall, AttackAction, AttackCadence, AttackSeams, Engagement, EngagementSeams, FireGate,
+    Interest, Nearest, NoticeRadius, SelectionSeams, Selectors, TargetHealth, TargetOrders,
+    TargetPolicy, TargetSelector, TargetingOptions,
 };
 
 use crate::{
-    bridges::{cooldown_stat::CooldownStat, hostility::BoxedHostility},
+    bridges::{
+        cooldown_stat::CooldownStat,
+        hostility::{BoxedHostility, Threat},
+    },
     config::WorldOptions,
     interest::RadiusInterest,
     simulation::Simulation,
@@ -104,7 +107,19 @@ impl<Id: EntityId, G: Game> Seams<Id, G> {
             (None, None) => Factions::Players(grudges),
         };
         let visibility = self.visibility.as_ref().map(|seam| &**seam as _);
-        Referee { factions, visibility, excludes_non_combatants: self.exclude_non_combatants }
+        let excludes_non_combatants = self.exclude_non_combatants;
+        Referee { factions, watchers: None, visibility, excludes_non_combatants }
+    }
+
+    /// The same with all that bears on whom an entity may attack or cast at.
+    #[inline]
+    pub(crate) fn combat_referee<'a>(
+        &'a self,
+        alliances: &'a Option<Alliances>,
+        threat: &'a Threat<Id>,
+        engagement: &'a Engagement<Id>,
+    ) -> Referee<'a, Id, G> {
+        Referee { watchers: Some(engagement), ..self.referee(alliances, threat.grudges()) }
     }
 
     pub(crate) fn for_selection<'a>(

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use selection_core::{AllianceError, Alliances, EntityId, Game, Relation, Team};
+use selection_core::{
+    AllianceError, Alliances, EntityId, Game, Relation, Team,
+    internal::{Factions, Referee, slots::NO_SLOT},
+};
 use threat_core::ThreatEditor;
 
 use crate::{
@@ -34,6 +37,26 @@ impl<Id: EntityId> Unsettled<Id> {
 }
 
 impl<Id: EntityId> Simulation<Id> {
+    /// How the source regards the target, as weapons and abilities see it. An effect can ask this, so that
+    /// a blast spares its caster's friends.
+    ///
+    /// It is `None` if either is not in the world, or if the host has a hostility of your own, which
+    /// only you can ask from here.
+    pub fn relation(&self, source: Id, target: Id) -> Option<Relation> {
+        let Pieces { alliances, threat, engagement, attackers, .. } = &self.pieces;
+        let referee = Referee::<Id, ()> {
+            factions: alliances
+                .as_ref()
+                .map_or(Factions::Players(threat.grudges()), Factions::Teams),
+            watchers: Some(engagement),
+            visibility: None,
+            excludes_non_combatants: attackers.options().exclude_non_combatants(),
+        };
+        let (source, target) =
+            (self.world.find(source, NO_SLOT)?, self.world.find(target, NO_SLOT)?);
+        (!self.capabilities.own_hostility).then(|| referee.relation(&(), &source, &target))
+    }
+
     /// The relations between teams, if the host's hostility is [`Alliances`] or
     /// [`TeamHostility`](crate::TeamHostility).
     pub fn alliances(&self) -> Option<&Alliances> {

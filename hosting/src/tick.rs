@@ -157,7 +157,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
             // The bridges borrow the simulation, so they cannot outlast a choice as the game's seams do.
             let (world, Pieces { threat, alliances, selections, attackers, engagement, .. }) =
                 (&sim.world, &mut sim.pieces);
-            let referee = seams.referee(alliances, threat.grudges());
+            let referee = seams.combat_referee(alliances, threat, engagement);
             let field = WeaponBridges {
                 world,
                 threat,

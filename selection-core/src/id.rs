@@ -65,3 +65,13 @@ pub enum Subject<Id> {
     /// The entity that this actor represents.
     Actor(Actor),
 }
+
+impl<Id> Subject<Id> {
+    /// The id, if it is named directly. In a cast it is, unless `apply_effect` was given an actor.
+    pub fn entity(self) -> Option<Id> {
+        match self {
+            Self::Entity(id) => Some(id),
+            Self::Actor(_) => None,
+        }
+    }
+}

@@ -107,7 +107,7 @@ pub fn name(id: u64, players: u32) -> String {
 impl Tally {
     fn count(&mut self, event: &HostEvent<u64>, players: u64) {
         match *event {
-            HostEvent::Engagement(EngagementEvent::StateChanged { state, cause, .. }) => {
+            HostEvent::Engagement(EngagementEvent::StateChanged { new: state, cause, .. }) => {
                 match (state, cause) {
                     (WatcherState::Fighting, EngagementCause::Called(_)) => self.joins += 1,
                     (WatcherState::Fighting, _) => self.pulls += 1,

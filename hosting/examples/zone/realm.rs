@@ -98,7 +98,9 @@ impl Realm {
 
     /// Keeps up with who needs moving.
     pub fn follow(&mut self, event: &HostEvent<u64>) {
-        if let HostEvent::Engagement(EngagementEvent::StateChanged { watcher, state, .. }) = *event
+        if let HostEvent::Engagement(EngagementEvent::StateChanged {
+            watcher, new: state, ..
+        }) = *event
         {
             if state == WatcherState::Idle {
                 self.roused.remove(&watcher);

@@ -152,7 +152,9 @@ fn play(second: u32, harness: &mut Harness<u64, Plain<Realm>>, realm: &mut Realm
 
 fn describe(event: &HostEvent<u64>, host: &ZoneHost) -> Option<String> {
     match *event {
-        HostEvent::Engagement(EngagementEvent::StateChanged { watcher, state, cause, .. }) => {
+        HostEvent::Engagement(EngagementEvent::StateChanged {
+            watcher, new: state, cause, ..
+        }) => {
             let deed = match cause {
                 EngagementCause::Noticed(enemy) => format!("notices {}", name(enemy)),
                 EngagementCause::Provoked(enemy) => format!("is hit by {}", name(enemy)),
@@ -164,7 +166,7 @@ fn describe(event: &HostEvent<u64>, host: &ZoneHost) -> Option<String> {
                 EngagementCause::Leashed => "is past its leash, and turns back".into(),
                 EngagementCause::GaveUp => "gives up".into(),
                 EngagementCause::NoEnemies => "has nobody left to fight".into(),
-                EngagementCause::Home => "is home".into(),
+                EngagementCause::ArrivedHome => "is home".into(),
                 _ => return None,
             };
             Some(format!("{} {deed}", name(watcher)))

@@ -132,13 +132,14 @@ impl<Id: EntityId> Simulation<Id> {
         result
     }
 
-    /// Lets weapons fire only in a fight, and closes the tables of those that return.
+    /// Lets weapons fire only in a fight, and closes the tables and ends the casts of those that return.
     pub(crate) fn follow_engagement(&mut self) {
         while let Some(event) = self.pieces.engagement.poll_event() {
             self.events.push(HostEvent::Engagement(event));
-            let EngagementEvent::StateChanged { watcher, state, .. } = event else { continue };
+            let EngagementEvent::StateChanged { watcher, new: state, .. } = event else { continue };
             if state == WatcherState::Returning {
                 self.world.returning.insert(watcher);
+                self.interrupt(watcher);
             } else {
                 self.world.returning.remove(&watcher);
             }

@@ -42,7 +42,7 @@ impl<Id: EntityId, G: Game> WeaponBridges<'_, '_, '_, Id, G> {
         if drives { self.threat.view(attacker.id, attacker.slot) } else { None }
     }
 
-    /// The default hostility sets mobs against mobs, and a watcher must not turn on its own camp.
+    /// Under the default hostility a mob leaves bystanders alone, and so does a watcher.
     #[inline]
     fn fights_only_its_table(&self, attacker: &Placed<Id>) -> bool {
         matches!(self.referee.factions, Factions::Players(_))
@@ -118,7 +118,10 @@ impl<Id: EntityId, G: Game> Battlefield<Id> for WeaponBridges<'_, '_, '_, Id, G>
 
     #[inline]
     fn standing(&self, attacker: &Placed<Id>, weapon: WeaponSlot, target: &Placed<Id>) -> Standing {
-        if self.fights_only_its_table(attacker) && !self.threat.contains(attacker.id, target.id) {
+        if target.state.is_player_owned()
+            && self.fights_only_its_table(attacker)
+            && !self.threat.contains(attacker.id, target.id)
+        {
             return Standing::Unavailable;
         }
         let by_threat = match self.driving_table(attacker).map(|table| table.preference(target.id))

@@ -97,7 +97,10 @@ impl<Id: EntityId> Sentence<Id> {
                 Some(Self::new(actor, "selects", Some(new?)))
             }
             HostEvent::Engagement(EngagementEvent::StateChanged {
-                watcher, state, cause, ..
+                watcher,
+                new: state,
+                cause,
+                ..
             }) => Self::of_watcher(watcher, state, cause),
             _ => None,
         }
@@ -113,7 +116,7 @@ impl<Id: EntityId> Sentence<Id> {
             EngagementCause::Pack(mate) => ("turns back with", Some(mate)),
             EngagementCause::Told if fights => ("is told to fight", None),
             EngagementCause::Told if state == WatcherState::Returning => ("is sent home", None),
-            EngagementCause::Told | EngagementCause::Home => ("is home", None),
+            EngagementCause::Told | EngagementCause::ArrivedHome => ("is home", None),
             EngagementCause::Leashed => ("passes its leash", None),
             EngagementCause::GaveUp => ("gives up", None),
             EngagementCause::NoEnemies => ("has nobody left to fight", None),

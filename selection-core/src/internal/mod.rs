@@ -26,6 +26,6 @@ pub use crate::space::nearest::{Best, BestFew, OnSides};
 pub use checksum::Checksum;
 pub use placed::Placed;
 pub use prefetch::prefetch;
-pub use referee::{Barrier, Factions, Grudges, Referee};
+pub use referee::{Barrier, Factions, Grudges, Referee, Watchers};
 pub use saved_kind::SavedKind;
 pub use stored::map_all;

@@ -27,6 +27,11 @@ pub trait Grudges<Id> {
     fn has(&self, holder: Id, source: Id) -> bool;
 }
 
+/// Who has an engagement profile.
+pub trait Watchers<Id> {
+    fn includes(&self, entity: Id) -> bool;
+}
+
 /// Why an observer cannot deal with an entity at all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Barrier {
@@ -37,6 +42,8 @@ pub enum Barrier {
 #[expect(missing_debug_implementations, reason = "it holds only seams")]
 pub struct Referee<'a, Id, G: Game> {
     pub factions: Factions<'a, Id, G>,
+    /// Under the default hostility, these go by [`watcher_relation`](Self::watcher_relation).
+    pub watchers: Option<&'a dyn Watchers<Id>>,
     pub visibility: Option<&'a dyn Visibility<Id, G>>,
     /// Whether projectiles and loot are neutral, so that a game's hostility needs only faction rules.
     pub excludes_non_combatants: bool,
@@ -45,6 +52,7 @@ pub struct Referee<'a, Id, G: Game> {
 impl<Id, G: Game> Referee<'_, Id, G> {
     pub const DEFAULT: Self = Self {
         factions: Factions::Players(None),
+        watchers: None,
         visibility: None,
         excludes_non_combatants: false,
     };
@@ -113,11 +121,11 @@ impl<Id: EntityId, G: Game> Referee<'_, Id, G> {
             }
             Factions::Own(own) => own.relation(game, &source.pair(target)),
             Factions::Players(grudges) => {
-                let relation = TargetHostility::<Id, G>::relation(
-                    &PlayerHostility,
-                    game,
-                    &source.pair(target),
-                );
+                let relation = if self.is_watcher(source) {
+                    by_two_sides(source, target)
+                } else {
+                    TargetHostility::<Id, G>::relation(&PlayerHostility, game, &source.pair(target))
+                };
                 let has_grudge = |grudges: &dyn Grudges<Id>| grudges.has(source.id, target.id);
                 if relation != Relation::Hostile && grudges.is_some_and(has_grudge) {
                     Relation::Hostile
@@ -126,6 +134,26 @@ impl<Id: EntityId, G: Game> Referee<'_, Id, G> {
                 }
             }
         }
+    }
+
+    /// How a watcher regards another entity, grudges apart.
+    pub fn watcher_relation(
+        &self,
+        game: &G::State<'_, '_>,
+        watcher: &Placed<Id>,
+        other: &Placed<Id>,
+    ) -> Relation {
+        match self.factions {
+            Factions::Players(_) => by_two_sides(watcher, other),
+            _ => self.faction_relation(game, watcher, other),
+        }
+    }
+
+    /// Whether the source is a mob that goes by two sides. To a player's side they are the default already.
+    #[inline]
+    fn is_watcher(&self, source: &Placed<Id>) -> bool {
+        !source.state.is_player_owned()
+            && self.watchers.is_some_and(|watchers| watchers.includes(source.id))
     }
 
     /// The teams that hold all of the source's enemies.
@@ -153,13 +181,25 @@ impl<Id: EntityId, G: Game> Referee<'_, Id, G> {
     pub fn may_be_hostile(&self, game: &G::State<'_, '_>, source: &Placed<Id>, side: Side) -> bool {
         match self.factions {
             Factions::Players(grudges) => {
-                !side.player_owned || grudges.is_some_and(|grudges| grudges.has_any(source.id))
+                !side.player_owned
+                    || grudges.is_some_and(|grudges| grudges.has_any(source.id))
+                    || self.is_watcher(source)
             }
             Factions::Teams(alliances) => {
                 alliances.of_members(source.state.team, side.team) == Relation::Hostile
             }
             Factions::Own(own) => own.may_be_hostile(game, &source.state, side),
         }
+    }
+}
+
+/// The default hostility is written for players' weapons: it sets mobs against mobs, and never against
+/// players. To a watcher it means two sides, the players' and the rest.
+fn by_two_sides<Id>(watcher: &Placed<Id>, other: &Placed<Id>) -> Relation {
+    if watcher.state.is_player_owned() == other.state.is_player_owned() {
+        Relation::Friendly
+    } else {
+        Relation::Hostile
     }
 }
 

@@ -28,7 +28,7 @@ pub trait Battlefield<Id: EntityId> {
     /// Whether the game's own orders call the target unavailable, which holds whatever names it.
     fn rules_out(&self, attacker: &Placed<Id>, weapon: WeaponSlot, target: &Placed<Id>) -> bool;
 
-    /// False only if everyone on that side has the standing `Unavailable`, so that a search skips them.
+    /// False only if nobody on that side is an enemy that may be taken, so that a search skips them.
     fn may_take_from(&self, attacker: &Placed<Id>, side: Side) -> bool {
         let _ = (attacker, side);
         true

@@ -17,6 +17,7 @@ use super::{
     event::{Rejection, Rule},
     orders::Standing,
     plan::{Choice, Contender, Loss, Plan},
+    sets::Relations,
 };
 
 /// Each time that all of the nearest are behind cover, this many times more are fetched.
@@ -107,7 +108,10 @@ impl<Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'_, '_, '_, Id, G, F> {
                         && !self.kept().contains(&found.id)
                         && distance_if_wanted(found.id, hint).is_some()
                 };
-                let may_take = |side| self.context.field.may_take_from(self.attacker, side);
+                let may_take = |side| {
+                    self.weapon.targets != Relations::HOSTILE
+                        || self.context.field.may_take_from(self.attacker, side)
+                };
                 self.look(search, may_take, BestFew::new(&mut found, count, accepts));
                 self.take_in_sight(found.iter().map(|found| found.id), Rule::Selector, plan);
                 if found.len() < count {

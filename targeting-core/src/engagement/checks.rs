@@ -99,7 +99,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         match self.watcher(entity).map(|watcher| watcher.phase) {
             Some(Phase::Fighting(fight)) => self.check_fight(&placed, fight),
             Some(Phase::Returning { home }) if self.is_home(&placed, home) => {
-                self.come_home(entity, EngagementCause::Home)
+                self.come_home(entity, EngagementCause::ArrivedHome)
             }
             _ => {}
         }

@@ -5,7 +5,7 @@ use selection_core::{EntityId, internal::time};
 use super::{
     editor::EngagementEditor,
     event::EngagementEvent,
-    record::{Combat, Urgency},
+    record::{Combat, Record, Urgency},
     state::Engagement,
 };
 
@@ -13,9 +13,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
     /// Takes note that the source is in the holder's table.
     pub(crate) fn note_entry(&mut self, holder: Id, source: Id) {
         if !self.records.get(&holder).is_some_and(|record| record.has_table) {
-            let owner = self.world.entity(source).and_then(|state| state.owner);
-            let opener =
-                owner.filter(|&owner| self.world.entity(owner).is_some()).unwrap_or(source);
+            let opener = self.credited_for(source);
             self.state.change_credit(holder, |record| {
                 (record.has_table, record.opener) = (true, Some(opener))
             });
@@ -33,6 +31,21 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         }
     }
 
+    /// Takes note of the first hit of the holder's fight.
+    pub(crate) fn note_hit(&mut self, holder: Id, source: Id) {
+        let is_first = |record: &Record<Id>| record.has_table && record.first_hitter.is_none();
+        if self.records.get(&holder).is_some_and(is_first) && self.threat.contains(holder, source) {
+            let hitter = self.credited_for(source);
+            self.state.change_credit(holder, |record| record.first_hitter = Some(hitter));
+        }
+    }
+
+    /// A pet's deeds are its owner's, if that one is in the world.
+    fn credited_for(&self, source: Id) -> Id {
+        let owner = self.world.entity(source).and_then(|state| state.owner);
+        owner.filter(|&owner| self.world.entity(owner).is_some()).unwrap_or(source)
+    }
+
     /// Starts the linger of an entity that has no table and is in none.
     pub(crate) fn review_combat(&mut self, entity: Id) {
         let Some(record) = self.records.get(&entity).filter(|record| record.combat == Combat::In)
@@ -43,8 +56,9 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
             return;
         }
         if record.has_table {
-            self.state
-                .change_credit(entity, |record| (record.has_table, record.opener) = (false, None));
+            self.state.change_credit(entity, |record| {
+                (record.has_table, record.opener, record.first_hitter) = (false, None, None)
+            });
         }
         if self.threat.is_in_a_table(entity) {
             return;

@@ -40,8 +40,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
     pub fn report_arrival(&mut self, entity: Id) {
         let Some(Placed { state, .. }) = self.living(entity) else { return };
         if self.records.get(&entity).is_some_and(|record| record.last_table.is_some()) {
-            self.state
-                .change_credit(entity, |record| (record.opener, record.last_table) = (None, None));
+            self.state.change_credit(entity, Record::forget_credit);
         }
         let is_wild = state.kind == Kind::Npc && state.owner.is_none();
         if is_wild && self.options().auto_watch_npcs && self.watcher(entity).is_none() {
@@ -77,6 +76,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         {
             self.take_on(victim, attacker, EngagementCause::Provoked(attacker));
         }
+        self.note_hit(victim, attacker);
         for watcher in [attacker, victim] {
             self.state.report_attack(watcher);
             if self.profile_of(watcher).is_some_and(|profile| profile.leash_follows_hits)
@@ -109,9 +109,11 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
     pub fn report_death(&mut self, entity: Id) {
         let table = self.threat.table(entity);
         self.state.change_credit(entity, |record| {
-            record.opener.take_if(|_| table.is_empty());
+            if table.is_empty() {
+                return record.forget_credit();
+            }
             let lines = table.iter().map(|&(source, threat)| (source, threat.to_bits()));
-            record.last_table = (!table.is_empty()).then(|| lines.collect());
+            record.last_table = Some(lines.collect());
         });
         self.stand_down(entity, EngagementCause::Died);
     }
@@ -122,8 +124,9 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         self.state.leave_pack(entity);
         self.state.change_credit(entity, |record| *record = Record::BLANK);
         for fallen in self.state.credits.take(entity) {
-            self.state.change(fallen, |Record { opener, last_table, .. }| {
+            self.state.change(fallen, |Record { opener, first_hitter, last_table, .. }| {
                 opener.take_if(|opener| *opener == entity);
+                first_hitter.take_if(|hitter| *hitter == entity);
                 if let Some(table) = last_table {
                     *table =
                         table.iter().copied().filter(|&(source, _)| source != entity).collect();

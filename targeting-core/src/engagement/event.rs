@@ -35,7 +35,7 @@ pub enum EngagementCause<Id> {
     /// Its table is empty.
     NoEnemies,
     /// It has come home.
-    Home,
+    ArrivedHome,
     /// It died.
     Died,
     /// It left the world, or is a watcher no longer.
@@ -54,7 +54,7 @@ pub enum EngagementEvent<Id> {
         /// Its state before.
         previous: WatcherState,
         /// Its state now.
-        state: WatcherState,
+        new: WatcherState,
         /// Why.
         cause: EngagementCause<Id>,
     },
@@ -74,16 +74,19 @@ pub enum EngagementEvent<Id> {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct KillCredit<Id> {
-    /// The first to enter its table, or that one's owner.
+    /// The first to enter its table, or that one's owner. Being noticed is enough for that.
     pub opener: Option<Id>,
+    /// The first whose hit on it was reported, or that one's owner. If that one leaves the world
+    /// during the fight, it is the next.
+    pub first_hitter: Option<Id>,
     /// Its table as it died, highest first.
     pub table: Vec<(Id, f64)>,
 }
 
-impl<Id> KillCredit<Id> {
-    /// A credit for a mock to return.
+impl<Id: Copy> KillCredit<Id> {
+    /// A credit for a mock to return, in which the opener has hit first.
     pub fn new(opener: Option<Id>, table: Vec<(Id, f64)>) -> Self {
-        Self { opener, table }
+        Self { opener, first_hitter: opener, table }
     }
 }
 

@@ -144,7 +144,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
             self.state.events.push(EngagementEvent::StateChanged {
                 watcher,
                 previous,
-                state,
+                new: state,
                 cause,
             });
         }

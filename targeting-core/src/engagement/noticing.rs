@@ -24,18 +24,8 @@ pub(crate) struct Senses<'a, 'w, 's, Id, G: Game> {
 }
 
 impl<Id: EntityId, G: Game> Senses<'_, '_, '_, Id, G> {
-    /// The default hostility is written for players' weapons: it sets mobs against mobs, and never against
-    /// players. To a watcher it means two sides, the players' and the rest.
     fn relation(&self, watcher: &Placed<Id>, other: &Placed<Id>) -> Relation {
-        match self.seams.referee.factions {
-            Factions::Players(_)
-                if watcher.state.is_player_owned() == other.state.is_player_owned() =>
-            {
-                Relation::Friendly
-            }
-            Factions::Players(_) => Relation::Hostile,
-            _ => self.seams.referee.faction_relation(self.game, watcher, other),
-        }
+        self.seams.referee.watcher_relation(self.game, watcher, other)
     }
 
     /// False only if the entity has no enemy on that side, and is the enemy of nobody there.

@@ -98,6 +98,8 @@ pub(crate) struct Record<Id> {
     pub(crate) has_table: bool,
     /// Who opened the fight that it is in, or died in.
     pub(crate) opener: Option<Id>,
+    /// Who hit it first in that fight.
+    pub(crate) first_hitter: Option<Id>,
     /// The table that it died with. Threat is kept as bits.
     pub(crate) last_table: Option<Box<[(Id, u64)]>>,
 }
@@ -109,15 +111,23 @@ impl<Id> Record<Id> {
         next_check: None,
         has_table: false,
         opener: None,
+        first_hitter: None,
         last_table: None,
     };
 
     pub(crate) fn is_blank(&self) -> bool {
-        let has_credit = self.has_table || self.opener.is_some() || self.last_table.is_some();
+        let has_credit = self.has_table
+            || self.opener.is_some()
+            || self.first_hitter.is_some()
+            || self.last_table.is_some();
         self.watcher.is_none()
             && self.combat == Combat::Out
             && self.next_check.is_none()
             && !has_credit
+    }
+
+    pub(crate) fn forget_credit(&mut self) {
+        (self.opener, self.first_hitter, self.last_table) = (None, None, None);
     }
 
     pub(crate) fn fight_mut(&mut self) -> Option<&mut Fight> {
@@ -143,6 +153,7 @@ impl<Id> Record<Id> {
     where
         Id: Copy,
     {
-        self.opener.into_iter().chain(self.last_table.iter().flatten().map(|&(source, _)| source))
+        let sources = self.last_table.iter().flatten().map(|&(source, _)| source);
+        self.opener.into_iter().chain(self.first_hitter).chain(sources)
     }
 }

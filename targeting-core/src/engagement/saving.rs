@@ -111,6 +111,7 @@ impl<Id: EntityId> Engagement<Id> {
             records.push(SavedRecord {
                 id,
                 opener: record.opener.filter(&is_saved),
+                first_hitter: record.first_hitter.filter(&is_saved),
                 last_table: record.last_table.as_deref().map(saved_lines),
                 state: self.save_state(record),
             });
@@ -205,6 +206,7 @@ impl<Id: EntityId> Engagement<Id> {
             next_check: next_check.as_ref().map(check),
             has_table: *has_table,
             opener: saved.opener,
+            first_hitter: saved.first_hitter,
             last_table: saved.last_table.as_deref().map(Into::into),
         })
     }

@@ -24,6 +24,7 @@ selection_core::stored! {
     pub(crate) struct SavedRecord<Id> {
         pub(crate) id: Id,
         pub(crate) opener: Option<Id>,
+        pub(crate) first_hitter: Option<Id>,
         pub(crate) last_table: Option<Vec<(Id, u64)>>,
         pub(crate) state: SavedState,
     }
@@ -72,6 +73,7 @@ impl<Id> EngagementSnapshot<Id> {
         let records = map_all(records, |record| SavedRecord {
             id: rename(record.id),
             opener: record.opener.map(&mut rename),
+            first_hitter: record.first_hitter.map(&mut rename),
             last_table: record
                 .last_table
                 .map(|table| map_all(table, |(source, bits)| (rename(source), bits))),

@@ -5,7 +5,7 @@ use alloc::{collections::BTreeSet, string::String, sync::Arc, vec::Vec};
 use hashbrown::HashMap;
 use selection_core::{
     EntityId, Point, Team,
-    internal::{checks, events::Events, links::Links, time::Time},
+    internal::{Watchers, checks, events::Events, links::Links, time::Time},
 };
 
 use super::{
@@ -53,7 +53,7 @@ impl Rules {
 /// fn tick(engagement: &mut Engagement<u64>, world: &dyn World<u64>, threat: &mut dyn ThreatLink<u64>) {
 ///     engagement.edit(world, threat).tick(Duration::from_millis(50), &EngagementSeams::<u64>::new(), &());
 ///     while let Some(event) = engagement.poll_event() {
-///         if let EngagementEvent::StateChanged { watcher, state: WatcherState::Returning, .. } = event {
+///         if let EngagementEvent::StateChanged { watcher, new: WatcherState::Returning, .. } = event {
 ///             println!("{watcher} walks to {:?}", engagement.home_of(watcher));
 ///         }
 ///     }
@@ -162,10 +162,10 @@ impl<Id: EntityId> Engagement<Id> {
 
     /// Who fought an entity that died in a fight. It is kept until that one revives or leaves the world.
     pub fn kill_credit(&self, entity: Id) -> Option<KillCredit<Id>> {
-        let Record { opener, last_table, .. } = self.records.get(&entity)?;
+        let Record { opener, first_hitter, last_table, .. } = self.records.get(&entity)?;
         let table =
             last_table.as_ref()?.iter().map(|&(source, bits)| (source, f64::from_bits(bits)));
-        Some(KillCredit::new(*opener, table.collect()))
+        Some(KillCredit { opener: *opener, first_hitter: *first_hitter, table: table.collect() })
     }
 
     /// Reports that a watcher has attacked, so that it does not give up. A host does this for its weapons.
@@ -274,5 +274,12 @@ impl<Id: EntityId> Engagement<Id> {
                 None => (urgency, at),
             });
         });
+    }
+}
+
+#[doc(hidden)] // For targeting-hosting.
+impl<Id: EntityId> Watchers<Id> for Engagement<Id> {
+    fn includes(&self, entity: Id) -> bool {
+        self.watcher(entity).is_some()
     }
 }

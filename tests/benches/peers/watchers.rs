@@ -74,7 +74,7 @@ fn run(mobs: u64, timings: &mut Timings) -> Result<usize> {
                 let is_pull = matches!(
                     event,
                     HostEvent::Engagement(EngagementEvent::StateChanged {
-                        state: WatcherState::Fighting,
+                        new: WatcherState::Fighting,
                         ..
                     })
                 );

@@ -1,7 +1,8 @@
-//! Three small games that every later release must run unedited.
+//! Small games that every later release must run unedited.
 //!
 //! They use only documented items. If a change to the library breaks one, fix the library.
 
 mod dungeon;
+mod mmo_zone;
 mod survivors;
 mod threat_only;

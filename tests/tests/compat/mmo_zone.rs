@@ -1,8 +1,7 @@
 //! An evening in an MMO: a bandit camp and a wolf pack outdoors, then an ogre in an instance.
 
 use std::{collections::BTreeSet, error::Error, time::Duration};
-use targeting_hosting::{AbilityRefusal, Cast, CastEvent, EngagementCause, HostSnapshot, Query};
-use targeting_hosting::{SelectionMirror, Subject, prelude::*};
+use targeting_hosting::{AbilityRefusal, Cast, HostSnapshot, Query, SelectionMirror, prelude::*};
 
 const CONFIG: &str = r#"
     threat = { melee_margin = 1.1, ranged_margin = 1.3 }
@@ -68,7 +67,7 @@ fn hurt(sim: &mut Simulation<usize>, attacker: usize, victim: usize, damage: f64
 }
 
 fn apply(sneaking: &mut Sneaking, sim: &mut Simulation<usize>, cast: &Cast<usize>) -> Outcome {
-    let Subject::Entity(caster) = cast.source else { return Ok(()) };
+    let Some(caster) = cast.source.entity() else { return Ok(()) };
     match (cast.ability, cast.target, cast.point()) {
         ("taunt", Some(mob), _) => {
             // Matching the top keeps the mob on the tank after the taunt wears off.
@@ -87,9 +86,9 @@ fn apply(sneaking: &mut Sneaking, sim: &mut Simulation<usize>, cast: &Cast<usize
         }
         ("heal", Some(ally), _) => _ = sim.report_healing(caster, ally, 100.0)?,
         ("volley", _, Some(point)) => {
-            // A query knows no hostility, so the party is spared by hand.
+            let is_enemy = |id| sim.relation(caster, id) == Some(Relation::Hostile);
             let blast = Query::radius(caster, point, 5.0);
-            for mob in blast.run_filtered(sim.world(), |id| id >= BANDIT)?.ids() {
+            for mob in blast.run_filtered(sim.world(), is_enemy)?.ids() {
                 hurt(sim, caster, mob, 100.0)?;
             }
         }
@@ -176,7 +175,7 @@ impl Evening {
                     EngagementCause::Called(friend) => format!("answers {}", NAMES[friend]),
                     EngagementCause::Pack(friend) => format!("follows {}", NAMES[friend]),
                     EngagementCause::Leashed => "passes its leash".into(),
-                    EngagementCause::Home => "is home".into(),
+                    EngagementCause::ArrivedHome => "is home".into(),
                     _ => return None,
                 };
                 (watcher, deed)

@@ -86,7 +86,7 @@ impl Story {
                 HostEvent::Engagement(EngagementEvent::StateChanged {
                     watcher,
                     previous,
-                    state,
+                    new: state,
                     ..
                 }) => {
                     assert_eq!(self.busy.remove(&watcher).unwrap_or(WatcherState::Idle), previous);

@@ -152,6 +152,7 @@ impl Zone {
 
 #[test]
 fn engagement_agrees_with_the_model() {
-    let events = "Noticed Provoked Called Pack Told Leashed GaveUp NoEnemies Home Died LeftCombat";
+    let events =
+        "Noticed Provoked Called Pack Told Leashed GaveUp NoEnemies ArrivedHome Died LeftCombat";
     episodes::run::<Zone>("engagement", &[("event", events)]);
 }

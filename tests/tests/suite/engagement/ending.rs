@@ -23,7 +23,7 @@ fn a_returning_mob_takes_no_threat_and_can_be_pulled_at_home() {
     let expected = [
         (1, Fighting, Provoked(2)),
         (1, Returning, Leashed),
-        (1, Idle, Home),
+        (1, Idle, ArrivedHome),
         (1, Fighting, Provoked(2)),
     ];
     assert_eq!(changes(&mut host), expected);
@@ -128,4 +128,26 @@ fn neither_decay_nor_a_fade_ends_a_fight() {
     host.threat_mut().add(1, 2, -1e9).unwrap();
     host.tick(secs(1e6), &mut ());
     assert_eq!((states(&host, [1]), sources(&host, 1)), ([Fighting], vec![2]));
+}
+
+#[test]
+fn the_credit_tells_who_was_noticed_from_who_hit_first() {
+    let (mob, passer_by, hunter, pet) = (1, 2, 3, 4);
+    let entities = [npc(0.0), player(5.0), player(30.0), npc(30.0).with_owner(hunter)];
+    let mut host = populate(mobs(options().with_notice_radius(10.0)), entities);
+    // A hit in an earlier fight counts for nothing.
+    host.report_damage(passer_by, mob, 1.0).unwrap();
+    host.engagement_mut().send_home(mob);
+    pass(&mut host, 1.0);
+
+    host.report_damage(pet, mob, 10.0).unwrap();
+    host.report_damage(passer_by, mob, 99.0).unwrap();
+    host.restore(&host.snapshot()).unwrap();
+    host.kill(mob);
+    let credit = |host: &Host<u64>| {
+        host.engagement().kill_credit(mob).map(|credit| (credit.opener, credit.first_hitter))
+    };
+    assert_eq!(credit(&host), Some((Some(passer_by), Some(hunter))));
+    host.despawn(hunter);
+    assert_eq!(credit(&host), Some((Some(passer_by), None)));
 }

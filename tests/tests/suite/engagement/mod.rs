@@ -1,5 +1,6 @@
 //! Fights from first sight to going home.
 
+mod casting;
 mod ending;
 mod packs;
 mod saving;
@@ -30,9 +31,9 @@ fn states<const N: usize>(host: &Simulation<u64>, ids: [u64; N]) -> [WatcherStat
 
 fn changes(host: &mut Simulation<u64>) -> Vec<(u64, WatcherState, EngagementCause<u64>)> {
     let change = |event| match event {
-        HostEvent::Engagement(EngagementEvent::StateChanged { watcher, state, cause, .. }) => {
-            Some((watcher, state, cause))
-        }
+        HostEvent::Engagement(EngagementEvent::StateChanged {
+            watcher, new: state, cause, ..
+        }) => Some((watcher, state, cause)),
         _ => None,
     };
     events(host).into_iter().filter_map(change).collect()

@@ -15,8 +15,8 @@ use crate::{
 /// How many matches a visitor is handed at once.
 const BATCH: usize = 24;
 
-/// So few blocks stay in the cache, where asking for one ahead would only cost time.
-const CACHED_BLOCKS: usize = 512;
+/// A tree of so few blocks stays in the cache, where asking for one ahead would only cost time.
+const CACHED_BLOCKS: usize = 256;
 
 pub(crate) struct Walk<'a, Id, V: ?Sized> {
     store: &'a BlockStore<Id>,
@@ -24,6 +24,7 @@ pub(crate) struct Walk<'a, Id, V: ?Sized> {
     visitor: &'a mut V,
     /// Each entity's class, while in a group of mixed classes.
     classes: Option<&'a HashMap<Id, Class>>,
+    is_in_large_tree: bool,
     /// Nothing with a greater squared distance is wanted.
     bound: f32,
 }
@@ -32,8 +33,14 @@ impl<'a, Id: EntityId, V: SearchVisitor<Id> + ?Sized> Walk<'a, Id, V> {
     #[inline]
     pub(crate) fn run(store: &'a BlockStore<Id>, search: &'a Search, visitor: &'a mut V) {
         let (region, nearest_first) = (&search.region, visitor.wants_nearest());
-        let mut walk =
-            Self { store, search, visitor, classes: None, bound: square_bound(f32::MAX) };
+        let mut walk = Self {
+            store,
+            search,
+            visitor,
+            classes: None,
+            is_in_large_tree: false,
+            bound: square_bound(f32::MAX),
+        };
         let Some((origin, radius)) = region.as_sphere() else {
             return walk.groups(&Exact(region), false);
         };
@@ -56,6 +63,7 @@ impl<'a, Id: EntityId, V: SearchVisitor<Id> + ?Sized> Walk<'a, Id, V> {
                 continue;
             }
             self.classes = group.class.is_none().then_some(&self.store.classes);
+            self.is_in_large_tree = group.tree.len() > CACHED_BLOCKS;
             if nearest_first {
                 group.tree.walk_nearest(probe, &mut Scan::<_, _, true> { walk: self, probe });
             } else {
@@ -152,7 +160,7 @@ impl<Id: EntityId, V: SearchVisitor<Id> + ?Sized, P: Probe, const NEAREST_FIRST:
     fn visit(&mut self, block: usize) {
         let Self { walk, probe } = self;
         let block = &walk.store.blocks[block];
-        if walk.store.blocks.len() > CACHED_BLOCKS {
+        if walk.is_in_large_tree {
             // The length, the positions and an id are read in turn. This makes three waits one.
             prefetch::<Block<Id>>(block);
         }

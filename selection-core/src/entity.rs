@@ -1,7 +1,7 @@
 //! What the cores know about an entity.
 
 use crate::{
-    id::{Layers, Team, Zone},
+    id::{Layers, Team, WeaponSlot, Zone},
     space::{
         geometry::{self, GeometryError, Point},
         search::Placement,
@@ -168,8 +168,8 @@ pub struct Pair<Id> {
     pub source_state: EntityState<Id>,
     /// The target's state.
     pub target_state: EntityState<Id>,
-    /// The number of the slot of the source's weapon, if it is a weapon that asks.
-    pub weapon: Option<u8>,
+    /// The slot of the source's weapon, if it is a weapon that asks.
+    pub weapon: Option<WeaponSlot>,
 }
 
 impl<Id> Pair<Id> {
@@ -183,7 +183,7 @@ impl<Id> Pair<Id> {
     /// The same pair, as the weapon in this slot asks about it.
     #[inline]
     #[must_use]
-    pub fn with_weapon(self, slot: u8) -> Self {
+    pub fn with_weapon(self, slot: WeaponSlot) -> Self {
         Self { weapon: Some(slot), ..self }
     }
 }

@@ -75,3 +75,12 @@ impl<Id> Subject<Id> {
         }
     }
 }
+
+/// Which of an entity's weapons. The game numbers them, and they fire in that order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct WeaponSlot(pub u8);
+
+impl WeaponSlot {
+    /// The slot of the default weapon.
+    pub const PRIMARY: Self = Self(0);
+}

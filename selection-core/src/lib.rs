@@ -38,7 +38,7 @@ pub use entity::{EntityState, Kind, Pair, Side};
 pub use error::{OptionError, SnapshotError};
 pub use game::{Game, Plain};
 pub use hostility::{PlayerHostility, Relation, TargetHostility, TeamHostility};
-pub use id::{Actor, EntityId, Layers, Subject, Team, WorldId, Zone};
+pub use id::{Actor, EntityId, Layers, Subject, Team, WeaponSlot, WorldId, Zone};
 pub use intercept::intercept;
 pub use query::{
     candidates::{Candidate, Candidates, Diagnostics},

@@ -101,7 +101,7 @@ impl<Id: EntityId, G: Game> Battlefield<Id> for WeaponBridges<'_, '_, '_, Id, G>
     #[inline]
     fn rules_out(&self, attacker: &Placed<Id>, weapon: WeaponSlot, target: &Placed<Id>) -> bool {
         self.seams.orders.as_ref().is_some_and(|orders| {
-            orders.standing(self.game, &attacker.pair(target).with_weapon(weapon.0))
+            orders.standing(self.game, &attacker.pair(target).with_weapon(weapon))
                 == Standing::Unavailable
         })
     }
@@ -132,7 +132,7 @@ impl<Id: EntityId, G: Game> Battlefield<Id> for WeaponBridges<'_, '_, '_, Id, G>
         };
         match &self.seams.orders {
             Some(orders) => by_threat
-                .max(orders.standing(self.game, &attacker.pair(target).with_weapon(weapon.0))),
+                .max(orders.standing(self.game, &attacker.pair(target).with_weapon(weapon))),
             None => by_threat,
         }
     }

@@ -157,7 +157,7 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'a, 'w, 's, Id, 
 
     #[inline]
     pub(crate) fn pair(&self, target: &Placed<Id>) -> Pair<Id> {
-        self.attacker.pair(target).with_weapon(self.mount.slot.0)
+        self.attacker.pair(target).with_weapon(self.mount.slot)
     }
 
     /// Every rule but the orders', the selector's and the line of sight. It gives the distance.

@@ -25,7 +25,8 @@ pub struct Approach<Id> {
     pub target: Id,
     /// What names it.
     pub rule: Rule,
-    /// Within this the weapon reaches it, whichever way the body faces.
+    /// Within this the weapon reaches it, whichever way the body faces. Of several weapons that could, it
+    /// is the one in the lowest slot.
     pub range: f32,
     /// Within this it may be too close. It is 0 for a weapon with no minimum range.
     pub min_range: f32,

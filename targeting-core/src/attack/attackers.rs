@@ -124,6 +124,11 @@ impl<Id: EntityId> Attackers<Id> {
         self.mount(entity, slot)?.weapon()
     }
 
+    /// The name of the weapon in a slot, if it was [equipped by one](Self::equip_named).
+    pub fn weapon_name(&self, entity: Id, slot: WeaponSlot) -> Option<&str> {
+        self.mount(entity, slot)?.weapon_name()
+    }
+
     /// The entity's weapons, in slot order.
     #[doc(hidden)] // For targeting-hosting.
     pub fn weapons_of(&self, entity: Id) -> impl Iterator<Item = (WeaponSlot, &Weapon)> {

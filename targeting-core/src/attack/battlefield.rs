@@ -77,6 +77,6 @@ impl<Id: EntityId, G: Game> Battlefield<Id> for Lent<'_, '_, '_, Id, G> {
     }
 
     fn standing(&self, attacker: &Placed<Id>, weapon: WeaponSlot, target: &Placed<Id>) -> Standing {
-        self.seams.orders.standing(self.game, &attacker.pair(target).with_weapon(weapon.0))
+        self.seams.orders.standing(self.game, &attacker.pair(target).with_weapon(weapon))
     }
 }

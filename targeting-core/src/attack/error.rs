@@ -33,7 +33,9 @@ pub enum TargetingError<Id> {
     #[error("there is no selector named `{0}`: add it with `HostBuilder::named_selector`")]
     UnknownSelector(String),
     /// A weapon prevents overkill, and the host cannot read health.
-    #[error("`expected_damage` needs the health seam: set it with `HostBuilder::health`")]
+    #[error(
+        "`expected_damage` needs the health seam: set it with `HostBuilder::health`, or `health_fn` for a closure"
+    )]
     NoHealthSeam,
     /// The host was built without auto-attack.
     #[error("this host has no auto-attack: add it with `HostBuilder::targeting`")]

@@ -2,16 +2,8 @@
 
 use core::fmt;
 
+pub use selection_core::WeaponSlot;
 use selection_core::{Miss, Relation};
-
-/// Which of an entity's weapons. The game numbers them, and they fire in that order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct WeaponSlot(pub u8);
-
-impl WeaponSlot {
-    /// The slot of the default weapon.
-    pub const PRIMARY: Self = Self(0);
-}
 
 /// Names one attack, so that the game can say when it [lands](crate::TargetingService::land).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -19,7 +19,8 @@ use super::event::WeaponSlot;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is no `TargetSelector` for this id type and game",
     label = "not a `TargetSelector`",
-    note = "on a host, give a closure `|game, prospect| -> Option<Rank>` to `selector_fn`, which infers its types"
+    note = "on a host, give a closure `|game, prospect| -> Option<Rank>` to `selector_fn`, which infers its types",
+    note = "`Lowest` and `Highest` take a closure that returns `f64`, with the types of its parameters written out"
 )]
 pub trait TargetSelector<Id, G: Game = ()> {
     /// The candidate's rank, or `None` to leave it alone.

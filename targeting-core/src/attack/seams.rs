@@ -146,9 +146,9 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> f64> TargetHealth<Id, G
 /// fire keeps that target, and asks again after a rescan or when it is [woken](crate::Attackers::wake).
 ///
 /// ```
-/// use targeting_core::{AttackSeams, Pair};
+/// use targeting_core::{AttackSeams, Pair, WeaponSlot};
 ///
-/// let only_the_sidearm = |_: &(), pair: &Pair<u64>| pair.weapon == Some(1);
+/// let only_the_sidearm = |_: &(), pair: &Pair<u64>| pair.weapon == Some(WeaponSlot(1));
 /// let seams = AttackSeams::<u64>::new().with_may_fire(&only_the_sidearm);
 /// ```
 #[diagnostic::on_unimplemented(

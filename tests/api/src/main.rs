@@ -44,13 +44,15 @@ fn signatures(path: &Path) -> Result<Vec<String>> {
     // Re-exports are listed apart, mockall's plumbing is not ours, and `Freeze` is not stable.
     let ignored = Regex::new(r"^pub use |::__mock|::Freeze|::UnsafeUnpin")?;
     let lines = api.items().map(ToString::to_string).filter(|line| !ignored.is_match(line));
+    let lines = lines.map(|line| modules.replace_all(&line, "$1$2").into_owned());
+    // It was released from targeting-core, which now re-exports it.
+    let lines =
+        lines.map(|line| line.replace("selection_core::WeaponSlot", "targeting_core::WeaponSlot"));
     // The order of an auto trait's bounds follows that of private fields.
     let bounds = Regex::new(r"[\w:]+(?: \+ [\w:]+)+")?;
     let sorted =
         |list: &Captures| Vec::from_iter(BTreeSet::from_iter(list[0].split(" + "))).join(" + ");
-    Ok(lines
-        .map(|line| bounds.replace_all(&modules.replace_all(&line, "$1$2"), sorted).into_owned())
-        .collect())
+    Ok(lines.map(|line| bounds.replace_all(&line, sorted).into_owned()).collect())
 }
 
 /// The names that a module offers, with those that a glob brings from a sibling crate.

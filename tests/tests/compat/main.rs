@@ -4,5 +4,6 @@
 
 mod dungeon;
 mod mmo_zone;
+mod rts;
 mod survivors;
 mod threat_only;

@@ -246,7 +246,7 @@ fn the_third_battery_explains_its_silence() -> Outcome {
     let (mut host, mut game) = deploy()?;
     play(&mut host, &mut game, 25)?;
     let rejected = &host.explain("battery 3", &game)?.weapons[0].rejected;
-    let why_not = |name| rejected.iter().find(|it| it.id == name).map(|it| it.reason);
+    let why_not = |name| rejected.iter().find(|other| other.id == name).map(|other| other.reason);
     assert!(matches!(why_not("sapper"), Some(Rejection::OutOfReach(Miss::TooClose))));
     assert!(matches!(why_not("bunker"), Some(Rejection::Reserved)));
     assert!(matches!(why_not("truck"), Some(Rejection::Hidden)));

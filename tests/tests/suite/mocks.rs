@@ -72,7 +72,7 @@ fn abilities_pay_through_a_mock_store() {
 fn a_mock_gate_is_asked_once_for_a_volley() {
     let mut gate = MockFireGate::new();
     gate.expect_may_fire()
-        .withf(|_, pair| (pair.target, pair.weapon) == (2, Some(0)))
+        .withf(|_, pair| (pair.target, pair.weapon) == (2, Some(PRIMARY)))
         .once()
         .return_const(true);
     let builder = battle(TargetingOptions::default().with_targets_per_volley(2)).may_fire(gate);

@@ -82,7 +82,7 @@ fn a_weapon_hits_the_relations_and_kinds_that_it_lists() {
 
 #[test]
 fn orders_sight_and_health_learn_which_weapon_asks() {
-    let is_secondary = |pair: &Pair<u64>| pair.weapon == Some(SECONDARY.0);
+    let is_secondary = |pair: &Pair<u64>| pair.weapon == Some(SECONDARY);
     for (builder, expected) in [
         (battle(options()).orders_fn(|_, _, slot| (slot == SECONDARY).then_some(3)), [2, 3]),
         (

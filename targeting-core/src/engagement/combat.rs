@@ -52,7 +52,8 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         else {
             return;
         };
-        if self.threat.has_table(entity) {
+        // A watcher whose table has just emptied may yet rejoin its pack, and is then in the same fight.
+        if self.threat.has_table(entity) || self.fight(entity).is_some() {
             return;
         }
         if record.has_table {

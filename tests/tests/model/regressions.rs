@@ -85,3 +85,28 @@ fn volley_at_three(side_effect: fn(&mut Simulation<u64>)) -> Vec<AttackEvent<u64
         })
         .collect()
 }
+
+#[test]
+fn a_member_that_rejoins_its_pack_keeps_its_opener() {
+    let (mob, mate, opener, latecomer) = (2, 3, 1, 4);
+    let mut host = Host::<u64>::builder()
+        .threat(ThreatOptions::default())
+        .engagement(EngagementOptions::default().with_auto_watch_npcs(true))
+        .build()
+        .unwrap();
+    for id in [mob, mate] {
+        host.spawn(id, EntityState::npc([0.0; 3])).unwrap();
+    }
+    for id in [opener, latecomer] {
+        host.spawn(id, EntityState::player([1.0; 3])).unwrap();
+    }
+    host.engagement_mut().link_pack(&[mob, mate]).unwrap();
+    for (attacker, victim) in [(opener, mob), (mob, opener), (latecomer, mate)] {
+        host.report_damage(attacker, victim, 10.0).unwrap();
+    }
+
+    host.kill(opener);
+    host.kill(mob);
+
+    assert_eq!(host.engagement().kill_credit(mob).unwrap().opener, Some(opener));
+}

@@ -42,8 +42,8 @@ pub fn events(real: Vec<TargetChange>, model: &mut ThreatModel, reached: &mut Re
     // An expiry must be announced by the next sweep or write, and may be announced sooner.
     let latest: BTreeMap<_, _> = real.iter().map(|it| (it.holder, it)).collect();
     for (holder, change) in latest {
-        if change.reason == ThreatReason::Expired && change.new == model.table(holder).target {
-            model.announce(holder, ThreatReason::Expired);
+        if change.reason == ThreatReason::Expired {
+            model.announce_early(holder, change.new);
         }
     }
     let (real, expected) = (promised(real), promised(mem::take(&mut model.events)));

@@ -176,10 +176,22 @@ impl ThreatModel {
     /// Raises an event if the holder's target is not the one last announced.
     pub fn announce(&mut self, holder: u64, reason: Reason) {
         let table = self.tables.entry(holder).or_default();
+        table.interim_targets.clear();
         if table.announced != table.target {
             let (previous, new) = (table.announced, table.target);
             self.events.push(TargetChange { holder, previous, new, reason });
             table.announced = new;
+        }
+    }
+
+    /// Takes it that an expiry was announced before its sweep, if `new` has really been the target.
+    pub fn announce_early(&mut self, holder: u64, new: Option<u64>) {
+        let table = self.tables.entry(holder).or_default();
+        if new == table.target {
+            self.announce(holder, Reason::Expired);
+        } else if new.is_some_and(|new| table.interim_targets.contains(&new)) {
+            let previous = std::mem::replace(&mut table.announced, new);
+            self.events.push(TargetChange { holder, previous, new, reason: Reason::Expired });
         }
     }
 
@@ -291,6 +303,7 @@ impl ThreatModel {
         self.now = moment;
         for table in self.tables.values_mut() {
             table.entries.iter_mut().for_each(|it| it.threat *= kept);
+            table.note_interim_targets(&self.options);
             table.entries.retain(|it| !it.is_forgotten(&self.options));
             table.leader = table.ranked().first().map(|it| it.source);
             if table.target.is_some_and(|target| table.entry(target).is_none()) {

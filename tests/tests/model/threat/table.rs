@@ -47,6 +47,8 @@ pub struct Table {
     pub target: Option<u64>,
     /// The target as events have told it, which lags while an expiry waits for a sweep.
     pub announced: Option<u64>,
+    /// Those that have been the target since then, each until it expired.
+    pub interim_targets: Vec<u64>,
 }
 
 impl Table {
@@ -128,6 +130,21 @@ impl Table {
         self.entries.retain(|it| !it.is_forgotten(options));
         self.leader = self.ranked().first().map(|it| it.source);
         self.target = self.forced().or_else(|| self.choose(options, in_melee));
+    }
+
+    /// Notes who becomes the target as the entries that are now too low expire, the lowest first.
+    pub fn note_interim_targets(&mut self, options: &ThreatOptions) {
+        let mut expired: Vec<_> = self.ranked();
+        expired.retain(|entry| entry.is_forgotten(options));
+        let expired: Vec<_> = expired.iter().rev().map(|entry| entry.source).collect();
+        let mut then = self.clone();
+        for source in expired {
+            then.remove(source);
+            if then.target == Some(source) {
+                then.target = then.choose(options, |_| false);
+                self.interim_targets.extend(then.target);
+            }
+        }
     }
 
     fn choose(&self, options: &ThreatOptions, in_melee: impl Fn(u64) -> bool) -> Option<u64> {

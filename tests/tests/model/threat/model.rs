@@ -67,8 +67,13 @@ impl ThreatModel {
     }
 
     pub fn table(&self, holder: u64) -> &Table {
-        static EMPTY: Table =
-            Table { entries: Vec::new(), leader: None, target: None, announced: None };
+        static EMPTY: Table = Table {
+            entries: Vec::new(),
+            leader: None,
+            target: None,
+            announced: None,
+            interim_targets: Vec::new(),
+        };
         self.tables.get(&holder).unwrap_or(&EMPTY)
     }
 

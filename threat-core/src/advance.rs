@@ -28,9 +28,7 @@ impl<Id: EntityId> ThreatTables<Id> {
         {
             self.now = at;
             self.work.updates += 1;
-            self.write(holder, surroundings, ThreatReason::EffectEnded, |open| {
-                open.table.stop_where(|running| running.until <= at);
-            });
+            self.end_due_effects(holder, surroundings);
         }
         self.now = end;
         self.modifiers.end_due(end);

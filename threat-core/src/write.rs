@@ -53,6 +53,20 @@ impl<Id: EntityId> ThreatTables<Id> {
         })
     }
 
+    /// Announces what has expired, and ends the effects whose time has come.
+    pub(crate) fn end_due_effects(&mut self, holder: Id, surroundings: &dyn Surroundings<Id>) {
+        self.with_writer(holder, surroundings, |writer| {
+            writer.expire();
+            // The effect may have gone with its entry, and must then be blamed for no switch.
+            let now = writer.now;
+            if writer.open.table.next_effect_end() <= now {
+                writer.apply(ThreatReason::EffectEnded, |open| {
+                    open.table.stop_where(|running| running.until <= now);
+                });
+            }
+        });
+    }
+
     /// Announces what has expired, and puts the table on the schedules that it belongs on.
     pub(crate) fn refresh(&mut self, holder: Id, surroundings: &dyn Surroundings<Id>) {
         self.with_writer(holder, surroundings, |writer| {

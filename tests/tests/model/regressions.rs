@@ -110,3 +110,22 @@ fn a_member_that_rejoins_its_pack_keeps_its_opener() {
 
     assert_eq!(host.engagement().kill_credit(mob).unwrap().opener, Some(opener));
 }
+
+#[test]
+fn a_switch_to_melee_is_not_blamed_on_the_effect_of_an_expired_entry() {
+    let (boss, tank, rogue, bystander) = (1, 2, 3, 4);
+    let options = ThreatOptions::default().with_classic_margins().with_decay_per_second(0.5);
+    let mut threat = ThreatTables::new(options).unwrap();
+    for (source, amount) in [(tank, 100.0), (rogue, 120.0), (bystander, 0.015)] {
+        threat.add(boss, source, amount).unwrap();
+    }
+    threat.edit().suppress(boss, bystander, SECOND).unwrap();
+    while threat.poll_event().is_some() {}
+
+    threat.advance_with(2 * SECOND, &|_, source| source == rogue);
+
+    let Some(ThreatEvent::TargetChanged { new, reason, .. }) = threat.poll_event() else {
+        panic!("the rogue takes over");
+    };
+    assert_eq!((new, reason), (Some(rogue), ThreatReason::Melee));
+}

@@ -106,14 +106,15 @@ fn equip(
     Mount { slot, armament }: &Mount,
 ) -> Result<(), TargetingError<Entity>> {
     let mut attackers = sim.targeting_mut();
-    let wanted = match armament {
-        Armament::Own(weapon) => Some(weapon),
-        Armament::Named(name) => attackers.options().weapon(name),
+    let (wanted, name) = match armament {
+        Armament::Own(weapon) => (Some(weapon), None),
+        Armament::Named(name) => (attackers.options().weapon(name), Some(name.as_str())),
     };
     // Equipping puts a turret back at rest, which a change to another slot must not do.
-    let is_same_turret = attackers
-        .weapon(entity, *slot)
-        .is_some_and(|held| held.turn_degrees_per_second().is_some() && Some(held) == wanted);
+    let is_same_turret = attackers.weapon_name(entity, *slot) == name
+        && attackers
+            .weapon(entity, *slot)
+            .is_some_and(|held| held.turn_degrees_per_second().is_some() && Some(held) == wanted);
     match armament {
         _ if is_same_turret => Ok(()),
         Armament::Own(weapon) => attackers.equip(entity, *slot, weapon.clone()),

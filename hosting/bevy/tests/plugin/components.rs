@@ -81,6 +81,23 @@ fn a_turret_keeps_turning_while_other_slots_change() {
 }
 
 #[test]
+fn a_turret_that_is_swapped_for_its_like_takes_the_new_name() {
+    let cannon = gun().with_turn_degrees_per_second(90.0);
+    let options = TargetingOptions::default().with_weapon("cannon", cannon.clone());
+    let plugin = TargetingPlugin::new_3d().with_host::<()>(|host| host.targeting(options));
+    let mut game = Game::new(plugin.unwrap());
+    let tank = game.spawn((friend(0.0), Weapons::new(cannon.clone())));
+    game.step();
+    for (weapons, name) in
+        [(Weapons::named("cannon"), Some("cannon")), (Weapons::new(cannon), None)]
+    {
+        game.entity(tank).insert(weapons);
+        game.step();
+        assert_eq!(game.combat().targeting().weapon_name(tank, WeaponSlot::PRIMARY), name);
+    }
+}
+
+#[test]
 fn changed_weapons_do_not_undo_a_detach() {
     let mut game = Game::in_3d();
     let (tower, target) = (game.spawn(turret(0.0)), game.spawn(enemy(5.0)));

@@ -14,15 +14,22 @@ pub(crate) struct Bounds {
 impl Bounds {
     pub(crate) const EVERYWHERE: Self = Self { lower: [-LIMIT; 3], upper: [LIMIT; 3] };
 
+    /// Joined to any box, it gives that box.
+    pub(crate) const NOTHING: Self = Self { lower: [LIMIT; 3], upper: [-LIMIT; 3] };
+
     pub(crate) fn around(points: impl Iterator<Item = Point>) -> Self {
-        let mut bounds = Self { lower: [LIMIT; 3], upper: [-LIMIT; 3] };
-        for point in points {
-            for (axis, coordinate) in point.into_iter().enumerate() {
-                bounds.lower[axis] = bounds.lower[axis].min(coordinate);
-                bounds.upper[axis] = bounds.upper[axis].max(coordinate);
-            }
+        points.fold(Self::NOTHING, |bounds, point| bounds.joined(Self { lower: point, upper: point }))
+    }
+
+    #[inline]
+    pub(crate) fn joined(mut self, other: Self) -> Self {
+        // No edge is NaN, which `f32::min` would spend time on.
+        for axis in 0..3 {
+            let (lower, upper) = (other.lower[axis], other.upper[axis]);
+            self.lower[axis] = if lower < self.lower[axis] { lower } else { self.lower[axis] };
+            self.upper[axis] = if upper > self.upper[axis] { upper } else { self.upper[axis] };
         }
-        bounds
+        self
     }
 
     /// Rounds outward, so that no margin is lost far from the origin.

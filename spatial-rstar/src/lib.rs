@@ -12,6 +12,7 @@ mod group;
 mod index;
 mod lanes;
 mod probe;
+mod shape;
 mod store;
 mod sweep;
 #[cfg(test)]

@@ -260,7 +260,8 @@ impl<Id: EntityId> BlockStore<Id> {
     fn create_block(&mut self, group: GroupKey, members: &[Member<Id>], fence: Bounds) {
         let block = self.blocks.insert(Block::new(group, members[0].id));
         members.iter().for_each(|&member| self.seat(block, member));
-        self.add_to_tree(block, fence);
+        let cover = self.set_fence(block, fence);
+        self.groups.tree_mut(group).insert(block, cover);
     }
 
     fn seat(&mut self, number: usize, member: Member<Id>) {
@@ -272,32 +273,28 @@ impl<Id: EntityId> BlockStore<Id> {
         }
     }
 
-    fn refit(&mut self, block: usize) {
+    fn refit(&mut self, number: usize) {
+        let block = &self.blocks[number];
         // A group's only block has nobody to be told apart from, and so needs no fence.
-        let alone = self.remove_from_tree(block) == 0;
-        let fence =
-            if alone { Bounds::EVERYWHERE } else { fence_around(self.blocks[block].members()) };
-        self.add_to_tree(block, fence);
+        let is_alone = self.groups.tree(block.group).is_some_and(|tree| tree.len() == 1);
+        let fence = if is_alone { Bounds::EVERYWHERE } else { fence_around(block.members()) };
+        let (group, old) = (block.group, block.cover());
+        let new = self.set_fence(number, fence);
+        self.groups.tree_mut(group).change_cover(number, old, new);
     }
 
-    fn remove_block(&mut self, block: usize) -> Box<Block<Id>> {
-        self.remove_from_tree(block);
-        self.blocks.remove(block)
+    fn remove_block(&mut self, number: usize) -> Box<Block<Id>> {
+        let block = self.blocks.remove(number);
+        self.groups.tree_mut(block.group).remove(number, block.cover());
+        block
     }
 
-    fn add_to_tree(&mut self, number: usize, fence: Bounds) {
+    /// Returns the block's new cover, of which the tree has yet to be told.
+    fn set_fence(&mut self, number: usize, fence: Bounds) -> Bounds {
         let block = &mut self.blocks[number];
         let radii = block.members().map(|member| self.locations[member.slot as usize].body_radius);
         (block.max_body_radius, block.fence) = (radii.fold(0.0, f32::max), fence);
-        self.groups.tree_mut(block.group).insert(number, block.cover());
-    }
-
-    /// Returns how many blocks are left in the tree.
-    fn remove_from_tree(&mut self, number: usize) -> usize {
-        let block = &self.blocks[number];
-        let tree = self.groups.tree_mut(block.group);
-        tree.remove(number, block.cover());
-        tree.len()
+        block.cover()
     }
 }
 

@@ -6,17 +6,15 @@
 
 use alloc::vec::Vec;
 
-use rstar::{AABB, ParentNode, RStarInsertionStrategy, RTree, RTreeNode, RTreeObject, RTreeParams};
-use selection_core::Point;
+use rstar::{ParentNode, RTree, RTreeNode};
 use wide::f32x4;
 
 use crate::{
     bounds::Bounds,
     lanes::{self, Lanes, NOWHERE, Quad},
     probe::{Probe, Sphere},
+    shape::{Fanout, Leaf, LeafOf, WIDTH},
 };
-
-const WIDTH: usize = 16;
 
 /// Marks a child that is a block, and not another node.
 const BLOCK: u32 = 1 << 31;
@@ -47,22 +45,30 @@ impl Tree {
 
     pub(crate) fn insert(&mut self, block: usize, cover: Bounds) {
         let block = block as u32;
-        self.shape.insert(Leaf { cover, block });
-        // The list may grow with the tree, so that loading a world is not quadratic.
-        if self.late >= self.len() / WIDTH {
-            return self.pack();
-        }
-        if self.late.is_multiple_of(WIDTH) {
-            self.nodes.push(Node::EMPTY);
-        }
-        self.nodes[self.root + 1 + self.late / WIDTH].set(self.late % WIDTH, cover, block | BLOCK);
-        self.late += 1;
+        self.shape.insert(Leaf::new(block, cover));
+        self.list_as_late(block, cover);
     }
 
     pub(crate) fn remove(&mut self, block: usize, cover: Bounds) {
-        let (block, corner) = (block as u32, Sphere::new(cover.lower, None));
-        self.shape.remove(&Leaf { cover, block });
-        (self.root..self.nodes.len()).any(|top| self.blank(top, &corner, block | BLOCK));
+        let block = block as u32;
+        self.shape.remove_with_selection_function(LeafOf { block, cover });
+        self.blank(block, cover);
+    }
+
+    pub(crate) fn change_cover(&mut self, block: usize, old: Bounds, new: Bounds) {
+        let wanted = LeafOf { block: block as u32, cover: old };
+        let leaf = self.shape.locate_with_selection_function_mut(wanted).next();
+        match leaf {
+            Some(leaf) if leaf.has_room_for(new) => {
+                leaf.cover = new;
+                self.blank(wanted.block, old);
+                self.list_as_late(wanted.block, new);
+            }
+            _ => {
+                self.remove(block, old);
+                self.insert(block, new);
+            }
+        }
     }
 
     /// Packs the tree again if any block is late.
@@ -111,8 +117,25 @@ impl Tree {
         }
     }
 
+    fn list_as_late(&mut self, block: u32, cover: Bounds) {
+        // The list may grow with the tree, so that loading a world is not quadratic.
+        if self.late >= self.len() / WIDTH {
+            return self.pack();
+        }
+        if self.late.is_multiple_of(WIDTH) {
+            self.nodes.push(Node::EMPTY);
+        }
+        self.nodes[self.root + 1 + self.late / WIDTH].set(self.late % WIDTH, cover, block | BLOCK);
+        self.late += 1;
+    }
+
+    fn blank(&mut self, block: u32, cover: Bounds) {
+        let corner = Sphere::new(cover.lower, None);
+        (self.root..self.nodes.len()).any(|top| self.blank_under(top, &corner, block | BLOCK));
+    }
+
     /// Says whether the child was found, among those whose boxes hold its corner.
-    fn blank(&mut self, node: usize, corner: &Sphere, wanted: u32) -> bool {
+    fn blank_under(&mut self, node: usize, corner: &Sphere, wanted: u32) -> bool {
         let Node { children, .. } = self.nodes[node];
         if let Some(lane) = children.iter().position(|&child| child == wanted) {
             self.nodes[node].set(lane, BLANK, u32::MAX);
@@ -120,30 +143,31 @@ impl Tree {
         }
         let copy = self.nodes[node];
         let mut holding = lanes::within(copy.squares(corner), 0.0).map(|lane| children[lane]);
-        holding.any(|child| child < BLOCK && self.blank(child as usize, corner, wanted))
+        holding.any(|child| child < BLOCK && self.blank_under(child as usize, corner, wanted))
     }
 
     fn pack(&mut self) {
         self.nodes.clear();
         // Most trees in a world of small zones are one node.
         self.nodes.reserve_exact(1);
-        (self.root, self.late) = (pack_node(self.shape.root(), &mut self.nodes) as usize, 0);
+        pack_node(self.shape.root(), &mut self.nodes);
+        (self.root, self.late) = (self.nodes.len() - 1, 0);
     }
 }
 
-/// Returns the place of the node, which follows its descendants.
-fn pack_node(parent: &ParentNode<Leaf>, nodes: &mut Vec<Node>) -> u32 {
-    let mut node = Node::EMPTY;
+/// Adds the node after its descendants, and returns the box around them.
+fn pack_node(parent: &ParentNode<Leaf>, nodes: &mut Vec<Node>) -> Bounds {
+    let (mut node, mut around) = (Node::EMPTY, Bounds::NOTHING);
     for (lane, child) in parent.children().iter().enumerate() {
-        let number = match child {
-            RTreeNode::Leaf(leaf) => leaf.block | BLOCK,
-            RTreeNode::Parent(parent) => pack_node(parent, nodes),
+        let (cover, number) = match child {
+            RTreeNode::Leaf(leaf) => (leaf.cover, leaf.block | BLOCK),
+            RTreeNode::Parent(parent) => (pack_node(parent, nodes), nodes.len() as u32 - 1),
         };
-        let envelope = child.envelope();
-        node.set(lane, Bounds { lower: envelope.lower(), upper: envelope.upper() }, number);
+        node.set(lane, cover, number);
+        around = around.joined(cover);
     }
     nodes.push(node);
-    nodes.len() as u32 - 1
+    around
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -172,28 +196,3 @@ impl Node {
     }
 }
 
-/// A block, as rstar knows it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Leaf {
-    cover: Bounds,
-    block: u32,
-}
-
-impl RTreeObject for Leaf {
-    type Envelope = AABB<Point>;
-
-    fn envelope(&self) -> Self::Envelope {
-        AABB::from_bounds(self.cover.lower, self.cover.upper)
-    }
-}
-
-/// The tree is built only by insertion: a bulk load would slice a flat world along its up axis.
-#[derive(Clone, Debug)]
-struct Fanout;
-
-impl RTreeParams for Fanout {
-    const MIN_SIZE: usize = 6;
-    const MAX_SIZE: usize = WIDTH;
-    const REINSERTION_COUNT: usize = 4;
-    type DefaultInsertionStrategy = RStarInsertionStrategy;
-}

@@ -1,7 +1,7 @@
 //! The world's index: the built-in one, which shares the world's slots, or the game's own.
 
 use selection_core::{
-    EntityId, IndexError, Placement, Point, Search, SearchVisitor, SpatialIndex,
+    EntityId, IndexError, Placement, Point, Search, SearchVisitor, Side, SpatialIndex,
     internal::slots::Slot,
 };
 use spatial_rstar::BlockStore;
@@ -53,6 +53,17 @@ impl<Id: EntityId> WorldIndex<Id> {
             Self::BuiltIn(blocks) => blocks.search(search, visitor),
             Self::Own(index) => index.search(search, visitor),
         }
+    }
+
+    /// As [`BlockStore::is_vacant`]. The game's own index has no quicker way than to search.
+    #[inline]
+    pub(crate) fn is_vacant(
+        &self,
+        search: &Search,
+        except: Slot,
+        wants: impl Fn(Side) -> bool,
+    ) -> bool {
+        matches!(self, Self::BuiltIn(blocks) if blocks.is_vacant(search, except, wants))
     }
 
     pub(crate) fn tidy(&mut self) {

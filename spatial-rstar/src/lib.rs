@@ -18,6 +18,7 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod vacancy;
 mod walk;
 
 pub use index::RstarIndex;

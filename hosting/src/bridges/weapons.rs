@@ -4,7 +4,7 @@
 use std::ops::ControlFlow;
 
 use selection_core::{
-    EntityId, Game, Side, World,
+    EntityId, Game, Search, Side, World,
     internal::{Factions, Placed, Referee, prefetch, slots::Slot},
 };
 use targeting_core::{
@@ -146,6 +146,19 @@ impl<Id: EntityId, G: Game> Battlefield<Id> for WeaponBridges<'_, '_, '_, Id, G>
         };
         !self.fights_only_its_table(attacker)
             || self.driving_table(attacker).is_some_and(|table| table.sources().any(is_on_side))
+    }
+
+    #[inline]
+    fn names_nobody(&self, attacker: &Placed<Id>) -> bool {
+        self.seams.orders.is_none()
+            && self.threat.view(attacker.id, attacker.slot).is_none()
+            && (!self.selections.options().drive_auto_attack()
+                || self.selections.last_target_of(attacker.id).is_none())
+    }
+
+    #[inline]
+    fn is_vacant(&self, search: &Search, except: Slot, wants: impl Fn(Side) -> bool) -> bool {
+        self.world.index.is_vacant(search, except, wants)
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use core::ops::ControlFlow;
 
 use selection_core::{
-    EntityId, Game, Side, World,
+    EntityId, Game, Search, Side, World,
     internal::{Placed, slots::Slot},
 };
 
@@ -32,6 +32,18 @@ pub trait Battlefield<Id: EntityId> {
     fn may_take_from(&self, attacker: &Placed<Id>, side: Side) -> bool {
         let _ = (attacker, side);
         true
+    }
+
+    /// True only if nothing would be [offered](Self::offer). It asks the game nothing.
+    fn names_nobody(&self, attacker: &Placed<Id>) -> bool {
+        let _ = attacker;
+        false
+    }
+
+    /// True only if the search would find nobody on a wanted side, but for the entity in `except`.
+    fn is_vacant(&self, search: &Search, except: Slot, wants: impl Fn(Side) -> bool) -> bool {
+        let _ = (search, except, wants);
+        false
     }
 
     /// Starts to fetch what an attack by or on the entity in a slot will read. It changes no result.

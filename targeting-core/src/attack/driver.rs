@@ -67,7 +67,6 @@ impl<Id: EntityId> Attackers<Id> {
         self.locks.events.trim(self.options.max_unread_events);
         self.clock = Span { start: self.clock.now, now: time::advanced(self.clock.now, dt) };
         self.reservations.expire(self.clock.now);
-        self.schedule.wake_due(&mut self.loadouts, self.clock.now);
         self.pick_batch();
     }
 
@@ -107,10 +106,7 @@ impl<Id: EntityId> Attackers<Id> {
                 }
                 None => {
                     self.end_turn();
-                    self.prefetch_turns(&context.field, |turns| {
-                        self.batch.len().wrapping_sub(turns)
-                    });
-                    self.turn = self.next_turn();
+                    self.begin_turn(context);
                     match self.turn {
                         None => break self.next_undelivered(&context.field)?,
                         Some(turn) if context.referee.visibility.is_some() => {
@@ -166,8 +162,7 @@ impl<Id: EntityId> Attackers<Id> {
             fresh_are_idle: core::mem::take(&mut self.counters.fresh_balance) < 0,
         };
         self.counters.ticks = self.counters.ticks.wrapping_add(1);
-        let lanes = &mut self.schedule.lanes;
-        lanes.pick(budget, &mut self.loadouts, &mut self.batch);
+        self.schedule.pick(self.clock.now, budget, &mut self.loadouts, &mut self.batch);
         // The lanes decide who is picked, and not who goes first. The next is taken from the end.
         match self.options.resolution {
             Resolution::Sequential => self.batch.sort_unstable_by_key(|&waiter| Reverse(waiter)),
@@ -175,6 +170,7 @@ impl<Id: EntityId> Attackers<Id> {
                 self.batch.sort_unstable_by_key(|waiter| Reverse(waiter.id))
             }
         }
+        let lanes = &self.schedule.lanes;
         let fighter_backlog = lanes.count(Lane::Reloaded) + lanes.count(Lane::Fresh);
         let search_backlog = lanes.count(Lane::Searching);
         let backlog = fighter_backlog + search_backlog;
@@ -228,6 +224,19 @@ impl<Id: EntityId> Attackers<Id> {
             .flatten()
             .for_each(|&slot| field.prefetch(slot));
         self.undelivered.pop_front()
+    }
+
+    /// Starts the turn of the next attacker that may find something.
+    #[inline]
+    fn begin_turn<G: Game>(&mut self, context: &Context<'_, '_, '_, Id, G, impl Battlefield<Id>>) {
+        loop {
+            self.prefetch_turns(&context.field, |turns| self.batch.len().wrapping_sub(turns));
+            // It is set first, so that the attacker has a whole turn if a seam panics in the short cut.
+            self.turn = self.next_turn();
+            if !self.turn.is_some_and(|turn| self.idle_on(context, turn.attacker.record)) {
+                return;
+            }
+        }
     }
 
     #[inline]

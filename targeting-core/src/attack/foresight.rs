@@ -12,6 +12,7 @@ use super::{
     attackers::Attackers,
     battlefield::Battlefield,
     decision::Decision,
+    idling::slot_if_idle,
     plan::{Choice, Loss, Plan},
 };
 
@@ -88,12 +89,15 @@ impl<Id: EntityId> Attackers<Id> {
             if loadout.order.as_ref().is_some_and(|standing| standing.check_at <= now) {
                 continue;
             }
+            // Its turn will take the short cut, and would leave a look behind.
+            if slot_if_idle(context, loadout, now).is_some() {
+                continue;
+            }
             let Some(attacker) = context.field.find(waiter.id, loadout.world_hint) else {
                 continue;
             };
             for (at, mount) in loadout.mounts.iter().enumerate().rev() {
-                if mount.is_active()
-                    && mount.looks_at <= now
+                if mount.is_due(now)
                     && let Some(aim) =
                         Aim::new(context, &attacker, loadout, mount, &self.reservations)
                 {

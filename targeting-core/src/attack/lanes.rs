@@ -63,6 +63,10 @@ impl<Id: EntityId> Lanes<Id> {
         self.0[lane as usize].count
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.iter().all(|queue| queue.count == 0)
+    }
+
     #[inline]
     pub(crate) fn join(&mut self, lane: Lane, waiter: Waiter<Id>) {
         self.0[lane as usize].arriving.push(waiter);

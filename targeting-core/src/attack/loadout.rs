@@ -151,6 +151,11 @@ impl<Id> Mount<Id> {
         !self.is_empty() && !self.holding_fire
     }
 
+    #[inline]
+    pub(crate) fn is_due(&self, now: Time) -> bool {
+        self.is_active() && self.looks_at <= now
+    }
+
     pub(crate) fn unequip(&mut self) {
         (self.armament, self.holding_fire, self.turret) = (Armament::Empty, false, None);
     }

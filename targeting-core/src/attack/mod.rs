@@ -14,6 +14,7 @@ pub(crate) mod event;
 pub(crate) mod explain;
 pub(crate) mod explained_threat;
 pub(crate) mod foresight;
+mod idling;
 pub(crate) mod lanes;
 pub(crate) mod loadout;
 pub(crate) mod locks;

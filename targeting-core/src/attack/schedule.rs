@@ -11,7 +11,7 @@ use selection_core::{
 };
 
 use super::{
-    lanes::{Lanes, Waiter},
+    lanes::{Budget, Lanes, Waiter},
     loadout::{Booking, Lane, Loadout},
 };
 
@@ -69,43 +69,46 @@ impl<Id: EntityId> Schedule<Id> {
         }
     }
 
-    /// Puts everyone who has come due in a lane.
-    pub(crate) fn wake_due(&mut self, loadouts: &mut Loadouts<Id>, now: Time) {
+    /// Takes the tick's attackers off the schedule, in no fixed order. Whoever else is due waits in a lane.
+    pub(crate) fn pick(
+        &mut self,
+        now: Time,
+        budget: Budget,
+        loadouts: &mut Loadouts<Id>,
+        picked: &mut Vec<Waiter<Id>>,
+    ) {
         let mut woken = core::mem::take(&mut self.woken);
         self.sleeping.drain_due(now, &mut woken);
+        let has_room_for_all = self.lanes.is_empty() && woken.len() <= budget.attackers;
         for (nth, &(_, ticket)) in woken.iter().enumerate() {
             woken
                 .get(nth + LEAD)
                 .and_then(|(_, later)| loadouts.memory_at(later.record))
                 .map(prefetch);
-            if ticket.is_valid(loadouts) {
-                self.queue(&mut loadouts[ticket.record], ticket.record, now);
+            if !ticket.is_valid(loadouts) {
+                continue;
+            }
+            let loadout = &mut loadouts[ticket.record];
+            let Some(claim) = Claim::of(loadout, now) else { continue };
+            if has_room_for_all {
+                loadout.booking = Booking::default();
+                picked.push(Waiter { since: claim.since, id: loadout.id, ticket });
+            } else {
+                self.queue(loadout, ticket.record, claim);
             }
         }
         woken.clear();
         self.woken = woken;
         self.lanes.put_in_order(loadouts);
+        self.lanes.pick(budget, loadouts, picked);
     }
 
-    #[inline]
-    fn queue(&mut self, loadout: &mut Loadout<Id>, record: Slot, now: Time) {
-        let mut first_by_lane = [Time::MAX; Lane::ALL.len()];
-        loadout.for_each_appointment(|time, lane| {
-            first_by_lane[lane as usize] = time.min(first_by_lane[lane as usize])
-        });
-        let Some(lane) = Lane::ALL.into_iter().find(|&lane| first_by_lane[lane as usize] <= now)
-        else {
-            return;
-        };
-        let (more_urgent, others) = first_by_lane.split_at(lane as usize);
-        let since = others.iter().copied().fold(Time::MAX, Time::min);
+    fn queue(&mut self, loadout: &mut Loadout<Id>, record: Slot, claim: Claim) {
         let ticket = self.renew(loadout, record);
-        loadout.booking.lane = Some(lane);
-        self.lanes.join(lane, Waiter { since, id: loadout.id, ticket });
-
-        // While it waits with an idle weapon, another may finish reloading and move it up a lane.
-        if let Some(&due) = more_urgent.iter().min().filter(|&&due| due != Time::MAX) {
-            self.sleeping.push(due, ticket);
+        loadout.booking.lane = Some(claim.lane);
+        self.lanes.join(claim.lane, Waiter { since: claim.since, id: loadout.id, ticket });
+        if claim.moves_up_at != Time::MAX {
+            self.sleeping.push(claim.moves_up_at, ticket);
         }
     }
 
@@ -118,5 +121,28 @@ impl<Id: EntityId> Schedule<Id> {
         self.last_number = self.last_number.checked_add(1).unwrap_or(1);
         loadout.booking = Booking { number: self.last_number, lane: None };
         Ticket { record, number: self.last_number }
+    }
+}
+
+/// Where an attacker that is due belongs in the queue.
+#[derive(Clone, Copy, Debug)]
+struct Claim {
+    lane: Lane,
+    since: Time,
+    /// While it waits with an idle weapon, another may finish reloading and move it up a lane.
+    moves_up_at: Time,
+}
+
+impl Claim {
+    #[inline]
+    fn of<Id>(loadout: &Loadout<Id>, now: Time) -> Option<Self> {
+        let mut first_by_lane = [Time::MAX; Lane::ALL.len()];
+        loadout.for_each_appointment(|time, lane| {
+            first_by_lane[lane as usize] = time.min(first_by_lane[lane as usize])
+        });
+        let lane = Lane::ALL.into_iter().find(|&lane| first_by_lane[lane as usize] <= now)?;
+        let (more_urgent, others) = first_by_lane.split_at(lane as usize);
+        let first = |times: &[Time]| times.iter().copied().fold(Time::MAX, Time::min);
+        Some(Self { lane, since: first(others), moves_up_at: first(more_urgent) })
     }
 }

@@ -72,19 +72,35 @@ impl<Id: EntityId> HostWorld<Id> {
     /// Hashes the id only if the hint is wrong.
     #[inline(always)]
     pub(crate) fn find(&self, id: Id, hint: Slot) -> Option<Placed<Id>> {
-        let slot = if self.holds(hint, id) { hint } else { self.slots.find(id)? };
+        let slot = if self.holds(hint, id) { hint } else { self.look_up(id)? };
         Some(Placed { id, slot, state: self.state(slot) })
     }
 
     /// Hashes the id unless it is a side of the running attack.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find_slot(&self, id: Id) -> Option<Slot> {
-        self.acting.into_iter().find(|&slot| self.holds(slot, id)).or_else(|| self.slots.find(id))
+        match self.acting {
+            [attacker, _] if self.holds(attacker, id) => Some(attacker),
+            [_, target] if self.holds(target, id) => Some(target),
+            _ => self.look_up(id),
+        }
+    }
+
+    #[inline(never)] // So that a right hint costs its caller only the check.
+    fn look_up(&self, id: Id) -> Option<Slot> {
+        self.slots.find(id)
+    }
+
+    #[inline(always)]
+    fn body(&self, id: Id) -> Option<&Body<Id>> {
+        let acting = |slot: Slot| self.bodies.get(slot as usize).filter(|body| body.is(id));
+        let [attacker, target] = self.acting;
+        acting(attacker).or_else(|| acting(target)).or_else(|| acting(self.look_up(id)?))
     }
 
     #[inline]
     pub(crate) fn zone_of(&self, id: Id) -> Option<Zone> {
-        self.find_slot(id).map(|slot| self.bodies[slot as usize].zone)
+        self.body(id).map(|body| body.zone)
     }
 
     #[inline(always)]
@@ -108,7 +124,7 @@ impl<Id: EntityId> HostWorld<Id> {
 
     #[inline]
     pub(crate) fn is_alive(&self, id: Id) -> bool {
-        self.find_slot(id).is_some_and(|slot| self.bodies[slot as usize].alive)
+        self.body(id).is_some_and(|body| body.alive)
     }
 
     pub(crate) fn ids(&self) -> Vec<Id> {

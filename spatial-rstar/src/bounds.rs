@@ -18,7 +18,8 @@ impl Bounds {
     pub(crate) const NOTHING: Self = Self { lower: [LIMIT; 3], upper: [-LIMIT; 3] };
 
     pub(crate) fn around(points: impl Iterator<Item = Point>) -> Self {
-        points.fold(Self::NOTHING, |bounds, point| bounds.joined(Self { lower: point, upper: point }))
+        points
+            .fold(Self::NOTHING, |bounds, point| bounds.joined(Self { lower: point, upper: point }))
     }
 
     #[inline]

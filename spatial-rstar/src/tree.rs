@@ -1,8 +1,8 @@
 //! An R-tree of blocks. rstar decides its shape, and searches walk a copy that is packed for vector
 //! instructions.
 //!
-//! The copy is never wrong. A block that leaves is blanked in it, and one that arrives goes on a short
-//! list that every search looks at, until the tree is packed again.
+//! The copy is never wrong. A block that leaves is blanked in it, and one that changes widens the boxes
+//! above it. One that arrives goes on a short list that every search looks at, until the next packing.
 
 use alloc::vec::Vec;
 
@@ -46,28 +46,32 @@ impl Tree {
     pub(crate) fn insert(&mut self, block: usize, cover: Bounds) {
         let block = block as u32;
         self.shape.insert(Leaf::new(block, cover));
-        self.list_as_late(block, cover);
+        // The list may grow with the tree, so that loading a world is not quadratic.
+        if self.late >= self.len() / WIDTH {
+            return self.pack();
+        }
+        if self.late.is_multiple_of(WIDTH) {
+            self.nodes.push(Node::EMPTY);
+        }
+        self.nodes[self.root + 1 + self.late / WIDTH].set(self.late % WIDTH, cover, block | BLOCK);
+        self.late += 1;
     }
 
     pub(crate) fn remove(&mut self, block: usize, cover: Bounds) {
-        let block = block as u32;
-        self.shape.remove_with_selection_function(LeafOf { block, cover });
-        self.blank(block, cover);
+        let leaf = LeafOf { block: block as u32, cover };
+        self.shape.remove_with_selection_function(leaf);
+        self.rewrite(leaf, None);
     }
 
     pub(crate) fn change_cover(&mut self, block: usize, old: Bounds, new: Bounds) {
         let wanted = LeafOf { block: block as u32, cover: old };
         let leaf = self.shape.locate_with_selection_function_mut(wanted).next();
-        match leaf {
-            Some(leaf) if leaf.has_room_for(new) => {
-                leaf.cover = new;
-                self.blank(wanted.block, old);
-                self.list_as_late(wanted.block, new);
-            }
-            _ => {
-                self.remove(block, old);
-                self.insert(block, new);
-            }
+        if let Some(leaf) = leaf.filter(|leaf| leaf.has_room_for(new)) {
+            leaf.cover = new;
+            self.rewrite(wanted, Some(new));
+        } else {
+            self.remove(block, old);
+            self.insert(block, new);
         }
     }
 
@@ -117,33 +121,35 @@ impl Tree {
         }
     }
 
-    fn list_as_late(&mut self, block: u32, cover: Bounds) {
-        // The list may grow with the tree, so that loading a world is not quadratic.
-        if self.late >= self.len() / WIDTH {
-            return self.pack();
-        }
-        if self.late.is_multiple_of(WIDTH) {
-            self.nodes.push(Node::EMPTY);
-        }
-        self.nodes[self.root + 1 + self.late / WIDTH].set(self.late % WIDTH, cover, block | BLOCK);
-        self.late += 1;
+    /// Gives a block a new cover in the packed copy, or blanks it there.
+    fn rewrite(&mut self, leaf: LeafOf, new: Option<Bounds>) {
+        let corner = Sphere::new(leaf.cover.lower, None);
+        (self.root..self.nodes.len())
+            .any(|top| self.rewrite_under(top, &corner, leaf.block | BLOCK, new));
     }
 
-    fn blank(&mut self, block: u32, cover: Bounds) {
-        let corner = Sphere::new(cover.lower, None);
-        (self.root..self.nodes.len()).any(|top| self.blank_under(top, &corner, block | BLOCK));
-    }
-
-    /// Says whether the child was found, among those whose boxes hold its corner.
-    fn blank_under(&mut self, node: usize, corner: &Sphere, wanted: u32) -> bool {
-        let Node { children, .. } = self.nodes[node];
-        if let Some(lane) = children.iter().position(|&child| child == wanted) {
-            self.nodes[node].set(lane, BLANK, u32::MAX);
+    /// Says whether the child was found, among those whose boxes hold its old corner.
+    fn rewrite_under(
+        &mut self,
+        node: usize,
+        corner: &Sphere,
+        wanted: u32,
+        new: Option<Bounds>,
+    ) -> bool {
+        let copy = self.nodes[node];
+        if let Some(lane) = copy.children.iter().position(|&child| child == wanted) {
+            let (cover, child) = new.map_or((BLANK, u32::MAX), |cover| (cover, wanted));
+            self.nodes[node].set(lane, cover, child);
             return true;
         }
-        let copy = self.nodes[node];
-        let mut holding = lanes::within(copy.squares(corner), 0.0).map(|lane| children[lane]);
-        holding.any(|child| child < BLOCK && self.blank_under(child as usize, corner, wanted))
+        let way = lanes::within(copy.squares(corner), 0.0).find(|&lane| {
+            let child = copy.children[lane];
+            child < BLOCK && self.rewrite_under(child as usize, corner, wanted, new)
+        });
+        if let Some((lane, cover)) = way.zip(new) {
+            self.nodes[node].set(lane, copy.bounds(lane).joined(cover), copy.children[lane]);
+        }
+        way.is_some()
     }
 
     fn pack(&mut self) {
@@ -190,9 +196,13 @@ impl Node {
         self.children[lane] = child;
     }
 
+    fn bounds(&self, lane: usize) -> Bounds {
+        let [lower, upper] = self.boxes[lane / 4].map(|quad| quad.map(|along| along[lane % 4]));
+        Bounds { lower, upper }
+    }
+
     #[inline(always)]
     fn squares(&self, probe: &impl Probe) -> impl Lanes {
         self.boxes.iter().map(|[lower, upper]| probe.to_boxes(lower, upper))
     }
 }
-

@@ -57,8 +57,17 @@ impl<Id, V> Default for HintedMap<Id, V> {
 impl<Id: Copy + Eq + Hash, V> HintedMap<Id, V> {
     #[inline]
     pub(crate) fn get(&self, id: Id, hint: Slot) -> Option<&V> {
-        match self.slot(id, hint) {
-            Some(slot) => self.slotted[slot].as_ref().map(|(_, value)| value),
+        match self.slotted.get(hint as usize) {
+            Some(Some((held, value))) if *held == id => Some(value),
+            _ if self.len() == 0 => None,
+            _ => self.get_by_hash(id),
+        }
+    }
+
+    #[inline(never)] // So that a right hint costs its caller only the check.
+    fn get_by_hash(&self, id: Id) -> Option<&V> {
+        match self.slots.get(&id) {
+            Some(&slot) => self.slotted[slot as usize].as_ref().map(|(_, value)| value),
             None => self.loose.get(&id),
         }
     }

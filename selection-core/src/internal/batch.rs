@@ -77,7 +77,7 @@ impl BatchOrder {
 
 /// Passes on moves for as long as they are good and their slots are guessed right. Gives their count,
 /// and the move that ended the run.
-#[inline]
+#[inline(never)] // Apart from its caller, it has the registers to itself.
 fn follow<Id: EntityId>(
     slots: &Slots<Id>,
     guesses: &[Slot],

@@ -73,12 +73,6 @@ impl<Id: EntityId> Slots<Id> {
         move |slot, id| ids.get(slot as usize) == Some(&id) && taken[slot as usize]
     }
 
-    /// Hashes the id only if the hint is wrong.
-    #[inline]
-    pub fn find_hinted(&self, id: Id, hint: Slot) -> Option<Slot> {
-        if self.checker()(hint, id) { Some(hint) } else { self.find(id) }
-    }
-
     /// The slot that the next new id gets: the one that was freed last, or else a new one.
     pub fn next(&self) -> Slot {
         self.free.last().copied().unwrap_or(self.ids.len() as Slot)

@@ -17,9 +17,11 @@ impl Cone {
     /// `None` for a cone that covers every direction.
     #[inline]
     pub(crate) fn new(facing: Vector, degrees: f32) -> Option<Self> {
-        if degrees >= 360.0 {
-            return None;
-        }
+        (degrees < 360.0).then(|| Self::narrow(facing, degrees))
+    }
+
+    #[inline(never)] // Most weapons have no cone, and their look stays small without this.
+    fn narrow(facing: Vector, degrees: f32) -> Self {
         let size = length(facing);
         let axis = if size > 0.0 {
             [facing[0] / size, facing[1] / size, facing[2] / size]
@@ -27,7 +29,7 @@ impl Cone {
             facing
         };
         let half = radians(degrees.into()) / 2.0 + EDGE_TOLERANCE;
-        Some(Self { axis, cos: libm::cos(half.min(core::f64::consts::PI)) })
+        Self { axis, cos: libm::cos(half.min(core::f64::consts::PI)) }
     }
 
     /// Whether a sphere of radius `body` at `offset` from the apex, `distance` away, touches the cone.

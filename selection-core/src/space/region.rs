@@ -84,7 +84,7 @@ impl Region {
     /// # Errors
     ///
     /// If a number is NaN, infinite or out of range. The angle is from 0 to 360.
-    #[inline]
+    #[inline(always)]
     pub fn cone(
         origin: impl Into<Point>,
         radius: f32,

@@ -161,7 +161,7 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'a, 'w, 's, Id, 
     }
 
     /// Every rule but the orders', the selector's and the line of sight. It gives the distance.
-    #[inline(always)]
+    #[inline(never)] // One copy, so that a whole attack more nearly fits the instruction cache.
     pub(crate) fn vet(&self, target: &Placed<Id>) -> Result<f32, Rejection> {
         refuse_if(target.id == self.attacker.id, Rejection::Oneself)?;
         refuse_if(!target.state.alive, Rejection::Dead)?;

@@ -244,7 +244,12 @@ impl<Id: EntityId> Attackers<Id> {
         loop {
             // An earlier attack may have removed it, or stopped its weapons.
             let Waiter { id, ticket, .. } = self.batch.pop()?;
-            if let Some(record) = self.loadouts.slots().find_hinted(id, ticket.record)
+            // The loadout has been fetched, and the list of ids has not.
+            let has_stayed =
+                self.loadouts.at(ticket.record).is_some_and(|loadout| loadout.id == id);
+            let record =
+                if has_stayed { Some(ticket.record) } else { self.loadouts.slots().find(id) };
+            if let Some(record) = record
                 && self.loadouts[record].next_look().is_some_and(|due| due <= self.clock.now)
             {
                 self.report.evaluated += 1;

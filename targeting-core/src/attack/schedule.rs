@@ -56,7 +56,7 @@ impl<Id: EntityId> Schedule<Id> {
     }
 
     /// Moves an attacker to the time at which its next weapon looks, or off the schedule.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn book(&mut self, loadouts: &mut Loadouts<Id>, record: Slot) {
         let loadout = &mut loadouts[record];
         let ticket = self.renew(loadout, record);

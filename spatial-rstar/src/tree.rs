@@ -36,6 +36,8 @@ pub(crate) struct Tree {
     nodes: Vec<Node>,
     root: usize,
     late: usize,
+    /// The only block, if there is just one. A search goes straight to it.
+    lone: Option<usize>,
 }
 
 impl Tree {
@@ -60,7 +62,7 @@ impl Tree {
     pub(crate) fn remove(&mut self, block: usize, cover: Bounds) {
         let leaf = LeafOf { block: block as u32, cover };
         self.shape.remove_with_selection_function(leaf);
-        self.rewrite(leaf, None);
+        if self.len() > 1 { self.rewrite(leaf, None) } else { self.pack() }
     }
 
     pub(crate) fn change_cover(&mut self, block: usize, old: Bounds, new: Bounds) {
@@ -85,13 +87,22 @@ impl Tree {
     /// Visits the blocks within the visitor's bound, in any order.
     #[inline]
     pub(crate) fn walk(&self, probe: &impl Probe, visitor: &mut impl BlockVisitor) {
-        (self.root..self.nodes.len()).for_each(|top| self.walk_from(top, probe, visitor));
+        match self.lone {
+            Some(block) => visitor.visit(block),
+            None => {
+                (self.root..self.nodes.len()).for_each(|top| self.walk_from(top, probe, visitor))
+            }
+        }
     }
 
     /// Visits them nearest first, so that the bound shrinks early.
     #[inline]
     pub(crate) fn walk_nearest(&self, probe: &impl Probe, visitor: &mut impl BlockVisitor) {
-        (self.root..self.nodes.len()).for_each(|top| self.walk_nearest_from(top, probe, visitor));
+        match self.lone {
+            Some(block) => visitor.visit(block),
+            None => (self.root..self.nodes.len())
+                .for_each(|top| self.walk_nearest_from(top, probe, visitor)),
+        }
     }
 
     fn walk_from(&self, node: usize, probe: &impl Probe, visitor: &mut impl BlockVisitor) {
@@ -158,6 +169,10 @@ impl Tree {
         self.nodes.reserve_exact(1);
         pack_node(self.shape.root(), &mut self.nodes);
         (self.root, self.late) = (self.nodes.len() - 1, 0);
+        self.lone = match self.shape.root().children() {
+            [RTreeNode::Leaf(leaf)] => Some(leaf.block as usize),
+            _ => None,
+        };
     }
 }
 

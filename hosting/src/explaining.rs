@@ -1,7 +1,9 @@
-//! What threat and engagement add to the weapons' explanation.
+//! What threat, the selection and engagement add to the weapons' explanation.
 
 use selection_core::{EntityId, internal::slots::NO_SLOT};
-use targeting_core::{ExplainedThreat, Explanation, Rejection, Rule, Standing, WeaponExplanation};
+use targeting_core::{
+    ExplainedThreat, Explanation, Rejection, Rule, Stance, Standing, WeaponExplanation,
+};
 use threat_core::{Preference, Surroundings, ThreatService};
 
 use crate::simulation::Simulation;
@@ -23,6 +25,48 @@ impl<Id: EntityId> Simulation<Id> {
             explanation.threat = self.explained_table(holder);
             for weapon in &mut explanation.weapons {
                 name_margins(weapon, &explanation.threat);
+            }
+        } else if let Some(target) = self.threat().target(holder) {
+            self.name_drive(explanation, target, Rule::Threat, "drive_targeting");
+        }
+    }
+
+    pub(crate) fn explain_selection(&self, explanation: &mut Explanation<Id>) {
+        if !self.selection().options().drive_auto_attack()
+            && let Some(selected) = self.selection().last_target_of(explanation.attacker)
+        {
+            self.name_drive(explanation, selected, Rule::Selection, "drive_auto_attack");
+        }
+    }
+
+    /// Blames the option that keeps a source from naming the entity, for each weapon that would heed it.
+    fn name_drive(
+        &self,
+        explanation: &mut Explanation<Id>,
+        id: Id,
+        source: Rule,
+        option: &'static str,
+    ) {
+        if explanation.stance == Stance::HoldFire {
+            return;
+        }
+        for weapon in &mut explanation.weapons {
+            let armed = self.targeting().weapon(explanation.attacker, weapon.slot);
+            let is_heeded = armed.is_some_and(|armed| armed.sources().any(|rule| rule == source));
+            let yields = |&(_, rule): &(Id, Rule)| match rule {
+                Rule::Selector | Rule::Sticky => true,
+                rule => (rule, source) == (Rule::Threat, Rule::Selection),
+            };
+            // A weapon that waits for another target has chosen nobody, and would go on waiting.
+            let would_win = |reason| match reason {
+                Rejection::Outranked => weapon.chosen.last().is_some_and(yields),
+                reason => reason == Rejection::NotNamed,
+            };
+            if let Some(other) = weapon.rejected.iter_mut().find(|other| other.id == id)
+                && is_heeded
+                && would_win(other.reason)
+            {
+                other.option = Some(option);
             }
         }
     }

@@ -103,6 +103,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         };
         self.sim.explain_engagement(&mut explanation);
         self.sim.explain_threat(&mut explanation);
+        self.sim.explain_selection(&mut explanation);
         Ok(explanation)
     }
 

@@ -101,10 +101,9 @@ impl<Id: EntityId, G: Game> Seams<Id, G> {
         alliances: &'a Option<Alliances>,
         grudges: Option<&'a dyn Grudges<Id>>,
     ) -> Referee<'a, Id, G> {
-        let factions = match (&self.hostility, alliances) {
-            (Some(own), _) => Factions::Own(&**own),
-            (None, Some(alliances)) => Factions::Teams(alliances),
-            (None, None) => Factions::Players(grudges),
+        let factions = match &self.hostility {
+            Some(own) => Factions::Own(&**own),
+            None => Factions::stock(alliances.as_ref(), grudges),
         };
         let visibility = self.visibility.as_ref().map(|seam| &**seam as _);
         let excludes_non_combatants = self.exclude_non_combatants;

@@ -45,9 +45,7 @@ impl<Id: EntityId> Simulation<Id> {
     pub fn relation(&self, source: Id, target: Id) -> Option<Relation> {
         let Pieces { alliances, threat, engagement, attackers, .. } = &self.pieces;
         let referee = Referee::<Id, ()> {
-            factions: alliances
-                .as_ref()
-                .map_or(Factions::Players(threat.grudges()), Factions::Teams),
+            factions: Factions::stock(alliances.as_ref(), threat.grudges()),
             watchers: Some(engagement),
             visibility: None,
             excludes_non_combatants: attackers.options().exclude_non_combatants(),

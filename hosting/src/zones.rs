@@ -1,4 +1,4 @@
-//! Closing a whole zone.
+//! Finding everyone in a zone, and closing it.
 
 use selection_core::{EntityId, Filter, Found, Life, MAX_COORDINATE, Metric, Region, Search, Zone};
 
@@ -20,14 +20,27 @@ impl<Id: EntityId> Simulation<Id> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn despawn_zone(&mut self, zone: Zone) -> Vec<Id> {
-        let mut members = Vec::new();
-        // The world's corners are √3 times the largest coordinate away.
-        if let Ok(everywhere) = Region::sphere([0.0; 3], 2.0 * MAX_COORDINATE, Metric::default()) {
-            let search = Search::new(zone, everywhere, Filter::default().with_life(Life::Any));
-            self.world.index.search(&search, &mut |found: Found<Id>| members.push(found.id));
-        }
-        members.sort_unstable();
+        let mut members = self.ids_found_by(&everyone_in(zone, whole_world()));
         members.retain(|&id| self.despawn(id));
         members
     }
+
+    /// In id order.
+    pub(crate) fn ids_found_by(&self, search: &Search) -> Vec<Id> {
+        let mut ids = Vec::new();
+        self.world.index.search(search, &mut |found: Found<Id>| ids.push(found.id));
+        ids.sort_unstable();
+        ids
+    }
+}
+
+/// The search for the dead and the living.
+pub(crate) fn everyone_in(zone: Zone, region: Region) -> Search {
+    Search::new(zone, region, Filter::default().with_life(Life::Any))
+}
+
+pub(crate) fn whole_world() -> Region {
+    // The world's corners are √3 times the largest coordinate away.
+    Region::sphere([0.0; 3], 2.0 * MAX_COORDINATE, Metric::default())
+        .expect("the numbers are valid")
 }

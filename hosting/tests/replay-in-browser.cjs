@@ -64,6 +64,13 @@ const scenes = {
     assert.equal(await page.locator("b, img").count(), 0);
   },
 
+  async sideways({ placeOf }) {
+    // With x up, y runs to the right and z up the map.
+    const [origin, right, above] = [await placeOf("origin"), await placeOf("along y"), await placeOf("along z")];
+    assert.ok(right.x > origin.x + 100 && right.y === origin.y);
+    assert.ok(above.y < origin.y - 100 && above.x === origin.x);
+  },
+
   async crowd({ page, seek, click, placeOf, expect }) {
     await seek(1.5);
     // With y up, x runs to the right and z down the map.

@@ -336,3 +336,16 @@ fn thousands_in_two_zones_with_y_up_make_a_small_page() {
     assert!(page.len() < 4041 * 700, "{}", page.len());
     leave_for_the_browser("crowd", &page);
 }
+
+#[test]
+fn a_page_knows_that_x_is_up() {
+    let (mut host, mut recorder) = (host(Axis::X), Recorder::new(MINUTE, ROOMY));
+    let places =
+        [("origin", [0.0; 3]), ("along y", [70.0, 50.0, 0.0]), ("along z", [-70.0, 0.0, 50.0])];
+    for (id, (_, position)) in (0..).zip(places) {
+        host.spawn(id, EntityState::npc(position)).unwrap();
+    }
+    step(&mut host, &mut recorder, 1);
+    assert_eq!(data(&recorder)["upAxis"], 0);
+    leave_for_the_browser("sideways", &recorder.page("Sideways", |id| places[id as usize].0));
+}

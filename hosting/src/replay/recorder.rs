@@ -12,7 +12,11 @@ use super::{
     page::{self, Settings},
     scope::Scope,
 };
-use crate::{event::HostEvent, simulation::Simulation};
+use crate::{
+    event::HostEvent,
+    simulation::Simulation,
+    zones::{everyone_in, whole_world},
+};
 
 /// Keeps the last seconds of a host, and shows them as a web page: a map with ranges, targets and
 /// leashes, a timeline, and the threat of whichever entity is clicked. It needs the feature `replay`.
@@ -70,13 +74,13 @@ impl<Id: EntityId> Recorder<Id> {
     /// Records only this zone. With the built-in index, the rest of the world then costs nothing.
     #[must_use]
     pub fn with_zone(self, zone: Zone) -> Self {
-        Self { scope: Scope::Zone(zone), ..self }
+        self.with_area(zone, whole_world())
     }
 
     /// Records only whoever is in this part of a zone, at a cost that follows their number.
     #[must_use]
     pub fn with_area(self, zone: Zone, area: Region) -> Self {
-        Self { scope: Scope::Area(zone, area), ..self }
+        Self { scope: Scope::Part(everyone_in(zone, area)), ..self }
     }
 
     /// Lets at least this much time pass between frames. Without it, each call to

@@ -21,6 +21,14 @@ pub enum Factions<'a, Id, G: Game> {
     Own(&'a dyn TargetHostility<Id, G>),
 }
 
+impl<'a, Id, G: Game> Factions<'a, Id, G> {
+    /// The rule of a host that has no hostility of the game's own.
+    #[inline]
+    pub fn stock(alliances: Option<&'a Alliances>, grudges: Option<&'a dyn Grudges<Id>>) -> Self {
+        alliances.map_or(Self::Players(grudges), Self::Teams)
+    }
+}
+
 /// Who has whom in its threat table.
 pub trait Grudges<Id> {
     fn has_any(&self, holder: Id) -> bool;

@@ -130,7 +130,7 @@ impl<Id: EntityId> Attackers<Id> {
     }
 
     /// The entity's weapons, in slot order.
-    #[doc(hidden)] // For targeting-hosting.
+    #[doc(hidden)] // For targeting-hosting and targeting-bevy.
     pub fn weapons_of(&self, entity: Id) -> impl Iterator<Item = (WeaponSlot, &Weapon)> {
         let mounts = self.loadouts.get(entity).into_iter().flat_map(|loadout| &loadout.mounts);
         mounts.filter_map(|mount| Some((mount.slot, mount.weapon()?)))

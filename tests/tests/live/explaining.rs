@@ -88,6 +88,28 @@ fn it_names_the_keys_that_keep_a_target_or_wait_for_one() {
 }
 
 #[test]
+fn it_names_the_option_that_would_let_a_selection_or_threat_drive_the_weapon() {
+    let both = [Some("drive_auto_attack"), Some("drive_targeting")];
+    for (keys, stance, options) in [
+        ("", Stance::FireAtWill, both),
+        ("", Stance::ReturnFire, both),
+        ("", Stance::HoldFire, [None, None]),
+        ("sources = ['selection']", Stance::FireAtWill, [both[0], Some("sources")]),
+        ("sources = ['threat']", Stance::FireAtWill, [Some("sources"), both[1]]),
+        ("sources = ['selector']", Stance::FireAtWill, [None, None]),
+        ("range = 2", Stance::FireAtWill, [Some("range"); 2]),
+    ] {
+        let text = format!("targeting = {{ {keys} }}\ntarget_selection.enabled = true\n[threat]");
+        let mut host = host(&text, [mob(0.0), player(1.0), player(3.0), player(4.0)]);
+        host.targeting_mut().attach(1).unwrap();
+        host.targeting_mut().set_stance(1, stance).unwrap();
+        host.selection_mut(&()).select(1, 3).unwrap();
+        host.report_damage(4, 1, 5.0).unwrap();
+        assert_eq!([3, 4].map(|id| option_against(&host, id)), options, "{keys} {stance:?}");
+    }
+}
+
+#[test]
 fn it_shows_a_stance_an_order_and_a_turret_and_blames_no_key_for_them() {
     let mut host =
         host("targeting.turn_degrees_per_second = 90", [mob(0.0), player(3.0), player(4.0)]);

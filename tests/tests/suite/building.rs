@@ -33,7 +33,7 @@ fn a_bridge_without_its_piece_or_seam_names_the_fix() {
     for (builder, cause) in [
         (
             builder().threat(ThreatOptions::default().with_drive_targeting(true)),
-            "drive_targeting needs `HostBuilder::targeting`",
+            "drive_targeting needs `HostBuilder::targeting`: call that, or give the config a section `[targeting]`, or",
         ),
         (
             builder().target_selection(selection().with_drive_auto_attack(true)),
@@ -41,7 +41,7 @@ fn a_bridge_without_its_piece_or_seam_names_the_fix() {
         ),
         (
             battle(targeting().with_cooldown_stat_id(1)),
-            "cooldown_stat_id needs `HostBuilder::stats`",
+            "cooldown_stat_id needs `HostBuilder::stats`: call that, or turn it off",
         ),
         (battle(targeting().with_expected_damage(1.0)), "HostBuilder::health"),
         (

@@ -55,6 +55,102 @@ fn a_search_shows_few_of_a_stack() {
 }
 
 #[test]
+fn the_nearest_in_a_drifting_crowd_is_that_of_a_scan() {
+    let (mut dice, mut index, mut scan) = (Dice::new(3), RstarIndex::new(), LinearScan::new());
+    let mut moves: Vec<(u64, Point)> = (0..3000)
+        .map(|id| (id, [dice.between(0.0, 300.0), dice.between(0.0, 300.0), 0.0]))
+        .collect();
+    for &(id, position) in &moves {
+        let placement = EntityState::<u64>::npc(position).placement().unwrap();
+        index.insert(id, placement);
+        scan.insert(id, placement);
+    }
+    // Spreading out takes the blocks on the rim beyond every box above them.
+    for round in 0..20 {
+        moves.iter_mut().for_each(|(_, position)| *position = position.map(|along| along * 1.01));
+        index.set_positions(&moves).unwrap();
+        scan.set_positions(&moves).unwrap();
+        for &(_, position) in moves.iter().skip(round).step_by(10) {
+            let region = Region::sphere(position, 0.1, Metric::default()).unwrap();
+            let search = Search::new(Zone(0), region, Filter::default());
+            assert_eq!(index.nearest(&search), scan.nearest(&search), "round {round}");
+        }
+    }
+}
+
+fn any_weapon(dice: &mut Dice) -> Weapon {
+    let weapon = Weapon::new()
+        .with_range(dice.pick(&[2.0, 5.0]))
+        .with_count_body_radius(dice.one_in(2))
+        .with_count_own_radius(dice.one_in(2));
+    match dice.below(6) {
+        0 => weapon.with_acquire_range(9.0),
+        1 => weapon.with_offset([4.0, 0.0, 0.0]),
+        2 => weapon.with_turn_degrees_per_second(90.0),
+        3 => weapon.with_targets([Relation::Friendly]),
+        4 => weapon.with_sources([Rule::Threat, Rule::Selection]),
+        _ => weapon,
+    }
+}
+
+#[test]
+fn idle_attackers_that_skip_their_turns_fight_as_those_that_take_them() {
+    const COUNT: u64 = 40;
+    let play = |seed: u64, skips_turns: bool| {
+        let mut dice = Dice::new(seed);
+        let mut builder = builder()
+            .world(WorldOptions::default().with_planar(dice.one_in(2)))
+            .targeting(TargetingOptions::default())
+            .threat(ThreatOptions::default().with_drive_targeting(true))
+            .target_selection(TargetSelectionOptions::default().with_drive_auto_attack(true));
+        if dice.one_in(2) {
+            builder = builder.hostility(TeamHostility);
+        }
+        if !skips_turns {
+            // The game's orders might name anyone, so every look is then a whole turn.
+            builder = builder.orders(());
+        }
+        // Whole numbers put many exactly on the edge of a range.
+        let place = |dice: &mut Dice| [40, 40, 3].map(|side| dice.below(side) as f32);
+        let states: Vec<_> = (0..COUNT)
+            .map(|nth| {
+                let kind = if nth % 2 == 0 { Kind::Npc } else { Kind::Player };
+                EntityState::new(kind, place(&mut dice))
+                    .with_team(Team(nth as u32 % 2))
+                    .with_body_radius(dice.pick(&[0.0, 2.0]))
+            })
+            .collect();
+        let (mut host, mut story) = (populate(builder, states), Vec::new());
+        for id in 1..=COUNT {
+            for slot in 0..=dice.below(2) as u8 {
+                host.targeting_mut().equip(id, WeaponSlot(slot), any_weapon(&mut dice)).unwrap();
+            }
+            host.targeting_mut().attach(id).unwrap();
+        }
+        for _ in 0..150 {
+            let (one, other) = (1 + dice.below(COUNT), 1 + dice.below(COUNT));
+            // Some of these are refused, which is the same for both hosts.
+            match dice.below(12) {
+                0 => _ = host.report_damage(one, other, 5.0),
+                1 => _ = host.selection_mut(&()).select(one, other),
+                2 => _ = host.targeting_mut().give_order(one, AttackOrder::on(other)),
+                3 => _ = host.targeting_mut().set_stance(one, Stance::ReturnFire),
+                _ => host.set_position(one, place(&mut dice)).unwrap(),
+            }
+            let report = host.tick(TICK, &mut ());
+            let events: Vec<_> = std::iter::from_fn(|| host.poll_event()).collect();
+            story.push((report, events, host.checksum()));
+        }
+        story
+    };
+    for seed in 0..12 {
+        let (short, long) = (play(seed, true), play(seed, false));
+        assert!(long.iter().map(|(report, ..)| report.attacks).sum::<usize>() > 20);
+        (short.iter().zip(&long)).for_each(|(short, long)| assert_eq!(short, long, "seed {seed}"));
+    }
+}
+
+#[test]
 fn bulk_moves_reach_everyone_in_any_order() {
     let (mut dice, mut host) = (Dice::new(2), populate(builder(), [npc(0.0); 2000]));
     let mut order: Vec<u64> = (1..=2000).collect();

@@ -122,13 +122,10 @@ fn equip(
     }
 }
 
-/// The host lists no entity's slots, so this asks about each.
 fn empty_other_slots(sim: &mut Simulation<Entity>, entity: Entity, kept: &Weapons) {
-    let mut attackers = sim.targeting_mut();
-    for slot in (0..=u8::MAX).map(WeaponSlot) {
-        if attackers.weapon(entity, slot).is_some() && !kept.has(slot) {
-            // The entity is alive and the slot is full, so this cannot fail.
-            let _ = attackers.unequip(entity, slot);
-        }
+    let held = sim.targeting().weapons_of(entity).map(|(slot, _)| slot);
+    for slot in held.filter(|&slot| !kept.has(slot)).collect::<Vec<_>>() {
+        // The entity is alive and the slot is full, so this cannot fail.
+        let _ = sim.targeting_mut().unequip(entity, slot);
     }
 }

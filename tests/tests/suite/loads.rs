@@ -84,15 +84,15 @@ macro_rules! limits {
 }
 
 limits! {
-    idle_mobs(10_000) <= 33_000;
-    closing_in(2000) <= 8000;
-    idle_players(2000) <= 7000;
+    idle_mobs(10_000) <= 13_000;
+    closing_in(2000) <= 6000;
+    idle_players(2000) <= 2700;
     late_team(5000) <= 10_000;
     line_of_sight(1100) <= 2500;
     volley_of_two(1100) <= 5500;
     sticky(1100) <= 2500;
-    wide_volley(250) <= 130_000;
-    splash_volley(50) <= 500_000;
+    wide_volley(250) <= 80_000;
+    splash_volley(50) <= 220_000;
     one_point(10_000) <= 750_000;
     locks_switch(5000) <= 170_000;
     locks_die(5000) <= 300_000;

@@ -1,6 +1,6 @@
 //! What rstar knows of the blocks.
 //!
-//! Telling it of a change costs as much as a hundred moves. So it files each block under a roomy box,
+//! Telling it of a change costs as much as a hundred moves or more. So it files each block under a roomy box,
 //! and hears nothing while the block stays inside that. Searches go by the tight boxes.
 
 use rstar::{AABB, Envelope, RStarInsertionStrategy, RTreeObject, RTreeParams, SelectionFunction};

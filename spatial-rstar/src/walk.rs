@@ -1,7 +1,7 @@
 //! One search's way through the trees and their blocks.
 
 use hashbrown::HashMap;
-use selection_core::{EntityId, Found, Search, SearchVisitor, internal::prefetch};
+use selection_core::{EntityId, Found, Region, Search, SearchVisitor, internal::prefetch};
 
 use crate::{
     block::{Block, Member},
@@ -75,11 +75,16 @@ impl<'a, Id: EntityId, V: SearchVisitor<Id> + ?Sized> Walk<'a, Id, V> {
     /// Applies the exact tests to one entity.
     #[inline(always)]
     fn test(&self, block: &Block<Id>, lane: usize) -> Option<Found<Id>> {
-        let (Member { id, slot, position }, Search { region, filter, .. }) =
-            (block.member(lane), self.search);
+        let (id, Search { region, filter, .. }) = (block.member(lane).id, self.search);
         if self.classes.is_some_and(|classes| !classes[&id].passes(filter)) {
             return None;
         }
+        self.measure(region, block, lane)
+    }
+
+    #[inline(always)]
+    fn measure(&self, region: &Region, block: &Block<Id>, lane: usize) -> Option<Found<Id>> {
+        let Member { id, slot, position } = block.member(lane);
         // Not reading the radius saves a cache line.
         let body_radius = if region.metric().count_body_radius() {
             self.store.locations[slot as usize].body_radius
@@ -88,6 +93,29 @@ impl<'a, Id: EntityId, V: SearchVisitor<Id> + ?Sized> Walk<'a, Id, V> {
         };
         let measure = region.measure(position, body_radius).ok()?;
         Some(Found::new(id, measure.distance, measure.miss_distance))
+    }
+
+    /// Hands the visitor those of the lanes that pass the test, in batches.
+    #[inline(always)]
+    fn visit_all(
+        &mut self,
+        block: &Block<Id>,
+        lanes: u64,
+        test: impl Fn(&Self, usize) -> Option<Found<Id>>,
+    ) {
+        let (mut matches, mut count) = ([Found::new(block.member(0).id, 0.0, 0.0); BATCH], 0);
+        for lane in lanes::set_bits(lanes) {
+            if count == BATCH {
+                self.visitor.visit_all(&matches);
+                count = 0;
+            }
+            if let Some(found) = test(self, lane) {
+                matches[count] = found;
+                count += 1;
+            }
+        }
+        let wanted = self.visitor.visit_all(&matches[..count]);
+        self.narrow(wanted);
     }
 
     /// Whether the visitor is content with matches at no distance, and lower ids than any in the block.
@@ -170,19 +198,13 @@ impl<Id: EntityId, V: SearchVisitor<Id> + ?Sized, P: Probe, const NEAREST_FIRST:
         let squares =
             || block.quads().iter().map(|quad| probe.to_entities(quad, block.max_body_radius));
         if !NEAREST_FIRST {
-            let (mut matches, mut count) = ([Found::new(block.member(0).id, 0.0, 0.0); BATCH], 0);
-            for lane in lanes::within(squares(), walk.bound) {
-                if count == BATCH {
-                    walk.visitor.visit_all(&matches);
-                    count = 0;
+            let near = lanes::mask(squares(), walk.bound);
+            return match walk.search.region.as_plain().filter(|_| walk.classes.is_none()) {
+                Some(sphere) => {
+                    walk.visit_all(block, near, |walk, lane| walk.measure(&sphere, block, lane))
                 }
-                if let Some(found) = walk.test(block, lane) {
-                    matches[count] = found;
-                    count += 1;
-                }
-            }
-            let wanted = walk.visitor.visit_all(&matches[..count]);
-            return walk.narrow(wanted);
+                None => walk.visit_all(block, near, |walk, lane| walk.test(block, lane)),
+            };
         }
         if walk.bound <= square_bound(0.0) && walk.is_outdone(block) {
             return;

@@ -229,6 +229,17 @@ impl Region {
         Some([0, 1, 2].map(|axis| (narrow(axes[axis]), shape.half_extents[axis])))
     }
 
+    /// The same region, if it is a whole sphere that measures to centres. What it lacks is spelt out,
+    /// so that the compiler leaves that out of a loop over [`measure`](Self::measure).
+    #[doc(hidden)] // For spatial-rstar.
+    #[inline(always)]
+    pub fn as_plain(&self) -> Option<Self> {
+        let metric = self.metric.with_count_body_radius(false);
+        let is_plain =
+            matches!(self.form, Form::Sphere) && self.inner_radius == 0.0 && self.metric == metric;
+        is_plain.then_some(Self { form: Form::Sphere, inner_radius: 0.0, metric, ..*self })
+    }
+
     /// How the region measures.
     #[inline]
     pub fn metric(&self) -> Metric {

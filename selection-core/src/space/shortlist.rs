@@ -45,11 +45,11 @@ impl<Id: EntityId> Shortlist<Id> {
         if self.kept.len() <= MAX_ROUGH {
             self.spare.clone_from(&self.kept);
             sort_roughly(&self.spare, &mut self.kept);
+            sort_nearly_sorted(&mut self.kept);
         } else {
             self.trim();
+            self.kept.sort_unstable_by_key(Found::order);
         }
-        // This only checks the order, unless distances were too close for the rough sort.
-        self.kept.sort_unstable_by_key(Found::order);
         self.kept.truncate(self.limit);
         &self.kept
     }
@@ -88,28 +88,39 @@ impl<Id: EntityId> SearchVisitor<Id> for Shortlist<Id> {
 /// The highest limit for which room is reserved up front.
 const MAX_RESERVED: usize = 256;
 
-/// The most that [`sort_roughly`] takes. Beyond it, counting is slower than sorting.
+/// The most that [`sort_roughly`] takes. It has as many rings.
 const MAX_ROUGH: usize = 128;
 
-/// Sorts by the leading bits of the distances. Each entity's place is the count of those before it,
-/// which vector instructions work out with no branch to mispredict.
+/// Deals the entities into rings of equal area, which a crowd fills evenly. Unlike comparing them, that
+/// has no branch to mispredict.
 fn sort_roughly<Id: Copy>(unsorted: &[Found<Id>], sorted: &mut [Found<Id>]) {
-    const AT_ONCE: usize = 16;
-    let mut keys = [0; MAX_ROUGH];
-    for ((key, found), nth) in keys.iter_mut().zip(unsorted).zip(0..) {
-        *key = found.distance.to_bits() as i32 & -(MAX_ROUGH as i32) | nth;
+    let farthest = unsorted.iter().map(|found| found.distance.to_bits()).max().unwrap_or(0);
+    let scale = 1.0 / f32::from_bits(farthest);
+    let (mut rings, mut starts) = ([0_u8; MAX_ROUGH], [0_u8; MAX_ROUGH]);
+    for (ring, found) in rings.iter_mut().zip(unsorted) {
+        let share = found.distance * scale;
+        *ring = (share * share * (MAX_ROUGH - 1) as f32) as u8 % MAX_ROUGH as u8;
+        starts[*ring as usize] += 1;
     }
-    for (some, entities) in keys.as_chunks::<AT_ONCE>().0.iter().zip(unsorted.chunks(AT_ONCE)) {
-        let places = count_lesser(some, &keys[..unsorted.len()]);
-        entities.iter().zip(places).for_each(|(&found, place)| sorted[place as usize] = found);
+    let mut before = 0;
+    for start in &mut starts {
+        (*start, before) = (before, before + *start);
+    }
+    for (&ring, &found) in rings.iter().zip(unsorted) {
+        let place = &mut starts[ring as usize % MAX_ROUGH];
+        sorted[*place as usize] = found;
+        *place += 1;
     }
 }
 
-#[inline(never)] // Apart from its caller, it is vectorised across `some`.
-fn count_lesser<const N: usize>(some: &[i32; N], all: &[i32]) -> [i32; N] {
-    let mut counts = [0; N];
-    for other in all {
-        counts.iter_mut().zip(some).for_each(|(count, key)| *count += i32::from(other < key));
+/// An insertion sort. The standard one would start afresh at the first pair that is out of order.
+fn sort_nearly_sorted<Id: EntityId>(entities: &mut [Found<Id>]) {
+    for next in 1..entities.len() {
+        let (found, mut place) = (entities[next], next);
+        while place > 0 && found.order() < entities[place - 1].order() {
+            entities[place] = entities[place - 1];
+            place -= 1;
+        }
+        entities[place] = found;
     }
-    counts
 }

@@ -58,7 +58,10 @@ impl<Id: EntityId> ThreatTables<Id> {
         let mut changing = core::mem::take(&mut self.scratch);
         self.work.updates += self.indexes.contested.len();
         changing.extend(self.indexes.contested.iter().filter(|&&holder| {
-            let Some(table) = self.table(holder) else { return false };
+            // The surroundings will look the holder up anyway, which saves a look-up of our own.
+            let Some(table) = self.tables.get(holder, surroundings.slot_of(holder)) else {
+                return false;
+            };
             let in_melee = |source| surroundings.in_melee(holder, source);
             // Decay scales every entry alike, so it decides nothing until one expires.
             table.has_expired(self.now, &self.decay)

@@ -91,11 +91,12 @@ impl<Id: EntityId> HostWorld<Id> {
         self.slots.find(id)
     }
 
+    /// As [`find_slot`](Self::find_slot), for a caller that wants only the body.
     #[inline(always)]
     fn body(&self, id: Id) -> Option<&Body<Id>> {
-        let acting = |slot: Slot| self.bodies.get(slot as usize).filter(|body| body.is(id));
+        let body_in = |slot: Slot| self.bodies.get(slot as usize).filter(|body| body.is(id));
         let [attacker, target] = self.acting;
-        acting(attacker).or_else(|| acting(target)).or_else(|| acting(self.look_up(id)?))
+        body_in(attacker).or_else(|| body_in(target)).or_else(|| body_in(self.look_up(id)?))
     }
 
     #[inline]

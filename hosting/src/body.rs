@@ -16,7 +16,7 @@ pub(crate) struct Body<Id> {
     pub(crate) owner: Option<Id>,
     team: Option<Team>,
     layers: Layers,
-    pub(crate) body_radius: f32,
+    body_radius: f32,
 }
 
 impl<Id: Copy + Eq> Body<Id> {

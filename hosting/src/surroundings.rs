@@ -36,15 +36,14 @@ impl<Id: EntityId> HostWorld<Id> {
 
     /// Whether the source is in the holder's zone, and within `range` of its edge.
     fn is_within(&self, range: f32, holder: Id, source: Id) -> bool {
-        // Each contested table asks this in every tick, so it reads no more of the two than it needs.
-        let place = |id| {
-            let slot = self.slots.find(id)? as usize;
-            Some((&self.bodies[slot], self.positions[slot]))
-        };
-        place(holder).zip(place(source)).is_some_and(|((holder, centre), (source, from))| {
-            let metric = Metric::of(self).with_count_body_radius(true);
-            holder.zone == source.zone && metric.distance(from, centre, holder.body_radius) <= range
-        })
+        self.both(holder, source).is_some_and(
+            |(Placed { state: holder, .. }, Placed { state: source, .. })| {
+                let metric = Metric::of(self).with_count_body_radius(true);
+                holder.zone == source.zone
+                    && metric.distance(source.position, holder.position, holder.body_radius)
+                        <= range
+            },
+        )
     }
 }
 

@@ -91,17 +91,9 @@ impl<Id: EntityId> HostWorld<Id> {
         self.slots.find(id)
     }
 
-    /// As [`find_slot`](Self::find_slot), for a caller that wants only the body.
-    #[inline(always)]
-    fn body(&self, id: Id) -> Option<&Body<Id>> {
-        let body_in = |slot: Slot| self.bodies.get(slot as usize).filter(|body| body.is(id));
-        let [attacker, target] = self.acting;
-        body_in(attacker).or_else(|| body_in(target)).or_else(|| body_in(self.look_up(id)?))
-    }
-
     #[inline]
     pub(crate) fn zone_of(&self, id: Id) -> Option<Zone> {
-        self.body(id).map(|body| body.zone)
+        self.find_slot(id).map(|slot| self.bodies[slot as usize].zone)
     }
 
     #[inline(always)]
@@ -125,7 +117,7 @@ impl<Id: EntityId> HostWorld<Id> {
 
     #[inline]
     pub(crate) fn is_alive(&self, id: Id) -> bool {
-        self.body(id).is_some_and(|body| body.alive)
+        self.find_slot(id).is_some_and(|slot| self.bodies[slot as usize].alive)
     }
 
     pub(crate) fn ids(&self) -> Vec<Id> {

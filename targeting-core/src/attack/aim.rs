@@ -35,6 +35,34 @@ pub struct Context<'a, 'w, 's, Id, G: Game, F> {
     pub game: &'a G::State<'w, 's>,
 }
 
+/// How a weapon measures and searches. The short cut for idle attackers goes by these too.
+impl Weapon {
+    #[inline(always)]
+    pub(crate) fn metric_in<Id: EntityId>(&self, world: &(impl World<Id> + ?Sized)) -> Metric {
+        Metric::of(world).with_count_body_radius(self.count_body_radius)
+    }
+
+    /// How much of the attacker's own body does not count as distance.
+    #[inline(always)]
+    pub(crate) fn own_radius<Id>(&self, attacker: &EntityState<Id>) -> f32 {
+        if self.count_own_radius { attacker.body_radius } else { 0.0 }
+    }
+
+    /// The search of a region for those on the weapon's layers and on teams that it may hit.
+    #[inline(always)]
+    pub(crate) fn search<Id: EntityId, G: Game>(
+        &self,
+        region: Region,
+        attacker: &Placed<Id>,
+        referee: &Referee<'_, Id, G>,
+    ) -> Search {
+        let hits_only_enemies = self.targets == Relations::HOSTILE;
+        let teams = if hits_only_enemies { referee.enemy_teams(attacker) } else { Teams::Any };
+        let filter = Filter::default().with_layer_mask(self.layer_mask).with_teams(teams);
+        Search::new(attacker.state.zone, region, filter)
+    }
+}
+
 /// One weapon about to choose. It changes nothing, so the driver and `explain` share it.
 pub(crate) struct Aim<'a, 'w, 's, Id, G: Game, F> {
     pub(crate) context: &'a Context<'a, 'w, 's, Id, G, F>,
@@ -63,8 +91,7 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'a, 'w, 's, Id, 
         reservations: &'a Reservations<Id>,
     ) -> Option<Self> {
         let weapon = mount.weapon()?;
-        let metric =
-            Metric::of(context.field.world()).with_count_body_radius(weapon.count_body_radius);
+        let metric = weapon.metric_in(context.field.world());
         let (range, last_found) = (weapon.range, Cell::new(mount.target_hint));
         let mut aim = Self {
             context,
@@ -98,10 +125,9 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'a, 'w, 's, Id, 
         Muzzle::of(&self.attacker.state, self.weapon, self.context.field.world().up_axis())
     }
 
-    /// How much of the attacker's own body does not count as distance.
     #[inline(always)]
     pub(crate) fn own_radius(&self) -> f32 {
-        if self.weapon.count_own_radius { self.attacker.state.body_radius } else { 0.0 }
+        self.weapon.own_radius(&self.attacker.state)
     }
 
     /// The targets that it holds on to, as a sticky or a tracking weapon does.
@@ -112,14 +138,7 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'a, 'w, 's, Id, 
 
     /// The search that finds everyone whom the weapon could take anew.
     pub(crate) fn search(&self) -> Option<Search> {
-        let hits_only_enemies = self.weapon.targets == Relations::HOSTILE;
-        let teams = if hits_only_enemies {
-            self.context.referee.enemy_teams(self.attacker)
-        } else {
-            Teams::Any
-        };
-        let filter = Filter::default().with_layer_mask(self.weapon.layer_mask).with_teams(teams);
-        Some(Search::new(self.attacker.state.zone, self.reach?, filter))
+        Some(self.weapon.search(self.reach?, self.attacker, &self.context.referee))
     }
 
     /// Runs the search, and lets the index skip the sides that the weapon does not hit, or that

@@ -3,7 +3,7 @@
 //! In a large world most looks are of this kind. It ends just as the whole turn would.
 
 use selection_core::{
-    EntityId, Filter, Game, Metric, Region, Search, World,
+    EntityId, Game, Region, World,
     internal::{
         Placed,
         slots::Slot,
@@ -58,7 +58,7 @@ pub(crate) fn slot_if_idle<Id: EntityId, G: Game>(
     }
     let attacker = context.field.find(loadout.id, loadout.world_hint)?;
     let finds_nothing = |weapon: &Weapon| {
-        !loadout.stance.narrow(weapon.sources).has(Rule::Selector)
+        !loadout.sources_for(weapon).has(Rule::Selector)
             || has_no_enemy_near(context, &attacker, weapon)
     };
     let is_idle = attacker.state.alive
@@ -76,16 +76,12 @@ fn has_no_enemy_near<Id: EntityId, G: Game>(
 ) -> bool {
     let Context { field, referee, game, .. } = context;
     let (world, state) = (field.world(), &attacker.state);
-    let own_radius = if weapon.count_own_radius { state.body_radius } else { 0.0 };
-    let reach = weapon.acquire_range.map_or(weapon.range, |wider| wider.max(weapon.range));
-    let metric = Metric::of(world).with_count_body_radius(weapon.count_body_radius);
+    let range = weapon.acquire_range.map_or(weapon.range, |wider| wider.max(weapon.range));
     let origin = Muzzle::of(state, weapon, world.up_axis()).position;
+    let sphere = Region::sphere(origin, range + weapon.own_radius(state), weapon.metric_in(world));
     weapon.targets == Relations::HOSTILE
-        && Region::sphere(origin, reach + own_radius, metric).is_ok_and(|region| {
-            let filter = Filter::default()
-                .with_layer_mask(weapon.layer_mask)
-                .with_teams(referee.enemy_teams(attacker));
-            field.is_vacant(&Search::new(state.zone, region, filter), attacker.slot, |side| {
+        && sphere.is_ok_and(|sphere| {
+            field.is_vacant(&weapon.search(sphere, attacker, referee), attacker.slot, |side| {
                 referee.may_be_hostile(game, attacker, side)
             })
         })

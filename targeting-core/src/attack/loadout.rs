@@ -12,6 +12,7 @@ use super::{
     commands::{AttackOrder, Stance},
     event::WeaponSlot,
     options::Weapon,
+    sets::Sources,
     turret::{Traverse, Turret},
 };
 
@@ -279,6 +280,12 @@ impl<Id> Loadout<Id> {
             world_hint: NO_SLOT,
             mounts: SmallVec::new(),
         }
+    }
+
+    /// Which sources may name a weapon's target under the stance.
+    #[inline]
+    pub(crate) fn sources_for(&self, weapon: &Weapon) -> Sources {
+        self.stance.narrow(weapon.sources)
     }
 
     /// The weapons that may fire.

@@ -15,7 +15,7 @@ use super::{
 impl<Id: EntityId, G: Game, F: Battlefield<Id>> Aim<'_, '_, '_, Id, G, F> {
     #[inline]
     fn sources(&self) -> Sources {
-        self.loadout.stance.narrow(self.weapon.sources)
+        self.loadout.sources_for(self.weapon)
     }
 
     #[inline]

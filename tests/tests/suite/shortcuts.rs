@@ -151,6 +151,27 @@ fn idle_attackers_that_skip_their_turns_fight_as_those_that_take_them() {
 }
 
 #[test]
+fn a_hint_that_panics_for_an_idle_attacker_stops_nobody_else() {
+    let builder = builder()
+        .targeting(TargetingOptions::default().with_range(5.0))
+        .hostility_fn(|_, _| Relation::Hostile)
+        .may_be_hostile_fn(|_, source, _| {
+            assert!(source.position != at(1.0), "the hint fails");
+            true
+        });
+    let mut host = populate(builder, [red(0.0), red(100.0), blue(200.0)]);
+    [1, 2].into_iter().for_each(|id| assert!(host.targeting_mut().attach(id).is_ok()));
+    assert_eq!(host.tick(TICK, &mut ()).attacks, 0);
+
+    host.set_positions([(1, at(1.0)), (3, at(101.0))]).unwrap();
+    let tick =
+        std::panic::AssertUnwindSafe(|| host.tick(std::time::Duration::from_secs(1), &mut ()));
+    assert!(std::panic::catch_unwind(tick).is_err());
+    assert_eq!(host.targeting().targets(2, PRIMARY), [3]);
+    assert!(matches!(host.targeting().readiness(1, PRIMARY), Some(Readiness::Rescanning(_))));
+}
+
+#[test]
 fn bulk_moves_reach_everyone_in_any_order() {
     let (mut dice, mut host) = (Dice::new(2), populate(builder(), [npc(0.0); 2000]));
     let mut order: Vec<u64> = (1..=2000).collect();

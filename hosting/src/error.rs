@@ -4,10 +4,11 @@ use selection_core::{
     AbilityOptionError, Actor, GeometryError, IndexError, OptionError, SnapshotError,
 };
 use targeting_core::{EngagementOptionError, TargetingError};
+use targeting_support::storage::BadSnapshot;
 use thiserror::Error;
 use threat_core::{ThreatOptionError, ThreatSnapshotError};
 
-use crate::capabilities::Piece;
+use crate::config::PieceKind;
 
 /// What is wrong with a builder. Each message starts with the section of the config that it is about.
 #[derive(Clone, Debug, PartialEq, Error)]
@@ -145,6 +146,13 @@ impl<Id> From<WorldError<Id>> for RestoreError<Id> {
 
 /// A game that is configured by a file adds a piece there, and a seam only in code.
 fn or_its_section(method: &str) -> String {
-    let is_piece = Piece::ALL.iter().any(|piece| piece.method() == method);
+    let is_piece = PieceKind::ALL.iter().any(|piece| piece.method() == method);
     if is_piece { format!(", or give the config a section `[{method}]`") } else { String::new() }
+}
+
+#[doc(hidden)]
+impl<Id> From<BadSnapshot> for RestoreError<Id> {
+    fn from(fault: BadSnapshot) -> Self {
+        Self::Snapshot(fault.into())
+    }
 }

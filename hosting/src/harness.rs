@@ -7,7 +7,7 @@ use std::{
 };
 
 use selection_core::{EntityId, Game};
-use targeting_core::{Request, SelectError, SelectionMirror, Update};
+use targeting_core::{Request, SelectError, SelectionMirror, Update, for_hosts::HostedSelections};
 
 use crate::host::Host;
 

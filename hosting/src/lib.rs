@@ -17,75 +17,39 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
-mod abilities;
-mod body;
 mod bridges;
-mod builder;
-mod capabilities;
-mod closures;
 mod config;
-mod deferred;
-mod engagement;
 mod entities;
 mod error;
 mod event;
-mod explaining;
+mod format;
 mod harness;
 mod host;
-mod inbox;
-mod index;
-mod interest;
-mod lifecycle;
 #[cfg(feature = "mockall")]
 pub mod mock;
-mod moves;
-#[cfg(feature = "rayon")]
-mod parallel;
 mod pieces;
 pub mod prelude;
-mod providers;
-mod reconfiguring;
 #[cfg(feature = "replay")]
 mod replay;
-mod saving;
 mod seams;
-#[cfg(feature = "serde")]
-mod sections;
 mod shared;
-mod shrinking;
-mod sides;
-mod sighted;
 mod simulation;
 mod spans;
-mod stats;
-mod store;
-mod surroundings;
-mod targeting;
-mod threat;
-mod threat_provider;
-mod tick;
-mod validation;
 mod world;
-mod zones;
 
-pub use abilities::HostCaster;
-pub use builder::HostBuilder;
 pub use config::{HostConfig, WorldOptions};
-pub use engagement::HostEngagement;
 pub use error::{BuildError, ReconfigureError, RestoreError, WorldError};
 pub use event::HostEvent;
+#[cfg(feature = "serde")]
+pub use format::BytesError;
+pub use format::{DroppedReference, Export, Handoff, HostSnapshot, ReferenceKind};
 pub use harness::Harness;
-pub use host::Host;
-pub use interest::RadiusInterest;
+pub use host::{Checkpoint, ForeignCheckpoint, Host, HostBuilder, THREAT_PROVIDER};
+pub use pieces::{HostCaster, HostEngagement, TargetingEditor};
 #[cfg(feature = "replay")]
 pub use replay::{RecordError, Recorder};
-#[cfg(feature = "serde")]
-pub use saving::bytes::BytesError;
-pub use saving::{
-    checkpoint::{Checkpoint, ForeignCheckpoint},
-    format::{Handoff, HostSnapshot},
-    handoff::{DroppedReference, Export, ReferenceKind},
-};
+pub use seams::{RadiusInterest, StatLookup, Stats};
+
 pub use selection_core::{
     Abilities, Ability, AbilityCheck, AbilityEffect, AbilityId, AbilityOptionError, AbilityOptions,
     AbilityPolicy, AbilityRefusal, AbilitySeams, AbilityService, AbilitySnapshot, AbilityStore,
@@ -102,8 +66,7 @@ pub use selection_core::{
 pub use shared::{SharedError, SharedHost};
 pub use simulation::Simulation;
 pub use spatial_rstar::RstarIndex;
-pub use stats::{StatLookup, Stats};
-pub use targeting::TargetingEditor;
+
 #[cfg(feature = "serde")]
 pub use targeting_core::MessageError;
 pub use targeting_core::{
@@ -126,4 +89,3 @@ pub use threat_core::{
     ThreatOptionError, ThreatOptions, ThreatOutcome, ThreatReason, ThreatService, ThreatSnapshot,
     ThreatSnapshotError, ThreatTables, UNTIL_RELEASED,
 };
-pub use threat_provider::THREAT_PROVIDER;

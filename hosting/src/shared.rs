@@ -10,10 +10,10 @@ use selection_core::{
 use targeting_core::TickReport;
 use thiserror::Error;
 
-use crate::{config::HostConfig, error::ReconfigureError, host::Host, inbox::Inbox};
+use crate::{config::HostConfig, error::ReconfigureError, host::Host, simulation::Inbox};
 
-/// How often a call that is waiting for the lock looks whether a tick has begun.
-const PATIENCE: Duration = Duration::from_micros(50);
+/// How often a call that is waiting for the lock checks whether a tick has begun.
+const POLL_INTERVAL: Duration = Duration::from_micros(50);
 
 /// Why a call on a [`SharedHost`] gave no result.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
@@ -57,7 +57,7 @@ pub struct SharedHost<Id, G: Game = ()> {
 impl<Id: EntityId, G: Game> SharedHost<Id, G> {
     /// Shares a host.
     pub fn new(host: Host<Id, G>) -> Self {
-        let inbox = Arc::clone(&host.sim.inbox);
+        let inbox = Arc::clone(&host.state().inbox);
         Self { host: Arc::new(RwLock::new(host)), inbox, writing: Arc::default() }
     }
 
@@ -154,7 +154,7 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
         game: &mut G::State<'_, '_>,
     ) -> Result<(), SharedError<ActivationError<Id>>> {
         let _inside = Inside::enter(self.address())?;
-        let _writing = self.unless_ticking(|| self.writing.try_lock_for(PATIENCE))?;
+        let _writing = self.unless_ticking(|| self.writing.try_lock_for(POLL_INTERVAL))?;
         // No tick can begin now, so this can wait without a timeout, which would let new readers pass.
         let mut host = self.host.write();
         host.abilities_mut(game).activate(activation).map_err(SharedError::Refused)
@@ -186,7 +186,7 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
         work: impl FnOnce(&Host<Id, G>) -> Result<R, E>,
     ) -> Result<R, SharedError<E>> {
         let _inside = Inside::enter(self.address())?;
-        work(&*self.unless_ticking(|| self.host.try_read_for(PATIENCE))?)
+        work(&*self.unless_ticking(|| self.host.try_read_for(POLL_INTERVAL))?)
             .map_err(SharedError::Refused)
     }
 

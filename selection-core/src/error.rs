@@ -1,5 +1,6 @@
 //! Errors that every service shares.
 
+use targeting_support::{options::InvalidOption, storage::BadSnapshot};
 use thiserror::Error;
 
 /// An option with a value that it cannot have.
@@ -22,4 +23,18 @@ pub struct OptionError {
 pub struct SnapshotError {
     /// What is wrong, in words.
     pub fault: &'static str,
+}
+
+#[doc(hidden)]
+impl From<InvalidOption> for OptionError {
+    fn from(InvalidOption { option, value, expected }: InvalidOption) -> Self {
+        Self { option, value, expected }
+    }
+}
+
+#[doc(hidden)]
+impl From<BadSnapshot> for SnapshotError {
+    fn from(BadSnapshot(fault): BadSnapshot) -> Self {
+        Self { fault }
+    }
 }

@@ -2,6 +2,8 @@
 
 use core::{fmt::Debug, hash::Hash, ops::BitOr};
 
+use targeting_support::{Checksum, options::OptionValue, plain_values};
+
 /// The game's own id type. Anything that meets the bounds is one, with no conversion.
 pub trait EntityId: Copy + Ord + Hash + Debug + Send + Sync + 'static {}
 
@@ -31,9 +33,41 @@ handles! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Layers(
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::internal::config::count"))]
-    pub  u32,
+    #[cfg_attr(feature = "serde", serde(with = "targeting_support::options::spelling::by_type"))]
+    pub u32,
 );
+
+plain_values!(Layers);
+
+#[doc(hidden)]
+impl OptionValue for WorldId {
+    fn hash_value(&self, sum: &mut Checksum) {
+        self.0.hash_value(sum);
+    }
+}
+
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+impl targeting_support::options::spelling::Spelling for WorldId {
+    fn read<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        #[derive(serde::Deserialize)]
+        #[serde(untagged, expecting = "expected a whole number")]
+        enum Number {
+            Bare(#[serde(with = "targeting_support::options::spelling::by_type")] u64),
+            /// RON writes a newtype in brackets.
+            Bracketed([u64; 1]),
+        }
+        if !from.is_human_readable() {
+            return serde::Deserialize::deserialize(from);
+        }
+        let (Number::Bare(id) | Number::Bracketed([id])) = serde::Deserialize::deserialize(from)?;
+        Ok(Self(id))
+    }
+
+    fn write<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        serde::Serialize::serialize(self, to)
+    }
+}
 
 impl Layers {
     /// The mask that skips nobody, not even an entity on no layer.

@@ -6,64 +6,42 @@
 extern crate alloc;
 
 mod ability;
-mod alliances;
-mod entity;
 mod error;
-mod game;
-mod hostility;
-mod id;
-mod intercept;
 #[doc(hidden)]
-pub mod internal;
+pub mod for_hosts;
+mod game;
+mod id;
 #[cfg(feature = "mockall")]
 pub mod mock;
 mod query;
-mod sight;
+mod sides;
 mod space;
 mod world;
 
 pub use ability::{
-    activation::{Activation, ActivationError, ActivationResult, Payment, Ticket},
-    caster::{AbilityService, Caster},
-    definition::{Ability, AbilityPolicy, Affinity, Requirement},
-    event::{AbilityId, CastEvent},
-    options::{AbilityOptionError, AbilityOptions},
-    refusal::AbilityRefusal,
-    seams::{AbilityCheck, AbilityEffect, AbilityStore, Cast, Charge, CheckCall, Lookup},
-    snapshot::AbilitySnapshot,
-    standalone::{Abilities, AbilitySeams, WorldCaster},
+    Abilities, Ability, AbilityCheck, AbilityEffect, AbilityId, AbilityOptionError, AbilityOptions,
+    AbilityPolicy, AbilityRefusal, AbilitySeams, AbilityService, AbilitySnapshot, AbilityStore,
+    Activation, ActivationError, ActivationResult, Affinity, Cast, CastEvent, Caster, Charge,
+    CheckCall, Lookup, Payment, Requirement, Ticket, WorldCaster,
 };
-pub use alliances::{AllianceError, Alliances};
-pub use entity::{EntityState, Kind, Pair, Side};
 pub use error::{OptionError, SnapshotError};
 pub use game::{Game, Plain};
-pub use hostility::{PlayerHostility, Relation, TargetHostility, TeamHostility};
 pub use id::{Actor, EntityId, Layers, Subject, Team, WeaponSlot, WorldId, Zone};
-pub use intercept::intercept;
 pub use query::{
-    candidates::{Candidate, Candidates, Diagnostics},
-    error::QueryError,
-    provider::{ProviderAnswer, ProviderCall, ProviderQuery, Providers, TargetProvider},
-    request::Query,
-    spatial::QueryService,
+    Candidate, Candidates, Diagnostics, ProviderAnswer, ProviderCall, ProviderQuery, Providers,
+    Query, QueryError, QueryService, TargetProvider,
 };
-pub use sight::{LineOfSight, Visibility};
+pub use sides::{
+    AllianceError, Alliances, LineOfSight, PlayerHostility, Relation, TargetHostility,
+    TeamHostility, Visibility,
+};
 pub use space::{
-    conformance::{Nonconformance, check_conformance},
-    geometry::{Axis, GeometryError, MAX_COORDINATE, Metric, Point, xy, xz},
-    index::{IndexError, SpatialIndex},
-    region::{Measure, Miss, Region},
-    scan::LinearScan,
-    search::{Filter, Found, Life, Placement, Search, SearchVisitor, Teams},
-    shortlist::Shortlist,
+    Axis, Filter, Found, GeometryError, IndexError, Life, LinearScan, MAX_COORDINATE, Measure,
+    Metric, Miss, Nonconformance, Placement, Point, Region, Search, SearchVisitor, Shortlist, Side,
+    SpatialIndex, Teams, check_conformance, intercept, xy, xz,
 };
-pub use world::{EntityVisitor, World};
+pub use world::{EntityState, EntityVisitor, Kind, Pair, World};
 
-/// The halves of [`Abilities`], which a host keeps apart. Not public API.
+// Programs written against the second release can name the module by this path.
 #[doc(hidden)]
-pub mod ability_parts {
-    pub use crate::ability::{
-        caster::Stage, judge::Judge, queue::ActivationQueue, registry::AbilityRegistry,
-        snapshot::SavedCooldown,
-    };
-}
+pub use for_hosts as ability_parts;

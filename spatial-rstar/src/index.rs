@@ -1,11 +1,12 @@
-//! The index, as its users see it.
+//! The public index: a block store, and the look-up from ids to its slots.
 
 use alloc::vec::Vec;
 
 use selection_core::{
     EntityId, Found, IndexError, Placement, Point, Search, SearchVisitor, SpatialIndex,
-    internal::{Best, batch::BatchOrder, slots::Slots},
+    for_hosts::{MoveOrder, NearestMatch},
 };
+use targeting_support::collections::Slots;
 
 use crate::store::BlockStore;
 
@@ -33,7 +34,7 @@ use crate::store::BlockStore;
 pub struct RstarIndex<Id> {
     pub(crate) store: BlockStore<Id>,
     slots: Slots<Id>,
-    order: BatchOrder,
+    order: MoveOrder,
     /// A large bulk move's positions, by slot.
     staged: Vec<Point>,
 }
@@ -44,7 +45,7 @@ impl<Id: EntityId> RstarIndex<Id> {
         Self {
             store: BlockStore::default(),
             slots: Slots::default(),
-            order: BatchOrder::default(),
+            order: MoveOrder::default(),
             staged: Vec::new(),
         }
     }
@@ -89,7 +90,7 @@ impl<Id: EntityId> SpatialIndex<Id> for RstarIndex<Id> {
 
     fn set_positions(&mut self, moves: &[(Id, Point)]) -> Result<(), IndexError<Id>> {
         let Self { store, slots, order, staged } = self;
-        if !store.is_most(moves.len()) {
+        if !store.prefers_move_all(moves.len()) {
             let movers = order.locate(slots, moves.iter().copied(), |_, _| ())?;
             movers.iter().zip(moves).for_each(|(&slot, &(_, to))| store.move_one(slot, to));
             return Ok(());
@@ -109,7 +110,7 @@ impl<Id: EntityId> SpatialIndex<Id> for RstarIndex<Id> {
     }
 
     fn nearest(&self, search: &Search) -> Option<Found<Id>> {
-        let mut best = Best::new(|_| true);
+        let mut best = NearestMatch::new(|_| true);
         self.store.search(search, &mut best);
         best.found
     }

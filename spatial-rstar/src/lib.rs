@@ -5,21 +5,13 @@
 
 extern crate alloc;
 
-mod block;
-mod block_choice;
 mod bounds;
-mod group;
+#[doc(hidden)]
+pub mod for_hosts;
 mod index;
-mod lanes;
-mod probe;
-mod shape;
+mod simd;
 mod store;
-mod sweep;
-#[cfg(test)]
-mod tests;
 mod tree;
-mod vacancy;
-mod walk;
 
 pub use index::RstarIndex;
 pub use selection_core::{
@@ -27,8 +19,6 @@ pub use selection_core::{
     Metric, Placement, Point, Region, Search, SearchVisitor, Shortlist, Side, SpatialIndex, Team,
     Teams, Zone, xy, xz,
 };
-#[doc(hidden)] // For targeting-hosting.
-pub use store::BlockStore;
 
 /// A [`mockall`](https://docs.rs/mockall) mock of the index, for a game's own tests.
 #[cfg(feature = "mockall")]

@@ -13,21 +13,43 @@ extern crate alloc;
 mod attack;
 #[cfg(feature = "server")]
 mod engagement;
-mod message;
-#[cfg(feature = "postcard")]
-mod message_bytes;
-mod mirror;
+#[cfg(feature = "server")]
+#[doc(hidden)]
+pub mod for_hosts;
 #[cfg(feature = "mockall")]
 pub mod mock;
+mod protocol;
 #[cfg(feature = "server")]
 mod selection;
 
-pub use message::{
-    Among, ChangeReason, Command, Direction, Notice, PROTOCOL_VERSION, Refusal, Request, Update,
+#[cfg(feature = "server")]
+pub use attack::{
+    Approach, Attack, AttackAction, AttackCadence, AttackEvent, AttackOrder, AttackSeams,
+    AttackSnapshot, Attackers, Considered, ExplainedThreat, Explanation, Farthest, FireGate,
+    Highest, LossReason, Lowest, Nearest, OrderVisitor, Prospect, Random, Rank, Readiness,
+    Rejection, Reload, Resolution, Rule, Selectors, Shot, Stance, Standing, TargetHealth,
+    TargetOrders, TargetSelector, TargetingError, TargetingOptions, TargetingService, TickReport,
+    Tiered, Weapon, WeaponExplanation,
+};
+#[cfg(feature = "server")]
+pub use engagement::{
+    AnswersCall, Engagement, EngagementCause, EngagementEditor, EngagementError, EngagementEvent,
+    EngagementOptionError, EngagementOptions, EngagementReport, EngagementSeams, EngagementService,
+    EngagementSnapshot, KillCredit, NoticeRadius, ThreatLink, WatcherProfile, WatcherState,
 };
 #[cfg(feature = "postcard")]
-pub use message_bytes::MessageError;
-pub use mirror::{MirrorEvent, SelectionMirror, TargetSelectionClient, UnsupportedVersion};
+pub use protocol::MessageError;
+pub use protocol::{
+    Among, ChangeReason, Command, Direction, Notice, PROTOCOL_VERSION, Refusal, Request, Update,
+};
+pub use protocol::{MirrorEvent, SelectionMirror, TargetSelectionClient, UnsupportedVersion};
+#[cfg(feature = "server")]
+pub use selection::{
+    Interest, SelectError, SelectionEvent, SelectionReason, SelectionSeams, SelectionSession,
+    SelectionSnapshot, Selections, TargetPolicy, TargetSelectionOptions, TargetSelectionService,
+};
+#[cfg(feature = "server")]
+pub use selection_core::WeaponSlot;
 pub use selection_core::{
     Actor, AllianceError, Alliances, Axis, EntityId, EntityState, EntityVisitor, Filter, Found,
     Game, GeometryError, IndexError, Kind, Layers, Life, LineOfSight, LinearScan, MAX_COORDINATE,
@@ -35,47 +57,3 @@ pub use selection_core::{
     Relation, Search, SearchVisitor, Side, SnapshotError, SpatialIndex, TargetHostility, Team,
     TeamHostility, Teams, Visibility, World, WorldId, Zone, intercept,
 };
-#[cfg(feature = "server")]
-pub use {
-    attack::{
-        approach::Approach,
-        attackers::Attackers,
-        commands::{AttackOrder, Stance},
-        error::TargetingError,
-        event::{Attack, AttackEvent, LossReason, Rejection, Rule, Shot, TickReport, WeaponSlot},
-        explain::{Considered, Explanation, Readiness, WeaponExplanation},
-        explained_threat::ExplainedThreat,
-        options::{Resolution, TargetingOptions, Weapon},
-        orders::{OrderVisitor, Standing, TargetOrders},
-        rank::{Prospect, Rank, TargetSelector},
-        seams::{AttackAction, AttackCadence, AttackSeams, FireGate, Reload, TargetHealth},
-        service::TargetingService,
-        snapshot::AttackSnapshot,
-        stock_selectors::{Farthest, Highest, Lowest, Nearest, Random, Selectors, Tiered},
-    },
-    engagement::{
-        editor::EngagementEditor,
-        error::{EngagementError, EngagementOptionError},
-        event::{EngagementCause, EngagementEvent, EngagementReport, KillCredit, WatcherState},
-        options::{EngagementOptions, WatcherProfile},
-        seams::{AnswersCall, EngagementSeams, NoticeRadius, ThreatLink},
-        service::EngagementService,
-        snapshot::EngagementSnapshot,
-        state::Engagement,
-    },
-    selection::{
-        event::{SelectError, SelectionEvent, SelectionReason},
-        options::TargetSelectionOptions,
-        seams::{Interest, SelectionSeams, TargetPolicy},
-        selections::Selections,
-        session::{SelectionSession, TargetSelectionService},
-        snapshot::SelectionSnapshot,
-    },
-};
-
-/// What a host drives the cores through. Not public API.
-#[cfg(feature = "server")]
-#[doc(hidden)]
-pub mod for_hosts {
-    pub use crate::attack::{aim::Context, battlefield::Battlefield, driver::Step, plan::Choice};
-}

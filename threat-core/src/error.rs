@@ -1,5 +1,6 @@
 //! The reasons for which a call is refused. A refused call changes nothing.
 
+use targeting_support::storage::BadSnapshot;
 use thiserror::Error;
 
 /// Why a change to the tables was refused.
@@ -57,15 +58,22 @@ pub struct ThreatSnapshotError {
     pub fault: &'static str,
 }
 
-pub(crate) fn finite<Id>(amount: f64) -> Result<(), ThreatError<Id>> {
+#[doc(hidden)]
+impl From<BadSnapshot> for ThreatSnapshotError {
+    fn from(BadSnapshot(fault): BadSnapshot) -> Self {
+        Self { fault }
+    }
+}
+
+pub(crate) fn check_finite<Id>(amount: f64) -> Result<(), ThreatError<Id>> {
     if amount.is_finite() { Ok(()) } else { Err(ThreatError::NotFinite(amount)) }
 }
 
-pub(crate) fn not_negative<Id>(amount: f64) -> Result<(), ThreatError<Id>> {
-    finite(amount)?;
+pub(crate) fn check_not_negative<Id>(amount: f64) -> Result<(), ThreatError<Id>> {
+    check_finite(amount)?;
     if amount < 0.0 { Err(ThreatError::Negative(amount)) } else { Ok(()) }
 }
 
-pub(crate) fn share<Id>(share: f64) -> Result<(), ThreatError<Id>> {
+pub(crate) fn check_share<Id>(share: f64) -> Result<(), ThreatError<Id>> {
     if (0.0..=1.0).contains(&share) { Ok(()) } else { Err(ThreatError::InvalidShare(share)) }
 }

@@ -1,6 +1,6 @@
-//! What the tables announce, and the queue that holds it until the game polls.
+//! What the tables report.
 
-use alloc::collections::VecDeque;
+use core::hash::Hash;
 
 /// Something that happened in the tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,47 +48,4 @@ pub enum ThreatReason {
     Removed,
     /// The table arrived from another host.
     Imported,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Events<Id> {
-    unread: VecDeque<ThreatEvent<Id>>,
-    /// How many at the front are from earlier ticks.
-    earlier: usize,
-    discarded: u64,
-}
-
-impl<Id> Events<Id> {
-    pub(crate) fn new() -> Self {
-        Self { unread: VecDeque::new(), earlier: 0, discarded: 0 }
-    }
-
-    pub(crate) fn push(&mut self, event: ThreatEvent<Id>) {
-        self.unread.push_back(event);
-    }
-
-    #[inline]
-    pub(crate) fn is_empty(&self) -> bool {
-        self.unread.is_empty()
-    }
-
-    #[inline]
-    pub(crate) fn poll(&mut self) -> Option<ThreatEvent<Id>> {
-        if self.discarded > 0 {
-            return Some(ThreatEvent::Lost { count: core::mem::take(&mut self.discarded) });
-        }
-        let event = self.unread.pop_front()?;
-        self.earlier = self.earlier.saturating_sub(1);
-        Some(event)
-    }
-
-    pub(crate) fn shrink_to_fit(&mut self) {
-        self.unread.shrink_to_fit();
-    }
-
-    pub(crate) fn end_tick(&mut self, keep: u32) {
-        let excess = self.earlier.saturating_sub(keep as usize);
-        self.discarded += self.unread.drain(..excess).len() as u64;
-        self.earlier = self.unread.len();
-    }
 }

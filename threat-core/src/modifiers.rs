@@ -1,13 +1,15 @@
 //! What happens to a source's gains before they reach a table: its multiplier, then its redirects.
 
 use alloc::{collections::BTreeSet, vec::Vec};
+use core::hash::Hash;
 
 use hashbrown::HashMap;
+use targeting_support::{Checksum, clone_reusing, collections::Links, time::Time};
 
-use crate::{hinted_map::NO_SLOT, id::EntityId, links::Referrers, time::Time};
+use crate::id::EntityId;
 
 /// Lets shares such as ten of 0.1 total 100% despite rounding.
-pub(crate) const MAX_TOTAL_SHARE: f64 = 1.0 + 1e-9;
+const MAX_TOTAL_SHARE: f64 = 1.0 + 1e-9;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Redirect<Id> {
@@ -18,21 +20,23 @@ pub(crate) struct Redirect<Id> {
 
 #[derive(Debug)]
 pub(crate) struct Modifiers<Id> {
-    pub(crate) multipliers: HashMap<Id, f64>,
+    multipliers: HashMap<Id, f64>,
     /// By source, oldest first.
-    pub(crate) redirects: HashMap<Id, Vec<Redirect<Id>>>,
-    pub(crate) senders: Referrers<Id>,
+    redirects: HashMap<Id, Vec<Redirect<Id>>>,
+    /// From each receiver to the sources that redirect to it.
+    senders: Links<Id>,
+    /// When each redirect ends, with its source and its receiver.
     endings: BTreeSet<(Time, Id, Id)>,
 }
 
-crate::copying::clone_reusing!(Modifiers<Id> { multipliers, redirects, senders, endings });
+clone_reusing!(Modifiers<Id> { multipliers, redirects, senders, endings });
 
 impl<Id: EntityId> Modifiers<Id> {
     pub(crate) fn new() -> Self {
         Self {
             multipliers: HashMap::new(),
             redirects: HashMap::new(),
-            senders: Referrers::new(),
+            senders: Links::default(),
             endings: BTreeSet::new(),
         }
     }
@@ -53,11 +57,29 @@ impl<Id: EntityId> Modifiers<Id> {
         self.redirects.get(&source).map_or(&[], Vec::as_slice)
     }
 
-    pub(crate) fn redirect(&mut self, source: Id, redirect: Redirect<Id>) {
+    /// The sources that redirect to the receiver, in id order.
+    pub(crate) fn senders(&self, receiver: Id) -> impl Iterator<Item = Id> {
+        self.senders.of(receiver)
+    }
+
+    /// Everyone who has a multiplier or a redirect, in no fixed order and perhaps twice.
+    pub(crate) fn sources(&self) -> impl Iterator<Item = Id> {
+        self.multipliers.keys().chain(self.redirects.keys()).copied()
+    }
+
+    /// Adds a redirect, in place of any between the two. If the source's shares would then total over
+    /// 100%, nothing changes and the error is that total.
+    pub(crate) fn redirect(&mut self, source: Id, redirect: Redirect<Id>) -> Result<(), f64> {
+        let others = self.redirects(source).iter().filter(|other| other.to != redirect.to);
+        let total = others.map(|other| other.share).sum::<f64>() + redirect.share;
+        if total > MAX_TOTAL_SHARE {
+            return Err(total);
+        }
         self.cancel(source, redirect.to);
         self.redirects.entry(source).or_default().push(redirect);
-        self.senders.insert(redirect.to, NO_SLOT, source);
+        self.senders.insert(redirect.to, source);
         self.endings.insert((redirect.until, source, redirect.to));
+        Ok(())
     }
 
     pub(crate) fn cancel(&mut self, source: Id, to: Id) -> bool {
@@ -66,7 +88,7 @@ impl<Id: EntityId> Modifiers<Id> {
             return false;
         };
         self.endings.remove(&(redirects.remove(at).until, source, to));
-        self.senders.remove(to, NO_SLOT, source);
+        self.senders.remove(to, source);
         if redirects.is_empty() {
             self.redirects.remove(&source);
         }
@@ -84,8 +106,27 @@ impl<Id: EntityId> Modifiers<Id> {
         while let Some(redirect) = self.redirects(entity).last() {
             self.cancel(entity, redirect.to);
         }
-        for sender in self.senders.of(entity) {
+        for sender in self.senders.take(entity) {
             self.cancel(sender, entity);
         }
+    }
+
+    pub(crate) fn checksum(&self) -> u64 {
+        let Self { multipliers, redirects, senders: _, endings: _ } = self;
+        let multipliers = Checksum::of_any_order(multipliers.iter(), |(source, factor), sum| {
+            (source, factor.to_bits()).hash(sum)
+        });
+        let redirects = Checksum::of_any_order(redirects.iter(), |(source, redirects), sum| {
+            for Redirect { to, share, until } in redirects {
+                (source, to, share.to_bits(), until).hash(sum);
+            }
+        });
+        Checksum::of((multipliers, redirects))
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.multipliers.shrink_to_fit();
+        self.redirects.values_mut().for_each(Vec::shrink_to_fit);
+        self.redirects.shrink_to_fit();
     }
 }

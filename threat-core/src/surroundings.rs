@@ -1,6 +1,9 @@
-//! The seam through which the tables ask about the world.
+//! The trait through which the tables ask about the world.
 
-use crate::{error::ThreatError, hinted_map::NO_SLOT};
+use hashbrown::HashSet;
+use targeting_support::collections::{NO_SLOT, Slot};
+
+use crate::{error::ThreatError, id::EntityId};
 
 /// What the tables need to know about the world. With `()`, everyone is alive and at range.
 ///
@@ -60,20 +63,6 @@ pub trait Surroundings<Id> {
         let _ = (holder, healer);
         true
     }
-
-    /// The part of sight that a host can ask only when it has the game's state. `None` keeps the last answer.
-    #[doc(hidden)] // For targeting-hosting.
-    fn is_fogged(&self, holder: Id, source: Id) -> Option<bool> {
-        let _ = (holder, source);
-        None
-    }
-
-    /// The entity's place in a host's world, at which its table is then kept.
-    #[doc(hidden)] // For targeting-hosting.
-    fn slot_of(&self, entity: Id) -> u32 {
-        let _ = entity;
-        NO_SLOT
-    }
 }
 
 impl<Id> Surroundings<Id> for () {
@@ -85,5 +74,58 @@ impl<Id> Surroundings<Id> for () {
 impl<Id, F: Fn(Id, Id) -> bool> Surroundings<Id> for F {
     fn in_melee(&self, holder: Id, source: Id) -> bool {
         self(holder, source)
+    }
+}
+
+/// What a host's world can tell beyond [`Surroundings`].
+pub trait HostSurroundings<Id>: Surroundings<Id> {
+    /// The entity's world slot, at which its table is then kept.
+    fn slot_of(&self, entity: Id) -> Slot;
+
+    /// Whether the game's visibility seam hides the source. Asking that needs the game's state, so
+    /// without it this is `None`, and the entry keeps the last answer.
+    fn is_fogged(&self, holder: Id, source: Id) -> Option<bool> {
+        let _ = (holder, source);
+        None
+    }
+}
+
+/// Everything outside the tables that a change can ask about, with or without a host.
+#[derive(Clone, Copy)]
+#[expect(missing_debug_implementations, reason = "it holds only seams")]
+pub struct Environment<'a, Id> {
+    pub(crate) surroundings: &'a dyn Surroundings<Id>,
+    host: Option<&'a dyn HostSurroundings<Id>>,
+    closed: Option<&'a HashSet<Id>>,
+}
+
+impl<'a, Id: EntityId> Environment<'a, Id> {
+    pub(crate) fn new(surroundings: &'a dyn Surroundings<Id>) -> Self {
+        Self { surroundings, host: None, closed: None }
+    }
+
+    /// A host's world. No threat reaches or comes from an entity in `closed`, such as an evading mob.
+    #[inline]
+    pub fn on_host(world: &'a impl HostSurroundings<Id>, closed: Option<&'a HashSet<Id>>) -> Self {
+        Self {
+            surroundings: world,
+            host: Some(world),
+            closed: closed.filter(|closed| !closed.is_empty()),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn can_reach(&self, holder: Id, source: Id) -> bool {
+        !self.closed.is_some_and(|closed| closed.contains(&holder) || closed.contains(&source))
+            && self.surroundings.can_reach(holder, source)
+    }
+
+    #[inline]
+    pub(crate) fn slot_of(&self, entity: Id) -> Slot {
+        self.host.map_or(NO_SLOT, |host| host.slot_of(entity))
+    }
+
+    pub(crate) fn is_fogged(&self, holder: Id, source: Id) -> Option<bool> {
+        self.host?.is_fogged(holder, source)
     }
 }

@@ -1,8 +1,15 @@
-//! The joins between pieces, each turned on by an option that its core only holds.
+//! What one core is told about another. Each bridge borrows cores, and implements a core's trait over them.
 
-pub(crate) mod auto_attach_players;
-pub(crate) mod cooldown_stat;
-pub(crate) mod engagement;
-pub(crate) mod hostility;
-pub(crate) mod reveal_threat_targets;
-pub(crate) mod weapons;
+mod engagement;
+mod reveal;
+mod sides;
+mod threat;
+mod weapons;
+
+pub(crate) use self::{
+    engagement::HostThreatLink,
+    reveal::reveal_threat_target,
+    sides::SideInputs,
+    threat::{HostThreat, PendingReviews, ReviewSurroundings},
+    weapons::{WeaponInputs, standing_in},
+};

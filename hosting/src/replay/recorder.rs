@@ -2,7 +2,7 @@
 
 use std::{fmt, time::Duration};
 
-use selection_core::{EntityId, GeometryError, Metric, Point, Region, World, Zone};
+use selection_core::{EntityId, GeometryError, Metric, Point, Region, Zone};
 
 use super::{
     error::RecordError,
@@ -13,9 +13,9 @@ use super::{
     scope::Scope,
 };
 use crate::{
+    entities::{everyone_in, whole_world},
     event::HostEvent,
     simulation::Simulation,
-    zones::{everyone_in, whole_world},
 };
 
 /// Keeps the last seconds of a host, and shows them as a web page: a map with ranges, targets and
@@ -119,7 +119,7 @@ impl<Id: EntityId> Recorder<Id> {
         self.history.forget_before(now.saturating_sub(self.window));
         let margins = sim.threat().options();
         self.settings = Settings {
-            up_axis: sim.world.up_axis(),
+            up_axis: sim.world().up_axis(),
             melee_margin: margins.melee_margin(),
             ranged_margin: margins.ranged_margin(),
         };

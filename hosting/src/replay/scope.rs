@@ -2,7 +2,7 @@
 
 use selection_core::{EntityId, Search};
 
-use crate::simulation::Simulation;
+use crate::{entities::ids_found_by, simulation::Simulation};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Scope {
@@ -16,7 +16,7 @@ impl Scope {
     pub(super) fn ids<Id: EntityId>(&self, sim: &Simulation<Id>) -> Vec<Id> {
         match self {
             Self::World => sim.ids(),
-            Self::Part(search) => sim.ids_found_by(search),
+            Self::Part(search) => ids_found_by(sim.world(), search),
         }
     }
 

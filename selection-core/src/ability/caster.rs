@@ -4,12 +4,13 @@ use alloc::vec::Vec;
 use core::{fmt, marker::PhantomData};
 
 use super::{
-    activation::{Activation, ActivationError, ActivationResult, Payment, Ticket, Verdict},
-    cooldowns::Timer,
+    activation::{Activation, ActivationResult, Payment, Ticket},
+    error::{ActivationError, Judgement},
+    intent::find_ability,
     judge::{Approval, Judge, Moment, check_life},
     queue::ActivationQueue,
     refusal::AbilityRefusal,
-    registry::AbilityRegistry,
+    registry::{AbilityRegistry, Timer},
     seams::{Cast, Charge},
 };
 use crate::{
@@ -60,7 +61,8 @@ pub trait AbilityService<Id> {
     fn poll_result(&mut self) -> Option<ActivationResult<Id>>;
 }
 
-/// Lends a [`Caster`] one part at a time, since a host's effects change what holds the abilities.
+/// What a [`Caster`] works on: a host, or a game's own world. It lends one part at a time, since an
+/// effect may change the very simulation that holds the registry.
 pub trait Stage<Id: EntityId> {
     /// The state that the seams borrow.
     type Game: Game;
@@ -95,9 +97,10 @@ impl<Id: EntityId, S: Stage<Id>> Caster<Id, S> {
         target: Id,
     ) -> Result<(), ActivationError<Id>> {
         self.0.with_judge(|judge| {
-            let catalogue = &judge.registry()?.catalogue;
-            let policy = &catalogue.abilities[catalogue.require(ability)?].policy;
-            let state = judge.world.entity(target).ok_or(ActivationError::UnknownTarget(target))?;
+            let catalogue = judge.registry()?.catalogue();
+            let policy = &catalogue.abilities[find_ability(catalogue, ability)?].policy;
+            let state =
+                judge.view.world.entity(target).ok_or(ActivationError::UnknownTarget(target))?;
             check_life(policy, target, state.alive)
         })?;
         self.0.apply(&Cast::new(ability, Subject::Actor(source), Some(target)));
@@ -125,11 +128,10 @@ impl<Id: EntityId, S: Stage<Id>> Caster<Id, S> {
     }
 
     /// Finishes the casts whose time is up. After a panic, another call goes on with the next.
-    #[doc(hidden)] // For targeting-hosting.
-    pub fn finish_casts(&mut self) {
+    pub(crate) fn finish_casts(&mut self) {
         while let Some((source, activation)) = self.0.with_registry(|registry| {
             let intent = registry.due_cast()?;
-            Some((intent.source, intent.to_activation(&registry.catalogue)))
+            Some((intent.source, intent.to_activation(registry.catalogue())))
         }) {
             let mut finishing =
                 Finishing { caster: self, source, reason: AbilityRefusal::Panicked };
@@ -140,20 +142,17 @@ impl<Id: EntityId, S: Stage<Id>> Caster<Id, S> {
     }
 
     /// Runs the oldest queued activation.
-    #[doc(hidden)] // For targeting-hosting.
-    pub fn run_next(&mut self) {
+    pub(crate) fn run_next(&mut self) {
         if let Some(request) = self.0.with_queue(|queue| queue.next_waiting()) {
             let mut running = Running { caster: self, outcome: Err(ActivationError::Panicked) };
             running.outcome = request.and_then(|activation| running.caster.activate(&activation));
         }
     }
-
-    #[doc(hidden)] // For targeting-hosting.
-    pub fn on(stage: S) -> Self {
+    pub(crate) fn on(stage: S) -> Self {
         Self(stage, PhantomData)
     }
 
-    fn carry_out(&mut self, activation: &Activation<Id>, moment: Moment) -> Verdict<Id> {
+    fn carry_out(&mut self, activation: &Activation<Id>, moment: Moment) -> Judgement<Id> {
         let Approval { catalogue, intent, cooldown } =
             self.0.with_judge(|judge| judge.approve(activation, moment))?;
         let (entry, entity) = (&catalogue.abilities[intent.ability], intent.source);
@@ -239,7 +238,7 @@ impl<Id: EntityId, S: Stage<Id>> AbilityService<Id> for Caster<Id, S> {
         activation: &Activation<Id>,
     ) -> Result<Ticket, ActivationError<Id>> {
         let resolved =
-            self.0.with_judge(|judge| judge.registry()?.resolve(judge.world, activation))?;
+            self.0.with_judge(|judge| judge.registry()?.resolve(judge.view.world, activation))?;
         self.0.with_queue(|queue| queue.push(resolved))
     }
 

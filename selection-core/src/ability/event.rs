@@ -1,34 +1,6 @@
 //! What abilities report.
 
-use super::refusal::AbilityRefusal;
-
-/// Names an ability in an event. It is a hash of the name, so it is the same on every machine and
-/// under every config.
-///
-/// ```
-/// use selection_core::{Abilities, Ability, AbilityId, AbilityOptions};
-///
-/// const FIREBALL: AbilityId = AbilityId::of("fireball");
-/// let options = AbilityOptions::default().with_ability("fireball", Ability::new());
-/// assert_eq!(Abilities::<u64>::new(options)?.ability_name(FIREBALL), Some("fireball"));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct AbilityId(u64);
-
-impl AbilityId {
-    /// The id of the ability with this name.
-    pub const fn of(name: &str) -> Self {
-        // This is 64-bit FNV-1a. Games store and send the result, so it can never change.
-        let (mut hash, mut rest) = (0xcbf2_9ce4_8422_2325_u64, name.as_bytes());
-        while let [byte, later @ ..] = rest {
-            hash = (hash ^ *byte as u64).wrapping_mul(0x0100_0000_01b3);
-            rest = later;
-        }
-        Self(hash)
-    }
-}
+use super::{definition::AbilityId, refusal::AbilityRefusal};
 
 /// A step in a cast. Each `Started` is followed by exactly one `Finished` or `Failed`.
 ///
@@ -93,7 +65,7 @@ pub enum CastEvent<Id> {
         /// Why.
         reason: AbilityRefusal,
     },
-    /// Events went unread for too long, and were discarded here. A host has its own event for that.
+    /// EventQueue went unread for too long, and were discarded here. A host has its own event for that.
     #[non_exhaustive]
     Lost {
         /// How many.

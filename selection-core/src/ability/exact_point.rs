@@ -1,11 +1,14 @@
 //! A point that can be part of a type that is `Eq`.
 
-use core::fmt;
+use core::{
+    fmt,
+    hash::{Hash, Hasher},
+};
 
-use crate::space::geometry::Point;
+use crate::space::Point;
 
 /// It compares by its bits, so even a NaN equals itself.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Eq)]
 pub(crate) struct ExactPoint {
     pub(crate) bits: [u32; 3],
 }
@@ -17,6 +20,19 @@ impl ExactPoint {
 
     pub(crate) fn get(self) -> Point {
         self.bits.map(f32::from_bits)
+    }
+}
+
+/// An array would be hashed as bytes, whose order differs between platforms.
+impl Hash for ExactPoint {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.bits.iter().for_each(|&bits| hasher.write_u32(bits));
+    }
+}
+
+impl PartialEq for ExactPoint {
+    fn eq(&self, other: &Self) -> bool {
+        self.bits == other.bits
     }
 }
 

@@ -1,20 +1,22 @@
-//! An activation whose names have been looked up.
+//! An activation whose ability and entities have been looked up.
+
+use core::hash::Hash;
 
 use super::{
-    activation::{Activation, ActivationError, Verdict},
-    catalogue::Catalogue,
+    activation::Activation,
+    definition::Catalogue,
+    error::{ActivationError, Judgement},
     exact_point::ExactPoint,
     seams::Cast,
 };
 use crate::{
     id::{EntityId, Subject},
-    internal::Placed,
-    space::geometry::{Point, is_in_bounds},
-    world::World,
+    space::{Point, is_in_bounds},
+    world::{EntityRef, World},
 };
 
 /// Who uses which ability on what. It is all that a running cast needs to keep.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub(crate) struct Intent<Id> {
     /// Its number in the catalogue.
     pub(crate) ability: usize,
@@ -42,8 +44,8 @@ impl<Id: EntityId> Intent<Id> {
 /// An intent, with its entities as they are now.
 pub(crate) struct Attempt<Id> {
     pub(crate) intent: Intent<Id>,
-    pub(crate) source: Placed<Id>,
-    pub(crate) target: Option<Placed<Id>>,
+    pub(crate) source: EntityRef<Id>,
+    pub(crate) target: Option<EntityRef<Id>>,
 }
 
 impl<Id: EntityId> Attempt<Id> {
@@ -52,11 +54,11 @@ impl<Id: EntityId> Attempt<Id> {
         catalogue: &Catalogue,
         world: &dyn World<Id>,
         activation: &Activation<Id>,
-    ) -> Verdict<Id, Self> {
-        let ability = catalogue.require(&activation.ability)?;
+    ) -> Judgement<Id, Self> {
+        let ability = find_ability(catalogue, &activation.ability)?;
         let source = find_source(world, activation.source)?;
         let target = (activation.target)
-            .map(|target| find(world, target, ActivationError::UnknownTarget))
+            .map(|target| find_entity(world, target, ActivationError::UnknownTarget))
             .transpose()?;
         activation.point().map_or(Ok(()), check_point)?;
         let intent = Intent {
@@ -70,24 +72,29 @@ impl<Id: EntityId> Attempt<Id> {
     }
 }
 
-pub(crate) fn find<Id: EntityId>(
+/// The ability's number in the catalogue.
+pub(crate) fn find_ability<Id>(catalogue: &Catalogue, name: &str) -> Judgement<Id, usize> {
+    catalogue.find(name).ok_or_else(|| ActivationError::UnknownAbility(name.into()))
+}
+
+pub(crate) fn find_entity<Id: EntityId>(
     world: &dyn World<Id>,
     subject: Subject<Id>,
     unknown: fn(Id) -> ActivationError<Id>,
-) -> Verdict<Id, Placed<Id>> {
+) -> Judgement<Id, EntityRef<Id>> {
     let id = subject.resolve(world).map_err(ActivationError::UnresolvedActor)?;
-    Placed::find(world, id).ok_or_else(|| unknown(id))
+    EntityRef::find(world, id).ok_or_else(|| unknown(id))
 }
 
 pub(crate) fn find_source<Id: EntityId>(
     world: &dyn World<Id>,
     source: Subject<Id>,
-) -> Verdict<Id, Placed<Id>> {
-    let source = find(world, source, ActivationError::UnknownSource)?;
+) -> Judgement<Id, EntityRef<Id>> {
+    let source = find_entity(world, source, ActivationError::UnknownSource)?;
     if source.state.alive { Ok(source) } else { Err(ActivationError::SourceDead(source.id)) }
 }
 
-fn check_point<Id>(point: Point) -> Verdict<Id> {
+fn check_point<Id>(point: Point) -> Judgement<Id> {
     let broken = point.into_iter().find(|&coordinate| !is_in_bounds([coordinate; 3]));
     broken.map_or(Ok(()), |coordinate| Err(ActivationError::InvalidPoint(coordinate.into())))
 }

@@ -3,28 +3,23 @@
 use alloc::sync::Arc;
 use core::time::Duration;
 
+use targeting_support::time;
+
 use super::{
-    activation::{Activation, ActivationError, Verdict},
-    catalogue::{AbilityEntry, Catalogue},
-    cooldowns::Timer,
-    definition::{AbilityPolicy, Affinity, Requirement},
-    intent::{self, Attempt, Intent},
+    activation::Activation,
+    definition::{AbilityEntry, AbilityPolicy, Affinity, Catalogue, Requirement},
+    error::{ActivationError, Judgement},
+    intent::{Attempt, Intent, find_entity, find_source},
     refusal::AbilityRefusal,
-    registry::AbilityRegistry,
+    registry::{AbilityRegistry, Timer},
     seams::{AbilityCheck, AbilityStore, CheckCall, Lookup, StatReader},
 };
 use crate::{
-    entity::EntityState,
     game::Game,
-    hostility::Relation,
     id::EntityId,
-    internal::{Barrier, Placed, Referee, time},
-    sight::LineOfSight,
-    space::{
-        geometry::Metric,
-        region::{Miss, Region},
-    },
-    world::World,
+    sides::{Barrier, FightView, LineOfSight, Relation},
+    space::{Metric, Miss, Region},
+    world::{EntityRef, EntityState},
 };
 
 /// When an activation is judged.
@@ -55,22 +50,25 @@ pub(crate) struct Approval<Id> {
 }
 
 /// Everything that the rules read.
-#[expect(missing_debug_implementations, missing_docs, reason = "it holds only seams")]
+#[expect(missing_debug_implementations, reason = "it holds only seams")]
 pub struct Judge<'a, 'w, 's, Id: EntityId, G: Game> {
     /// `None` if the host has no abilities.
     pub registry: Option<&'a AbilityRegistry<Id>>,
-    pub world: &'a dyn World<Id>,
-    pub referee: Referee<'a, Id, G>,
+    /// The world, with who sees whom and who is whose enemy.
+    pub view: FightView<'a, 'w, 's, Id, G>,
+    /// What blocks sight.
     pub line_of_sight: &'a dyn LineOfSight<Id, G>,
+    /// The game's own named checks.
     pub check: &'a dyn AbilityCheck<Id, G>,
+    /// Where tags and attributes are read.
     pub store: &'a dyn AbilityStore<Id, G>,
+    /// Where `cooldown_stat_id` is read.
     pub stats: Option<&'a StatReader<'a, Id, G>>,
-    pub game: &'a G::State<'w, 's>,
 }
 
 impl<'a, Id: EntityId, G: Game> Judge<'a, '_, '_, Id, G> {
     /// Names the first rule that the activation would fail.
-    pub fn can_activate(&self, activation: &Activation<Id>) -> Verdict<Id> {
+    pub fn can_activate(&self, activation: &Activation<Id>) -> Judgement<Id> {
         self.judge(activation, Moment::Start).map(drop)
     }
 
@@ -81,7 +79,7 @@ impl<'a, Id: EntityId, G: Game> Judge<'a, '_, '_, Id, G> {
         error: &ActivationError<Id>,
     ) -> AbilityRefusal {
         let refusal = AbilityRefusal::of(error);
-        let source = match intent::find_source(self.world, activation.source) {
+        let source = match find_source(self.view.world, activation.source) {
             // This is found out before any entity is looked up.
             _ if refusal == AbilityRefusal::UnknownAbility => return refusal,
             Ok(source) => source,
@@ -91,14 +89,13 @@ impl<'a, Id: EntityId, G: Game> Judge<'a, '_, '_, Id, G> {
         // A target that does not exist fails before the cooldown does, and an unseen one after it. So
         // any other answer would tell the client that the target exists.
         let is_seen = |target| {
-            intent::find(self.world, target, ActivationError::UnknownTarget).is_ok_and(|target| {
-                self.referee.meets(self.world, self.game, &source, &target).is_ok()
-            })
+            find_entity(self.view.world, target, ActivationError::UnknownTarget)
+                .is_ok_and(|target| self.view.check_visible(&source, &target).is_ok())
         };
         if activation.target.is_none_or(is_seen) { refusal } else { AbilityRefusal::TargetNotFound }
     }
 
-    pub(crate) fn registry(&self) -> Verdict<Id, &'a AbilityRegistry<Id>> {
+    pub(crate) fn registry(&self) -> Judgement<Id, &'a AbilityRegistry<Id>> {
         self.registry.ok_or(ActivationError::Disabled)
     }
 
@@ -107,33 +104,34 @@ impl<'a, Id: EntityId, G: Game> Judge<'a, '_, '_, Id, G> {
         &self,
         activation: &Activation<Id>,
         moment: Moment,
-    ) -> Verdict<Id, Approval<Id>> {
+    ) -> Judgement<Id, Approval<Id>> {
         let (intent, registry) = (self.judge(activation, moment)?, self.registry()?);
         let entry = registry.entry(&intent);
-        let cools = moment == Moment::Finish || (moment == Moment::Start && entry.is_instant());
-        let cooldown = cools.then(|| self.cooldown(intent.source, entry));
-        Ok(Approval { catalogue: Arc::clone(&registry.catalogue), intent, cooldown })
+        let starts_cooldown =
+            moment == Moment::Finish || (moment == Moment::Start && entry.is_instant());
+        let cooldown = starts_cooldown.then(|| self.cooldown(intent.source, entry));
+        Ok(Approval { catalogue: Arc::clone(registry.catalogue()), intent, cooldown })
     }
 
     /// Cheap rules go first, and the line of sight last.
-    fn judge(&self, activation: &Activation<Id>, moment: Moment) -> Verdict<Id, Intent<Id>> {
+    fn judge(&self, activation: &Activation<Id>, moment: Moment) -> Judgement<Id, Intent<Id>> {
         let registry = self.registry()?;
-        let attempt = Attempt::new(&registry.catalogue, self.world, activation)?;
+        let attempt = Attempt::new(registry.catalogue(), self.view.world, activation)?;
         let Attempt { intent, source, .. } = &attempt;
         let AbilityEntry { name, ability, policy, .. } = registry.entry(intent);
         check_readiness(registry, intent, moment)?;
         if moment.pays() {
-            self.meets(source.id, &ability.source)?;
+            self.check_requirement(source.id, &ability.source)?;
         }
         let aim = aim_of(&attempt, policy)?;
         if let Some(target) = &attempt.target {
-            self.may_target(source, target, policy)?;
+            self.check_target(source, target, policy)?;
         }
         if let Some(aim) = &aim {
-            self.reaches(source, aim, policy, moment)?;
+            self.check_reach(source, aim, policy, moment)?;
         }
         if let Some(target) = intent.target {
-            self.meets(target, &ability.target)?;
+            self.check_requirement(target, &ability.target)?;
         }
         for cost in ability.costs.iter().filter(|cost| moment.pays() && cost.amount > 0.0) {
             if !self.attribute(source.id, &cost.attribute).is_some_and(|held| held >= cost.amount) {
@@ -143,14 +141,14 @@ impl<'a, Id: EntityId, G: Game> Judge<'a, '_, '_, Id, G> {
         for check in &policy.checks {
             let Intent { source, target, point, payload, .. } = *intent;
             let call = CheckCall { check, ability: name, source, target, payload, point };
-            if !self.check.passes(self.game, &call) {
+            if !self.check.passes(self.view.game, &call) {
                 return Err(ActivationError::CheckFailed(check.clone()));
             }
         }
         if let Some(aim) = &aim
             && policy.line_of_sight
             && intent.target != Some(source.id)
-            && !self.line_of_sight.is_clear(self.game, &source.pair(aim))
+            && !self.line_of_sight.is_clear(self.view.game, &source.pair(aim))
         {
             let to_point = ActivationError::NoLineOfSightToPoint;
             return Err(intent.target.map_or(to_point, ActivationError::NoLineOfSight));
@@ -160,17 +158,17 @@ impl<'a, Id: EntityId, G: Game> Judge<'a, '_, '_, Id, G> {
 
     fn cooldown(&self, source: Id, AbilityEntry { ability, .. }: &AbilityEntry) -> Duration {
         let stat = self.stats.zip(ability.cooldown_stat_id);
-        let seconds = stat.and_then(|(read, stat)| read(self.game, source, stat));
+        let seconds = stat.and_then(|(read, stat)| read(self.view.game, source, stat));
         seconds.and_then(time::cooldown_from_stat).unwrap_or(ability.cooldown)
     }
 
-    fn may_target(
+    fn check_target(
         &self,
-        source: &Placed<Id>,
-        target: &Placed<Id>,
+        source: &EntityRef<Id>,
+        target: &EntityRef<Id>,
         policy: &AbilityPolicy,
-    ) -> Verdict<Id> {
-        match self.referee.meets(self.world, self.game, source, target) {
+    ) -> Judgement<Id> {
+        match self.view.check_visible(source, target) {
             Err(Barrier::OtherZone) => return Err(ActivationError::OtherZone(target.id)),
             Err(Barrier::Unseen) if !policy.allow_hidden => {
                 return Err(ActivationError::Hidden(target.id));
@@ -178,16 +176,19 @@ impl<'a, Id: EntityId, G: Game> Judge<'a, '_, '_, Id, G> {
             _ => {}
         }
         check_life(policy, target.id, target.state.alive)?;
-        let excludes_non_combatants =
-            self.referee.excludes_non_combatants && !policy.non_combatants;
-        let referee = Referee { excludes_non_combatants, ..self.referee };
-        let affinity =
-            match (target.id != source.id).then(|| referee.relation(self.game, source, target)) {
-                None => Affinity::Oneself,
-                Some(Relation::Friendly) => Affinity::Friendly,
-                Some(Relation::Neutral) => Affinity::Neutral,
-                Some(Relation::Hostile) => Affinity::Hostile,
-            };
+        let relation = || {
+            if policy.non_combatants {
+                self.view.side_relation(source, target)
+            } else {
+                self.view.relation(source, target)
+            }
+        };
+        let affinity = match (target.id != source.id).then(relation) {
+            None => Affinity::Oneself,
+            Some(Relation::Friendly) => Affinity::Friendly,
+            Some(Relation::Neutral) => Affinity::Neutral,
+            Some(Relation::Hostile) => Affinity::Hostile,
+        };
         if policy.targets.contains(&affinity) {
             Ok(())
         } else {
@@ -195,15 +196,15 @@ impl<'a, Id: EntityId, G: Game> Judge<'a, '_, '_, Id, G> {
         }
     }
 
-    fn reaches(
+    fn check_reach(
         &self,
-        source: &Placed<Id>,
-        target: &Placed<Id>,
+        source: &EntityRef<Id>,
+        target: &EntityRef<Id>,
         policy: &AbilityPolicy,
         moment: Moment,
-    ) -> Verdict<Id> {
+    ) -> Judgement<Id> {
         let (from, to) = (&source.state, &target.state);
-        let metric = Metric::of(self.world).with_count_body_radius(policy.count_body_radius);
+        let metric = Metric::of(self.view.world).with_count_body_radius(policy.count_body_radius);
         let leeway = if moment == Moment::Finish {
             policy.finish_range_leeway()
         } else {
@@ -226,8 +227,8 @@ impl<'a, Id: EntityId, G: Game> Judge<'a, '_, '_, Id, G> {
         }
     }
 
-    fn meets(&self, entity: Id, requirement: &Requirement) -> Verdict<Id> {
-        let has = |name: &str| self.store.has_tag(self.game, &Lookup { entity, name });
+    fn check_requirement(&self, entity: Id, requirement: &Requirement) -> Judgement<Id> {
+        let has = |name: &str| self.store.has_tag(self.view.game, &Lookup { entity, name });
         if let Some(tag) = requirement.required_tags.iter().find(|tag| !has(tag)) {
             return Err(ActivationError::MissingTag(entity, tag.clone()));
         }
@@ -247,7 +248,7 @@ impl<'a, Id: EntityId, G: Game> Judge<'a, '_, '_, Id, G> {
     }
 
     fn attribute(&self, entity: Id, name: &str) -> Option<f64> {
-        self.store.attribute(self.game, &Lookup { entity, name })
+        self.store.attribute(self.view.game, &Lookup { entity, name })
     }
 }
 
@@ -256,13 +257,13 @@ fn check_readiness<Id: EntityId>(
     registry: &AbilityRegistry<Id>,
     intent: &Intent<Id>,
     moment: Moment,
-) -> Verdict<Id> {
+) -> Judgement<Id> {
     let entry = registry.entry(intent);
     if moment != Moment::Finish
         && !entry.is_instant()
-        && let Some(running) = registry.casts.of(intent.source)
+        && let Some((running, _)) = registry.casting(intent.source)
     {
-        return Err(ActivationError::AlreadyCasting(registry.entry(&running.intent).name.clone()));
+        return Err(ActivationError::AlreadyCasting(running.ability.into()));
     }
     let left = registry.time_left(intent.source, Timer::Ability(intent.ability));
     if matches!(moment, Moment::Start | Moment::Finish) && !left.is_zero() {
@@ -273,7 +274,7 @@ fn check_readiness<Id: EntityId>(
         for &(number, _) in &entry.shared {
             let left = registry.time_left(intent.source, Timer::Shared(number));
             if !left.is_zero() {
-                let name = registry.catalogue.shared_names[number].clone();
+                let name = registry.catalogue().shared_names[number].clone();
                 return Err(ActivationError::OnSharedCooldown(name, left));
             }
         }
@@ -285,7 +286,7 @@ fn check_readiness<Id: EntityId>(
 fn aim_of<Id: EntityId>(
     Attempt { intent, source, target }: &Attempt<Id>,
     policy: &AbilityPolicy,
-) -> Verdict<Id, Option<Placed<Id>>> {
+) -> Judgement<Id, Option<EntityRef<Id>>> {
     match (target, intent.point) {
         (Some(target), _) if policy.needs_point => {
             Err(ActivationError::UnexpectedTarget(target.id))
@@ -294,7 +295,7 @@ fn aim_of<Id: EntityId>(
         // The line of sight takes a pair of entities, so the source stands in at the point.
         (None, Some(point)) if policy.needs_point => {
             let state = EntityState { position: point.get(), body_radius: 0.0, ..source.state };
-            Ok(Some(Placed::new(source.id, state)))
+            Ok(Some(EntityRef::new(source.id, state)))
         }
         (_, Some(_)) if policy.needs_target => Err(ActivationError::UnexpectedPoint),
         (None, None) if policy.needs_target => Err(ActivationError::NeedsTarget),
@@ -302,7 +303,7 @@ fn aim_of<Id: EntityId>(
     }
 }
 
-pub(crate) fn check_life<Id>(policy: &AbilityPolicy, target: Id, alive: bool) -> Verdict<Id> {
+pub(crate) fn check_life<Id>(policy: &AbilityPolicy, target: Id, alive: bool) -> Judgement<Id> {
     match (policy.life.admits(alive), alive) {
         (true, _) => Ok(()),
         (false, true) => Err(ActivationError::TargetAlive(target)),

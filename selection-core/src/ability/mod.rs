@@ -1,25 +1,35 @@
-//! Abilities, and the judging of an activation at the moment of use.
+//! Abilities. An `activation` is checked by the `judge` against its `definition`, and carried out by the
+//! `caster`. Cooldowns and casts live in the `registry`, and waiting activations in the `queue`.
 
-pub(crate) mod activation;
-pub(crate) mod caster;
-pub(crate) mod catalogue;
-pub(crate) mod cooldowns;
-pub(crate) mod definition;
-pub(crate) mod event;
-pub(crate) mod exact_point;
-pub(crate) mod hashing;
-pub(crate) mod intent;
-pub(crate) mod judge;
-pub(crate) mod options;
-pub(crate) mod queue;
-mod reconfiguring;
-pub(crate) mod refusal;
-pub(crate) mod registry;
-pub(crate) mod running_casts;
-pub(crate) mod saved_refusal;
-pub(crate) mod saving;
-pub(crate) mod seams;
-pub(crate) mod snapshot;
-#[cfg(feature = "serde")]
-pub(crate) mod snapshot_v1;
-pub(crate) mod standalone;
+mod activation;
+mod caster;
+mod definition;
+mod error;
+mod event;
+mod exact_point;
+mod format;
+mod intent;
+mod judge;
+mod queue;
+mod refusal;
+mod registry;
+mod seams;
+mod standalone;
+
+pub use self::{
+    activation::{Activation, ActivationResult, Payment, Ticket},
+    caster::{AbilityService, Caster, Stage},
+    definition::{
+        Ability, AbilityId, AbilityOptionError, AbilityOptions, AbilityPolicy, Affinity,
+        Requirement,
+    },
+    error::ActivationError,
+    event::CastEvent,
+    format::{AbilitySnapshot, SavedCooldown, snapshot_of_cooldowns},
+    judge::Judge,
+    queue::ActivationQueue,
+    refusal::AbilityRefusal,
+    registry::AbilityRegistry,
+    seams::{AbilityCheck, AbilityEffect, AbilityStore, Cast, Charge, CheckCall, Lookup},
+    standalone::{Abilities, AbilitySeams, WorldCaster},
+};

@@ -1,8 +1,10 @@
 //! The form of a refusal that a client may be told.
 
+use core::hash::Hash;
+
 use thiserror::Error;
 
-use super::activation::ActivationError;
+use super::error::ActivationError;
 
 /// Why an activation was refused or a cast failed, with no id, name or distance in it.
 ///

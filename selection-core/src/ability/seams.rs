@@ -1,7 +1,7 @@
 //! What abilities need from the game.
 
 use super::exact_point::ExactPoint;
-use crate::{game::Game, id::Subject, space::geometry::Point};
+use crate::{game::Game, id::Subject, space::Point};
 
 /// The value of an entity's numbered stat, if it has it.
 pub(crate) type StatReader<'a, Id, G> =

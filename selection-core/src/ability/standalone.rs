@@ -3,19 +3,22 @@
 use core::{fmt, panic::UnwindSafe, time::Duration};
 
 use super::{
-    activation::ActivationError,
     caster::{Caster, Stage},
-    event::{AbilityId, CastEvent},
+    definition::{AbilityId, AbilityOptionError, AbilityOptions},
+    error::ActivationError,
+    event::CastEvent,
+    format::AbilitySnapshot,
     judge::Judge,
-    options::{AbilityOptionError, AbilityOptions},
     queue::ActivationQueue,
     registry::AbilityRegistry,
     seams::{AbilityCheck, AbilityEffect, AbilityStore, Cast, Charge, StatReader},
-    snapshot::AbilitySnapshot,
 };
 use crate::{
-    entity::EntityState, error::SnapshotError, game::Game, id::EntityId, internal::Referee,
-    sight::LineOfSight, world::World,
+    error::SnapshotError,
+    game::Game,
+    id::EntityId,
+    sides::{FightView, LineOfSight, SideRules},
+    world::{EntityState, World},
 };
 
 /// The game's abilities, with every entity's cooldowns and cast, and the activation queue.
@@ -71,7 +74,7 @@ impl<Id: EntityId> Abilities<Id> {
     /// Lets `dt` pass for every cooldown and cast.
     pub fn advance(&mut self, dt: Duration) {
         self.registry.advance(dt);
-        let keep = self.registry.catalogue.max_unread_events;
+        let keep = self.registry.catalogue().max_unread_events;
         self.registry.events_mut().trim(keep);
     }
 
@@ -170,7 +173,7 @@ impl<Id: EntityId> Abilities<Id> {
 #[must_use]
 pub struct AbilitySeams<'a, Id, G: Game = (), W = alloc::collections::BTreeMap<Id, EntityState<Id>>>
 {
-    referee: Referee<'a, Id, G>,
+    rules: SideRules<'a, Id, G>,
     line_of_sight: &'a dyn LineOfSight<Id, G>,
     check: &'a dyn AbilityCheck<Id, G>,
     stats: Option<&'a StatReader<'a, Id, G>>,
@@ -182,7 +185,7 @@ impl<'a, Id, G: Game, W> AbilitySeams<'a, Id, G, W> {
     /// [`PlayerHostility`](crate::PlayerHostility), and no walls, checks, tags, attributes or effects.
     pub fn new() -> Self {
         Self {
-            referee: Referee::DEFAULT,
+            rules: SideRules::DEFAULT,
             line_of_sight: &(),
             check: &(),
             stats: None,
@@ -191,7 +194,7 @@ impl<'a, Id, G: Game, W> AbilitySeams<'a, Id, G, W> {
         }
     }
 
-    crate::referee_setters!('a);
+    crate::side_rule_setters!('a);
 
     /// Sets what blocks sight.
     pub fn with_line_of_sight(self, line_of_sight: &'a dyn LineOfSight<Id, G>) -> Self {
@@ -235,7 +238,7 @@ impl<Id, G: Game, W> fmt::Debug for AbilitySeams<'_, Id, G, W> {
 /// The [`Caster`] that [`Abilities::caster`] gives.
 pub type WorldCaster<'a, 'w, 's, Id, G, W> = Caster<Id, Borrowed<'a, 'w, 's, Id, G, W>>;
 
-/// The stage of a game with no host.
+/// The [`Stage`] of a game with no host.
 #[expect(missing_debug_implementations, reason = "it holds only seams")]
 pub struct Borrowed<'a, 'w, 's, Id, G: Game, W> {
     abilities: &'a mut Abilities<Id>,
@@ -248,16 +251,14 @@ impl<Id: EntityId, G: Game, W: World<Id>> Stage<Id> for Borrowed<'_, '_, '_, Id,
     type Game = G;
 
     fn with_judge<R>(&self, ask: impl FnOnce(&Judge<'_, '_, '_, Id, G>) -> R) -> R {
-        let AbilitySeams { referee, line_of_sight, check, stats, .. } = self.seams;
+        let AbilitySeams { rules, line_of_sight, check, stats, .. } = self.seams;
         ask(&Judge {
             registry: Some(&self.abilities.registry),
-            world: self.world,
-            referee,
+            view: FightView { world: self.world, rules, game: self.game },
             line_of_sight,
             check,
             store: self.seams.store.as_deref().unwrap_or(&()),
             stats,
-            game: self.game,
         })
     }
 

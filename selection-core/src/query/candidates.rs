@@ -2,10 +2,9 @@
 
 use alloc::{string::String, vec::Vec};
 
-use super::scored::Scored;
 use crate::{
     id::{Actor, EntityId},
-    space::{geometry::Point, search::Found, shortlist::Shortlist},
+    space::{Found, Point, Shortlist},
     world::World,
 };
 
@@ -31,7 +30,7 @@ impl<Id: EntityId> Candidate<Id> {
         Self { id, actor: None, location: None, distance, miss_distance: 0.0 }
     }
 
-    pub(crate) fn locate(world: &dyn World<Id>, found: Found<Id>) -> Self {
+    pub(super) fn locate(world: &dyn World<Id>, found: Found<Id>) -> Self {
         let Found { id, distance, miss_distance } = found;
         let actor = world.actor_of(id);
         let position = world.entity(id).map(|state| state.position);
@@ -57,17 +56,27 @@ pub struct Diagnostics {
     pub duplicates: usize,
 }
 
+/// A candidate with the game's score for it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Scored<Id> {
+    pub(super) candidate: Candidate<Id>,
+    /// Never NaN.
+    pub(super) score: f64,
+    /// Its position in the query's own order, which breaks ties.
+    pub(super) place: usize,
+}
+
 /// A list of candidates, best first. Reuse one, and spatial queries allocate nothing.
 #[derive(Clone, Debug)]
 pub struct Candidates<Id> {
-    pub(crate) list: Vec<Candidate<Id>>,
-    pub(crate) matches: usize,
-    pub(crate) diagnostics: Option<Diagnostics>,
-    pub(crate) scratch: Shortlist<Id>,
+    pub(super) list: Vec<Candidate<Id>>,
+    pub(super) matches: usize,
+    pub(super) diagnostics: Option<Diagnostics>,
+    pub(super) scratch: Shortlist<Id>,
     /// Room for a chain's victims, in id order.
-    pub(crate) struck: Vec<Id>,
+    pub(super) already_hit: Vec<Id>,
     /// Room for ranking by the game's score.
-    pub(crate) scored: Vec<Scored<Id>>,
+    pub(super) scored: Vec<Scored<Id>>,
 }
 
 impl<Id: EntityId> Candidates<Id> {
@@ -116,9 +125,9 @@ impl<Id: EntityId> Candidates<Id> {
         self.diagnostics.as_ref()
     }
 
-    pub(crate) fn clear(&mut self) {
+    pub(super) fn clear(&mut self) {
         self.list.clear();
-        self.struck.clear();
+        self.already_hit.clear();
         (self.matches, self.diagnostics) = (0, None);
     }
 }
@@ -144,7 +153,7 @@ impl<Id: EntityId> FromIterator<Candidate<Id>> for Candidates<Id> {
             list,
             diagnostics: None,
             scratch: Shortlist::new(0),
-            struck: Vec::new(),
+            already_hit: Vec::new(),
             scored: Vec::new(),
         }
     }

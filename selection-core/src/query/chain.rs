@@ -7,13 +7,13 @@ use super::{
 };
 use crate::{
     id::{EntityId, Zone},
-    space::{geometry::Point, region::Region, search::Search},
+    space::{Point, Region, Search},
     world::World,
 };
 
 impl<Id: EntityId> Query<Id> {
     /// `choose` gives the next victim, from the search around the last one and the chain so far.
-    pub(crate) fn follow_chain(
+    pub(super) fn follow_chain(
         &self,
         world: &dyn World<Id>,
         zone: Zone,
@@ -33,13 +33,14 @@ impl<Id: EntityId> Query<Id> {
                 break;
             }
             from = victim.location.and_then(|location| Region::sphere(location, hop, metric).ok());
-            out.struck.insert(out.struck.partition_point(|&id| id < victim.id), victim.id);
+            out.already_hit
+                .insert(out.already_hit.partition_point(|&id| id < victim.id), victim.id);
             out.list.push(victim);
         }
         Ok(())
     }
 }
 
-pub(crate) fn is_struck<Id: Ord>(struck: &[Id], id: Id) -> bool {
-    struck.binary_search(&id).is_ok()
+pub(super) fn is_already_hit<Id: Ord>(already_hit: &[Id], id: Id) -> bool {
+    already_hit.binary_search(&id).is_ok()
 }

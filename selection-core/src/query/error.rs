@@ -6,7 +6,7 @@ use thiserror::Error;
 
 use crate::{
     id::{Actor, WorldId},
-    space::geometry::GeometryError,
+    space::GeometryError,
 };
 
 /// Why a query was refused.

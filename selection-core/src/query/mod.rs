@@ -1,9 +1,17 @@
 //! Queries, which list possible targets and change nothing.
 
-pub(crate) mod candidates;
-pub(crate) mod chain;
-pub(crate) mod error;
-pub(crate) mod provider;
-pub(crate) mod request;
-pub(crate) mod scored;
-pub(crate) mod spatial;
+mod candidates;
+mod chain;
+mod error;
+mod provider;
+mod request;
+mod scored;
+mod spatial;
+
+pub use self::{
+    candidates::{Candidate, Candidates, Diagnostics},
+    error::QueryError,
+    provider::{ProviderAnswer, ProviderCall, ProviderQuery, Providers, TargetProvider},
+    request::Query,
+    spatial::QueryService,
+};

@@ -8,17 +8,13 @@ use hashbrown::HashSet;
 use super::{
     candidates::{Candidate, Candidates, Diagnostics},
     error::QueryError,
-    request::{Asker, Query},
+    request::{Query, QuerySource},
 };
 use crate::{
     game::Game,
     id::{Actor, EntityId, Subject, WorldId, Zone},
-    internal::Placed,
-    space::{
-        geometry::{Point, check_length, check_position},
-        search::Found,
-    },
-    world::World,
+    space::{Found, Point, check_length, check_position},
+    world::{EntityRef, World},
 };
 
 /// Supplies candidates from the game's own systems. A closure `|game, call| -> ProviderAnswer` is one.
@@ -173,12 +169,13 @@ impl<Id> ProviderQuery<Id> {
         &self.shape.name
     }
 
-    /// Who asks.
-    #[doc(hidden)] // For targeting-hosting.
-    pub fn source(&self) -> Option<&Subject<Id>> {
-        match &self.asker {
-            Asker::Source(source) => Some(source),
-            Asker::Zone(_) => None,
+    pub(crate) fn subject(&self) -> Option<Subject<Id>>
+    where
+        Id: Copy,
+    {
+        match self.source {
+            QuerySource::Source(source) => Some(source),
+            QuerySource::Zone(_) => None,
         }
     }
 }
@@ -200,7 +197,7 @@ impl<Id: EntityId> ProviderQuery<Id> {
         if let Some(bound) = provider.world_id().filter(|&bound| bound != world.id()) {
             return Err(QueryError::OtherWorld(bound));
         }
-        let Placed { id: source, state, .. } =
+        let EntityRef { id: source, state, .. } =
             self.begin(world)?.source.ok_or(QueryError::NeedsSource)?;
         self.shape.validate()?;
         let call = ProviderCall {
@@ -223,12 +220,12 @@ impl<Id: EntityId> ProviderQuery<Id> {
                 Err(QueryError::ProviderFailed(name, reason))
             }
             ProviderAnswer { name, ids: Ok(ids) } => {
-                Ok(self.sift(&call, state.zone, name, ids, keep))
+                Ok(self.filter_answer(&call, state.zone, name, ids, keep))
             }
         }
     }
 
-    fn sift(
+    fn filter_answer(
         &self,
         call: &ProviderCall<'_, Id>,
         zone: Zone,

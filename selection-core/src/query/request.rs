@@ -1,18 +1,14 @@
-//! How a query is put.
+//! Building a query: its shape, its source and its filters.
 
 use super::error::QueryError;
 use crate::{
     id::{Actor, EntityId, Layers, Subject, Zone},
-    internal::Placed,
-    space::{
-        geometry::{Metric, Point},
-        search::{Filter, Life, Teams},
-    },
-    world::World,
+    space::{Filter, Life, Metric, Point, Teams},
+    world::{EntityRef, World},
 };
 
 const DEFAULT_LIMIT: usize = 32;
-pub(crate) const MAX_LIMIT: usize = 256;
+pub(super) const MAX_LIMIT: usize = 256;
 
 /// A request for possible targets in the source's zone. Its numbers are checked when it runs.
 ///
@@ -34,33 +30,33 @@ pub(crate) const MAX_LIMIT: usize = 256;
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Query<Id, S = Shape> {
-    pub(crate) asker: Asker<Id>,
-    pub(crate) shape: S,
+    pub(super) source: QuerySource<Id>,
+    pub(super) shape: S,
     /// `None` keeps every match.
     limit: Option<usize>,
     planar: bool,
-    pub(crate) count_body_radius: bool,
-    pub(crate) exclude_source: bool,
-    pub(crate) exclude_hidden: bool,
-    pub(crate) filter: Filter,
+    pub(super) count_body_radius: bool,
+    pub(super) exclude_source: bool,
+    pub(super) exclude_hidden: bool,
+    pub(super) filter: Filter,
 }
 
 /// On whose behalf a query runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Asker<Id> {
+pub(super) enum QuerySource<Id> {
     Source(Subject<Id>),
     Zone(Zone),
 }
 
-/// An [`Asker`] that has been looked up.
+/// A [`QuerySource`] that has been looked up.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Standpoint<Id> {
-    pub(crate) zone: Zone,
-    pub(crate) source: Option<Placed<Id>>,
+pub(super) struct ResolvedSource<Id> {
+    pub(super) zone: Zone,
+    pub(super) source: Option<EntityRef<Id>>,
 }
 
-impl<Id: Copy> Standpoint<Id> {
-    pub(crate) fn source_id(&self) -> Option<Id> {
+impl<Id: Copy> ResolvedSource<Id> {
+    pub(super) fn source_id(&self) -> Option<Id> {
         self.source.map(|source| source.id)
     }
 }
@@ -180,9 +176,9 @@ impl<Id, S> Query<Id, S> {
         Self { filter: self.filter.with_life(life), ..self }
     }
 
-    pub(crate) fn of(source: Id, shape: S) -> Self {
+    pub(super) fn of(source: Id, shape: S) -> Self {
         Self {
-            asker: Asker::Source(Subject::Entity(source)),
+            source: QuerySource::Source(Subject::Entity(source)),
             shape,
             limit: Some(DEFAULT_LIMIT),
             planar: false,
@@ -194,19 +190,21 @@ impl<Id, S> Query<Id, S> {
     }
 
     /// How many candidates are kept, at most.
-    pub(crate) fn limit(&self) -> usize {
+    pub(super) fn limit(&self) -> usize {
         self.limit.unwrap_or(usize::MAX)
     }
 
     /// The same query, asked by what `convert` makes of the source that it was written with.
-    fn asked_by<New>(self, convert: impl FnOnce(Id) -> Asker<New>) -> Query<New, S> {
-        let asker = match self.asker {
-            Asker::Source(Subject::Entity(written)) => convert(written),
-            Asker::Source(Subject::Actor(actor)) => Asker::Source(Subject::Actor(actor)),
-            Asker::Zone(zone) => Asker::Zone(zone),
+    fn asked_by<New>(self, convert: impl FnOnce(Id) -> QuerySource<New>) -> Query<New, S> {
+        let source = match self.source {
+            QuerySource::Source(Subject::Entity(written)) => convert(written),
+            QuerySource::Source(Subject::Actor(actor)) => {
+                QuerySource::Source(Subject::Actor(actor))
+            }
+            QuerySource::Zone(zone) => QuerySource::Zone(zone),
         };
         Query {
-            asker,
+            source,
             shape: self.shape,
             limit: self.limit,
             planar: self.planar,
@@ -222,7 +220,7 @@ impl<S> Query<Actor, S> {
     /// Turns a query that was written with an actor as its source into one from the entity that the
     /// actor represents: `Query::radius(actor, origin, 8.0).by_actor()`.
     pub fn by_actor<Id>(self) -> Query<Id, S> {
-        self.asked_by(|actor| Asker::Source(Subject::Actor(actor)))
+        self.asked_by(|actor| QuerySource::Source(Subject::Actor(actor)))
     }
 }
 
@@ -230,41 +228,44 @@ impl Query<Zone> {
     /// Turns a query that was written with a zone in place of its source into one that needs no
     /// source, as for a shell that outlives its tank: `Query::radius(zone, origin, 8.0).by_zone()`.
     pub fn by_zone<Id>(self) -> Query<Id> {
-        self.asked_by(Asker::Zone)
+        self.asked_by(QuerySource::Zone)
     }
 }
 
 impl<Id: EntityId, S> Query<Id, S> {
     /// Checks what all queries share, and finds the source.
-    pub(crate) fn begin(&self, world: &dyn World<Id>) -> Result<Standpoint<Id>, QueryError<Id>> {
+    pub(super) fn begin(
+        &self,
+        world: &dyn World<Id>,
+    ) -> Result<ResolvedSource<Id>, QueryError<Id>> {
         if let Some(limit) = self.limit.filter(|limit| !(1..=MAX_LIMIT).contains(limit)) {
             return Err(QueryError::InvalidLimit(limit));
         }
-        let source = match self.asker {
-            Asker::Zone(_) if self.exclude_hidden => return Err(QueryError::NeedsSource),
-            Asker::Zone(zone) => return Ok(Standpoint { zone, source: None }),
-            Asker::Source(source) => source,
+        let subject = match self.source {
+            QuerySource::Zone(_) if self.exclude_hidden => return Err(QueryError::NeedsSource),
+            QuerySource::Zone(zone) => return Ok(ResolvedSource { zone, source: None }),
+            QuerySource::Source(subject) => subject,
         };
         if self.exclude_hidden && !world.knows_all_hiding() {
             return Err(QueryError::NeedsGame);
         }
-        let id = source.resolve(world).map_err(QueryError::UnresolvedActor)?;
-        let source = Placed::find(world, id).ok_or(QueryError::UnknownSource(id))?;
-        Ok(Standpoint { zone: source.state.zone, source: Some(source) })
+        let id = subject.resolve(world).map_err(QueryError::UnresolvedActor)?;
+        let source = EntityRef::find(world, id).ok_or(QueryError::UnknownSource(id))?;
+        Ok(ResolvedSource { zone: source.state.zone, source: Some(source) })
     }
 
-    pub(crate) fn is_planar(&self, world: &dyn World<Id>) -> bool {
+    pub(super) fn is_planar(&self, world: &dyn World<Id>) -> bool {
         self.planar || (world.has_planar_queries() && world.is_planar())
     }
 
-    pub(crate) fn metric(&self, world: &dyn World<Id>) -> Metric {
+    pub(super) fn metric(&self, world: &dyn World<Id>) -> Metric {
         Metric::default()
             .with_ignored_axis(self.is_planar(world).then(|| world.up_axis()))
             .with_count_body_radius(self.count_body_radius)
     }
 
     #[inline]
-    pub(crate) fn excludes(&self, world: &dyn World<Id>, source: Option<Id>, id: Id) -> bool {
+    pub(super) fn excludes(&self, world: &dyn World<Id>, source: Option<Id>, id: Id) -> bool {
         match source {
             Some(source) if source == id => self.exclude_source,
             Some(source) => self.exclude_hidden && world.is_hidden(id, source),

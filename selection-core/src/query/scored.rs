@@ -4,22 +4,13 @@ use alloc::vec::Vec;
 use core::cmp::Ordering;
 
 use super::{
-    candidates::{Candidate, Candidates},
-    chain::is_struck,
+    candidates::{Candidate, Candidates, Scored},
+    chain::is_already_hit,
     error::QueryError,
     request::{Query, Shape},
     spatial::shortlist,
 };
 use crate::{id::EntityId, world::World};
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Scored<Id> {
-    candidate: Candidate<Id>,
-    /// Never NaN.
-    score: f64,
-    /// Its place in the query's own order, which settles ties.
-    place: usize,
-}
 
 impl<Id> Scored<Id> {
     fn best_first(&self, other: &Self) -> Ordering {
@@ -82,11 +73,12 @@ impl<Id: EntityId> Query<Id> {
         mut score: impl FnMut(Option<Id>, &Candidate<Id>) -> Option<f64>,
         out: &mut Candidates<Id>,
     ) -> Result<(), QueryError<Id>> {
-        let standpoint = self.begin(world)?;
+        let resolved = self.begin(world)?;
         if let Shape::Chain { origin, hop } = self.shape {
-            let source = standpoint.source_id();
-            return self.follow_chain(world, standpoint.zone, (origin, hop), out, |search, out| {
-                let is_open = |id| !is_struck(&out.struck, id) && !self.excludes(world, source, id);
+            let source = resolved.source_id();
+            return self.follow_chain(world, resolved.zone, (origin, hop), out, |search, out| {
+                let is_open =
+                    |id| !is_already_hit(&out.already_hit, id) && !self.excludes(world, source, id);
                 shortlist(world, search, usize::MAX, is_open, &mut out.scratch);
                 let from = out.list.last().map(|victim| victim.id);
                 let near =
@@ -96,7 +88,7 @@ impl<Id: EntityId> Query<Id> {
             });
         }
         // Sorting first keeps the index's order from a closure that has state, such as dice.
-        self.list(world, &standpoint, usize::MAX, |_| true, out)?;
+        self.list(world, &resolved, usize::MAX, |_| true, out)?;
         score_all(out.list.drain(..), |candidate| score(None, candidate), &mut out.scored)?;
         out.scored.sort_unstable_by(Scored::best_first);
         out.matches = out.scored.len();

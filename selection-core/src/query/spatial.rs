@@ -2,20 +2,14 @@
 
 use super::{
     candidates::{Candidate, Candidates},
-    chain::is_struck,
+    chain::is_already_hit,
     error::QueryError,
-    request::{MAX_LIMIT, Query, Shape, Standpoint},
+    request::{MAX_LIMIT, Query, ResolvedSource, Shape},
 };
 use crate::{
-    entity::EntityState,
     id::{Actor, EntityId},
-    space::{
-        nearest::Best,
-        region::Region,
-        search::{Found, Search, SearchVisitor},
-        shortlist::Shortlist,
-    },
-    world::World,
+    space::{Found, NearestMatch, Region, Search, SearchVisitor, Shortlist},
+    world::{EntityState, World},
 };
 
 /// Answers queries. Any `dyn World` is one, and so is a host.
@@ -72,23 +66,23 @@ impl<Id: EntityId> Query<Id> {
         out: &mut Candidates<Id>,
     ) -> Result<(), QueryError<Id>> {
         out.clear();
-        let standpoint = self.begin(world)?;
-        self.list(world, &standpoint, self.limit(), keep, out)
+        let resolved = self.begin(world)?;
+        self.list(world, &resolved, self.limit(), keep, out)
     }
 
     /// Fills an empty result with the first matches.
-    pub(crate) fn list(
+    pub(super) fn list(
         &self,
         world: &dyn World<Id>,
-        standpoint: &Standpoint<Id>,
+        resolved: &ResolvedSource<Id>,
         limit: usize,
         keep: impl Fn(Id) -> bool,
         out: &mut Candidates<Id>,
     ) -> Result<(), QueryError<Id>> {
         // Room for every shape now, so that a later query of another shape needs no more.
         out.list.reserve(limit.min(MAX_LIMIT));
-        out.struck.reserve(limit.min(MAX_LIMIT));
-        let (zone, source) = (standpoint.zone, standpoint.source_id());
+        out.already_hit.reserve(limit.min(MAX_LIMIT));
+        let (zone, source) = (resolved.zone, resolved.source_id());
         let keep = |id| !self.excludes(world, source, id) && keep(id);
         let metric = self.metric(world);
         let region = match self.shape {
@@ -104,13 +98,14 @@ impl<Id: EntityId> Query<Id> {
             }
             Shape::Chain { origin, hop } => {
                 return self.follow_chain(world, zone, (origin, hop), out, |search, out| {
-                    let mut next = Best::new(|id| !is_struck(&out.struck, id) && keep(id));
+                    let mut next =
+                        NearestMatch::new(|id| !is_already_hit(&out.already_hit, id) && keep(id));
                     world.search(search, &mut next);
                     Ok(next.found.map(|found| Candidate::locate(world, found)))
                 });
             }
             Shape::Hit(actor) => {
-                let source = standpoint.source.ok_or(QueryError::NeedsSource)?;
+                let source = resolved.source.ok_or(QueryError::NeedsSource)?;
                 return self.resolve_hit(world, &source.state, actor, keep, out);
             }
         };
@@ -150,7 +145,7 @@ impl<Id: EntityId> Query<Id> {
 }
 
 /// Fills `kept` afresh with the first matches that `keep` accepts.
-pub(crate) fn shortlist<Id: EntityId>(
+pub(super) fn shortlist<Id: EntityId>(
     world: &dyn World<Id>,
     search: &Search,
     limit: usize,

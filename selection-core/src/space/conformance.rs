@@ -3,6 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 use core::fmt::Debug;
 
+use targeting_support::Rng;
 use thiserror::Error;
 
 use super::{
@@ -12,10 +13,7 @@ use super::{
     scan::LinearScan,
     search::{Filter, Found, Life, Placement, Search, Teams},
 };
-use crate::{
-    id::{EntityId, Layers, Team, Zone},
-    internal::random::Random,
-};
+use crate::id::{EntityId, Layers, Team, Zone};
 
 const STEPS: u32 = 4000;
 
@@ -152,9 +150,9 @@ fn add(a: Point, b: Point) -> Point {
     [0, 1, 2].map(|axis| (a[axis] + b[axis]).clamp(-MAX_COORDINATE, MAX_COORDINATE))
 }
 
-/// Random inputs for one kind of world.
+/// Rng inputs for one kind of world.
 struct Dice {
-    random: Random,
+    random: Rng,
     centre: Point,
     unit: f32,
     height: f32,
@@ -165,7 +163,7 @@ struct Dice {
 
 impl Dice {
     fn new(seed: u64) -> Self {
-        let random = Random::new(seed, 0);
+        let random = Rng::new(seed, 0);
         let mut dice = Self {
             random,
             centre: [0.0; 3],

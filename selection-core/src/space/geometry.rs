@@ -2,7 +2,10 @@
 //!
 //! Measures are worked out in `f64` and rounded once, so that equal distances come out equal.
 
+use core::hash::Hash;
+
 use getset::{CopyGetters, WithSetters};
+use targeting_support::plain_values;
 use thiserror::Error;
 
 /// A position or a direction. Vectors of glam, nalgebra and mint convert into it.
@@ -160,7 +163,7 @@ pub(crate) fn sqrt(square: f64) -> f64 {
 
 /// Names the first coordinate that is out of range.
 #[inline]
-pub(crate) fn check_position(position: Point) -> Result<(), GeometryError> {
+pub fn check_position(position: Point) -> Result<(), GeometryError> {
     if is_in_bounds(position) {
         return Ok(());
     }
@@ -189,3 +192,5 @@ pub fn check_facing(facing: Point) -> Result<(), GeometryError> {
 pub(crate) fn check_length(radius: f32) -> Result<(), GeometryError> {
     if (0.0..=f32::MAX).contains(&radius) { Ok(()) } else { Err(GeometryError::Radius(radius)) }
 }
+
+plain_values!(Axis);

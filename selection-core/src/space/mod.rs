@@ -1,13 +1,29 @@
-//! Geometry, and the seam to a spatial index.
+//! Geometry, searches, and the trait for a spatial index.
 
-pub(crate) mod cone;
-pub(crate) mod conformance;
-pub(crate) mod geometry;
-pub(crate) mod index;
-pub(crate) mod nearest;
-pub(crate) mod oriented_box;
-pub(crate) mod region;
-pub(crate) mod scan;
-pub(crate) mod search;
-pub(crate) mod segment;
-pub(crate) mod shortlist;
+mod conformance;
+mod geometry;
+mod index;
+mod intercept;
+mod move_order;
+mod nearest;
+mod region;
+mod scan;
+mod search;
+mod shortlist;
+
+pub(crate) use self::geometry::{check_length, is_in_bounds};
+pub use self::{
+    conformance::{Nonconformance, check_conformance},
+    geometry::{
+        Axis, GeometryError, MAX_COORDINATE, Metric, Point, check_facing, check_position, radians,
+        xy, xz,
+    },
+    index::{IndexError, SpatialIndex},
+    intercept::intercept,
+    move_order::MoveOrder,
+    nearest::{NearestMatch, NearestMatches, OnSides},
+    region::{Measure, Miss, Region, as_plain_sphere},
+    scan::LinearScan,
+    search::{Filter, Found, Life, Placement, Search, SearchVisitor, Side, Teams},
+    shortlist::Shortlist,
+};

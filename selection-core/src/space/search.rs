@@ -1,12 +1,12 @@
 //! What an index is asked, and how it answers.
 
+use core::hash::Hash;
+
 use getset::{CopyGetters, WithSetters};
+use targeting_support::plain_values;
 
 use super::{geometry::Point, region::Region};
-use crate::{
-    entity::Side,
-    id::{Layers, Team, Zone},
-};
+use crate::id::{Layers, Team, Zone};
 
 /// What an index keeps of an entity, from [`EntityState::placement`](crate::EntityState::placement).
 /// Its numbers are valid.
@@ -52,7 +52,7 @@ pub enum Teams {
 }
 
 /// Whether to find the living or the dead.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
@@ -107,6 +107,25 @@ impl Filter {
             Teams::Nobody => false,
         };
         right_team & self.layer_mask.admits(layers) & self.life.admits(alive)
+    }
+}
+
+plain_values!(Life);
+
+/// What an index knows of the allegiance of a whole group of entities.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Side {
+    /// Their team.
+    pub team: Option<Team>,
+    /// Whether they are players, or have an owner.
+    pub player_owned: bool,
+}
+
+impl Side {
+    /// A side, for testing a hint.
+    pub fn new(team: Option<Team>, player_owned: bool) -> Self {
+        Self { team, player_owned }
     }
 }
 

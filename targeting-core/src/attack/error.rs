@@ -2,10 +2,8 @@
 
 use alloc::string::String;
 
-use selection_core::OptionError;
+use selection_core::{OptionError, WeaponSlot};
 use thiserror::Error;
-
-use super::event::WeaponSlot;
 
 /// Why options, or a change to an attacker, were refused. Nothing changes.
 #[derive(Clone, Debug, PartialEq, Error)]

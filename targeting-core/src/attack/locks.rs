@@ -1,114 +1,85 @@
-//! Which weapons have which targets, and the events that go with a change.
+//! Which weapons have which targets, so that a death finds them without a scan.
 
-use alloc::vec::Vec;
+use core::hash::Hash;
 
-use selection_core::{
-    EntityId,
-    internal::{events::Events, referrers::Referrers, slots::Slot},
+use selection_core::{EntityId, WeaponSlot};
+use targeting_support::{
+    clone_reusing,
+    collections::{NO_SLOT, Referrers, Slot},
 };
 
 use super::{
-    event::{AttackEvent, LossReason, WeaponSlot},
+    event::{AttackEvent, LossReason},
     loadout::Mount,
-    plan::Choice,
-    schedule::Loadouts,
 };
 
-/// An attacker, with the slot of its loadout.
+/// An attacker, with the index of its loadout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Handle<Id> {
+pub(crate) struct AttackerRef<Id> {
     pub(crate) id: Id,
-    pub(crate) record: Slot,
+    pub(crate) index: Slot,
 }
 
 /// One weapon of one attacker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Holder {
-    pub(crate) record: Slot,
+pub(crate) struct WeaponRef {
+    pub(crate) index: Slot,
     pub(crate) weapon: WeaponSlot,
 }
 
-#[derive(Clone, Debug)]
+/// The reverse of every mount's `targets`. Those change only through here, which keeps the two in step.
+#[derive(Debug)]
 pub(crate) struct Locks<Id> {
-    /// By target.
-    holders: Referrers<Id, Holder>,
-    pub(crate) events: Events<AttackEvent<Id>>,
+    by_target: Referrers<Id, WeaponRef>,
 }
+
+clone_reusing!(Locks<Id> { by_target });
 
 impl<Id: EntityId> Locks<Id> {
     pub(crate) fn new() -> Self {
-        Self { holders: Referrers::default(), events: Events::default() }
+        Self { by_target: Referrers::default() }
     }
 
-    pub(crate) fn copy_state_from(&mut self, source: &Self) {
-        self.holders.clone_from(&source.holders);
-        self.events.clear();
-    }
-
-    /// Fills an empty list with the weapons that have the target, in order of attacker and slot.
-    pub(crate) fn list(&self, target: Id, loadouts: &Loadouts<Id>, holders: &mut Vec<Holder>) {
-        self.holders.list(target, holders);
-        holders.sort_unstable_by_key(|holder| (loadouts.slots().id(holder.record), holder.weapon));
+    /// The weapons that have the target, in no fixed order.
+    pub(crate) fn on(&self, target: Id) -> impl Iterator<Item = WeaponRef> {
+        self.by_target.iter(target)
     }
 
     #[inline]
     pub(crate) fn prefetch(&self, target_hint: Slot) {
-        self.holders.prefetch(target_hint);
+        self.by_target.prefetch(target_hint);
     }
 
     /// Empties the target's list at once, for a caller that will make each of those weapons lose it.
     pub(crate) fn forget(&mut self, target: Id) {
-        self.holders.clear(target);
+        self.by_target.clear(target);
     }
 
+    /// Gives a weapon a target that it does not have. `slot` is the target's, or `NO_SLOT`.
     #[inline]
-    pub(crate) fn acquire(
-        &mut self,
-        attacker: Handle<Id>,
-        mount: &mut Mount<Id>,
-        choice: Choice<Id>,
-    ) {
-        let Choice { target, slot, rule } = choice;
-        if !mount.targets.contains(&target) {
-            self.adopt(attacker, mount, target, slot);
-            let (attacker, weapon) = (attacker.id, mount.slot);
-            self.events.push(AttackEvent::TargetAcquired { attacker, weapon, target, rule });
-        }
-    }
-
-    /// Takes a target with no event, as a snapshot does.
-    pub(crate) fn adopt(
-        &mut self,
-        attacker: Handle<Id>,
-        mount: &mut Mount<Id>,
-        target: Id,
-        slot: Slot,
-    ) {
+    pub(crate) fn add(&mut self, index: Slot, mount: &mut Mount<Id>, target: Id, slot: Slot) {
         mount.targets.push(target);
-        self.holders.insert(target, slot, Holder { record: attacker.record, weapon: mount.slot });
+        self.by_target.insert(target, slot, WeaponRef { index, weapon: mount.slot });
     }
 
+    /// Takes a target from a weapon, and returns the event that says so.
+    #[must_use]
     pub(crate) fn lose(
         &mut self,
-        attacker: Handle<Id>,
+        attacker: AttackerRef<Id>,
         mount: &mut Mount<Id>,
         target: Id,
         reason: LossReason,
-    ) {
+    ) -> AttackEvent<Id> {
         debug_assert!(mount.targets.contains(&target));
         mount.targets.retain(|held| *held != target);
-        self.holders.remove(
-            target,
-            mount.target_hint,
-            Holder { record: attacker.record, weapon: mount.slot },
-        );
-        let (attacker, weapon) = (attacker.id, mount.slot);
-        self.events.push(AttackEvent::TargetLost { attacker, weapon, target, reason });
-    }
-
-    pub(crate) fn stop(&mut self, attacker: Handle<Id>, mount: &mut Mount<Id>) {
-        while let Some(&target) = mount.targets.first() {
-            self.lose(attacker, mount, target, LossReason::Stopped);
+        let (weapon, hint) = (mount.slot, mount.target_hint);
+        // An empty list that lies at a slot costs nothing more for staying, and will soon be needed again.
+        if self.by_target.remove(target, hint, WeaponRef { index: attacker.index, weapon })
+            && hint == NO_SLOT
+        {
+            self.by_target.clear(target);
         }
+        AttackEvent::TargetLost { attacker: attacker.id, weapon, target, reason }
     }
 }

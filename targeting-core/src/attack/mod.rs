@@ -1,41 +1,35 @@
 //! Auto-attack.
+//!
+//! An entity's `loadout` holds its `weapon`s. The `schedule` says who is due. A due weapon *scans*: it
+//! makes a `choice` of targets, which only reads. `attackers` owns the state, and commits that choice.
 
-pub(crate) mod aim;
-pub(crate) mod approach;
-pub(crate) mod attackers;
-pub(crate) mod battlefield;
-pub(crate) mod choosing;
-pub(crate) mod commands;
-pub(crate) mod copying;
-pub(crate) mod decision;
-pub(crate) mod driver;
-pub(crate) mod error;
-pub(crate) mod event;
-pub(crate) mod explain;
-pub(crate) mod explained_threat;
-pub(crate) mod foresight;
-mod idling;
-pub(crate) mod lanes;
-pub(crate) mod loadout;
-pub(crate) mod locks;
-pub(crate) mod mounting;
-pub(crate) mod naming;
-pub(crate) mod options;
-pub(crate) mod orders;
-pub(crate) mod plan;
-pub(crate) mod rank;
-mod reconfiguring;
-pub(crate) mod reservations;
-mod ruling_option;
-pub(crate) mod saving;
-pub(crate) mod schedule;
-pub(crate) mod seams;
-pub(crate) mod service;
-pub(crate) mod sets;
-mod shrinking;
-pub(crate) mod snapshot;
-#[cfg(feature = "serde")]
-mod snapshot_v1;
-pub(crate) mod stock_selectors;
-pub(crate) mod turn;
-pub(crate) mod turret;
+mod attackers;
+mod choice;
+mod error;
+mod event;
+mod explanation;
+mod loadout;
+mod locks;
+mod report;
+mod reservations;
+mod schedule;
+mod seams;
+mod weapon;
+
+pub use self::{
+    attackers::{AttackSnapshot, Attackers, PrecomputedChoices, Step, TargetingService},
+    choice::{Approach, AttackContext, AttackWorld, Choice},
+    error::TargetingError,
+    event::{Attack, AttackEvent, LossReason, Rejection, Rule, Shot},
+    explanation::{
+        Considered, ExplainedThreat, Explanation, Readiness, WeaponExplanation, explained_threat,
+    },
+    loadout::{AttackOrder, Stance},
+    report::TickReport,
+    seams::{
+        AttackAction, AttackCadence, AttackSeams, Farthest, FireGate, Highest, Lowest, Nearest,
+        OrderVisitor, Prospect, Random, Rank, Reload, Selectors, Standing, TargetHealth,
+        TargetOrders, TargetSelector, Tiered,
+    },
+    weapon::{Resolution, TargetingOptions, Weapon},
+};

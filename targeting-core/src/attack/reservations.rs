@@ -5,13 +5,12 @@ use alloc::{
     vec::Vec,
 };
 
-use selection_core::{
-    EntityId,
-    internal::{links::Links, time::Time},
-};
+use selection_core::EntityId;
+use targeting_support::{collections::Links, time::Time};
 
 use super::event::Shot;
 
+/// One shot in flight.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Reservation<Id> {
     pub(crate) attacker: Id,
@@ -54,7 +53,7 @@ impl Incoming {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Reservations<Id> {
-    pub(crate) shots: BTreeMap<Shot, Reservation<Id>>,
+    shots: BTreeMap<Shot, Reservation<Id>>,
     by_attacker: Links<Id, Shot>,
     by_target: BTreeMap<Id, Incoming>,
     /// The targets whose shots are summed afresh when the next tick begins.
@@ -73,6 +72,12 @@ impl<Id: EntityId> Reservations<Id> {
         }
     }
 
+    /// Every shot in flight, oldest first.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Shot, Reservation<Id>)> {
+        self.shots.iter().map(|(&shot, &reservation)| (shot, reservation))
+    }
+
+    /// The total that is reserved against the target.
     pub(crate) fn against(&self, target: Id) -> f64 {
         self.by_target.get(&target).map_or(0.0, Incoming::total)
     }
@@ -94,6 +99,7 @@ impl<Id: EntityId> Reservations<Id> {
         self.shots.insert(shot, reservation);
     }
 
+    /// Ends a shot's reservation, and says whether it had one.
     pub(crate) fn release(&mut self, shot: Shot) -> bool {
         let Some(reservation) = self.shots.remove(&shot) else { return false };
         self.by_attacker.remove(reservation.attacker, shot);
@@ -121,6 +127,7 @@ impl<Id: EntityId> Reservations<Id> {
         }
     }
 
+    /// Releases every shot by the entity or at it.
     pub(crate) fn remove(&mut self, entity: Id) {
         let mut shots: Vec<Shot> = self.by_attacker.take(entity);
         shots
@@ -128,5 +135,23 @@ impl<Id: EntityId> Reservations<Id> {
         for shot in shots {
             self.release(shot);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shot_that_lands_leaves_no_rounding_behind() {
+        let mut reservations = Reservations::new();
+        for (shot, damage) in [(0, 1e20), (1, 0.25)] {
+            reservations
+                .insert(Shot(shot), Reservation { attacker: 'a', target: 'b', damage, until: 10 });
+        }
+        assert!(reservations.release(Shot(0)));
+        assert_eq!(reservations.against('b'), 0.25);
+        reservations.expire(10);
+        assert!(reservations.incoming('b').is_none());
     }
 }

@@ -1,19 +1,20 @@
 //! Engagement: when fights start and end.
+//!
+//! A *watcher* is an entity with a profile: a mob that aggros, calls for help, leashes and evades.
+//! `state` holds a record for each entity, and `editor` has the rules that change them.
 
-mod check_queue;
-mod checks;
-mod combat;
-pub(crate) mod editor;
-pub(crate) mod error;
-pub(crate) mod event;
-mod fights;
-mod noticing;
-pub(crate) mod options;
-mod packs;
-mod reconfiguring;
-mod record;
-mod saving;
-pub(crate) mod seams;
-pub(crate) mod service;
-pub(crate) mod snapshot;
-pub(crate) mod state;
+mod editor;
+mod error;
+mod event;
+mod options;
+mod seams;
+mod state;
+
+pub use self::{
+    editor::{EngagementEditor, EngagementService},
+    error::{EngagementError, EngagementOptionError},
+    event::{EngagementCause, EngagementEvent, EngagementReport, KillCredit, WatcherState},
+    options::{EngagementOptions, WatcherProfile},
+    seams::{AnswersCall, EngagementSeams, NoticeRadius, ThreatLink},
+    state::{Engagement, EngagementSnapshot},
+};

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use selection_core::{EntityId, Game, LineOfSight, Pair, internal::Referee};
+use selection_core::{EntityId, Game, LineOfSight, Pair, for_hosts::SideRules};
 
 /// The threat tables as engagement uses them. A host supplies its own.
 ///
@@ -12,9 +12,9 @@ use selection_core::{EntityId, Game, LineOfSight, Pair, internal::Referee};
 /// use targeting_core::ThreatLink;
 ///
 /// /// Tables with no scores: each pair is a holder and a source.
-/// struct Grudges(BTreeSet<(u64, u64)>);
+/// struct Pairs(BTreeSet<(u64, u64)>);
 ///
-/// impl ThreatLink<u64> for Grudges {
+/// impl ThreatLink<u64> for Pairs {
 ///     fn engage(&mut self, holder: u64, source: u64) -> bool {
 ///         self.0.insert((holder, source));
 ///         true
@@ -138,7 +138,7 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> AnswersCall<Id, G
 /// The seams that watchers borrow to notice enemies and hear calls.
 #[must_use]
 pub struct EngagementSeams<'a, Id, G: Game = ()> {
-    pub(crate) referee: Referee<'a, Id, G>,
+    pub(crate) rules: SideRules<'a, Id, G>,
     pub(crate) line_of_sight: &'a dyn LineOfSight<Id, G>,
     pub(crate) notice_radius: Option<&'a dyn NoticeRadius<Id, G>>,
     pub(crate) answers_call: Option<&'a dyn AnswersCall<Id, G>>,
@@ -148,14 +148,14 @@ impl<'a, Id, G: Game> EngagementSeams<'a, Id, G> {
     /// No walls or fog, and a hostility in which players and what they own face everyone else.
     pub fn new() -> Self {
         Self {
-            referee: Referee::DEFAULT,
+            rules: SideRules::DEFAULT,
             line_of_sight: &(),
             notice_radius: None,
             answers_call: None,
         }
     }
 
-    selection_core::referee_setters!('a);
+    selection_core::side_rule_setters!('a);
 
     /// What blocks sight.
     pub fn with_line_of_sight(self, line_of_sight: &'a dyn LineOfSight<Id, G>) -> Self {

@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use crate::message::Refusal;
+use crate::protocol::Refusal;
 
 /// Why a selection was refused, or stopped being valid. A refusal keeps the old selection.
 ///
@@ -78,7 +78,7 @@ pub enum SelectionEvent<Id> {
         /// Why.
         reason: SelectionReason<Id>,
     },
-    /// Events went unread for too long, and were discarded here.
+    /// EventQueue went unread for too long, and were discarded here.
     #[non_exhaustive]
     Lost {
         /// How many.

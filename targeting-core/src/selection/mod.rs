@@ -1,18 +1,18 @@
 //! The server's half of the selected target.
+//!
+//! `targets` is the state that is saved, and `clients` is what each connection has been told, which is
+//! not. `selections` joins the two, and its `session` has whatever needs the world or a seam.
 
-pub(crate) mod clients;
-mod copying;
-pub(crate) mod cycle;
-pub(crate) mod event;
-pub(crate) mod options;
-mod reconfiguring;
-pub(crate) mod reveals;
-pub(crate) mod rules;
-pub(crate) mod seams;
-pub(crate) mod selections;
-pub(crate) mod serve;
-pub(crate) mod session;
-mod shrinking;
-pub(crate) mod snapshot;
-pub(crate) mod telling;
-pub(crate) mod throttle;
+mod clients;
+mod event;
+mod options;
+mod seams;
+mod selections;
+mod targets;
+
+pub use self::{
+    event::{SelectError, SelectionEvent, SelectionReason},
+    options::TargetSelectionOptions,
+    seams::{Interest, SelectionSeams, TargetPolicy},
+    selections::{SelectionSession, SelectionSnapshot, Selections, TargetSelectionService},
+};

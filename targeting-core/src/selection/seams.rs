@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use selection_core::{Game, Pair, internal::Referee};
+use selection_core::{Game, Pair, for_hosts::SideRules};
 
 /// Whom a client may select and be told about. A closure `|game, pair| -> bool` is one, and with `()` the whole zone is in view.
 ///
@@ -77,28 +77,39 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> TargetPolicy<Id, 
 }
 
 /// The seams that selection borrows.
-#[derive(getset::WithSetters)]
-#[getset(set_with = "pub")]
+
 #[must_use]
 pub struct SelectionSeams<'a, Id, G: Game = ()> {
-    /// Who sees whom.
     pub(crate) interest: &'a dyn Interest<Id, G>,
-    /// The game's own rule.
+
     pub(crate) policy: &'a dyn TargetPolicy<Id, G>,
     /// Its hostility only narrows cycling, and never refuses a selection.
-    #[getset(skip)]
-    pub(crate) referee: Referee<'a, Id, G>,
+    pub(crate) rules: SideRules<'a, Id, G>,
 }
 
 impl<Id, G: Game> SelectionSeams<'_, Id, G> {
     /// The whole zone in view, everything allowed, and [`PlayerHostility`](crate::PlayerHostility).
     pub fn new() -> Self {
-        Self { interest: &(), policy: &(), referee: Referee::DEFAULT }
+        Self::with_rules(SideRules::DEFAULT)
     }
 }
 
 impl<'a, Id, G: Game> SelectionSeams<'a, Id, G> {
-    selection_core::referee_setters!('a);
+    selection_core::side_rule_setters!('a);
+
+    /// Who sees whom.
+    pub fn with_interest(self, interest: &'a dyn Interest<Id, G>) -> Self {
+        Self { interest, ..self }
+    }
+
+    /// The game's own rule.
+    pub fn with_policy(self, policy: &'a dyn TargetPolicy<Id, G>) -> Self {
+        Self { policy, ..self }
+    }
+
+    pub(crate) fn with_rules(rules: SideRules<'a, Id, G>) -> Self {
+        Self { interest: &(), policy: &(), rules }
+    }
 }
 
 impl<Id, G: Game> Clone for SelectionSeams<'_, Id, G> {

@@ -1,0 +1,131 @@
+//! Moving and turning entities.
+
+use selection_core::{EntityId, IndexError, Point, World};
+use spatial_rstar::for_hosts::BlockStore;
+
+use crate::{
+    error::WorldError,
+    pieces::{npcs_may_meet, report_moves},
+    simulation::{Simulation, State},
+};
+#[cfg(feature = "rayon")]
+use rayon::prelude::*;
+
+impl<Id: EntityId> Simulation<Id> {
+    /// Moves an entity.
+    ///
+    /// # Errors
+    ///
+    /// If the entity is not in the world, or a coordinate is NaN or beyond ±1e9.
+    pub fn set_position(
+        &mut self,
+        id: Id,
+        position: impl Into<Point>,
+    ) -> Result<(), WorldError<Id>> {
+        let (state, position) = (self.lend(), position.into());
+        let is_news = npcs_may_meet(state) && is_elsewhere(state, id, position);
+        state.world.set_position(id, position)?;
+        if is_news {
+            report_moves(state, [id]);
+        }
+        Ok(())
+    }
+
+    /// Moves many entities, or none if any move is bad.
+    ///
+    /// It is much faster than single moves when the order is steady from one call to the next.
+    ///
+    /// # Errors
+    ///
+    /// The first move whose entity is not in the world, or has a coordinate that is NaN or beyond ±1e9.
+    pub fn set_positions(
+        &mut self,
+        moves: impl IntoIterator<Item = (Id, impl Into<Point>)>,
+    ) -> Result<(), WorldError<Id>> {
+        let moves = moves.into_iter().map(|(id, position)| (id, position.into()));
+        self.move_many(moves, BlockStore::move_all)
+    }
+
+    /// Like [`set_positions`](Self::set_positions), but makes every good move, so that one NaN does
+    /// not freeze a crowd. Gives an error that names the entity for each bad move.
+    #[must_use = "the moves that were left out are listed here"]
+    pub fn set_valid_positions(
+        &mut self,
+        moves: impl IntoIterator<Item = (Id, impl Into<Point>)>,
+    ) -> Vec<WorldError<Id>> {
+        let mut moves: Vec<(Id, Point)> =
+            moves.into_iter().map(|(id, position)| (id, position.into())).collect();
+        let mut errors = Vec::new();
+        // Most batches are good, and this way hashes few of their ids.
+        if self.set_positions(moves.iter().copied()).is_ok() {
+            return errors;
+        }
+        moves.retain(|&(id, position)| {
+            let checked = IndexError::check_position(id, position).map_err(WorldError::from);
+            checked
+                .and_then(|()| self.state().world.require(id))
+                .map_err(|error| errors.push(error))
+                .is_ok()
+        });
+        // The game's own index can refuse for reasons that only it knows.
+        if self.set_positions(moves.iter().copied()).is_err() {
+            errors.extend(moves.into_iter().filter_map(|(id, to)| self.set_position(id, to).err()));
+        }
+        errors
+    }
+
+    /// [`set_positions`](Self::set_positions) on the current rayon pool, with the same results. It
+    /// shares the work if a third or more of the entities move in the built-in index.
+    ///
+    /// # Errors
+    ///
+    /// If an entity is unknown or a position is out of range. Nobody then moves.
+    #[cfg(feature = "rayon")]
+    pub fn par_set_positions(
+        &mut self,
+        moves: impl IntoIterator<Item = (Id, impl Into<Point>)>,
+    ) -> Result<(), WorldError<Id>> {
+        let moves = moves.into_iter().map(|(id, position)| (id, position.into()));
+        self.move_many(moves, |blocks, positions| {
+            blocks.move_all_in_batches(positions, |batches| {
+                batches.par_iter_mut().for_each(|batch| batch.run())
+            });
+        })
+    }
+
+    /// Turns an entity.
+    ///
+    /// # Errors
+    ///
+    /// If the entity is not in the world, or the facing is not finite.
+    pub fn set_facing(&mut self, id: Id, facing: impl Into<Point>) -> Result<(), WorldError<Id>> {
+        self.lend_quietly().world.set_facing(id, facing.into())
+    }
+
+    /// `move_all` is how the built-in index takes a new position for everyone.
+    #[inline]
+    fn move_many(
+        &mut self,
+        moves: impl Iterator<Item = (Id, Point)>,
+        move_all: impl FnOnce(&mut BlockStore<Id>, &[Point]),
+    ) -> Result<(), WorldError<Id>> {
+        let state = self.lend();
+        if !npcs_may_meet(state) {
+            return state.world.set_positions(moves, move_all);
+        }
+        // A game may pass every position in every tick, so those that stand still are left out of the report.
+        let moves: Vec<_> = moves.collect();
+        let movers: Vec<Id> = moves
+            .iter()
+            .filter(|&&(id, to)| is_elsewhere(state, id, to))
+            .map(|&(id, _)| id)
+            .collect();
+        state.world.set_positions(moves.into_iter(), move_all)?;
+        report_moves(state, movers);
+        Ok(())
+    }
+}
+
+fn is_elsewhere<Id: EntityId>(state: &State<Id>, id: Id, position: Point) -> bool {
+    state.world.entity(id).is_some_and(|entity| entity.position != position)
+}

@@ -1,0 +1,164 @@
+//! The stored forms. A released version is never edited: a change adds the next one.
+//!
+//! Floats are kept as bits.
+
+#[cfg(feature = "serde")]
+mod bytes;
+mod export;
+mod tag;
+#[cfg(feature = "serde")]
+mod v1;
+
+use selection_core::{AbilitySnapshot, for_hosts::SavedAlliances};
+use targeting_core::{AttackSnapshot, EngagementSnapshot, SelectionSnapshot};
+use targeting_support::{storage::map_all, stored, versioned};
+use threat_core::ThreatSnapshot;
+
+use crate::world::SavedEntity;
+
+#[cfg(feature = "serde")]
+pub use self::bytes::BytesError;
+pub use self::export::{DroppedReference, Export, ReferenceKind};
+pub(crate) use self::tag::{HandoffTag, SnapshotTag};
+
+/// A host's whole state, without its options, seams, connections, or unread events and updates.
+///
+/// ```
+/// use targeting_hosting::prelude::*;
+///
+/// let mut host = Host::<u64>::builder().build()?;
+/// host.spawn(1, EntityState::npc([0.0; 3]))?;
+/// let saved = host.snapshot();
+///
+/// host.despawn(1);
+/// host.restore(&saved)?;
+/// assert!(host.is_alive(1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct HostSnapshot<Id>(pub(crate) SavedHost<Id>);
+
+/// A group of entities on its way to another host, from [`Host::export`](crate::Host::export).
+///
+/// ```
+/// use targeting_hosting::prelude::*;
+///
+/// let (mut east, mut west) = (Host::<u64>::builder().build()?, Host::<u64>::builder().build()?);
+/// east.spawn(1, EntityState::player([0.0; 3]))?;
+///
+/// let handoff = east.export([1])?.handoff;
+/// west.import(&handoff, |id| id + 100)?;
+/// east.despawn(1);
+/// assert!(west.is_alive(101));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Handoff<Id>(pub(crate) SavedGroup<Id>);
+
+versioned!(HostSnapshot: V1(v1::SavedHost<Id>) => V2(SavedHost<Id>));
+versioned!(Handoff: V1(v1::SavedGroup<Id>) => V2(SavedGroup<Id>));
+
+stored! {
+    pub(crate) struct SavedHost<Id> {
+        pub(crate) tag: SnapshotTag,
+        pub(crate) world: Saved<Id>,
+        pub(crate) abilities: Option<AbilitySnapshot<Id>>,
+        /// `None` while they are as the host was built.
+        pub(crate) alliances: Option<SavedAlliances>,
+    }
+
+    pub(crate) struct SavedGroup<Id> {
+        pub(crate) tag: HandoffTag,
+        pub(crate) group: Saved<Id>,
+        /// `None` if the group has no cooldown or cast.
+        pub(crate) abilities: Option<AbilitySnapshot<Id>>,
+    }
+
+    /// A piece is `None` if the host did not have it.
+    pub(crate) struct Saved<Id> {
+        pub(crate) entities: Vec<SavedEntity<Id>>,
+        pub(crate) threat: Option<ThreatSnapshot<Id>>,
+        pub(crate) attackers: Option<AttackSnapshot<Id>>,
+        pub(crate) selections: Option<SelectionSnapshot<Id>>,
+        pub(crate) engagement: Option<EngagementSnapshot<Id>>,
+        pub(crate) unsettled: SavedUnsettled<Id>,
+    }
+
+    /// The threat tables' pending reviews, and their journal.
+    pub(crate) struct SavedUnsettled<Id> {
+        pub(crate) moved: Vec<Id>,
+        /// Those that have changed side.
+pub(crate) turned: Vec<Id>,
+        /// Holders and the sources that have entered or left their tables, which engagement has yet to hear of.
+        pub(crate) entries: Vec<(Id, Id)>,
+        pub(crate) diplomacy: bool,
+        /// Everyone counts as having moved, since the first version let threat cross zones.
+        pub(crate) everyone: bool,
+    }
+
+
+
+
+}
+
+impl<Id> SavedUnsettled<Id> {
+    const NOTHING: Self = Self {
+        moved: Vec::new(),
+        turned: Vec::new(),
+        entries: Vec::new(),
+        diplomacy: false,
+        everyone: false,
+    };
+}
+
+impl<Id> HostSnapshot<Id> {
+    /// The same state under other ids, for a process in which the saved ones mean nothing.
+    ///
+    /// `rename` sees every id that it holds, some more than once, and must give each its own new one.
+    /// Ties go by id, so the fight goes on alike only if the new ids are in the same order.
+    pub fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> HostSnapshot<New> {
+        let SavedHost { tag, world, abilities, alliances } = self.0;
+        let world = world.map_ids(&mut rename);
+        let abilities = abilities.map(|abilities| abilities.map_ids(rename));
+        HostSnapshot(SavedHost { tag, world, abilities, alliances })
+    }
+}
+
+impl<Id> Saved<Id> {
+    /// The entities, with no piece yet.
+    pub(crate) fn new(entities: Vec<SavedEntity<Id>>) -> Self {
+        Self {
+            entities,
+            threat: None,
+            attackers: None,
+            selections: None,
+            engagement: None,
+            unsettled: SavedUnsettled::NOTHING,
+        }
+    }
+    pub(crate) fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> Saved<New> {
+        let entities = self.entities.into_iter().map(|entity| SavedEntity {
+            id: rename(entity.id),
+            owner: entity.owner.map(&mut rename),
+            hidden_from: entity.hidden_from.into_iter().map(&mut rename).collect(),
+            actors: entity.actors,
+            state: entity.state,
+        });
+        Saved {
+            entities: entities.collect(),
+            threat: self.threat.map(|piece| piece.map_ids(&mut rename)),
+            attackers: self.attackers.map(|piece| piece.map_ids(&mut rename)),
+            selections: self.selections.map(|piece| piece.map_ids(&mut rename)),
+            engagement: self.engagement.map(|piece| piece.map_ids(&mut rename)),
+            unsettled: SavedUnsettled {
+                entries: map_all(self.unsettled.entries, |(holder, source)| {
+                    (rename(holder), rename(source))
+                }),
+                moved: map_all(self.unsettled.moved, &mut rename),
+                turned: map_all(self.unsettled.turned, &mut rename),
+                diplomacy: self.unsettled.diplomacy,
+                everyone: self.unsettled.everyone,
+            },
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! The simulation joined to the game's seams, and the calls that need both.
+
+mod builder;
+mod explain;
+mod persist;
+mod providers;
+mod reconfigure;
+mod tick;
+mod validation;
+
+use std::{
+    fmt,
+    ops::{Deref, DerefMut},
+    sync::Arc,
+};
+
+use selection_core::{
+    AbilityRefusal, Activation, ActivationError, EntityId, Game, World, for_hosts::caster_on,
+};
+use targeting_core::{
+    Approach, Rule, SelectionSession, TargetingService, for_hosts::HostedAttackers,
+};
+use threat_core::ThreatService;
+
+use crate::{
+    config::HostConfig,
+    pieces::{HostCaster, HostStage, selection_session, with_judge},
+    seams::Seams,
+    simulation::{Actions, Cores, Simulation},
+};
+
+pub use self::{
+    builder::HostBuilder,
+    persist::{Checkpoint, ForeignCheckpoint},
+    providers::THREAT_PROVIDER,
+};
+
+/// A game's combat targeting: a [`Simulation`], to which it dereferences, and the game's seams.
+///
+/// `G` names the state that the seams borrow: see [`Game`]. Calls that ask a seam take that state.
+///
+/// ```
+/// use std::time::Duration;
+/// use targeting_hosting::prelude::*;
+///
+/// let mut host = Host::<u64>::builder().targeting(TargetingOptions::default()).build()?;
+/// host.spawn(1, EntityState::player([0.0, 0.0, 0.0]))?;
+/// host.spawn(2, EntityState::npc([1.0, 0.0, 0.0]))?;
+/// host.targeting_mut().attach(1)?;
+///
+/// host.tick(Duration::from_millis(33), &mut ());
+/// while let Some(event) = host.poll_event() {
+///     println!("{event:?}");
+/// }
+/// assert_eq!(host.targeting().targets(1, WeaponSlot::PRIMARY), [2]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Host<Id, G: Game = ()> {
+    sim: Simulation<Id>,
+    seams: Seams<Id, G>,
+    actions: Actions<Id, G>,
+    /// Its options, as they were given. Its checkpoints share them.
+    config: Arc<HostConfig>,
+    /// Empty cores with those options, for stored data to be tried on.
+    blank: Cores<Id>,
+    /// Whether the builder turned target selection on, so that a config's `enabled` has no say.
+    keeps_selection: bool,
+    /// Tells its checkpoints from another host's.
+    serial: u64,
+}
+
+impl<Id: EntityId, G: Game> Host<Id, G> {
+    /// The selections, to change and to serve to clients.
+    pub fn selection_mut<'a, 'w, 's>(
+        &'a mut self,
+        game: &'a G::State<'w, 's>,
+    ) -> SelectionSession<'a, 'w, 's, Id, G> {
+        selection_session(&mut self.sim, &self.seams, game)
+    }
+
+    /// The actor's selection, if it still passes every rule. Use this at the moment of use.
+    pub fn valid_target_of(&self, actor: Id, game: &G::State<'_, '_>) -> Option<Id> {
+        let view = self.state().view(&self.seams, game);
+        self.selection().valid_target_of(
+            actor,
+            view.world,
+            self.seams.for_selection(view.rules),
+            game,
+        )
+    }
+
+    /// Whom the entity should move towards and how near it must get, from its order, its threat target
+    /// or a target that it tracks. With no weapon that threat drives, that is `melee_range` from its edge.
+    pub fn approach(&self, entity: Id, game: &G::State<'_, '_>) -> Option<Approach<Id>> {
+        let (attackers, threat, inputs) =
+            (self.targeting(), self.threat(), self.state().weapon_inputs());
+        let by_weapon = attackers
+            .approach_in(entity, &inputs.context(&self.seams, &self.seams.for_weapons(), game));
+        let is_named = by_weapon.is_some_and(|approach| approach.rule != Rule::Selector);
+        if is_named || (inputs.threat_drives(entity) && attackers.is_attached(entity)) {
+            return by_weapon;
+        }
+        let by_threat = threat.target(entity).zip(self.entity(entity)).map(|(target, state)| {
+            Approach::new(target, Rule::Threat, threat.options().melee_range() + state.body_radius)
+        });
+        by_threat.or(by_weapon)
+    }
+
+    /// The abilities, to activate: an [`AbilityService`](crate::AbilityService).
+    pub fn abilities_mut<'a, 'w, 's>(
+        &'a mut self,
+        game: &'a mut G::State<'w, 's>,
+    ) -> HostCaster<'a, 'w, 's, Id, G> {
+        caster_on(HostStage {
+            sim: &mut self.sim,
+            seams: &self.seams,
+            actions: &mut self.actions,
+            game,
+        })
+    }
+
+    /// Names the first rule that the activation would fail. It changes nothing.
+    ///
+    /// # Errors
+    ///
+    /// The first rule that the activation fails.
+    pub fn can_activate(
+        &self,
+        activation: &Activation<Id>,
+        game: &G::State<'_, '_>,
+    ) -> Result<(), ActivationError<Id>> {
+        with_judge(&self.sim, &self.seams, &self.actions, game, |judge| {
+            judge.can_activate(activation)
+        })
+    }
+
+    /// The form of an activation's error that is safe to send to the source's client.
+    ///
+    /// Whatever else was wrong, a target that the source cannot see gives the same refusal as one
+    /// that does not exist.
+    pub fn refusal_for_client(
+        &self,
+        activation: &Activation<Id>,
+        error: &ActivationError<Id>,
+        game: &G::State<'_, '_>,
+    ) -> AbilityRefusal {
+        with_judge(&self.sim, &self.seams, &self.actions, game, |judge| {
+            judge.refusal_for_client(activation, error)
+        })
+    }
+
+    /// The world, in which whatever the visibility seam rules out is hidden too. Run a query that is
+    /// [`without_hidden`](crate::Query::without_hidden) on this: `query.run(&host.world_with(&game))`.
+    pub fn world_with<'a, 'w, 's>(
+        &'a self,
+        game: &'a G::State<'w, 's>,
+    ) -> impl World<Id> + use<'a, 'w, 's, Id, G> {
+        self.state().view(&self.seams, game)
+    }
+}
+
+impl<Id, G: Game> Deref for Host<Id, G> {
+    type Target = Simulation<Id>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.sim
+    }
+}
+
+impl<Id, G: Game> DerefMut for Host<Id, G> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.sim
+    }
+}
+
+impl<Id: EntityId, G: Game> fmt::Debug for Host<Id, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Host").field(&self.sim).finish()
+    }
+}

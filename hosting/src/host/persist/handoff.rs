@@ -1,0 +1,98 @@
+//! Moving a group of entities to another host.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use selection_core::{EntityId, Game};
+use targeting_support::storage::{BadSnapshot, ensure};
+
+use crate::{
+    error::{RestoreError, WorldError},
+    format::{Export, Handoff, HandoffTag, ReferenceKind, Saved, SavedGroup},
+    host::Host,
+    pieces::{Draft, Group, Piece, Stored, Trial, for_each_piece, report_moves},
+};
+
+impl<Id: EntityId, G: Game> Host<Id, G> {
+    /// Copies a group with its threat, timed effects, weapons, orders, cooldowns, casts, fights, selections, tags and
+    /// attributes, and lists the references that cross its edge and are left out.
+    ///
+    /// It changes nothing: despawn the group once the other host has taken it. Actors, reservations
+    /// and queued activations stay behind.
+    ///
+    /// # Errors
+    ///
+    /// If a member is not in the world.
+    pub fn export(
+        &self,
+        group: impl IntoIterator<Item = Id>,
+    ) -> Result<Export<Id>, WorldError<Id>> {
+        let (state, group) = (self.state(), Group::new(BTreeSet::from_iter(group)));
+        let entities = group.members.iter().map(|&id| {
+            let (hidden, owned) =
+                (group.reference(ReferenceKind::Hidden), group.reference(ReferenceKind::Owner));
+            state.world.export_entity(id, &group.members, hidden, owned)
+        });
+        let mut draft =
+            Draft { saved: Saved::new(entities.collect::<Result<_, _>>()?), abilities: None };
+        for_each_piece!(|piece| if piece.is_added(state) {
+            piece.export(state, &group, &mut draft);
+        });
+        let handoff =
+            Handoff(SavedGroup { tag: HandoffTag, group: draft.saved, abilities: draft.abilities });
+        Ok(Export { handoff, dropped: group.into_dropped() })
+    }
+
+    /// Adds an exported group. Whatever was timed keeps the time that it had left. An error changes nothing.
+    ///
+    /// `rename` gives each member's id here, and is called once for each, in id order: `|id| id` keeps them.
+    ///
+    /// # Errors
+    ///
+    /// If an id or an actor is taken here, or the hand-off is damaged or needs a piece or a seam that
+    /// this host lacks.
+    pub fn import<Old: EntityId>(
+        &mut self,
+        handoff: &Handoff<Old>,
+        rename: impl FnMut(Old) -> Id,
+    ) -> Result<(), RestoreError<Id>> {
+        let Draft { saved, abilities } = renamed(&handoff.0, rename)?;
+        let stored = Stored { saved: &saved, abilities: abilities.as_ref(), is_handoff: true };
+        Trial::run(stored, self.state(), &self.blank)?;
+        ensure(
+            saved.entities.iter().all(|entity| entity.actors.is_empty()),
+            "a hand-off cannot bind actors",
+        )?;
+        let ids = saved.entities.iter().map(|entity| entity.id);
+        if let Some(taken) = ids.clone().find(|&id| self.entity(id).is_some()) {
+            return Err(WorldError::AlreadySpawned(taken).into());
+        }
+
+        // It has passed every check, so nothing below fails.
+        self.sim.edit(|state| {
+            state.world.load_entities(&saved.entities)?;
+            for_each_piece!(|piece| piece.import(state, stored)?);
+            for_each_piece!(|piece| piece.after_load(state, &saved));
+            // Whoever stands here already has not seen them yet.
+            report_moves(state, ids);
+            Ok(())
+        })
+    }
+}
+
+/// The group under its new ids. `rename` is called once for each member.
+fn renamed<Old: EntityId, Id: EntityId>(
+    handoff: &SavedGroup<Old>,
+    mut rename: impl FnMut(Old) -> Id,
+) -> Result<Draft<Id>, BadSnapshot> {
+    let SavedGroup { tag: _, group, abilities } = handoff;
+    let names: BTreeMap<Old, Id> =
+        group.entities.iter().map(|entity| (entity.id, rename(entity.id))).collect();
+    let mut has_only_members = true;
+    abilities.clone().map(|saved| saved.map_ids(|id| has_only_members &= names.contains_key(&id)));
+    group.clone().map_ids(|id| has_only_members &= names.contains_key(&id));
+    ensure(has_only_members, "it refers to an entity that it does not hold")?;
+    Ok(Draft {
+        saved: group.clone().map_ids(|id| names[&id]),
+        abilities: abilities.clone().map(|saved| saved.map_ids(|id| names[&id])),
+    })
+}

@@ -1,0 +1,84 @@
+//! Saving and restoring a whole host.
+
+use std::mem;
+
+use selection_core::{EntityId, Game, for_hosts::SavedAlliances};
+use targeting_core::for_hosts::HostedSelections;
+use targeting_support::EventQueue;
+
+use crate::{
+    error::RestoreError,
+    format::{HostSnapshot, Saved, SavedHost, SnapshotTag},
+    host::Host,
+    pieces::{Draft, Piece, Stored, Trial, for_each_piece},
+};
+
+impl<Id: EntityId, G: Game> Host<Id, G> {
+    /// The whole state. Equal states give equal snapshots.
+    pub fn snapshot(&self) -> HostSnapshot<Id> {
+        let state = self.state();
+        let entities =
+            state.world.ids().into_iter().filter_map(|id| state.world.save_entity(id).ok());
+        let mut draft = Draft { saved: Saved::new(entities.collect()), abilities: None };
+        for_each_piece!(|piece| if piece.is_added(state) {
+            piece.save(state, &mut draft);
+        });
+        let alliances = self
+            .alliances()
+            .filter(|_| state.cores.alliances != self.blank.alliances)
+            .map(SavedAlliances::new);
+        HostSnapshot(SavedHost {
+            tag: SnapshotTag,
+            world: draft.saved,
+            abilities: draft.abilities,
+            alliances,
+        })
+    }
+
+    /// Replaces the whole state. With the same options and seams, this host goes on exactly as the
+    /// saved one does. An error changes nothing.
+    ///
+    /// Unread events are discarded. Clients stay connected, and are sent their whole state in the
+    /// next tick. A piece that the saved host lacked starts empty.
+    ///
+    /// # Errors
+    ///
+    /// If the snapshot is damaged, or needs a piece or a seam that this host lacks.
+    pub fn restore(&mut self, snapshot: &HostSnapshot<Id>) -> Result<(), RestoreError<Id>> {
+        let SavedHost { tag: _, world: saved, abilities, alliances } = &snapshot.0;
+        let stored = Stored { saved, abilities: abilities.as_ref(), is_handoff: false };
+        let Trial { mut cores, queue, .. } = Trial::run(stored, self.state(), &self.blank)?;
+        if let Some(alliances) = alliances {
+            *cores.alliances.as_mut().ok_or(RestoreError::MissingPiece("hostility"))? =
+                alliances.load()?;
+        }
+
+        // A saved journal must stay waiting, as it was on the host that saved it.
+        let state = self.sim.lend_quietly();
+        // The running selections know the clients, so they are kept and given the new state.
+        state.cores.selections.copy_state_from(&cores.selections);
+        mem::swap(&mut cores.selections, &mut state.cores.selections);
+        state.cores = cores;
+        *state.inbox.queue.lock() = queue;
+        *state.events_mut() = EventQueue::default();
+        for id in state.world.ids() {
+            state.world.remove(id);
+        }
+        state.world.load_entities(&saved.entities)?;
+        for_each_piece!(|piece| piece.after_load(state, saved));
+        Ok(())
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<Id: EntityId + serde::Serialize, G: Game> Host<Id, G> {
+    /// A hash of the [snapshot](Self::snapshot), for desync checks. It is the same on every platform
+    /// for hosts of one release.
+    ///
+    /// # Errors
+    ///
+    /// If the id type fails to serialise.
+    pub fn digest(&self) -> Result<u64, crate::format::BytesError> {
+        self.snapshot().digest()
+    }
+}

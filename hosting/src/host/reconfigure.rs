@@ -1,0 +1,113 @@
+//! Taking a new config while running. Everything is checked before anything changes.
+
+use std::{
+    hash::{Hash, Hasher},
+    sync::Arc,
+};
+
+use selection_core::{EntityId, Game, World, for_hosts::ActivationQueue};
+use targeting_support::Checksum;
+
+use super::{Host, validation::validate};
+use crate::{
+    config::{HostConfig, PieceKind},
+    error::ReconfigureError,
+    pieces::{Piece, for_each_piece},
+    simulation::Cores,
+};
+
+impl<Id: EntityId, G: Game> Host<Id, G> {
+    /// The options in force, whether they came from a file or from code.
+    pub fn config(&self) -> &HostConfig {
+        &self.config
+    }
+
+    /// A hash of the options and the first alliances, for peers to compare on joining. A key that is
+    /// left out counts as its default. It says nothing of seams.
+    pub fn options_hash(&self) -> u64 {
+        let mut sum = Checksum::default();
+        self.config.hash_options(&mut sum);
+        self.blank.alliances.hash(&mut sum);
+        sum.finish()
+    }
+
+    /// Takes each section that the config has in place of the one in force, and keeps the others.
+    ///
+    /// Clients stay connected. Threat keeps its value, and decays at the new rate from now on. Whoever
+    /// holds a named or default weapon or profile gets the new one. Cooldowns and casts keep the time
+    /// that they have left. The same config again changes nothing.
+    ///
+    /// ```
+    /// use targeting_hosting::prelude::*;
+    ///
+    /// let with_bow = |range| TargetingOptions::default().with_weapon("bow", Weapon::new().with_range(range));
+    /// let mut host = Host::<u64>::builder().targeting(with_bow(5.0)).build()?;
+    /// host.spawn(1, EntityState::player([0.0, 0.0, 0.0]))?;
+    /// host.targeting_mut().equip_named(1, WeaponSlot::PRIMARY, "bow")?;
+    ///
+    /// let mut config = host.config().clone();
+    /// config.targeting = Some(with_bow(9.0));
+    /// host.reconfigure(config)?;
+    /// assert_eq!(host.targeting().weapon(1, WeaponSlot::PRIMARY).map(Weapon::range), Some(9.0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the builder would refuse the config, or it adds or removes a piece, changes `world.up_axis`
+    /// or `world.id`, lacks a weapon, profile or ability that is in use, or has no room for the queue.
+    /// Nothing then changes.
+    pub fn reconfigure(&mut self, config: HostConfig) -> Result<(), ReconfigureError<Id>> {
+        let turns_selection_off = !self.keeps_selection
+            && self.config.has(PieceKind::Selection)
+            && config.target_selection.as_ref().is_some_and(|section| !section.enabled());
+        if turns_selection_off {
+            return Err(ReconfigureError::Fixed { option: "target_selection.enabled" });
+        }
+        let config = self.config().clone().overlaid(config);
+        // Even passing on what the game has just done could change the order of later events.
+        if config == *self.config {
+            return Ok(());
+        }
+        self.check_fixed(&config)?;
+        let (blank, _) = validate(&config, self.blank.alliances.clone(), &self.seams)?;
+        for_each_piece!(|piece| if let Some((option, entity)) =
+            piece.in_use(&self.state().cores, &blank)
+        {
+            return Err(ReconfigureError::InUse { option, entity });
+        });
+        // Other threads can queue at any time, so this last check is also the first change.
+        let queue = ActivationQueue::new(&config.abilities.clone().unwrap_or_default());
+        let resized = self.state().inbox.queue.lock().reconfigure(&queue);
+        resized.map_err(|queued| ReconfigureError::QueueTooLong { queued })?;
+
+        // What the game did before this call is passed on under the old options.
+        let was_planar = self.sim.lend().world.is_planar();
+        self.install(Arc::new(config), blank);
+        self.sim.edit(|state| {
+            let metric_changed = state.world.is_planar() != was_planar;
+            for_each_piece!(|piece| piece.reconfigure(state, &self.blank, metric_changed));
+        });
+        Ok(())
+    }
+
+    /// Puts options in force everywhere but in the running cores.
+    pub(super) fn install(&mut self, config: Arc<HostConfig>, blank: Cores<Id>) {
+        let state = self.sim.lend_quietly();
+        state.world.reconfigure(&config);
+        state.capabilities.max_unread_events = config.event_cap();
+        self.seams.configure(&config.world.clone().unwrap_or_default(), blank.attackers.options());
+        (self.config, self.blank) = (config, blank);
+    }
+
+    /// Refuses a change to what cannot change while the host runs.
+    fn check_fixed(&self, config: &HostConfig) -> Result<(), ReconfigureError<Id>> {
+        let (old, new) = (self.world(), config.world.clone().unwrap_or_default());
+        let pieces = PieceKind::ALL
+            .map(|piece| (piece.method(), config.has(piece) != self.config.has(piece)));
+        let keys =
+            [("world.up_axis", old.up_axis() != new.up_axis()), ("world.id", old.id() != new.id())];
+        let changed = pieces.into_iter().chain(keys).find(|&(_, differs)| differs);
+        changed.map_or(Ok(()), |(option, _)| Err(ReconfigureError::Fixed { option }))
+    }
+}

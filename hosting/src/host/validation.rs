@@ -1,0 +1,73 @@
+//! Checking a config against itself and against the game's seams.
+
+use selection_core::{Alliances, EntityId, Game};
+use targeting_core::for_hosts::HostedAttackers;
+
+use crate::{
+    config::{HostConfig, PieceKind},
+    error::BuildError,
+    seams::{Capabilities, Seams},
+    simulation::Cores,
+};
+
+/// The empty cores that a config describes, if a host with these seams can run them.
+pub(super) fn validate<Id: EntityId, G: Game>(
+    config: &HostConfig,
+    alliances: Option<Alliances>,
+    seams: &Seams<Id, G>,
+) -> Result<(Cores<Id>, Capabilities), BuildError<Id>> {
+    let cores = Cores::new(config, alliances)?;
+    let capabilities = Capabilities::new(config, seams);
+    check_bridges(&cores, &capabilities, seams)?;
+    if let Some(world) = &config.world {
+        world.check_limits().map_err(|error| BuildError::World(error.into()))?;
+    }
+    for weapon in cores.attackers.all_weapons() {
+        capabilities.check_weapon(weapon).map_err(BuildError::Targeting)?;
+    }
+    Ok((cores, capabilities))
+}
+
+fn check_bridges<Id: EntityId, G: Game>(
+    cores: &Cores<Id>,
+    capabilities: &Capabilities,
+    seams: &Seams<Id, G>,
+) -> Result<(), BuildError<Id>> {
+    let missing = |option: &str, method| Err(BuildError::Missing { option: option.into(), method });
+    // A section that is switched off asks for nothing.
+    let (selects, selection) = (capabilities.has(PieceKind::Selection), cores.selections.options());
+    for (is_on, option, piece) in [
+        (capabilities.has(PieceKind::Engagement), "engagement", PieceKind::Threat),
+        (
+            cores.threat.tables.options().drive_targeting(),
+            "threat.drive_targeting",
+            PieceKind::Targeting,
+        ),
+        (
+            selects && selection.reveal_threat_targets(),
+            "target_selection.reveal_threat_targets",
+            PieceKind::Threat,
+        ),
+        (
+            selects && selection.drive_auto_attack(),
+            "target_selection.drive_auto_attack",
+            PieceKind::Targeting,
+        ),
+    ] {
+        if is_on && !capabilities.has(piece) {
+            return missing(option, piece.method());
+        }
+    }
+    if cores.attackers.options().cooldown_stat_id().is_some() && seams.stats.is_none() {
+        return missing("targeting.cooldown_stat_id", "stats");
+    }
+    if let (Some(ability), None) = (cores.abilities.ability_with_stat(), &seams.stats) {
+        return missing(&format!("abilities.definitions.{ability}.cooldown_stat_id"), "stats");
+    }
+    match cores.abilities.policy_with_checks() {
+        Some(policy) if seams.check.is_none() => {
+            missing(&format!("abilities.policies.{policy}.checks"), "check")
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,108 @@
+//! The calls on abilities that need none of the game's seams: cooldowns, running casts and the queue.
+
+use std::time::Duration;
+
+use selection_core::{
+    AbilityId, Activation, ActivationError, ActivationResult, Cast, EntityId, Ticket,
+    for_hosts::AbilityRegistry,
+};
+
+use crate::{
+    config::PieceKind,
+    simulation::{Simulation, State},
+};
+
+impl<Id: EntityId> Simulation<Id> {
+    /// How long until the entity can use the ability again.
+    pub fn cooldown_left(&self, entity: Id, ability: &str) -> Duration {
+        self.state().cores.abilities.cooldown_left(entity, ability)
+    }
+
+    /// Ends an ability's cooldown early, and says whether it was running.
+    pub fn reset_cooldown(&mut self, entity: Id, ability: &str) -> bool {
+        self.lend_quietly().cores.abilities.reset_cooldown(entity, ability)
+    }
+
+    /// Replaces what is left of an ability's cooldown. Zero clears it.
+    ///
+    /// # Errors
+    ///
+    /// If the host has no abilities, the entity is not in the world, or no ability has the name.
+    pub fn set_cooldown(
+        &mut self,
+        entity: Id,
+        ability: &str,
+        left: Duration,
+    ) -> Result<(), ActivationError<Id>> {
+        self.registry_for(entity)?.set_cooldown(entity, ability, left)
+    }
+
+    /// How long until the entity's shared cooldown with this name is free.
+    pub fn shared_cooldown_left(&self, entity: Id, name: &str) -> Duration {
+        self.state().cores.abilities.shared_cooldown_left(entity, name)
+    }
+
+    /// Replaces what is left of a shared cooldown. Zero clears it.
+    ///
+    /// # Errors
+    ///
+    /// If the host has no abilities, the entity is not in the world, or no ability has a shared
+    /// cooldown with the name.
+    pub fn set_shared_cooldown(
+        &mut self,
+        entity: Id,
+        name: &str,
+        left: Duration,
+    ) -> Result<(), ActivationError<Id>> {
+        self.registry_for(entity)?.set_shared_cooldown(entity, name, left)
+    }
+
+    /// What the source is casting, and how long that has left.
+    pub fn casting(&self, source: Id) -> Option<(Cast<'_, Id>, Duration)> {
+        self.state().cores.abilities.casting(source)
+    }
+
+    /// Makes the source's cast fail, and says whether it had one.
+    pub fn interrupt(&mut self, source: Id) -> bool {
+        self.lend_quietly().edit_abilities(|registry| registry.interrupt(source))
+    }
+
+    /// The name of the ability that an event is about.
+    pub fn ability_name(&self, ability: AbilityId) -> Option<&str> {
+        self.state().cores.abilities.ability_name(ability)
+    }
+
+    /// Queues an activation for the next tick, which judges it. Its ability and entities must exist
+    /// now. This is how an attack or an effect triggers an ability.
+    ///
+    /// # Errors
+    ///
+    /// If the host has no abilities, the ability or an entity is unknown, or the queue is full.
+    pub fn queue_activation(
+        &mut self,
+        activation: &Activation<Id>,
+    ) -> Result<Ticket, ActivationError<Id>> {
+        let registry = registry_if_added(self.state()).ok_or(ActivationError::Disabled)?;
+        let resolved = registry.resolve(self.world(), activation)?;
+        self.state().inbox.queue.lock().push(resolved)
+    }
+
+    /// The oldest unread result of a queued activation. Reading it frees its slot in the queue.
+    pub fn poll_result(&mut self) -> Option<ActivationResult<Id>> {
+        self.state().inbox.queue.lock().poll()
+    }
+
+    /// A cooldown for an id that is not in the world would pass to whoever took the id.
+    fn registry_for(
+        &mut self,
+        entity: Id,
+    ) -> Result<&mut AbilityRegistry<Id>, ActivationError<Id>> {
+        registry_if_added(self.state()).ok_or(ActivationError::Disabled)?;
+        self.world().entity(entity).ok_or(ActivationError::UnknownSource(entity))?;
+        Ok(&mut self.lend_quietly().cores.abilities)
+    }
+}
+
+pub(super) fn registry_if_added<Id: EntityId>(state: &State<Id>) -> Option<&AbilityRegistry<Id>> {
+    state.has(PieceKind::Abilities).then_some(&state.cores.abilities)
+}

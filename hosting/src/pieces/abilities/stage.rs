@@ -1,0 +1,71 @@
+//! A host as what activations work on.
+
+use selection_core::{
+    AbilityStore, Cast, Caster, Charge, EntityId, Game,
+    for_hosts::{AbilityRegistry, ActivationQueue, Judge, Stage},
+};
+
+use super::cooldowns::registry_if_added;
+use crate::{
+    seams::{Seams, StatLookup},
+    simulation::{Actions, Simulation},
+};
+
+/// The [`Caster`] that [`Host::abilities_mut`] gives.
+pub type HostCaster<'a, 'w, 's, Id, G = ()> = Caster<Id, HostStage<'a, 'w, 's, Id, G>>;
+
+/// A host's parts and the game's state, as activations work on them.
+#[expect(missing_debug_implementations, reason = "users cannot name it")]
+pub struct HostStage<'a, 'w, 's, Id, G: Game> {
+    pub(crate) sim: &'a mut Simulation<Id>,
+    pub(crate) seams: &'a Seams<Id, G>,
+    pub(crate) actions: &'a mut Actions<Id, G>,
+    pub(crate) game: &'a mut G::State<'w, 's>,
+}
+
+/// Lends the rules that an activation must pass.
+pub(crate) fn with_judge<Id: EntityId, G: Game, R>(
+    sim: &Simulation<Id>,
+    seams: &Seams<Id, G>,
+    actions: &Actions<Id, G>,
+    game: &G::State<'_, '_>,
+    ask: impl FnOnce(&Judge<'_, '_, '_, Id, G>) -> R,
+) -> R {
+    ask(&Judge {
+        registry: registry_if_added(sim.state()),
+        view: sim.state().view(seams, game),
+        line_of_sight: seams.line_of_sight.as_deref().unwrap_or(&()),
+        check: seams.check.as_deref().unwrap_or(&()),
+        store: actions.store.as_deref().unwrap_or(sim),
+        stats: Some(&|game, entity, stat| {
+            seams.stats.as_ref()?.stat(game, &StatLookup::new(entity, stat))
+        }),
+    })
+}
+
+impl<Id: EntityId, G: Game> Stage<Id> for HostStage<'_, '_, '_, Id, G> {
+    type Game = G;
+
+    fn with_judge<R>(&self, ask: impl FnOnce(&Judge<'_, '_, '_, Id, G>) -> R) -> R {
+        with_judge(self.sim, self.seams, self.actions, self.game, ask)
+    }
+
+    fn with_registry<R>(&mut self, work: impl FnOnce(&mut AbilityRegistry<Id>) -> R) -> R {
+        self.sim.lend_quietly().edit_abilities(work)
+    }
+
+    fn with_queue<R>(&mut self, work: impl FnOnce(&mut ActivationQueue<Id>) -> R) -> R {
+        work(&mut self.sim.state().inbox.queue.lock())
+    }
+
+    fn pay(&mut self, charge: &Charge<'_, Id>) {
+        match &mut self.actions.store {
+            Some(store) => store.pay(self.game, charge),
+            None => AbilityStore::<Id, G>::pay(self.sim, self.game, charge),
+        }
+    }
+
+    fn apply(&mut self, cast: &Cast<'_, Id>) {
+        self.actions.effect.apply(self.game, self.sim, cast);
+    }
+}

@@ -1,0 +1,169 @@
+//! The attackers as a game changes them: only entities in the world, with weapons that the seams can serve.
+
+use std::{fmt, ops::Deref, time::Duration};
+
+use selection_core::{EntityId, WeaponSlot};
+use targeting_core::{
+    AttackOrder, Attackers, Shot, Stance, TargetingError, TargetingService, WatcherState, Weapon,
+};
+
+use crate::{
+    config::PieceKind,
+    simulation::{Simulation, State},
+};
+
+impl<Id: EntityId> Simulation<Id> {
+    /// The attackers, to read. There are none if the host has no auto-attack.
+    pub fn targeting(&self) -> &Attackers<Id> {
+        &self.state().cores.attackers
+    }
+
+    /// The attackers, to change.
+    pub fn targeting_mut(&mut self) -> TargetingEditor<'_, Id> {
+        TargetingEditor(self.lend())
+    }
+}
+
+/// A host's [`TargetingService`]. It reads like the [`Attackers`] themselves.
+pub struct TargetingEditor<'a, Id>(&'a mut State<Id>);
+
+impl<Id: EntityId> TargetingEditor<'_, Id> {
+    /// [Equips](TargetingService::equip) one of the weapons in the options.
+    ///
+    /// # Errors
+    ///
+    /// If no weapon has that name, the entity is dead or not in the world, or the host has no auto-
+    /// attack.
+    pub fn equip_named(
+        &mut self,
+        entity: Id,
+        slot: WeaponSlot,
+        name: &str,
+    ) -> Result<(), TargetingError<Id>> {
+        self.for_living(entity)?.equip_named(entity, slot, name)
+    }
+
+    /// [Gives an order](Attackers::give_order), in place of any other.
+    ///
+    /// # Errors
+    ///
+    /// If either is dead or not in the world, they are one entity, or the attacker is not attached.
+    pub fn give_order(
+        &mut self,
+        attacker: Id,
+        order: AttackOrder<Id>,
+    ) -> Result<(), TargetingError<Id>> {
+        self.for_living(order.target)?;
+        self.for_living(attacker)?.give_order(attacker, order)
+    }
+
+    /// Cancels the attacker's order with no event, and says whether it had one.
+    pub fn cancel_order(&mut self, attacker: Id) -> bool {
+        self.0.cores.attackers.cancel_order(attacker)
+    }
+
+    /// [Sets a stance](Attackers::set_stance), and says whether it changed.
+    ///
+    /// # Errors
+    ///
+    /// If the entity is dead or not in the world.
+    pub fn set_stance(&mut self, entity: Id, stance: Stance) -> Result<bool, TargetingError<Id>> {
+        Ok(self.for_living(entity)?.set_stance(entity, stance))
+    }
+
+    /// [Makes the attacker look now](Attackers::wake), and says whether it is attached.
+    pub fn wake(&mut self, attacker: Id) -> bool {
+        self.0.cores.attackers.wake(attacker)
+    }
+
+    /// Sets how long until a weapon is ready. Zero clears its cooldown.
+    ///
+    /// # Errors
+    ///
+    /// If the entity is dead or not in the world, or the slot is empty.
+    pub fn set_cooldown(
+        &mut self,
+        entity: Id,
+        slot: WeaponSlot,
+        left: Duration,
+    ) -> Result<(), TargetingError<Id>> {
+        self.for_living(entity)?.set_cooldown(entity, slot, left)
+    }
+
+    fn for_living(&mut self, entity: Id) -> Result<&mut Attackers<Id>, TargetingError<Id>> {
+        if !self.0.has(PieceKind::Targeting) {
+            Err(TargetingError::Disabled)
+        } else if !self.0.world.is_alive(entity) {
+            Err(TargetingError::NotAlive(entity))
+        } else {
+            Ok(&mut self.0.cores.attackers)
+        }
+    }
+}
+
+impl<Id: EntityId> TargetingService<Id> for TargetingEditor<'_, Id> {
+    fn attach(&mut self, entity: Id) -> Result<bool, TargetingError<Id>> {
+        // Engagement attaches a watcher as its fight starts.
+        let is_at_rest = self
+            .0
+            .cores
+            .engagement
+            .state_of(entity)
+            .is_some_and(|state| state != WatcherState::Fighting);
+        let attackers = self.for_living(entity)?;
+        if is_at_rest { Ok(false) } else { attackers.attach(entity) }
+    }
+
+    fn detach(&mut self, entity: Id) -> bool {
+        self.0.cores.attackers.detach(entity)
+    }
+
+    fn is_attached(&self, entity: Id) -> bool {
+        self.0.cores.attackers.is_attached(entity)
+    }
+
+    fn count(&self) -> usize {
+        self.0.cores.attackers.count()
+    }
+
+    fn equip(
+        &mut self,
+        entity: Id,
+        slot: WeaponSlot,
+        weapon: Weapon,
+    ) -> Result<(), TargetingError<Id>> {
+        self.0.capabilities.check_weapon(&weapon)?;
+        self.for_living(entity)?.equip(entity, slot, weapon)
+    }
+
+    fn unequip(&mut self, entity: Id, slot: WeaponSlot) -> Result<(), TargetingError<Id>> {
+        self.for_living(entity)?.unequip(entity, slot)
+    }
+
+    fn land(&mut self, shot: Shot) -> bool {
+        self.0.cores.attackers.land(shot)
+    }
+
+    fn hold_fire(
+        &mut self,
+        entity: Id,
+        slot: WeaponSlot,
+        hold: bool,
+    ) -> Result<bool, TargetingError<Id>> {
+        self.for_living(entity)?.hold_fire(entity, slot, hold)
+    }
+}
+
+impl<Id> Deref for TargetingEditor<'_, Id> {
+    type Target = Attackers<Id>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0.cores.attackers
+    }
+}
+
+impl<Id: EntityId> fmt::Debug for TargetingEditor<'_, Id> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("TargetingEditor").field(&**self).finish()
+    }
+}

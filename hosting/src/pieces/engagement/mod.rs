@@ -1,0 +1,224 @@
+//! Engagement on a host.
+
+mod editor;
+
+use std::hash::Hash;
+
+use selection_core::{EntityId, EntityState, Game, Relation, World};
+use targeting_core::{
+    TargetingService,
+    for_hosts::{HostedAttackers, HostedEngagement, finish_engagement_tick},
+};
+use targeting_support::Checksum;
+use threat_core::{Surroundings, ThreatService, for_hosts::HostedTables};
+
+use super::{
+    Exit, Piece,
+    stored::{CORPSE_FIGHTS, Draft, Group, Stored, Trial},
+    tick::{Panics, Tick},
+};
+use crate::{
+    bridges::{HostThreat, HostThreatLink, SideInputs, WeaponInputs},
+    config::PieceKind,
+    error::RestoreError,
+    format::{ReferenceKind, Saved},
+    seams::Seams,
+    simulation::{Cores, State},
+};
+
+pub use self::editor::HostEngagement;
+
+/// With more teams of NPCs than this, it is quicker to assume that two are at war than to find out.
+const FEW_TEAMS: usize = 8;
+
+/// Whether an NPC that moves could come upon an enemy that is no player's. If not, its moves cost nothing.
+pub(crate) fn npcs_may_meet<Id: EntityId>(state: &State<Id>) -> bool {
+    if !state.has(PieceKind::Engagement) {
+        return false;
+    }
+    let Some(alliances) = &state.cores.alliances else { return state.capabilities.own_hostility };
+    let teams = state.cores.engagement.npc_teams();
+    let has_enemy =
+        |&one| teams.iter().any(|&other| alliances.between(one, other) == Relation::Hostile);
+    teams.len() > FEW_TEAMS || teams.iter().any(has_enemy)
+}
+
+/// Has these entities checked for watchers and enemies near them.
+pub(crate) fn report_moves<Id: EntityId>(
+    state: &mut State<Id>,
+    movers: impl IntoIterator<Item = Id>,
+) {
+    state.edit_engagement(|editor| movers.into_iter().for_each(|id| editor.report_move(id)));
+}
+
+fn report_arrival<Id: EntityId>(state: &mut State<Id>, id: Id) {
+    state.edit_engagement(|editor| editor.report_arrival(id));
+    if state.cores.engagement.state_of(id).is_some() {
+        state.arm_if_fighting(id);
+    }
+}
+
+/// Runs the checks that the tick has picked.
+fn check_watchers<Id: EntityId, G: Game>(
+    state: &mut State<Id>,
+    seams: &Seams<Id, G>,
+    game: &G::State<'_, '_>,
+    panics: &mut Panics,
+) {
+    let (world, Cores { threat, alliances, attackers, selections, engagement, .. }) =
+        (&state.world, &mut state.cores);
+    let (alliances, attack_seams) = (alliances.as_ref(), seams.for_weapons());
+    let can_attack = |threat: &HostThreat<Id>, watcher| {
+        if !attackers.is_attached(watcher) {
+            return threat
+                .tables
+                .target(watcher)
+                .is_some_and(|target| world.in_melee(watcher, target));
+        }
+        let inputs = WeaponInputs { world, threat, selections, alliances, engagement: None };
+        attackers.can_hit_in(watcher, &inputs.context(seams, &attack_seams, game))
+    };
+    let mut link = HostThreatLink { threat, world, can_attack: &can_attack };
+    let (rules, seams) =
+        (SideInputs::hostility_only(alliances).rules(seams), seams.for_engagement());
+    panics.retry(|| {
+        finish_engagement_tick(&mut engagement.edit(world, &mut link), rules, &seams, game)
+    });
+    state.apply_engagement_events();
+}
+
+pub(crate) struct EngagementPiece;
+
+impl<Id: EntityId> Piece<Id> for EngagementPiece {
+    const KIND: PieceKind = PieceKind::Engagement;
+
+    fn on_arrival(&self, state: &mut State<Id>, id: Id, _: &EntityState<Id>) {
+        report_arrival(state, id);
+    }
+
+    fn on_change(
+        &self,
+        state: &mut State<Id>,
+        id: Id,
+        before: &EntityState<Id>,
+        after: &EntityState<Id>,
+    ) {
+        let side = |entity: &EntityState<Id>| (entity.team, entity.owner, entity.kind);
+        let has_moved = (before.zone, before.position) != (after.zone, after.position);
+        if side(before) != side(after) || (has_moved && npcs_may_meet(state)) {
+            report_moves(state, [id]);
+        }
+    }
+
+    /// The entity's threat table becomes its kill credit, so this cannot wait until threat has cleared it.
+    fn before_exit(&self, state: &mut State<Id>, id: Id, exit: Exit) {
+        state.edit_engagement(|editor| match exit {
+            Exit::Death => editor.report_death(id),
+            Exit::Despawn => editor.report_departure(id),
+        });
+    }
+
+    fn tick<G: Game>(
+        &self,
+        Tick { sim, seams, game, dt, panics, report, .. }: &mut Tick<'_, '_, '_, Id, G>,
+    ) {
+        // The clock moves first, so that what expired in threat's stage counts as happening now.
+        sim.lend_quietly().cores.engagement.begin_tick(*dt);
+        sim.edit(|state| check_watchers(state, seams, game, panics));
+        let done = sim.engagement().report();
+        (report.engagement_checks, report.engagement_backlog) = (done.checks, done.backlog);
+    }
+
+    fn hash_state(&self, state: &State<Id>, sum: &mut Checksum) {
+        state.cores.engagement.checksum().hash(sum);
+    }
+
+    fn copy_state(&self, to: &mut Cores<Id>, from: &Cores<Id>) {
+        to.engagement.copy_state_from(&from.engagement);
+    }
+
+    fn save(&self, state: &State<Id>, draft: &mut Draft<Id>) {
+        draft.saved.engagement = Some(state.cores.engagement.snapshot());
+    }
+
+    fn export(&self, state: &State<Id>, group: &Group<Id>, draft: &mut Draft<Id>) {
+        let (pack, credit) =
+            (group.reference(ReferenceKind::Pack), group.reference(ReferenceKind::Credit));
+        draft.saved.engagement = Some(state.cores.engagement.export(&group.members, pack, credit));
+    }
+
+    fn try_load(
+        &self,
+        stored: Stored<'_, Id>,
+        trial: &mut Trial<'_, Id>,
+    ) -> Result<(), RestoreError<Id>> {
+        let Some(saved) = &stored.saved.engagement else { return Ok(()) };
+        trial.capabilities.require(PieceKind::Engagement)?;
+        trial.cores.engagement.restore(saved)?;
+        let mut named = Vec::new();
+        saved.clone().map_ids(|id| named.push(id));
+        trial.require_present(named)?;
+        Ok(trial.require_alive(trial.cores.engagement.active(), CORPSE_FIGHTS)?)
+    }
+
+    fn import(
+        &self,
+        state: &mut State<Id>,
+        stored: Stored<'_, Id>,
+    ) -> Result<(), RestoreError<Id>> {
+        Ok(stored
+            .saved
+            .engagement
+            .iter()
+            .try_for_each(|saved| state.cores.engagement.import(saved))?)
+    }
+
+    fn after_load(&self, state: &mut State<Id>, saved: &Saved<Id>) {
+        if !self.is_added(state) {
+            return;
+        }
+        // The journal is held back until every entity has arrived.
+        let mut journal = state.cores.threat.tables.take_journal();
+        state.apply_engagement_events();
+        if saved.engagement.is_some() {
+            journal.extend(&saved.unsettled.entries);
+        } else {
+            // They come from a host with no engagement, so they and their fights are new to it.
+            for holder in saved.entities.iter().map(|entity| entity.id) {
+                report_arrival(state, holder);
+                journal.extend(
+                    state
+                        .cores
+                        .threat
+                        .tables
+                        .ranked(holder)
+                        .iter()
+                        .map(|line| (holder, line.source)),
+                );
+            }
+        }
+        state.cores.threat.tables.start_journal(journal);
+    }
+
+    fn in_use(&self, cores: &Cores<Id>, blank: &Cores<Id>) -> Option<(String, Id)> {
+        let (name, holder) = cores.engagement.profile_missing_from(&blank.engagement)?;
+        Some((format!("engagement.profiles.{name}"), holder))
+    }
+
+    fn reconfigure(&self, state: &mut State<Id>, blank: &Cores<Id>, metric_changed: bool) {
+        let has_new_profiles = state.cores.engagement.reconfigure(&blank.engagement);
+        if self.is_added(state) && (has_new_profiles || metric_changed) {
+            // Whoever stands still may be in a watcher's radius now.
+            let (mut enemies, includes_npcs) = (state.world.ids(), npcs_may_meet(state));
+            enemies.retain(|&id| {
+                includes_npcs
+                    || state.world.entity(id).is_some_and(|entity| entity.is_player_owned())
+            });
+            report_moves(state, enemies);
+        }
+    }
+
+    fn shrink_to_fit(&self, state: &mut State<Id>) {
+        state.cores.engagement.shrink_to_fit();
+    }
+}

@@ -1,0 +1,160 @@
+//! The one place that passes news between the cores.
+//!
+//! There are two kinds of news. Each core's **events** go to the host's queue, in the order in which they
+//! were raised. And the threat tables' **journal**, of who entered or left a table, goes to engagement,
+//! which starts and ends fights by it.
+//!
+//! Nothing outside this folder can get a `&mut State` but from the three methods below, which pass on
+//! whatever is waiting. So no caller has to remember to.
+
+use selection_core::{EntityId, for_hosts::AbilityRegistry};
+use targeting_core::{
+    EngagementEditor, EngagementEvent, TargetingService, WatcherState,
+    for_hosts::{HostedAttackers, HostedSelections},
+};
+use threat_core::{ThreatEvent, for_hosts::HostedTables};
+
+use super::{Simulation, State, cores::Cores};
+use crate::{
+    bridges::{HostThreatLink, reveal_threat_target},
+    config::PieceKind,
+    event::HostEvent,
+};
+
+impl<Id: EntityId> Simulation<Id> {
+    /// Makes a change, and passes all news on before it and after it. This is the usual way.
+    #[inline]
+    pub(crate) fn edit<R>(&mut self, change: impl FnOnce(&mut State<Id>) -> R) -> R {
+        let result = change(self.lend());
+        self.lend();
+        result
+    }
+
+    /// Passes all news on, and lends the state. It is for a borrow that outlives the call, such as an
+    /// editor that the game holds. News from that borrow is passed on at the next access.
+    #[inline]
+    pub(crate) fn lend(&mut self) -> &mut State<Id> {
+        self.state.pass_journal();
+        self.lend_quietly()
+    }
+
+    /// Like [`lend`](Self::lend), but the journal waits. It is for a change that engagement does not
+    /// depend on, such as a selection, a cast or a tag, and that must not start or end a fight.
+    #[inline]
+    pub(crate) fn lend_quietly(&mut self) -> &mut State<Id> {
+        self.state.collect_events();
+        &mut self.state
+    }
+}
+
+impl<Id: EntityId> State<Id> {
+    /// Changes engagement, if the host has it, and acts on what follows.
+    #[inline]
+    pub(crate) fn edit_engagement<R>(
+        &mut self,
+        change: impl FnOnce(&mut EngagementEditor<'_, Id>) -> R,
+    ) -> Option<R> {
+        if !self.has(PieceKind::Engagement) {
+            return None;
+        }
+        self.pass_journal();
+        let result = self.with_engagement_editor(change);
+        self.pass_journal();
+        Some(result)
+    }
+
+    /// Changes the cooldowns and casts. Their events are collected at once, so that the weapons' loop
+    /// need not check for them.
+    pub(crate) fn edit_abilities<R>(
+        &mut self,
+        change: impl FnOnce(&mut AbilityRegistry<Id>) -> R,
+    ) -> R {
+        let result = change(&mut self.cores.abilities);
+        if !self.cores.abilities.events_mut().is_empty() {
+            self.collect_events();
+            self.cores.abilities.events_mut().pass_to(&mut self.events, HostEvent::Cast);
+        }
+        result
+    }
+
+    /// Publishes engagement's events. A watcher is armed only in a fight, and one that returns loses its cast.
+    pub(crate) fn apply_engagement_events(&mut self) {
+        while let Some(event) = self.cores.engagement.poll_event() {
+            self.events.push(HostEvent::Engagement(event));
+            let EngagementEvent::StateChanged { watcher, new, .. } = event else { continue };
+            if new == WatcherState::Returning {
+                self.edit_abilities(|abilities| abilities.interrupt(watcher));
+            }
+            self.arm_if_fighting(watcher);
+        }
+    }
+
+    /// Attaches a watcher that is fighting, and detaches one that is not.
+    pub(crate) fn arm_if_fighting(&mut self, watcher: Id) {
+        if self.cores.engagement.state_of(watcher) != Some(WatcherState::Fighting) {
+            self.cores.attackers.detach(watcher);
+        } else if self.has(PieceKind::Targeting) {
+            // The core refuses no attach.
+            let _ = self.cores.attackers.attach(watcher);
+        }
+    }
+
+    #[inline(always)]
+    fn pass_journal(&mut self) {
+        if !self.cores.threat.tables.journal().is_empty() {
+            self.pass_whole_journal();
+        }
+    }
+
+    #[inline(never)]
+    fn pass_whole_journal(&mut self) {
+        // Engagement changes tables in turn, as when a pack joins in, and that adds to the journal.
+        while !self.cores.threat.tables.journal().is_empty() {
+            let journal = self.cores.threat.tables.take_journal();
+            self.with_engagement_editor(|editor| {
+                journal
+                    .into_iter()
+                    .for_each(|(holder, source)| editor.report_threat(holder, source));
+            });
+        }
+    }
+
+    fn with_engagement_editor<R>(
+        &mut self,
+        change: impl FnOnce(&mut EngagementEditor<'_, Id>) -> R,
+    ) -> R {
+        self.collect_events();
+        let (world, Cores { threat, engagement, .. }) = (&self.world, &mut self.cores);
+        let mut link = HostThreatLink { threat, world, can_attack: &|_, _| false };
+        let result = change(&mut engagement.edit(world, &mut link));
+        self.apply_engagement_events();
+        result
+    }
+
+    /// One change can raise events in several cores. They are then in the order of cause and effect:
+    /// threat, the selection, and then weapons.
+    #[inline(always)]
+    fn collect_events(&mut self) {
+        if !self.cores.threat.tables.events_mut().is_empty()
+            || !self.cores.selections.events_mut().is_empty()
+        {
+            self.collect_rare_events();
+        }
+        let attacks = self.cores.attackers.events_mut();
+        if !attacks.is_empty() {
+            attacks.pass_to(&mut self.events, HostEvent::Attack);
+        }
+    }
+
+    #[inline(never)]
+    fn collect_rare_events(&mut self) {
+        let Cores { threat, selections, .. } = &mut self.cores;
+        while let Some(event) = threat.tables.poll_event() {
+            if let ThreatEvent::TargetChanged { holder, new, .. } = event {
+                reveal_threat_target(selections, &self.world, holder, new);
+            }
+            self.events.push(HostEvent::Threat(event));
+        }
+        selections.events_mut().pass_to(&mut self.events, HostEvent::Selection);
+    }
+}

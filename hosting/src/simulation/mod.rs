@@ -1,0 +1,185 @@
+//! All of a host's state, and the guard through which it is changed.
+
+mod cores;
+mod deferred;
+mod guard;
+mod inbox;
+
+use std::{fmt, sync::Arc};
+
+use selection_core::{
+    AbilityEffect, AbilityStore, Candidates, EntityId, Game, Query, QueryError, QueryService,
+    World,
+    for_hosts::{ActivationQueue, FightView},
+};
+use targeting_core::{AttackAction, Attackers, for_hosts::HostedEngagement};
+use targeting_support::EventQueue;
+use threat_core::{
+    ThreatEditor,
+    for_hosts::{Environment, edit_threat},
+};
+
+use crate::{
+    bridges::WeaponInputs,
+    config::PieceKind,
+    event::HostEvent,
+    seams::{Capabilities, Seams},
+    world::HostWorld,
+};
+
+pub(crate) use self::{
+    cores::Cores,
+    deferred::{Deferred, Fate},
+    inbox::Inbox,
+};
+
+/// A host's world and services, with every call that needs none of the game's seams.
+///
+/// A [`Host`](crate::Host) dereferences to it. Attacks and ability effects are handed it, so that a
+/// kill or new threat takes effect before the next attacker.
+///
+/// ```
+/// use targeting_hosting::prelude::*;
+///
+/// // Actions and effects are handed this, and a host dereferences to it.
+/// fn polymorph(sim: &mut Simulation<u64>, victim: u64) {
+///     sim.targeting_mut().detach(victim);
+///     sim.threat_mut().clear(victim);
+/// }
+///
+/// let mut host = Host::<u64>::builder().threat(ThreatOptions::default()).build()?;
+/// host.spawn(1, EntityState::npc([0.0; 3]))?;
+/// host.spawn(2, EntityState::player([5.0, 0.0, 0.0]))?;
+/// host.report_damage(2, 1, 40.0)?;
+/// polymorph(&mut host, 1);
+/// assert_eq!(host.threat().target(1), None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Simulation<Id> {
+    /// It is private, so that other folders can change it only through `guard`.
+    state: State<Id>,
+    pub(crate) deferred: Deferred<Id>,
+}
+
+/// The world and the cores.
+pub(crate) struct State<Id> {
+    pub(crate) world: HostWorld<Id>,
+    pub(crate) cores: Cores<Id>,
+    pub(crate) capabilities: Capabilities,
+    pub(crate) inbox: Arc<Inbox<Id>>,
+    events: EventQueue<HostEvent<Id>>,
+}
+
+/// The game's seams that change things. They are apart from [`Seams`], which stay lent while these run.
+pub(crate) struct Actions<Id, G: Game> {
+    pub(crate) attack: Box<dyn AttackAction<Id, G, Simulation<Id>> + Send + Sync>,
+    pub(crate) effect: Box<dyn AbilityEffect<Id, G, Simulation<Id>> + Send + Sync>,
+    /// `None` for the built-in store.
+    pub(crate) store: Option<Box<dyn AbilityStore<Id, G> + Send + Sync>>,
+}
+
+impl<Id: EntityId> Simulation<Id> {
+    pub(crate) fn new(
+        world: HostWorld<Id>,
+        cores: Cores<Id>,
+        capabilities: Capabilities,
+        queue: ActivationQueue<Id>,
+    ) -> Self {
+        let inbox = Arc::new(Inbox::new(queue, capabilities.has(PieceKind::Abilities)));
+        Self {
+            state: State { world, cores, capabilities, inbox, events: EventQueue::default() },
+            deferred: Deferred::new(),
+        }
+    }
+
+    pub(crate) fn state(&self) -> &State<Id> {
+        &self.state
+    }
+
+    /// The world, for [running a query](Query::run_into) with a filter or into a reused buffer.
+    pub fn world(&self) -> &dyn World<Id> {
+        &self.state.world
+    }
+
+    /// The oldest unread event. The last tick's events are always whole; older ones are trimmed.
+    #[inline]
+    pub fn poll_event(&mut self) -> Option<HostEvent<Id>> {
+        // Whatever the cores still hold is newer than all that has been collected.
+        let state =
+            if self.state.events.is_empty() { self.lend_quietly() } else { &mut self.state };
+        state.events.poll(|count| HostEvent::Lost { count })
+    }
+}
+
+impl<Id: EntityId> State<Id> {
+    /// Whether the host has the piece.
+    #[inline]
+    pub(crate) fn has(&self, piece: PieceKind) -> bool {
+        self.capabilities.has(piece)
+    }
+
+    /// The host's own queue of events. The guard has collected all earlier ones from the cores.
+    pub(crate) fn events_mut(&mut self) -> &mut EventQueue<HostEvent<Id>> {
+        &mut self.events
+    }
+
+    /// An editor of the threat tables, which keeps threat from watchers that are returning.
+    #[inline]
+    pub(crate) fn edit_threat(&mut self) -> ThreatEditor<'_, Id> {
+        let Cores { threat, engagement, .. } = &mut self.cores;
+        edit_threat(
+            &mut threat.tables,
+            Environment::on_host(&self.world, Some(engagement.returning())),
+        )
+    }
+
+    pub(crate) fn weapon_inputs(&self) -> WeaponInputs<'_, Id> {
+        let Cores { threat, selections, engagement, alliances, .. } = &self.cores;
+        WeaponInputs {
+            world: &self.world,
+            threat,
+            selections,
+            alliances: alliances.as_ref(),
+            engagement: Some(engagement),
+        }
+    }
+
+    /// The attackers to change, beside all that they read.
+    #[inline]
+    pub(crate) fn split_for_weapons(&mut self) -> (&mut Attackers<Id>, WeaponInputs<'_, Id>) {
+        let Cores { attackers, threat, selections, engagement, alliances, .. } = &mut self.cores;
+        (
+            attackers,
+            WeaponInputs {
+                world: &self.world,
+                threat,
+                selections,
+                alliances: alliances.as_ref(),
+                engagement: Some(engagement),
+            },
+        )
+    }
+
+    /// The view of the fight, with every core's say in it.
+    pub(crate) fn view<'a, 'w, 's, G: Game>(
+        &'a self,
+        seams: &'a Seams<Id, G>,
+        game: &'a G::State<'w, 's>,
+    ) -> FightView<'a, 'w, 's, Id, G> {
+        FightView { world: &self.world, rules: self.weapon_inputs().sides().rules(seams), game }
+    }
+}
+
+impl<Id: EntityId> QueryService<Id> for Simulation<Id> {
+    fn query(&self, query: &Query<Id>) -> Result<Candidates<Id>, QueryError<Id>> {
+        query.run(self.world())
+    }
+}
+
+impl<Id: EntityId> fmt::Debug for Simulation<Id> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Simulation")
+            .field("entities", &self.state.world.state().count())
+            .finish_non_exhaustive()
+    }
+}

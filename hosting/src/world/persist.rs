@@ -1,0 +1,206 @@
+//! The world in snapshots, hand-offs, checkpoints and checksums.
+//!
+//! Each of these takes [`WorldState`] apart with no `..`, so a new field does not compile until it is covered.
+
+use std::{collections::BTreeSet, hash::Hash};
+
+use hashbrown::HashMap;
+use selection_core::{
+    Actor, EntityId,
+    for_hosts::{SavedState, hash_entity},
+};
+use targeting_support::{Checksum, collections::Slot, stored};
+
+use super::{HostWorld, WorldState, index::WorldIndex, moves::MoveScratch};
+use crate::error::WorldError;
+
+stored! {
+    /// It is released, so never edit it.
+    pub(crate) struct SavedEntity<Id> {
+        pub(crate) id: Id,
+        pub(crate) owner: Option<Id>,
+        pub(crate) hidden_from: Vec<Id>,
+        pub(crate) actors: Vec<u64>,
+        pub(crate) state: SavedState,
+    }
+}
+
+impl<Id: EntityId> HostWorld<Id> {
+    pub(crate) fn save_entity(&self, id: Id) -> Result<SavedEntity<Id>, WorldError<Id>> {
+        let WorldState {
+            slots: _,
+            bodies: _,
+            positions: _,
+            hidden_from,
+            actors,
+            store,
+            cannot_see: _,
+            pets: _,
+            entity_of_actor: _,
+        } = &self.state;
+        let entity = self.require(id)?;
+        let mut state = SavedState::new(&entity);
+        store.save_into(id, &mut state);
+        let actors = actors.of(id).map(|actor| actor.0).collect();
+        Ok(SavedEntity {
+            id,
+            owner: entity.owner,
+            hidden_from: hidden_from.of(id).collect(),
+            actors,
+            state,
+        })
+    }
+
+    /// A member of an exported group, without its actors or any link that leads out of the group. `hidden`
+    /// and `owned` are shown each link that it is part of.
+    pub(crate) fn export_entity(
+        &self,
+        id: Id,
+        group: &BTreeSet<Id>,
+        mut hidden: impl FnMut(Id, Id),
+        mut owned: impl FnMut(Id, Id),
+    ) -> Result<SavedEntity<Id>, WorldError<Id>> {
+        let mut entity = self.save_entity(id)?;
+        entity.hidden_from.iter().for_each(|&observer| hidden(id, observer));
+        self.state.cannot_see.of(id).for_each(|other| hidden(other, id));
+        entity.owner.iter().for_each(|&owner| owned(id, owner));
+        self.state.pets.of(id).for_each(|pet| owned(pet, id));
+        entity.actors.clear();
+        entity.hidden_from.retain(|observer| group.contains(observer));
+        entity.owner.take_if(|owner| !group.contains(owner));
+        Ok(entity)
+    }
+
+    /// Adds entities that [`check_entities`] has accepted, and whose ids are new, and so meets no error.
+    pub(crate) fn load_entities(
+        &mut self,
+        entities: &[SavedEntity<Id>],
+    ) -> Result<(), WorldError<Id>> {
+        for &SavedEntity { id, owner, ref hidden_from, ref actors, ref state } in entities {
+            self.put(id, state.load(owner))?;
+            hidden_from.iter().for_each(|&observer| _ = self.hide(id, observer));
+            actors.iter().try_for_each(|&actor| self.bind_actor(id, Actor(actor)).map(drop))?;
+            let store = &mut self.state.store;
+            state.tags.iter().for_each(|tag| _ = store.add_tag(id, tag));
+            state
+                .attributes
+                .iter()
+                .for_each(|(name, bits)| store.set_attribute(id, name, f64::from_bits(*bits)));
+        }
+        Ok(())
+    }
+
+    /// Takes a checkpoint's state. The index is told only of what differs, which between nearby frames is
+    /// mostly positions.
+    pub(crate) fn rewind_to(&mut self, then: &WorldState<Id>) {
+        let Self { state: now, index, .. } = self;
+        let is_same = |slot: usize| {
+            now.bodies
+                .get(slot)
+                .zip(then.bodies.get(slot))
+                .is_some_and(|(now, then)| now.is_indexed_like(then))
+        };
+        let end = now.bodies.len().max(then.bodies.len());
+        let changed: Vec<Slot> =
+            (0..end).filter(|&slot| !is_same(slot)).map(|slot| slot as Slot).collect();
+        // All leave before any arrives, since an id may have changed slot.
+        for &slot in &changed {
+            now.body(slot).inspect(|body| index.remove(body.id, slot));
+        }
+        for &slot in &changed {
+            if let Some(body) = then.body(slot)
+                && let Ok(placement) = then.at(slot).placement()
+            {
+                index.insert(body.id, slot, placement);
+            }
+        }
+        match index {
+            WorldIndex::BuiltIn(blocks) => blocks.move_all(&then.positions),
+            WorldIndex::Own(index) => {
+                let moves: Vec<_> = then
+                    .slots
+                    .iter()
+                    .map(|(slot, id)| (id, then.positions[slot as usize]))
+                    .collect();
+                // It took each of these positions once, and holds each of these entities.
+                let _ = index.set_positions(&moves);
+            }
+        }
+        now.clone_from(then);
+    }
+
+    pub(crate) fn hash_state(&self, sum: &mut Checksum) {
+        let WorldState {
+            slots,
+            bodies: _,
+            positions: _,
+            hidden_from,
+            actors,
+            store,
+            cannot_see: _,
+            pets: _,
+            entity_of_actor: _,
+        } = &self.state;
+        let entities = Checksum::of_any_order(slots.iter(), |(slot, id), sum| {
+            id.hash(sum);
+            hash_entity(&self.state.at(slot), sum);
+        });
+        (entities, store.checksum()).hash(sum);
+        hidden_from.iter().for_each(|pair| pair.hash(sum));
+        actors.iter().for_each(|pair| pair.hash(sum));
+    }
+
+    /// Frees unused memory. It closes the gaps among the slots, so every hint is then stale.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        let WorldState {
+            slots,
+            bodies,
+            positions,
+            hidden_from: _,
+            actors: _,
+            store,
+            cannot_see: _,
+            pets: _,
+            entity_of_actor,
+        } = &mut self.state;
+        // The game's index may panic, so it is told before anything changes.
+        match &mut self.index {
+            WorldIndex::BuiltIn(blocks) => **blocks = blocks.packed(slots),
+            WorldIndex::Own(index) => index.shrink_to_fit(),
+        }
+        *positions = slots.iter().map(|(slot, _)| positions[slot as usize]).collect();
+        positions.shrink_to_fit();
+        bodies.retain(|body| body.present);
+        bodies.shrink_to_fit();
+        *slots = slots.packed();
+        store.shrink_to_fit();
+        entity_of_actor.shrink_to_fit();
+        self.move_scratch = MoveScratch::default();
+    }
+}
+
+/// Checks stored entities, each alone and against the others, and gives whether each is alive.
+pub(crate) fn check_entities<Id: EntityId>(
+    entities: &[SavedEntity<Id>],
+) -> Result<HashMap<Id, bool>, WorldError<Id>> {
+    let (mut is_alive, mut bound) = (HashMap::new(), HashMap::new());
+    for &SavedEntity { id, owner, ref hidden_from, ref actors, ref state } in entities {
+        state.load(owner).placement().map_err(|error| WorldError::Geometry(id, error))?;
+        if is_alive.insert(id, state.alive).is_some() {
+            return Err(WorldError::AlreadySpawned(id));
+        }
+        if hidden_from.contains(&id) {
+            return Err(WorldError::HiddenFromItself(id));
+        }
+        for &actor in actors {
+            if let Some(other) = bound.insert(actor, id) {
+                return Err(WorldError::ActorTaken(Actor(actor), other));
+            }
+        }
+        let mut values = state.attributes.iter().map(|&(_, bits)| f64::from_bits(bits));
+        if let Some(value) = values.find(|value| !value.is_finite()) {
+            return Err(WorldError::NotFinite(value));
+        }
+    }
+    Ok(is_alive)
+}

@@ -1,0 +1,190 @@
+//! What one ability needs and costs.
+
+use alloc::{collections::BTreeMap, string::String, vec::Vec};
+use core::time::Duration;
+
+use targeting_support::{
+    Checksum,
+    options::{InvalidOption, Limits, OptionValue},
+};
+
+targeting_support::options! {
+/// What an ability needs and costs. What it does is the game's [effect](crate::AbilityEffect).
+///
+/// ```
+/// use std::time::Duration;
+/// use selection_core::{Ability, AbilityOptions, AbilityPolicy, Affinity};
+///
+/// let enemy = AbilityPolicy::new().with_targets([Affinity::Hostile]).with_range(30.0);
+/// let fireball = Ability::new().with_policy("enemy").with_cast_time(Duration::from_secs(2));
+/// let options = AbilityOptions::default().with_policy("enemy", enemy).with_ability("fireball", fireball);
+/// ```
+    #[must_use]
+    pub struct Ability {
+        policy: Option<String> = None, accessors(by_hand);
+        /// The time before the same source can activate it again.
+        cooldown: Duration = Duration::ZERO, key(cooldown_seconds);
+        costs: Vec<Cost> = Vec::new(), accessors(by_hand);
+        source: Requirement = Requirement::new(), accessors(by_hand);
+        target: Requirement = Requirement::new(), accessors(by_hand);
+        /// How long it takes to cast, or zero for an instant ability: `cast_seconds` in a config file. A
+        /// cast is judged at both ends, and is paid for and starts its own cooldown only at the second.
+        cast_time: Duration = Duration::ZERO, key(cast_seconds);
+        shared_cooldowns: BTreeMap<String, Duration> = BTreeMap::new(), accessors(by_hand);
+        cooldown_stat_id: Option<u16> = None, spelling(zero_is_none), accessors(by_hand);
+    }
+}
+
+impl Ability {
+    /// A free ability with no cooldown. It needs no target, and takes any living one in its zone.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Judges targets by the [`AbilityPolicy`] with this name.
+    pub fn with_policy(self, name: impl Into<String>) -> Self {
+        Self { policy: Some(name.into()), ..self }
+    }
+
+    /// Adds a cooldown that it shares with every ability that has one of this name. It needs that to
+    /// be free, and starts it for `time` as it begins.
+    pub fn with_shared_cooldown(mut self, name: impl Into<String>, time: Duration) -> Self {
+        self.shared_cooldowns.insert(name.into(), time);
+        self
+    }
+
+    /// Reads its cooldown, in seconds, from this stat of the source. 0 is none. A stat that is
+    /// missing, not positive or not finite leaves the ability's own cooldown.
+    pub fn with_cooldown_stat_id(self, id: u16) -> Self {
+        Self { cooldown_stat_id: (id != 0).then_some(id), ..self }
+    }
+
+    /// Adds a cost. Costs in the same attribute are summed.
+    pub fn with_cost(mut self, attribute: impl Into<String>, amount: f64) -> Self {
+        self.costs.push(Cost { attribute: attribute.into(), amount });
+        self
+    }
+
+    /// Sets the tags and attributes that the source must have.
+    pub fn with_source(self, source: Requirement) -> Self {
+        Self { source, ..self }
+    }
+
+    /// Sets the tags and attributes that the target must have.
+    pub fn with_target(self, target: Requirement) -> Self {
+        Self { target, ..self }
+    }
+
+    /// The name of its policy.
+    pub fn policy(&self) -> Option<&str> {
+        self.policy.as_deref()
+    }
+
+    /// The name of each shared cooldown, in order, and how long it starts that for.
+    pub fn shared_cooldowns(&self) -> impl Iterator<Item = (&str, Duration)> {
+        self.shared_cooldowns.iter().map(|(name, time)| (name.as_str(), *time))
+    }
+
+    /// The stat that holds its cooldown.
+    pub fn cooldown_stat_id(&self) -> Option<u16> {
+        self.cooldown_stat_id
+    }
+
+    /// Each cost's attribute and amount, as they were given.
+    pub fn costs(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.costs.iter().map(|cost| (cost.attribute.as_str(), cost.amount))
+    }
+
+    /// Checks its numbers, and returns it with one cost per attribute.
+    pub(super) fn checked(&self) -> Result<Self, InvalidOption> {
+        self.check_limits()?;
+        self.source.validate()?;
+        self.target.validate()?;
+        let mut costs: Vec<Cost> = Vec::new();
+        for cost in &self.costs {
+            Limits::NOT_NEGATIVE.check("amount", &cost.amount)?;
+            match costs.iter_mut().find(|sum| sum.attribute == cost.attribute) {
+                Some(sum) => sum.amount += cost.amount,
+                None => costs.push(cost.clone()),
+            }
+        }
+        costs.iter().try_for_each(|sum| Limits::NOT_NEGATIVE.check("amount", &sum.amount))?;
+        Ok(Self { costs, ..self.clone() })
+    }
+}
+
+/// Both keys are required, so it is not declared as other options are.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
+pub(crate) struct Cost {
+    #[cfg_attr(feature = "serde", serde(alias = "Attribute"))]
+    pub(crate) attribute: String,
+    #[cfg_attr(feature = "serde", serde(alias = "Amount"))]
+    pub(crate) amount: f64,
+}
+
+targeting_support::plain_spelling!(Cost);
+
+impl OptionValue for Cost {
+    fn hash_value(&self, sum: &mut Checksum) {
+        let Self { attribute, amount } = self;
+        attribute.hash_value(sum);
+        amount.hash_value(sum);
+    }
+}
+
+targeting_support::options! {
+/// The tags and attributes that an ability asks of its source or its target.
+    #[must_use]
+    pub struct Requirement {
+        required_tags: Vec<String> = Vec::new(), accessors(by_hand);
+        blocked_tags: Vec<String> = Vec::new(), accessors(by_hand);
+        at_least: BTreeMap<String, f64> = BTreeMap::new(), accessors(by_hand);
+        at_most: BTreeMap<String, f64> = BTreeMap::new(), accessors(by_hand);
+    }
+}
+
+impl Requirement {
+    /// No requirement.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The entity must have this tag.
+    pub fn with_required_tag(mut self, tag: impl Into<String>) -> Self {
+        self.required_tags.push(tag.into());
+        self
+    }
+
+    /// The entity must not have this tag.
+    pub fn with_blocked_tag(mut self, tag: impl Into<String>) -> Self {
+        self.blocked_tags.push(tag.into());
+        self
+    }
+
+    /// The entity must have this attribute, with at least this value.
+    pub fn with_at_least(mut self, attribute: impl Into<String>, value: f64) -> Self {
+        self.at_least.insert(attribute.into(), value);
+        self
+    }
+
+    /// The entity must have this attribute, with at most this value.
+    pub fn with_at_most(mut self, attribute: impl Into<String>, value: f64) -> Self {
+        self.at_most.insert(attribute.into(), value);
+        self
+    }
+
+    fn validate(&self) -> Result<(), InvalidOption> {
+        for least in self.at_least.values() {
+            Limits::new(f64::MIN, f64::MAX, "finite").check("at_least", least)?;
+        }
+        self.at_most.iter().try_for_each(|(attribute, most)| {
+            let least = self.at_least.get(attribute).copied().unwrap_or(f64::MIN);
+            Limits::new(least, f64::MAX, "finite and not below `at_least`").check("at_most", most)
+        })
+    }
+}

@@ -1,0 +1,51 @@
+//! What only the sibling crates use. It is not public API, and changes without notice.
+//!
+//! - Sides and sight: every piece asks a [`FightView`].
+//! - Entities: [`EntityRef`] once looked up, [`Body`] in a host's world, and [`SavedState`] in a snapshot.
+//! - Abilities: a host keeps the [`AbilityRegistry`] and the [`ActivationQueue`] apart, and is a [`Stage`].
+//! - Searches: visitors that let an index stop early, and the [`MoveOrder`] of bulk moves.
+
+use targeting_support::host_only;
+
+use crate::{
+    ability::Caster,
+    id::{EntityId, Subject},
+    query::ProviderQuery,
+};
+
+pub use crate::{
+    ability::{
+        AbilityRegistry, ActivationQueue, Judge, SavedCooldown, Stage, snapshot_of_cooldowns,
+    },
+    sides::{
+        Barrier, FightView, Hostility, SavedAlliances, SideRules, ThreatLookup, WatcherLookup,
+    },
+    space::{
+        MoveOrder, NearestMatch, NearestMatches, OnSides, as_plain_sphere, check_facing,
+        check_position, radians,
+    },
+    world::{Body, EntityRef, SavedState, hash_entity},
+};
+
+/// A caster over a host's parts.
+pub fn caster_on<Id: EntityId, S: Stage<Id>>(stage: S) -> Caster<Id, S> {
+    Caster::on(stage)
+}
+
+/// Finishes the casts whose time is up. After a panic, another call goes on with the next.
+pub fn finish_casts<Id: EntityId>(stage: impl Stage<Id>) {
+    Caster::on(stage).finish_casts();
+}
+
+/// Runs the oldest queued activation.
+pub fn run_next_activation<Id: EntityId>(stage: impl Stage<Id>) {
+    Caster::on(stage).run_next();
+}
+
+host_only! {
+    /// What a host reads of a provider query.
+    pub trait HostedQuery<Id: EntityId> for ProviderQuery<Id> {
+        /// Who asks, unless it is a zone.
+        fn subject(&self) -> Option<Subject<Id>>;
+    }
+}

@@ -1,0 +1,256 @@
+//! The shapes that searches cover, with the one exact test that every index shares.
+
+mod cone;
+mod oriented_box;
+mod segment;
+
+use self::{cone::Cone, oriented_box::OrientedBox, segment::Segment};
+use super::geometry::{
+    Axis, GeometryError, Metric, Point, Vector, check_facing, check_length, check_position, length,
+    narrow, widen,
+};
+
+/// A sphere, ring, cone, box or trace whose numbers are valid. Every edge is inclusive.
+///
+/// ```
+/// use selection_core::{Metric, Miss, Region};
+///
+/// let ahead = Region::cone([0.0; 3], 10.0, [1.0, 0.0, 0.0], 90.0, Metric::default())?;
+/// assert_eq!(ahead.measure([4.0, 3.0, 0.0], 0.0).map(|measure| measure.distance), Ok(5.0));
+/// assert_eq!(ahead.measure([-4.0, 3.0, 0.0], 0.0), Err(Miss::OutsideCone));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Region {
+    origin: Vector,
+    radius: f32,
+    inner_radius: f32,
+    metric: Metric,
+    form: Form,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Form {
+    Sphere,
+    Cone(Cone),
+    Trace(Segment),
+    Box(OrientedBox),
+}
+
+/// Where in a region an entity is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Measure {
+    /// From the origin, or along a trace from its start.
+    pub distance: f32,
+    /// From a trace's centre line. 0 for other shapes.
+    pub miss_distance: f32,
+}
+
+/// Why an entity is outside a region.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Miss {
+    /// Beyond the radius, or outside a box.
+    TooFar,
+    /// Within the inner radius.
+    TooClose,
+    /// In range, but in the wrong direction.
+    OutsideCone,
+}
+
+impl Region {
+    /// Everything within `radius` of `origin`.
+    ///
+    /// # Errors
+    ///
+    /// If a number is NaN, infinite or out of range.
+    #[inline]
+    pub fn sphere(
+        origin: impl Into<Point>,
+        radius: f32,
+        metric: Metric,
+    ) -> Result<Self, GeometryError> {
+        let origin = origin.into();
+        check_position(origin)?;
+        check_length(radius)?;
+        Ok(Self { origin: widen(origin), radius, inner_radius: 0.0, metric, form: Form::Sphere })
+    }
+
+    /// The part of a sphere within a cone around `facing`, whose full angle is `degrees`.
+    ///
+    /// Whatever is at distance 0 is inside. With a zero facing nothing else is, unless the angle is 360.
+    ///
+    /// # Errors
+    ///
+    /// If a number is NaN, infinite or out of range. The angle is from 0 to 360.
+    #[inline(always)]
+    pub fn cone(
+        origin: impl Into<Point>,
+        radius: f32,
+        facing: impl Into<Point>,
+        degrees: f32,
+        metric: Metric,
+    ) -> Result<Self, GeometryError> {
+        let (sphere, facing) = (Self::sphere(origin, radius, metric)?, facing.into());
+        check_facing(facing)?;
+        if !(0.0..=360.0).contains(&degrees) {
+            return Err(GeometryError::Angle(degrees));
+        }
+        let cone = Cone::new(metric.offset([0.0; 3], facing), degrees);
+        Ok(Self { form: cone.map_or(Form::Sphere, Form::Cone), ..sphere })
+    }
+
+    /// Everything within `radius` of the segment from `start` to `end`.
+    ///
+    /// # Errors
+    ///
+    /// If a number is NaN, infinite or out of range.
+    pub fn trace(
+        start: impl Into<Point>,
+        end: impl Into<Point>,
+        radius: f32,
+        metric: Metric,
+    ) -> Result<Self, GeometryError> {
+        let (sphere, end) = (Self::sphere(start, radius, metric)?, end.into());
+        check_position(end)?;
+        Ok(Self {
+            form: Form::Trace(Segment { span: metric.offset(sphere.origin, end) }),
+            ..sphere
+        })
+    }
+
+    /// A box around `centre`, which reaches `half_extents` along `facing`, to each side, and up and
+    /// down. It pitches with the facing, and never rolls. Distances are from the centre.
+    ///
+    /// If the metric ignores an axis, that takes the place of `up`, and the box has any height.
+    ///
+    /// # Errors
+    ///
+    /// If a number is out of range, or the facing has no direction.
+    pub fn oriented_box(
+        centre: impl Into<Point>,
+        facing: impl Into<Point>,
+        half_extents: [f32; 3],
+        up: Axis,
+        metric: Metric,
+    ) -> Result<Self, GeometryError> {
+        let (facing, mut half_extents) = (facing.into(), half_extents);
+        check_facing(facing)?;
+        for half in half_extents {
+            check_length(half).map_err(|_| GeometryError::Extent(half))?;
+        }
+        if metric.ignored_axis().is_some() {
+            // The height then rules nobody out, and must not widen the bounding sphere.
+            half_extents[2] = 0.0;
+        }
+        let up = metric.ignored_axis().unwrap_or(up);
+        let shape = OrientedBox::new(metric.offset([0.0; 3], facing), up, half_extents)
+            .ok_or(GeometryError::NoDirection)?;
+        // Like a cone, it is a part of a sphere, so an index that knows nothing of boxes finds it all.
+        Ok(Self { form: Form::Box(shape), ..Self::sphere(centre, shape.radius(), metric)? })
+    }
+
+    /// Leaves out whatever is nearer than `inner_radius` to the origin, or to a trace's centre line.
+    ///
+    /// # Errors
+    ///
+    /// If it is negative, not finite, or above the radius.
+    #[inline]
+    pub fn with_inner_radius(self, inner_radius: f32) -> Result<Self, GeometryError> {
+        check_length(inner_radius)?;
+        if inner_radius > self.radius {
+            return Err(GeometryError::InnerRadius(inner_radius));
+        }
+        Ok(Self { inner_radius, ..self })
+    }
+
+    /// The exact test: where an entity is in the region, or why it is outside.
+    ///
+    /// # Errors
+    ///
+    /// Which side of the region the entity is beyond.
+    #[inline(always)]
+    pub fn measure(&self, position: Point, body_radius: f32) -> Result<Measure, Miss> {
+        let offset = self.metric.offset(self.origin, position);
+        if let Form::Trace(segment) = &self.form {
+            let (progress, off_line) = segment.project(offset);
+            let miss_distance = self.in_range(off_line, body_radius)?;
+            return Ok(Measure { distance: progress as f32, miss_distance });
+        }
+        let to_centre = length(offset);
+        let distance = self.in_range(to_centre, body_radius)?;
+        match &self.form {
+            Form::Cone(cone) if !cone.touches(offset, to_centre, self.metric.body(body_radius)) => {
+                Err(Miss::OutsideCone)
+            }
+            Form::Box(shape)
+                if !shape.touches(offset, to_centre, self.metric.body(body_radius)) =>
+            {
+                Err(Miss::TooFar)
+            }
+            _ => Ok(Measure { distance, miss_distance: 0.0 }),
+        }
+    }
+
+    /// For an index: false only if no entity whose body lies within the box can be in the region.
+    pub fn may_touch(&self, lower: Point, upper: Point) -> bool {
+        let (lower, upper) =
+            (self.metric.offset(self.origin, lower), self.metric.offset(self.origin, upper));
+        // The exact test rounds to `f32` before it compares.
+        let reach = f64::from(self.radius.next_up());
+        match &self.form {
+            Form::Trace(segment) => segment.passes(lower, upper, reach),
+            _ => length([0, 1, 2].map(|axis| lower[axis].max(-upper[axis]).max(0.0))) <= reach,
+        }
+    }
+
+    /// For an index: the centre and radius that bound the region, unless it is a trace.
+    #[inline]
+    pub fn as_sphere(&self) -> Option<(Point, f32)> {
+        (!matches!(self.form, Form::Trace(_))).then_some((narrow(self.origin), self.radius))
+    }
+
+    /// For an index: a cone's axis, of unit length or zero, and the cosine of half its angle.
+    #[inline]
+    pub fn as_cone(&self) -> Option<(Point, f32)> {
+        match self.form {
+            Form::Cone(cone) => Some((narrow(cone.axis), cone.cos as f32)),
+            _ => None,
+        }
+    }
+
+    /// How the region measures.
+    #[inline]
+    pub fn metric(&self) -> Metric {
+        self.metric
+    }
+
+    #[inline]
+    fn in_range(&self, to_centre: f64, body_radius: f32) -> Result<f32, Miss> {
+        match self.metric.to_edge(to_centre, body_radius) {
+            distance if distance < self.inner_radius => Err(Miss::TooClose),
+            distance if distance <= self.radius => Ok(distance),
+            _ => Err(Miss::TooFar),
+        }
+    }
+
+    /// For an index: a box's three axes, each of unit length and with the half extent along it.
+    #[inline]
+    pub fn as_box(&self) -> Option<[(Point, f32); 3]> {
+        let Form::Box(shape) = &self.form else { return None };
+        let axes = shape.axes();
+        Some([0, 1, 2].map(|axis| (narrow(axes[axis]), shape.half_extents[axis])))
+    }
+}
+
+/// The same region, if it is a whole sphere that measures to centres. What it lacks is spelt out, so
+/// that the compiler leaves that out of a loop over [`Region::measure`].
+#[inline(always)]
+pub fn as_plain_sphere(region: &Region) -> Option<Region> {
+    let metric = region.metric.with_count_body_radius(false);
+    let is_plain = matches!(region.form, Form::Sphere)
+        && region.inner_radius == 0.0
+        && region.metric == metric;
+    is_plain.then_some(Region { form: Form::Sphere, inner_radius: 0.0, metric, ..*region })
+}

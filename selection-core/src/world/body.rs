@@ -1,0 +1,61 @@
+//! How a host's world stores an entity.
+
+use super::entity::{EntityState, Kind};
+use crate::{
+    id::{Layers, Team, Zone},
+    space::Point,
+};
+
+/// All of an entity but its position, which bulk moves want in an array of its own. With ids of 8 bytes
+/// it fills one cache line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(align(64))]
+pub struct Body<Id> {
+    /// Whose it is.
+    pub id: Id,
+    /// False once the entity has left, and until its slot is taken again.
+    pub present: bool,
+    /// False for a corpse.
+    pub alive: bool,
+    /// Where it looks.
+    pub facing: Point,
+    /// Its map or instance.
+    pub zone: Zone,
+    /// Whom it belongs to.
+    pub owner: Option<Id>,
+    kind: Kind,
+    team: Option<Team>,
+    layers: Layers,
+    body_radius: f32,
+}
+
+impl<Id: Copy + Eq> Body<Id> {
+    /// The body of an entity that is present.
+    pub fn new(id: Id, state: &EntityState<Id>) -> Self {
+        let EntityState {
+            position: _,
+            facing,
+            zone,
+            kind,
+            owner,
+            team,
+            layers,
+            body_radius,
+            alive,
+        } = *state;
+        Self { id, present: true, alive, facing, zone, kind, owner, team, layers, body_radius }
+    }
+
+    /// The entity's whole state.
+    #[inline(always)]
+    pub fn at(&self, position: Point) -> EntityState<Id> {
+        let Self { id: _, present: _, alive, facing, zone, kind, owner, team, layers, body_radius } =
+            *self;
+        EntityState { position, facing, zone, kind, owner, team, layers, body_radius, alive }
+    }
+
+    /// Whether an index holds the same of both, but for their positions.
+    pub fn is_indexed_like(&self, other: &Self) -> bool {
+        *self == Self { facing: self.facing, ..*other }
+    }
+}

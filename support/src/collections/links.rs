@@ -1,0 +1,51 @@
+//! Ordered one-to-many links, for reverse indexes.
+
+use alloc::{collections::BTreeSet, vec::Vec};
+
+/// A sorted set of pairs, in which all the values of one key can be listed.
+// Values are wrapped in `Some` so that `None`, which sorts first, can start a key's range.
+#[derive(Clone, Debug)]
+pub struct Links<K, V = K>(BTreeSet<(K, Option<V>)>);
+
+impl<K, V> Default for Links<K, V> {
+    fn default() -> Self {
+        Self(BTreeSet::new())
+    }
+}
+
+impl<K: Copy + Ord, V: Copy + Ord> Links<K, V> {
+    /// Adds a pair, and says whether it is new.
+    pub fn insert(&mut self, key: K, value: V) -> bool {
+        self.0.insert((key, Some(value)))
+    }
+
+    /// Removes a pair, and says whether it was there.
+    pub fn remove(&mut self, key: K, value: V) -> bool {
+        self.0.remove(&(key, Some(value)))
+    }
+
+    /// Whether the pair is there.
+    #[inline]
+    pub fn contains(&self, key: K, value: V) -> bool {
+        !self.0.is_empty() && self.0.contains(&(key, Some(value)))
+    }
+
+    /// Every pair, in order.
+    pub fn iter(&self) -> impl Iterator<Item = (K, V)> + '_ {
+        self.0.iter().filter_map(|&(key, value)| Some((key, value?)))
+    }
+
+    /// The key's values, in order.
+    pub fn of(&self, key: K) -> impl Iterator<Item = V> + '_ {
+        self.0.range((key, None)..).map_while(move |&(other, value)| value.filter(|_| other == key))
+    }
+
+    /// Removes and returns the key's values.
+    pub fn take(&mut self, key: K) -> Vec<V> {
+        let values: Vec<V> = self.of(key).collect();
+        for &value in &values {
+            self.remove(key, value);
+        }
+        values
+    }
+}

@@ -1,0 +1,206 @@
+//! Reading attackers: their weapons, whom they would attack, and why. Nothing here changes them.
+
+use alloc::{string::String, vec::Vec};
+use core::time::Duration;
+
+use selection_core::{EntityId, Game, WeaponSlot, World};
+use targeting_support::{
+    collections::NO_SLOT,
+    time::{self, Time},
+};
+
+use super::Attackers;
+use crate::attack::{
+    choice::{Approach, AttackContext, AttackWorld, StandaloneWorld, TargetSearch, Volley},
+    error::TargetingError,
+    explanation::{Explanation, Readiness, WeaponExplanation},
+    loadout::{HoldReason, Mount},
+    seams::AttackSeams,
+    weapon::{Sources, Weapon},
+};
+
+impl<Id: EntityId> Attackers<Id> {
+    /// The weapon in a slot.
+    pub fn weapon(&self, entity: Id, slot: WeaponSlot) -> Option<&Weapon> {
+        self.mount(entity, slot)?.weapon()
+    }
+
+    /// The name of the weapon in a slot, if it was [equipped by one](Self::equip_named).
+    pub fn weapon_name(&self, entity: Id, slot: WeaponSlot) -> Option<&str> {
+        self.mount(entity, slot)?.weapon_name()
+    }
+
+    /// The entity's weapons, in slot order.
+    pub fn weapons_of(&self, entity: Id) -> impl Iterator<Item = (WeaponSlot, &Weapon)> {
+        let mounts =
+            self.state.loadouts.get(entity).into_iter().flat_map(|loadout| &loadout.mounts);
+        mounts.filter_map(|mount| Some((mount.slot, mount.weapon()?)))
+    }
+
+    /// The targets that a weapon tracks, or else those of its last volley that it has not yet lost.
+    pub fn targets(&self, entity: Id, slot: WeaponSlot) -> &[Id] {
+        self.mount(entity, slot).map_or(&[], |mount| &mount.targets)
+    }
+
+    /// How long until a weapon is ready.
+    pub fn cooldown_left(&self, entity: Id, slot: WeaponSlot) -> Duration {
+        self.mount(entity, slot)
+            .map_or(Duration::ZERO, |mount| time::until(self.now(), mount.ready_at))
+    }
+
+    /// The damage that shots in flight are expected to do to the entity.
+    pub fn reserved(&self, target: Id) -> f64 {
+        self.state.reservations.against(target)
+    }
+
+    /// Whether a weapon can fire, and if not why, as of its last look.
+    pub fn readiness(&self, entity: Id, slot: WeaponSlot) -> Option<Readiness> {
+        self.mount(entity, slot).map(|mount| readiness(mount, self.now()))
+    }
+
+    /// Where a turret points, anticlockwise about the up axis from its body's facing, from -180 to 180
+    /// degrees. `None` for a weapon that is no turret.
+    pub fn turret_degrees(&self, entity: Id, slot: WeaponSlot) -> Option<f32> {
+        self.mount(entity, slot)?.turret_degrees(self.now())
+    }
+
+    /// Runs the real decision for each of the attacker's weapons, and changes nothing.
+    ///
+    /// Each weapon is explained as if it fired next, so one that rolls or reserves may choose
+    /// otherwise after an earlier weapon's shot.
+    ///
+    /// # Errors
+    ///
+    /// If the attacker is dead, not in the world or not attached.
+    pub fn explain<G: Game>(
+        &self,
+        attacker: Id,
+        world: &dyn World<Id>,
+        seams: &AttackSeams<'_, Id, G>,
+        game: &G::State<'_, '_>,
+    ) -> Result<Explanation<Id>, TargetingError<Id>> {
+        self.explain_in(attacker, &StandaloneWorld::context(world, seams, game))
+    }
+
+    /// Whom the attacker should move towards: the best target that is named for a weapon that could
+    /// hit it, or else one that a weapon tracks. The distances are those of the lowest such slot.
+    pub fn approach<G: Game>(
+        &self,
+        attacker: Id,
+        world: &dyn World<Id>,
+        seams: &AttackSeams<'_, Id, G>,
+        game: &G::State<'_, '_>,
+    ) -> Option<Approach<Id>> {
+        self.approach_in(attacker, &StandaloneWorld::context(world, seams, game))
+    }
+
+    pub(crate) fn approach_in<G: Game>(
+        &self,
+        attacker: Id,
+        context: &AttackContext<'_, '_, '_, Id, G, impl AttackWorld<Id>>,
+    ) -> Option<Approach<Id>> {
+        let loadout = self.state.loadouts.get(attacker)?;
+        let entity = context.world.find(attacker, loadout.world_hint)?;
+        let approach = |mount| {
+            TargetSearch::new(context, &entity, loadout, mount, &self.state.reservations)?
+                .approach()
+        };
+        // The sources' bits are in the order in which they have their say.
+        loadout
+            .active()
+            .filter_map(approach)
+            .min_by_key(|approach| Sources::from(approach.rule).bits())
+    }
+
+    pub(crate) fn can_hit_in<G: Game>(
+        &self,
+        attacker: Id,
+        context: &AttackContext<'_, '_, '_, Id, G, impl AttackWorld<Id>>,
+    ) -> bool {
+        let Some(loadout) = self.state.loadouts.get(attacker) else { return false };
+        let Some(entity) = context.world.find(attacker, NO_SLOT) else { return false };
+        let search =
+            |mount| TargetSearch::new(context, &entity, loadout, mount, &self.state.reservations);
+        loadout.active().filter_map(search).any(|search| {
+            let volley = self.preview(&search);
+            volley.next().is_some() && !volley.is_tracking
+        })
+    }
+
+    pub(crate) fn explain_in<G: Game>(
+        &self,
+        attacker: Id,
+        context: &AttackContext<'_, '_, '_, Id, G, impl AttackWorld<Id>>,
+    ) -> Result<Explanation<Id>, TargetingError<Id>> {
+        let entity = context.world.find(attacker, NO_SLOT).filter(|entity| entity.state.alive);
+        let entity = entity.ok_or(TargetingError::NotAlive(attacker))?;
+        let loadout = self.state.loadouts.get(attacker).filter(|loadout| loadout.attached);
+        let loadout = loadout.ok_or(TargetingError::NotAttached(attacker))?;
+        let weapons = loadout.mounts.iter().filter_map(|mount| {
+            let search =
+                TargetSearch::new(context, &entity, loadout, mount, &self.state.reservations)?;
+            let volley = self.preview(&search);
+            Some(WeaponExplanation {
+                slot: mount.slot,
+                name: mount.weapon_name().map(String::from),
+                readiness: readiness(mount, self.now()),
+                turret_degrees: mount.turret_degrees(self.now()),
+                chosen: volley.choices.iter().map(|choice| (choice.target, choice.rule)).collect(),
+                rejected: search.rejected(&volley),
+            })
+        });
+        Ok(Explanation { weapons: weapons.collect(), ..self.explain_unarmed(attacker) })
+    }
+
+    pub(crate) fn explain_unarmed(&self, attacker: Id) -> Explanation<Id> {
+        Explanation {
+            attacker,
+            stance: self.stance_of(attacker),
+            order: self.order_of(attacker),
+            weapons: Vec::new(),
+            threat: Vec::new(),
+            watcher: None,
+            profile: None,
+            home: None,
+            anchor: None,
+            pack: Vec::new(),
+            in_combat: false,
+        }
+    }
+
+    pub(crate) fn all_weapons(&self) -> impl Iterator<Item = &Weapon> {
+        let mounts = self.state.loadouts.iter().flat_map(|(_, loadout)| &loadout.mounts);
+        let in_options =
+            [&*self.config.default_weapon].into_iter().chain(self.options().weapons.values());
+        in_options.chain(mounts.filter_map(Mount::weapon))
+    }
+
+    fn mount(&self, entity: Id, slot: WeaponSlot) -> Option<&Mount<Id>> {
+        let loadout = self.state.loadouts.get(entity)?;
+        Some(&loadout.mounts[loadout.position_of(slot)?])
+    }
+
+    /// The volley that a weapon would choose if it were the next to fire.
+    fn preview<G: Game>(
+        &self,
+        search: &TargetSearch<'_, '_, '_, Id, G, impl AttackWorld<Id>>,
+    ) -> Volley<Id> {
+        let mut volley = Volley::new();
+        search.choose(&mut volley, || self.state.counters.sequential_rolls(self.options().seed));
+        volley
+    }
+}
+
+fn readiness<Id>(mount: &Mount<Id>, now: Time) -> Readiness {
+    match mount.hold {
+        _ if mount.holding_fire => Readiness::HoldingFire,
+        _ if mount.ready_at > now => Readiness::Cooling(time::until(now, mount.ready_at)),
+        Some(HoldReason::OutOfReach) => Readiness::OutOfReach,
+        Some(HoldReason::Turning) => {
+            Readiness::Turning(time::until(now, mount.turned_at().unwrap_or(now)))
+        }
+        Some(HoldReason::Gated) => Readiness::Gated,
+        None if mount.scans_at > now => Readiness::Rescanning(time::until(now, mount.scans_at)),
+        None => Readiness::Ready,
+    }
+}

@@ -1,0 +1,272 @@
+//! The attackers in snapshots, hand-offs, checkpoints and checksums.
+//!
+//! Each of these takes [`State`] apart with no `..`, so a new field does not compile until it is covered.
+
+mod format;
+mod loadout;
+#[cfg(feature = "serde")]
+mod v1;
+
+use alloc::{boxed::Box, collections::BTreeSet, sync::Arc, vec::Vec};
+use core::{
+    hash::{Hash, Hasher},
+    mem,
+};
+
+use selection_core::{EntityId, SnapshotError, WeaponSlot};
+use targeting_support::{
+    Checksum,
+    collections::{NO_SLOT, Slot},
+    storage::{BadSnapshot, ensure},
+    time::{self, Time},
+};
+
+use self::{
+    format::{
+        Saved, SavedAttack, SavedAttacker, SavedDriver, SavedOrder, SavedReservation, SavedRule,
+    },
+    loadout::{hash_loadout, load_mount, save_loadout},
+};
+use super::{
+    Attackers, Scratch, State,
+    tick::{ChosenAttack, Counters},
+};
+use crate::attack::{
+    event::{Attack, Shot},
+    loadout::{ActiveOrder, AttackOrder, Loadout, ScheduleEntry},
+    locks::Locks,
+    reservations::Reservation,
+    schedule::Schedule,
+    weapon::Resolution,
+};
+
+pub use self::format::AttackSnapshot;
+
+impl<Id: EntityId> Attackers<Id> {
+    /// The whole state. Take it between ticks. Equal states give equal snapshots.
+    pub fn snapshot(&self) -> AttackSnapshot<Id> {
+        let State {
+            clock,
+            counters,
+            loadouts,
+            reservations,
+            undelivered,
+            report: _,
+            attached: _,
+            schedule: _,
+            locks: _,
+            ordered: _,
+        } = &self.state;
+        let mut attackers: Vec<_> = loadouts
+            .iter()
+            .map(|(_, loadout)| save_loadout(loadout, clock.now, |_| true))
+            .collect();
+        attackers.sort_unstable_by_key(|attacker| attacker.id);
+        let reservations =
+            reservations.iter().map(|(shot, Reservation { attacker, target, damage, until })| {
+                SavedReservation {
+                    shot: shot.0,
+                    attacker,
+                    target,
+                    damage: damage.to_bits(),
+                    remaining: time::left(clock.now, until),
+                }
+            });
+        AttackSnapshot(Saved {
+            driver: save_counters(counters, clock.now),
+            attackers,
+            reservations: reservations.collect(),
+            undelivered: undelivered.iter().map(save_attack).collect(),
+        })
+    }
+
+    /// Replaces the whole state, clock included, and discards unread events.
+    ///
+    /// # Errors
+    ///
+    /// If the snapshot is damaged, or does not fit the options. Nothing changes then.
+    pub fn restore(&mut self, snapshot: &AttackSnapshot<Id>) -> Result<(), SnapshotError> {
+        let (saved, mut restored) = (&snapshot.0, Self::empty(Arc::clone(&self.config)));
+        let SavedDriver { clock, ticks, shots, spent_rolls, fresh_are_idle } = saved.driver;
+        restored.state.clock.now = time::load_clock(clock)?;
+        restored.state.counters =
+            Counters { ticks, shots, spent_rolls, fresh_balance: -i64::from(fresh_are_idle) };
+        restored.import(snapshot)?;
+        saved.reservations.iter().try_for_each(|saved| restored.load_reservation(saved))?;
+        ensure(
+            saved.undelivered.is_empty() || self.options().resolution == Resolution::Simultaneous,
+            "it has attacks to deliver, and resolution is not simultaneous",
+        )?;
+        for &SavedAttack { attacker, weapon, target, ref rule, shot } in &saved.undelivered {
+            let attack = Attack {
+                attacker,
+                weapon: WeaponSlot(weapon),
+                target,
+                rule: rule.load(),
+                shot: Shot(shot),
+            };
+            restored.state.undelivered.push_back(ChosenAttack { attack, slots: [NO_SLOT; 2] });
+        }
+        *self = restored;
+        Ok(())
+    }
+
+    pub(crate) fn export(
+        &self,
+        group: &BTreeSet<Id>,
+        mut lock: impl FnMut(Id, Id),
+        mut order: impl FnMut(Id, Id),
+    ) -> AttackSnapshot<Id> {
+        let (State { loadouts, locks, ordered, .. }, mut attackers) = (&self.state, Vec::new());
+        for &member in group {
+            ordered.of(member).for_each(|attacker| order(attacker, member));
+            locks.on(member).for_each(|weapon| lock(loadouts[weapon.index].id, member));
+            if let Some(loadout) = loadouts.get(member) {
+                loadout.order.iter().for_each(|active| order(member, active.order.target));
+                loadout
+                    .mounts
+                    .iter()
+                    .flat_map(|mount| &mount.targets)
+                    .for_each(|&target| lock(member, target));
+                attackers.push(save_loadout(loadout, self.now(), |target| group.contains(target)));
+            }
+        }
+        AttackSnapshot(Saved {
+            driver: SavedDriver::default(),
+            attackers,
+            reservations: Vec::new(),
+            undelivered: Vec::new(),
+        })
+    }
+
+    pub(crate) fn import(&mut self, snapshot: &AttackSnapshot<Id>) -> Result<(), SnapshotError> {
+        Ok(snapshot.0.attackers.iter().try_for_each(|saved| self.load_attacker(saved))?)
+    }
+
+    pub(crate) fn copy_state_from(&mut self, source: &Self) {
+        debug_assert!(source.scratch.waiting.is_empty() && source.scratch.turn.is_none());
+        self.config = Arc::clone(&source.config);
+        self.state.clone_from(&source.state);
+        self.events.clear();
+    }
+
+    pub(crate) fn checksum(&self) -> u64 {
+        let State {
+            clock,
+            counters,
+            loadouts,
+            reservations,
+            undelivered,
+            report: _,
+            attached: _,
+            schedule: _,
+            locks: _,
+            ordered: _,
+        } = &self.state;
+        let mut sum = Checksum::default();
+        save_counters(counters, clock.now).hash(&mut sum);
+        Checksum::of_any_order(loadouts.iter(), |(_, loadout), sum| {
+            hash_loadout(loadout, clock.now, sum)
+        })
+        .hash(&mut sum);
+        for (shot, Reservation { attacker, target, damage, until }) in reservations.iter() {
+            (shot, attacker, target, damage.to_bits(), until).hash(&mut sum);
+        }
+        undelivered.iter().for_each(|attack| save_attack(attack).hash(&mut sum));
+        sum.finish()
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self, slot_of: impl Fn(Id) -> Slot) {
+        debug_assert!(self.scratch.waiting.is_empty() && self.scratch.turn.is_none());
+        let State {
+            clock: _,
+            counters: _,
+            loadouts,
+            reservations: _,
+            undelivered,
+            report: _,
+            attached: _,
+            schedule,
+            locks,
+            ordered: _,
+        } = &mut self.state;
+        // Packing changes the loadouts' indexes, so whatever holds one is built again.
+        loadouts.pack();
+        (*locks, *schedule) = (Locks::new(), Schedule::new());
+        for index in 0..loadouts.slots().end() as Slot {
+            let loadout = &mut loadouts[index];
+            (loadout.scheduled, loadout.world_hint) =
+                (ScheduleEntry::default(), slot_of(loadout.id));
+            for mount in &mut loadout.mounts {
+                mount.target_hint = NO_SLOT;
+                for target in mem::take(&mut mount.targets) {
+                    mount.target_hint = slot_of(target);
+                    locks.add(index, mount, target, slot_of(target));
+                }
+            }
+            schedule.reschedule(loadouts, index);
+        }
+        undelivered.shrink_to_fit();
+        self.events.shrink_to_fit();
+        self.scratch = Scratch::new();
+    }
+
+    fn load_attacker(&mut self, saved: &SavedAttacker<Id>) -> Result<(), BadSnapshot> {
+        let SavedAttacker { id, attached, ref stance, ref order, ref mounts } = *saved;
+        let (now, state) = (self.now(), &mut self.state);
+        ensure(state.loadouts.get(id).is_none(), "an attacker is listed twice")?;
+        let is_in_order = mounts.is_sorted_by(|one, next| one.state.slot < next.state.slot);
+        ensure(
+            is_in_order && (!mounts.is_empty() || !attached),
+            "weapon slots are missing or out of order",
+        )?;
+        let index = state.loadouts.slot_or_insert_with(id, || Loadout {
+            attached,
+            stance: stance.load(),
+            ..Loadout::new(id)
+        });
+        for saved in mounts {
+            let mut mount = load_mount(&saved.state, &self.config, now)?;
+            for &target in &saved.targets {
+                ensure(attached && mount.is_active(), "a stopped weapon has a target")?;
+                ensure(
+                    target != id && !mount.targets.contains(&target),
+                    "a target is repeated or is its own attacker",
+                )?;
+                state.locks.add(index, &mut mount, target, NO_SLOT);
+            }
+            state.loadouts[index].mounts.push(mount);
+        }
+        if let Some(SavedOrder { target, forced, check_in }) = *order {
+            ensure(attached && target != id, "an order is for a stopped attacker, or on itself")?;
+            let (order, check_at) = (AttackOrder { target, forced }, now.saturating_add(check_in));
+            state.loadouts[index].order = Some(Box::new(ActiveOrder { order, check_at }));
+            state.ordered.insert(target, id);
+        }
+        state.attached += usize::from(attached);
+        state.schedule.reschedule(&mut state.loadouts, index);
+        Ok(())
+    }
+
+    fn load_reservation(&mut self, saved: &SavedReservation<Id>) -> Result<(), BadSnapshot> {
+        let SavedReservation { shot, attacker, target, damage, remaining } = *saved;
+        let (damage, until) =
+            (f64::from_bits(damage), self.now().saturating_add_unsigned(remaining));
+        ensure(damage > 0.0 && damage.is_finite(), "a reserved damage is out of range")?;
+        let is_new =
+            shot < self.state.counters.shots && !self.state.reservations.release(Shot(shot));
+        ensure(is_new, "a reservation is repeated or from the future")?;
+        self.state.reservations.insert(Shot(shot), Reservation { attacker, target, damage, until });
+        Ok(())
+    }
+}
+
+fn save_counters(counters: &Counters, now: Time) -> SavedDriver {
+    let Counters { ticks, shots, spent_rolls, fresh_balance } = *counters;
+    SavedDriver { clock: now as u64, ticks, shots, spent_rolls, fresh_are_idle: fresh_balance < 0 }
+}
+
+fn save_attack<Id: Copy>(chosen: &ChosenAttack<Id>) -> SavedAttack<Id> {
+    let Attack { attacker, weapon, target, rule, shot } = chosen.attack;
+    SavedAttack { attacker, weapon: weapon.0, target, rule: SavedRule::new(rule), shot: shot.0 }
+}

@@ -1,0 +1,74 @@
+//! Whom an attacker should move towards.
+
+use core::ops::ControlFlow;
+
+use selection_core::{EntityId, Game, for_hosts::EntityRef};
+use targeting_support::collections::NO_SLOT;
+
+use super::{search::TargetSearch, world::AttackWorld};
+use crate::attack::event::Rule;
+
+/// Whom to move towards, and how near to get. Distances are from centre to centre.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Approach<Id> {
+    /// Whom.
+    pub target: Id,
+    /// What names it.
+    pub rule: Rule,
+    /// Within this the weapon reaches it, whichever way the body faces. Of several weapons that could, it
+    /// is the one in the lowest slot.
+    pub range: f32,
+    /// Within this it may be too close. It is 0 for a weapon with no minimum range.
+    pub min_range: f32,
+}
+
+impl<Id> Approach<Id> {
+    /// An approach with no minimum range, for testing the game's movement.
+    pub fn new(target: Id, rule: Rule, range: f32) -> Self {
+        Self { target, rule, range, min_range: 0.0 }
+    }
+}
+
+impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, W> {
+    /// The first named target that the weapon could hit from nearer, or else the one that it tracks.
+    pub(crate) fn approach(&self) -> Option<Approach<Id>> {
+        let worth_going_to = |id, hint, rule| {
+            let target = self.find(id, hint).ok()?;
+            let is_ruled_out =
+                || self.context.world.rules_out(self.attacker, self.mount.slot, &target);
+            (self.is_present(&target)
+                && self.check_relation_and_layer(&target).is_ok()
+                && !is_ruled_out())
+            .then(|| self.distances(&target, rule))
+        };
+        let mut named = None;
+        self.for_each_named(|offer, _| {
+            named = worth_going_to(offer.target, offer.slot, offer.rule);
+            if named.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        if named.is_some() || !self.weapon.tracks() || !self.uses_selector() {
+            return named;
+        }
+        worth_going_to(*self.mount.targets.first()?, NO_SLOT, Rule::Selector)
+    }
+
+    fn distances(&self, target: &EntityRef<Id>, rule: Rule) -> Approach<Id> {
+        let bodies = self.reach.own_radius
+            + if self.weapon.count_body_radius { target.state.body_radius } else { 0.0 };
+        // The body may face any way when it arrives, so the muzzle's offset counts against it both ways.
+        let off_centre = self.reach.metric.distance(
+            self.attacker.state.position,
+            self.reach.muzzle.position,
+            0.0,
+        );
+        let has_minimum = self.weapon.min_range > 0.0;
+        let min_range = if has_minimum { self.weapon.min_range + bodies + off_centre } else { 0.0 };
+        Approach {
+            target: target.id,
+            rule,
+            range: (self.weapon.range + bodies - off_centre).max(min_range),
+            min_range,
+        }
+    }
+}

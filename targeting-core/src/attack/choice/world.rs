@@ -1,0 +1,143 @@
+//! What a target search asks of the world, and of whatever names targets.
+
+use core::ops::ControlFlow;
+
+use selection_core::{
+    EntityId, Game, Search, Side, WeaponSlot, World,
+    for_hosts::{EntityRef, FightView},
+};
+use targeting_support::collections::Slot;
+
+use super::volley::Choice;
+use crate::attack::seams::{AttackSeams, Standing, TargetOrders};
+
+/// All that is borrowed for one call.
+#[expect(missing_debug_implementations, reason = "it holds only seams")]
+pub struct AttackContext<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> {
+    /// The world, with who sees whom and who is whose enemy.
+    pub view: FightView<'a, 'w, 's, Id, G, W::World>,
+    /// Look-ups by slot, and the targets that threat, a selection or orders name.
+    pub world: W,
+    /// Its own rules for sides and its orders are not asked: `view` and `world` stand for those.
+    pub seams: &'a AttackSeams<'a, Id, G>,
+}
+
+/// The queries that a target search makes beside those of a [`FightView`]. It is a generic bound, so that
+/// a host's answers are inlined. The methods that have defaults change only speed.
+pub trait AttackWorld<Id: EntityId> {
+    /// The world that is searched.
+    type World: World<Id> + ?Sized;
+
+    /// Looks an entity up, and tries the slot in `hint` first.
+    fn find(&self, id: Id, hint: Slot) -> Option<EntityRef<Id>>;
+
+    /// As [`TargetOrders::offer`](crate::TargetOrders::offer).
+    fn offer(
+        &self,
+        attacker: &EntityRef<Id>,
+        weapon: WeaponSlot,
+        visit: impl FnMut(Choice<Id>) -> ControlFlow<()>,
+    );
+
+    /// As [`TargetOrders::standing`](crate::TargetOrders::standing).
+    fn standing(
+        &self,
+        attacker: &EntityRef<Id>,
+        weapon: WeaponSlot,
+        target: &EntityRef<Id>,
+    ) -> Standing;
+
+    /// Whether the game's own orders call the target unavailable, which holds whatever names it.
+    fn rules_out(
+        &self,
+        attacker: &EntityRef<Id>,
+        weapon: WeaponSlot,
+        target: &EntityRef<Id>,
+    ) -> bool;
+
+    /// False only if nobody on that side is an enemy that may be taken, so that a search skips them.
+    fn may_take_from(&self, attacker: &EntityRef<Id>, side: Side) -> bool {
+        let _ = (attacker, side);
+        true
+    }
+
+    /// True only if nothing would be [offered](Self::offer). It asks the game nothing.
+    fn names_nobody(&self, attacker: &EntityRef<Id>) -> bool {
+        let _ = attacker;
+        false
+    }
+
+    /// True only if the search would find nobody on a wanted side, but for the entity in `except`.
+    fn is_vacant(&self, search: &Search, except: Slot, wants: impl Fn(Side) -> bool) -> bool {
+        let _ = (search, except, wants);
+        false
+    }
+
+    /// Starts to fetch what an attack by or on the entity in a slot will read. It changes no result.
+    fn prefetch(&self, slot: Slot) {
+        let _ = slot;
+    }
+
+    /// Shows `each` where a few of the attacker's likely targets probably are.
+    fn likely_targets(&self, attacker: Id, hint: Slot, each: impl FnMut(Slot)) {
+        let _ = (attacker, hint, each);
+    }
+}
+
+/// The world of a game with no host.
+pub(crate) struct StandaloneWorld<'a, 'w, 's, Id: EntityId, G: Game> {
+    world: &'a dyn World<Id>,
+    orders: &'a dyn TargetOrders<Id, G>,
+    game: &'a G::State<'w, 's>,
+}
+
+impl<'a, 'w, 's, Id: EntityId, G: Game> StandaloneWorld<'a, 'w, 's, Id, G> {
+    pub(crate) fn context(
+        world: &'a dyn World<Id>,
+        seams: &'a AttackSeams<'a, Id, G>,
+        game: &'a G::State<'w, 's>,
+    ) -> AttackContext<'a, 'w, 's, Id, G, Self> {
+        AttackContext {
+            view: FightView { world, rules: seams.rules, game },
+            world: Self { world, orders: seams.orders, game },
+            seams,
+        }
+    }
+}
+
+impl<'a, Id: EntityId, G: Game> AttackWorld<Id> for StandaloneWorld<'a, '_, '_, Id, G> {
+    type World = dyn World<Id> + 'a;
+
+    fn find(&self, id: Id, _: Slot) -> Option<EntityRef<Id>> {
+        EntityRef::find(self.world, id)
+    }
+
+    fn offer(
+        &self,
+        attacker: &EntityRef<Id>,
+        weapon: WeaponSlot,
+        mut visit: impl FnMut(Choice<Id>) -> ControlFlow<()>,
+    ) {
+        self.orders.offer_for_weapon(self.game, attacker.id, weapon, &mut |target, rule| {
+            visit(Choice::new(target, rule))
+        });
+    }
+
+    fn standing(
+        &self,
+        attacker: &EntityRef<Id>,
+        weapon: WeaponSlot,
+        target: &EntityRef<Id>,
+    ) -> Standing {
+        self.orders.standing(self.game, &attacker.pair(target).with_weapon(weapon))
+    }
+
+    fn rules_out(
+        &self,
+        attacker: &EntityRef<Id>,
+        weapon: WeaponSlot,
+        target: &EntityRef<Id>,
+    ) -> bool {
+        self.standing(attacker, weapon, target) == Standing::Unavailable
+    }
+}

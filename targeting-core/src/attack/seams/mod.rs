@@ -1,0 +1,259 @@
+//! What auto-attack needs from the game.
+
+mod orders;
+mod selector;
+mod stock_selectors;
+
+use core::{fmt, time::Duration};
+
+use selection_core::{Game, LineOfSight, Pair, WeaponSlot, for_hosts::SideRules};
+
+use super::{event::Attack, weapon::Weapon};
+
+pub use self::{
+    orders::{OrderVisitor, Standing, TargetOrders},
+    selector::{Prospect, Rank, TargetSelector},
+    stock_selectors::{Farthest, Highest, Lowest, Nearest, Random, Selectors, Tiered},
+};
+
+/// What an attack does. A closure `|game, simulation, attack| {}` is one, and `()` does nothing.
+///
+/// `S` is what it may change beside the game's state: a host's simulation, or your world. Later
+/// attackers in the same tick see those changes.
+///
+/// ```
+/// use targeting_core::{Attack, AttackAction, Plain};
+///
+/// struct Health(Vec<f64>);
+///
+/// struct Hit;
+///
+/// impl<S> AttackAction<usize, Plain<Health>, S> for Hit {
+///     fn attack(&mut self, health: &mut Health, _: &mut S, attack: &Attack<usize>) {
+///         health.0[attack.target] -= 10.0;
+///     }
+/// }
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no `AttackAction` for this id type and game",
+    label = "not a `AttackAction`",
+    note = "on a host, give a closure `|game, simulation, attack|` to `action_fn`, which infers its types"
+)]
+pub trait AttackAction<Id, G: Game, S: ?Sized> {
+    /// Carries out one attack.
+    fn attack(&mut self, game: &mut G::State<'_, '_>, simulation: &mut S, attack: &Attack<Id>);
+}
+
+impl<Id, G: Game, S: ?Sized> AttackAction<Id, G, S> for () {
+    fn attack(&mut self, _: &mut G::State<'_, '_>, _: &mut S, _: &Attack<Id>) {}
+}
+
+#[diagnostic::do_not_recommend]
+impl<Id, G: Game, S: ?Sized, F> AttackAction<Id, G, S> for F
+where
+    F: FnMut(&mut G::State<'_, '_>, &mut S, &Attack<Id>),
+{
+    fn attack(&mut self, game: &mut G::State<'_, '_>, simulation: &mut S, attack: &Attack<Id>) {
+        self(game, simulation, attack);
+    }
+}
+
+/// A cooldown per attacker. A closure `|game, reload| -> Duration` is one, and `()` changes nothing.
+///
+/// ```
+/// use targeting_core::{AttackSeams, Reload};
+///
+/// let hasted = 7;
+/// let haste = |_: &(), reload: &Reload<u64>| {
+///     if reload.attacker == hasted { reload.cooldown / 2 } else { reload.cooldown }
+/// };
+/// let seams = AttackSeams::<u64>::new().with_cadence(&haste);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no `AttackCadence` for this id type and game",
+    label = "not a `AttackCadence`",
+    note = "on a host, give a closure `|game, reload| -> Duration` to `cadence_fn`, which infers its types"
+)]
+pub trait AttackCadence<Id, G: Game = ()> {
+    /// The cooldown that starts with this attack.
+    fn cooldown(&self, game: &G::State<'_, '_>, reload: &Reload<Id>) -> Duration;
+}
+
+impl<Id, G: Game> AttackCadence<Id, G> for () {
+    fn cooldown(&self, _: &G::State<'_, '_>, reload: &Reload<Id>) -> Duration {
+        reload.cooldown
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Reload<Id>) -> Duration> AttackCadence<Id, G> for F {
+    fn cooldown(&self, game: &G::State<'_, '_>, reload: &Reload<Id>) -> Duration {
+        self(game, reload)
+    }
+}
+
+/// A weapon that is about to cool down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reload<Id> {
+    /// Who attacks.
+    pub attacker: Id,
+    /// With which weapon.
+    pub weapon: WeaponSlot,
+    /// The cooldown that it would have otherwise.
+    pub cooldown: Duration,
+}
+
+impl<Id> Reload<Id> {
+    /// A weapon with its usual cooldown.
+    pub fn new(attacker: Id, weapon: WeaponSlot, cooldown: Duration) -> Self {
+        Self { attacker, weapon, cooldown }
+    }
+}
+
+/// Health, for overkill prevention. A closure `|game, pair| -> f64` is one.
+///
+/// ```
+/// use targeting_core::{AttackSeams, Pair};
+///
+/// let health = [100.0, 35.0, 80.0];
+/// let left = |_: &(), pair: &Pair<usize>| health[pair.target];
+/// let seams = AttackSeams::<usize>::new().with_health(&left);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no `TargetHealth` for this id type and game",
+    label = "not a `TargetHealth`",
+    note = "on a host, give a closure `|game, pair| -> f64` to `health_fn`, which infers its types"
+)]
+pub trait TargetHealth<Id, G: Game = ()> {
+    /// How much expected damage would kill the pair's target.
+    fn health(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> f64;
+
+    /// What one shot of the pair's weapon is expected to do to its target, so that armour can count.
+    /// `nominal` is the weapon's `expected_damage`. Anything that is not above 0 reserves nothing.
+    fn expected_damage(&self, game: &G::State<'_, '_>, pair: &Pair<Id>, nominal: f64) -> f64 {
+        let _ = (game, pair);
+        nominal
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> f64> TargetHealth<Id, G> for F {
+    fn health(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> f64 {
+        self(game, pair)
+    }
+}
+
+/// Ammunition, wind-up and stuns. A closure `|game, pair| -> bool` is one.
+///
+/// It is asked when a weapon is about to start a volley, about its first target. A weapon that may not
+/// fire keeps that target, and asks again after a rescan or when it is [woken](crate::Attackers::wake).
+///
+/// ```
+/// use targeting_core::{AttackSeams, Pair, WeaponSlot};
+///
+/// let only_the_sidearm = |_: &(), pair: &Pair<u64>| pair.weapon == Some(WeaponSlot(1));
+/// let seams = AttackSeams::<u64>::new().with_may_fire(&only_the_sidearm);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no `FireGate` for this id type and game",
+    label = "not a `FireGate`",
+    note = "on a host, give a closure `|game, pair| -> bool` to `may_fire_fn`, which infers its types"
+)]
+pub trait FireGate<Id, G: Game = ()> {
+    /// Whether the pair's weapon may fire at its target now.
+    fn may_fire(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool;
+}
+
+#[diagnostic::do_not_recommend]
+impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> FireGate<Id, G> for F {
+    fn may_fire(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool {
+        self(game, pair)
+    }
+}
+
+/// The seams that the attackers borrow to choose their targets.
+
+#[must_use]
+pub struct AttackSeams<'a, Id, G: Game = ()> {
+    pub(crate) rules: SideRules<'a, Id, G>,
+
+    selector: &'a dyn TargetSelector<Id, G>,
+
+    pub(crate) cadence: &'a dyn AttackCadence<Id, G>,
+
+    pub(crate) orders: &'a dyn TargetOrders<Id, G>,
+    selectors: Option<&'a Selectors<Id, G>>,
+    pub(crate) line_of_sight: Option<&'a dyn LineOfSight<Id, G>>,
+    pub(crate) gate: Option<&'a dyn FireGate<Id, G>>,
+    pub(crate) health: Option<&'a dyn TargetHealth<Id, G>>,
+}
+
+impl<'a, Id, G: Game> AttackSeams<'a, Id, G> {
+    /// [`PlayerHostility`](crate::PlayerHostility), the [`Nearest`] target, and no orders, walls or health.
+    pub fn new() -> Self {
+        Self {
+            rules: SideRules::DEFAULT,
+            selector: &Nearest,
+            cadence: &(),
+            orders: &(),
+            selectors: None,
+            line_of_sight: None,
+            gate: None,
+            health: None,
+        }
+    }
+
+    selection_core::side_rule_setters!('a);
+
+    /// The selector of weapons that name none.
+    pub fn with_selector(self, selector: &'a dyn TargetSelector<Id, G>) -> Self {
+        Self { selector, ..self }
+    }
+
+    /// Each attacker's own cooldown.
+    pub fn with_cadence(self, cadence: &'a dyn AttackCadence<Id, G>) -> Self {
+        Self { cadence, ..self }
+    }
+
+    /// The targets that come before the selector's.
+    pub fn with_orders(self, orders: &'a dyn TargetOrders<Id, G>) -> Self {
+        Self { orders, ..self }
+    }
+
+    /// The selectors that weapons name. A weapon whose key is unknown attacks only on orders.
+    pub fn with_named_selectors(self, selectors: &'a Selectors<Id, G>) -> Self {
+        Self { selectors: Some(selectors), ..self }
+    }
+
+    /// What blocks sight.
+    pub fn with_line_of_sight(self, line_of_sight: &'a dyn LineOfSight<Id, G>) -> Self {
+        Self { line_of_sight: Some(line_of_sight), ..self }
+    }
+
+    /// What can keep a weapon from firing.
+    pub fn with_may_fire(self, gate: &'a dyn FireGate<Id, G>) -> Self {
+        Self { gate: Some(gate), ..self }
+    }
+
+    /// How much health targets have. Without it no target counts as fully reserved.
+    pub fn with_health(self, health: &'a dyn TargetHealth<Id, G>) -> Self {
+        Self { health: Some(health), ..self }
+    }
+
+    pub(crate) fn selector_of(&self, weapon: &Weapon) -> Option<&'a dyn TargetSelector<Id, G>> {
+        weapon.selector().map_or(Some(self.selector), |key| Selectors::find(self.selectors, key))
+    }
+}
+
+impl<Id, G: Game> Default for AttackSeams<'_, Id, G> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<Id, G: Game> fmt::Debug for AttackSeams<'_, Id, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("AttackSeams").finish_non_exhaustive()
+    }
+}

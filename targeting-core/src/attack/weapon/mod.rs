@@ -1,0 +1,17 @@
+//! A weapon as data: its keys, its reach, a turret's turning, and its stored form.
+
+mod muzzle;
+mod options;
+mod reach;
+mod saved;
+mod sets;
+mod turret;
+
+pub use self::options::{Resolution, TargetingOptions, Weapon};
+pub(crate) use self::{
+    muzzle::wrapped,
+    reach::Reach,
+    saved::{SavedBasics, SavedWeapon},
+    sets::{Relations, Sources},
+    turret::{Traverse, Turret},
+};

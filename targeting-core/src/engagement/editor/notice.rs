@@ -1,0 +1,176 @@
+//! Noticing enemies, and hearing calls for help.
+//!
+//! Idle watchers do not search by themselves. Whoever may be their enemy searches for them, so the
+//! work follows the few that come by and not the many that wait.
+
+use alloc::vec::Vec;
+
+use selection_core::{
+    EntityId, Filter, Found, Game, Metric, Region, Relation, Search, Side,
+    for_hosts::{EntityRef, FightView, OnSides},
+};
+
+use super::EngagementEditor;
+use crate::engagement::{
+    event::{EngagementCause, WatcherState},
+    options::WatcherProfile,
+    seams::EngagementSeams,
+};
+
+/// What watchers see and hear by, for the length of a tick.
+pub(super) struct Senses<'a, 'w, 's, Id: EntityId, G: Game> {
+    pub(super) view: FightView<'a, 'w, 's, Id, G>,
+    /// Its own rules for sides are not asked: `view` stands for those.
+    pub(super) seams: &'a EngagementSeams<'a, Id, G>,
+}
+
+impl<Id: EntityId, G: Game> Senses<'_, '_, '_, Id, G> {
+    fn is_enemy(&self, watcher: &EntityRef<Id>, other: &EntityRef<Id>) -> bool {
+        other.is_combatant() && self.view.watcher_relation(watcher, other) == Relation::Hostile
+    }
+
+    fn has_line_of_sight(&self, from: &EntityRef<Id>, to: &EntityRef<Id>) -> bool {
+        self.seams.line_of_sight.is_clear(self.view.game, &from.pair(to))
+    }
+}
+
+impl<Id: EntityId> EngagementEditor<'_, Id> {
+    /// Lets an idle watcher engage the nearest enemy that it notices. Says whether any is in its radius.
+    pub(super) fn notice_enemies<G: Game>(
+        &mut self,
+        watcher: &EntityRef<Id>,
+        senses: &Senses<'_, '_, '_, Id, G>,
+    ) -> bool {
+        let radius =
+            self.idle_profile(watcher.id).map_or(0.0, WatcherProfile::effective_notice_radius);
+        let mut has_enemy_near = false;
+        for Found { id, distance, .. } in
+            self.near(watcher, radius, |side| senses.view.may_be_watched_by(watcher, side))
+        {
+            let Some(enemy) = self.living(id).filter(|other| senses.is_enemy(watcher, other))
+            else {
+                continue;
+            };
+            has_enemy_near = true;
+            if self.notices(watcher, &enemy, distance, senses)
+                && self.engage_enemy(watcher.id, id, EngagementCause::Noticed(id))
+            {
+                break;
+            }
+        }
+        has_enemy_near
+    }
+
+    /// Lets each idle watcher that would notice the entity pick its nearest enemy. Says whether it is in the radius of any.
+    pub(super) fn alert_nearby_watchers<G: Game>(
+        &mut self,
+        entity: &EntityRef<Id>,
+        senses: &Senses<'_, '_, '_, Id, G>,
+    ) -> bool {
+        let (radius, mut is_watched) = (self.config().widest_notice, false);
+        for Found { id, distance, .. } in
+            self.near(entity, radius, |side| senses.view.may_be_watched_by(entity, side))
+        {
+            let reach = self.idle_profile(id).map_or(0.0, WatcherProfile::effective_notice_radius);
+            if reach > 0.0
+                && distance <= reach
+                && let Some(watcher) =
+                    self.living(id).filter(|watcher| senses.is_enemy(watcher, entity))
+            {
+                is_watched = true;
+                if self.notices(&watcher, entity, distance, senses) {
+                    self.notice_enemies(&watcher, senses);
+                }
+            }
+        }
+        is_watched
+    }
+
+    /// Sets the idle watchers that hear the caller on its target.
+    pub(super) fn call_for_help<G: Game>(
+        &mut self,
+        caller: Id,
+        senses: &Senses<'_, '_, '_, Id, G>,
+    ) {
+        let enemy = self.threat.target(caller).and_then(|enemy| self.living(enemy));
+        let Some((caller, enemy)) = self.living(caller).zip(enemy) else { return };
+        let radius = self.profile_of(caller.id).map_or(0.0, |profile| profile.help_radius);
+        // With no team, players' own count as one side and the rest as another.
+        let side_of = |entity: &EntityRef<Id>| {
+            (entity.state.team, entity.state.team.is_none() && entity.state.is_player_owned())
+        };
+        for Found { id, .. } in self.near(&caller, radius, |_| true) {
+            let Some(helper) = self.idle_profile(id).and_then(|_| self.living(id)) else {
+                continue;
+            };
+            let answers = side_of(&helper) == side_of(&caller)
+                || senses
+                    .seams
+                    .answers_call
+                    .is_some_and(|seam| seam.answers_call(senses.view.game, &helper.pair(&caller)));
+            if answers
+                && id != enemy.id
+                && senses.view.watcher_relation(&helper, &enemy) != Relation::Friendly
+                && senses.has_line_of_sight(&caller, &helper)
+            {
+                self.engage_enemy(id, enemy.id, EngagementCause::Called(caller.id));
+            }
+        }
+    }
+
+    /// The cheapest tests come first.
+    fn notices<G: Game>(
+        &self,
+        watcher: &EntityRef<Id>,
+        enemy: &EntityRef<Id>,
+        distance: f32,
+        senses: &Senses<'_, '_, '_, Id, G>,
+    ) -> bool {
+        let Some(&WatcherProfile { notice_radius, notice_cone_degrees, .. }) =
+            self.profile_of(watcher.id)
+        else {
+            return false;
+        };
+        let (Senses { seams, view }, from) = (senses, &watcher.state);
+        let cone = Region::cone(
+            from.position,
+            notice_radius,
+            from.facing,
+            notice_cone_degrees,
+            Metric::of(self.world),
+        );
+        !self.is_returning(enemy.id)
+            && cone.is_ok_and(|cone| cone.measure(enemy.state.position, 0.0).is_ok())
+            && seams.notice_radius.is_none_or(|seam| {
+                distance <= seam.notice_radius(view.game, &watcher.pair(enemy), notice_radius)
+            })
+            && view.check_visible(watcher, enemy).is_ok()
+            && senses.has_line_of_sight(watcher, enemy)
+    }
+
+    fn idle_profile(&self, entity: Id) -> Option<&WatcherProfile> {
+        let watcher =
+            self.watcher(entity).filter(|watcher| watcher.phase.state() == WatcherState::Idle)?;
+        Some(&self.config().profiles[watcher.profile].profile)
+    }
+
+    /// The living others within a radius, nearest first. There are none within 0.
+    fn near(
+        &self,
+        centre: &EntityRef<Id>,
+        radius: f32,
+        wants: impl Fn(Side) -> bool,
+    ) -> Vec<Found<Id>> {
+        let mut found = Vec::new();
+        if radius > 0.0
+            && let Ok(region) =
+                Region::sphere(centre.state.position, radius, Metric::of(self.world))
+        {
+            let search = Search::new(centre.state.zone, region, Filter::default());
+            self.world.search(&search, &mut OnSides { visitor: |other| found.push(other), wants });
+        }
+        found.retain(|other: &Found<Id>| other.id != centre.id);
+        found.sort_unstable_by_key(Found::order);
+        found
+    }
+}

@@ -1,0 +1,204 @@
+//! The trait that game code depends on, and can mock.
+
+use alloc::vec::Vec;
+
+use selection_core::{
+    EntityId, Point,
+    for_hosts::{EntityRef, check_position},
+};
+
+use super::EngagementEditor;
+use crate::engagement::{
+    error::EngagementError,
+    event::{EngagementCause, KillCredit, WatcherState},
+    options::Config,
+    state::{Phase, Place, Watcher},
+};
+
+/// The everyday operations on watchers.
+pub trait EngagementService<Id> {
+    /// Gives an entity the default profile. It stays a watcher through a death.
+    ///
+    /// # Errors
+    ///
+    /// If the entity is dead or not in the world.
+    fn watch(&mut self, entity: Id) -> Result<(), EngagementError<Id>>;
+
+    /// Gives an entity one of the named profiles. A fight that it is in goes on.
+    ///
+    /// # Errors
+    ///
+    /// If no profile has that name, or the entity is dead or not in the world.
+    fn watch_as(&mut self, entity: Id, profile: &str) -> Result<(), EngagementError<Id>>;
+
+    /// Takes away an entity's profile, home and pack, and says whether it was a watcher. Its fight ends.
+    fn unwatch(&mut self, entity: Id) -> bool;
+
+    /// Sets a watcher and its pack on an enemy, with no threat and no call for help. Says whether the
+    /// enemy is in its table, which it is not if either is returning or they are in different zones.
+    ///
+    /// # Errors
+    ///
+    /// If the first is no watcher, either is dead or not in the world, or the two are one.
+    fn engage(&mut self, watcher: Id, enemy: Id) -> Result<bool, EngagementError<Id>>;
+
+    /// Makes a watcher and its pack give up and return, and says whether it was fighting.
+    fn send_home(&mut self, watcher: Id) -> bool;
+
+    /// Counts a watcher as home wherever it stands, and says whether it was returning.
+    fn report_home(&mut self, watcher: Id) -> bool;
+
+    /// Sets where a watcher returns to, from this fight on. With `None`, each later fight starts its own.
+    ///
+    /// # Errors
+    ///
+    /// If the entity is no watcher, or a coordinate is NaN or beyond ±1e9.
+    fn set_home(&mut self, watcher: Id, home: Option<Point>) -> Result<(), EngagementError<Id>>;
+
+    /// Makes a pack of watchers in one zone. They leave any other, and join a member that is fighting.
+    ///
+    /// # Errors
+    ///
+    /// If a member is no watcher, or they are not all in one zone.
+    fn link_pack(&mut self, members: &[Id]) -> Result<(), EngagementError<Id>>;
+
+    /// Takes a watcher out of its pack, and says whether it had one.
+    fn leave_pack(&mut self, watcher: Id) -> bool;
+
+    /// What the entity is doing, if it is a watcher.
+    fn state_of(&self, entity: Id) -> Option<WatcherState>;
+
+    /// Where the watcher returns to. An idle one has a home only if the game has set one.
+    fn home_of(&self, watcher: Id) -> Option<Point>;
+
+    /// Whether the entity has a table or is in one, or was within `combat_linger_seconds`.
+    fn is_in_combat(&self, entity: Id) -> bool;
+
+    /// Who fought an entity that died in a fight.
+    fn kill_credit(&self, entity: Id) -> Option<KillCredit<Id>>;
+}
+
+impl<Id: EntityId> EngagementEditor<'_, Id> {
+    fn watch_with(&mut self, entity: Id, profile: usize) -> Result<(), EngagementError<Id>> {
+        self.living(entity).ok_or(EngagementError::NotAlive(entity))?;
+        self.give_profile(entity, profile);
+        self.report_move(entity);
+        Ok(())
+    }
+
+    /// Looks a watcher up, dead or alive.
+    fn find_watcher(&self, entity: Id) -> Result<EntityRef<Id>, EngagementError<Id>> {
+        let body = EntityRef::find(self.world, entity).ok_or(EngagementError::NotAlive(entity))?;
+        self.watcher(entity).map(|_| body).ok_or(EngagementError::NotWatching(entity))
+    }
+}
+
+impl<Id: EntityId> EngagementService<Id> for EngagementEditor<'_, Id> {
+    fn watch(&mut self, entity: Id) -> Result<(), EngagementError<Id>> {
+        self.watch_with(entity, Config::DEFAULT_PROFILE)
+    }
+
+    fn watch_as(&mut self, entity: Id, profile: &str) -> Result<(), EngagementError<Id>> {
+        let found = self.config().find(Some(profile));
+        self.watch_with(
+            entity,
+            found.ok_or_else(|| EngagementError::UnknownProfile(profile.into()))?,
+        )
+    }
+
+    fn unwatch(&mut self, entity: Id) -> bool {
+        if self.watcher(entity).is_none() {
+            return false;
+        }
+        self.set_phase(entity, Phase::Idle, EngagementCause::Removed);
+        self.engagement.leave_pack(entity);
+        self.engagement.change(entity, |record| record.watcher = None);
+        // Its entries are engaged, and nothing would end them any more.
+        self.threat.clear(entity);
+        self.update_combat(entity);
+        true
+    }
+
+    fn engage(&mut self, watcher: Id, enemy: Id) -> Result<bool, EngagementError<Id>> {
+        self.find_watcher(watcher)?;
+        if let Some(dead) = [watcher, enemy].into_iter().find(|&id| self.living(id).is_none()) {
+            return Err(EngagementError::NotAlive(dead));
+        }
+        if watcher == enemy {
+            return Err(EngagementError::OwnEnemy(watcher));
+        }
+        Ok(self.engage_enemy(watcher, enemy, EngagementCause::Told))
+    }
+
+    fn send_home(&mut self, watcher: Id) -> bool {
+        let is_fighting = self.fight(watcher).is_some();
+        if is_fighting {
+            self.go_home(watcher, EngagementCause::Told);
+        }
+        is_fighting
+    }
+
+    fn report_home(&mut self, watcher: Id) -> bool {
+        let is_returning = self.is_returning(watcher);
+        if is_returning {
+            self.come_home(watcher, EngagementCause::Told);
+        }
+        is_returning
+    }
+
+    fn set_home(&mut self, watcher: Id, home: Option<Point>) -> Result<(), EngagementError<Id>> {
+        let zone = self.find_watcher(watcher)?.state.zone;
+        check_position(home.unwrap_or_default()).map_err(EngagementError::Home)?;
+        let new = home.map(|home| Place::new(zone, home));
+        self.engagement.change(watcher, |record| {
+            let Some(Watcher { phase, fixed_home, .. }) = &mut record.watcher else { return };
+            *fixed_home = new;
+            match (phase, new) {
+                (Phase::Fighting(fight), Some(new)) => (fight.home, fight.anchor) = (new, new),
+                (Phase::Returning { home }, Some(new)) => *home = new,
+                _ => {}
+            }
+        });
+        Ok(())
+    }
+
+    fn link_pack(&mut self, members: &[Id]) -> Result<(), EngagementError<Id>> {
+        let found = members
+            .iter()
+            .map(|&member| self.find_watcher(member))
+            .collect::<Result<Vec<_>, _>>()?;
+        if let Some(stray) = found.iter().find(|member| member.state.zone != found[0].state.zone) {
+            return Err(EngagementError::PackAcrossZones(found[0].id, stray.id));
+        }
+        let mut members = members.to_vec();
+        members.sort_unstable();
+        members.dedup();
+        members.iter().for_each(|&member| _ = self.engagement.leave_pack(member));
+        self.engagement.form_pack(&members);
+        if members.iter().any(|&member| self.fight(member).is_some()) {
+            members.retain(|&member| self.engagement.state_of(member) == Some(WatcherState::Idle));
+            members.into_iter().for_each(|member| _ = self.rejoin_pack(member));
+        }
+        Ok(())
+    }
+
+    fn leave_pack(&mut self, watcher: Id) -> bool {
+        self.engagement.leave_pack(watcher)
+    }
+
+    fn state_of(&self, entity: Id) -> Option<WatcherState> {
+        self.engagement.state_of(entity)
+    }
+
+    fn home_of(&self, watcher: Id) -> Option<Point> {
+        self.engagement.home_of(watcher)
+    }
+
+    fn is_in_combat(&self, entity: Id) -> bool {
+        self.engagement.is_in_combat(entity)
+    }
+
+    fn kill_credit(&self, entity: Id) -> Option<KillCredit<Id>> {
+        self.engagement.kill_credit(entity)
+    }
+}

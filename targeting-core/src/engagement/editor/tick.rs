@@ -1,0 +1,162 @@
+//! A tick: as many checks as the budget allows, and then the calls for help and the lingers that are due.
+
+use core::time::Duration;
+
+use selection_core::{
+    EntityId, Game,
+    for_hosts::{EntityRef, FightView, SideRules},
+};
+use targeting_support::time;
+
+use super::{EngagementEditor, notice::Senses};
+use crate::engagement::{
+    event::{EngagementCause, EngagementReport, WatcherState},
+    options::WatcherProfile,
+    seams::EngagementSeams,
+    state::{Combat, Fight, Phase, Place, Timer, Urgency},
+};
+
+impl<Id: EntityId> EngagementEditor<'_, Id> {
+    /// Lets `dt` pass: watchers notice, call for help, drop, leash, give up and come home.
+    pub fn tick<G: Game>(
+        &mut self,
+        dt: Duration,
+        seams: &EngagementSeams<'_, Id, G>,
+        game: &G::State<'_, '_>,
+    ) -> EngagementReport {
+        self.engagement.begin_tick(dt);
+        self.finish_tick(seams.rules, seams, game);
+        self.report()
+    }
+
+    pub(crate) fn finish_tick<G: Game>(
+        &mut self,
+        rules: SideRules<'_, Id, G>,
+        seams: &EngagementSeams<'_, Id, G>,
+        game: &G::State<'_, '_>,
+    ) {
+        let senses = Senses { view: FightView { world: self.world, rules, game }, seams };
+        // Each piece of work is taken off its list before a seam is asked, so a panic does not repeat it.
+        while let Some(entity) = self.engagement.next_to_check() {
+            self.check(entity, &senses);
+        }
+        while let Some((entity, timer)) = self.due_timer() {
+            match timer {
+                Timer::LingerEnds => self.leave_combat(entity),
+                Timer::Call => {
+                    self.engagement.change_fight(entity, |fight| fight.calls_at = None);
+                    self.call_for_help(entity, &senses);
+                }
+            }
+        }
+    }
+
+    /// Applies every rule that depends on where an entity stands, and decides when it is next checked.
+    fn check<G: Game>(&mut self, entity: Id, senses: &Senses<'_, '_, '_, Id, G>) {
+        // A game without a host may not have reported these.
+        let body = match EntityRef::find(self.world, entity) {
+            None => return self.report_departure(entity),
+            Some(body) if !body.state.alive => return self.report_death(entity),
+            Some(body) => body,
+        };
+        // Scheduled first, so that an entity whose seam panics is checked again.
+        let next = self.next_check_time();
+        self.engagement.change(entity, |record| record.next_check = Some((Urgency::High, next)));
+
+        self.drop_distant_sources(entity);
+        self.update_fight(entity);
+        match self.watcher(entity).map(|watcher| watcher.phase) {
+            Some(Phase::Fighting(fight)) => self.check_fight(&body, fight),
+            Some(Phase::Returning { home }) if self.is_home(&body, home) => {
+                self.come_home(entity, EngagementCause::ArrivedHome)
+            }
+            _ => {}
+        }
+        // Both run, whatever the first one says.
+        let has_enemy_near =
+            self.notice_enemies(&body, senses) | self.alert_nearby_watchers(&body, senses);
+        // Players and fighters are checked again and again. An idle NPC is only while an enemy is near.
+
+        let is_followed = body.state.is_player_owned() && self.config().widest_notice > 0.0;
+        let is_busy = self.state_of(entity).is_some_and(|state| state != WatcherState::Idle);
+        self.engagement.change(entity, |record| {
+            if !(is_followed || is_busy || record.combat == Combat::In) {
+                record.next_check = has_enemy_near.then_some((Urgency::Low, next));
+            }
+        });
+    }
+
+    /// Applies the leash and the time to give up.
+    fn check_fight(&mut self, body: &EntityRef<Id>, fight: Fight) {
+        let (watcher, here) = (body.id, Place::of(&body.state));
+        let Some(&WatcherProfile { leash_radius, give_up, .. }) = self.profile_of(watcher) else {
+            return;
+        };
+        if fight.home.zone != here.zone {
+            // The whole fight has been moved, and there is no walking back to another zone.
+            self.engagement
+                .change_fight(watcher, |fight| (fight.home, fight.anchor) = (here, here));
+        } else if leash_radius
+            .is_some_and(|leash| self.distance(fight.anchor.point(), here.point()) > leash)
+        {
+            return self.go_home(watcher, EngagementCause::Leashed);
+        }
+        let Some(limit) = give_up else { return };
+        let mut active_at = fight.active_at;
+        if time::after(active_at, limit) <= self.now() {
+            // One that cannot get at the enemy does not call off a pack that can.
+            let mut pack = self.pack_mates(watcher, WatcherState::Fighting);
+            active_at = pack
+                .iter()
+                .filter_map(|&mate| self.fight(mate))
+                .map(|fight| fight.active_at)
+                .fold(active_at, i64::max);
+            pack.push(watcher);
+            if time::after(active_at, limit) <= self.now() {
+                if !pack.into_iter().any(|member| self.threat.can_attack(member)) {
+                    return self.go_home(watcher, EngagementCause::GaveUp);
+                }
+                active_at = self.now();
+            }
+            self.engagement.change_fight(watcher, |fight| fight.active_at = active_at);
+        }
+        self.engagement.check_by(watcher, Urgency::High, time::after(active_at, limit));
+    }
+
+    /// Parts a watcher from whoever is beyond its drop radius. Another watcher goes by its own.
+    fn drop_distant_sources(&mut self, watcher: Id) {
+        let has_radius =
+            self.profile_of(watcher).is_some_and(|profile| profile.drop_radius.is_some());
+        if !has_radius || !self.is_in_combat(watcher) {
+            return;
+        }
+        for (source, _) in self.threat.table(watcher) {
+            if self.is_beyond_drop(watcher, source) {
+                self.threat.drop_source(watcher, source);
+                self.update_combat(source);
+            }
+        }
+        for holder in self.threat.holders_of(watcher) {
+            if self.watcher(holder).is_none() && self.is_beyond_drop(watcher, holder) {
+                self.threat.drop_source(holder, watcher);
+                self.update_combat(holder);
+            }
+        }
+    }
+
+    pub(super) fn is_beyond_drop(&self, watcher: Id, other: Id) -> bool {
+        let Some(radius) = self.profile_of(watcher).and_then(|profile| profile.drop_radius) else {
+            return false;
+        };
+        self.living(watcher).zip(self.living(other)).is_none_or(
+            |(EntityRef { state: one, .. }, EntityRef { state: other, .. })| {
+                one.zone != other.zone || self.distance(one.position, other.position) > radius
+            },
+        )
+    }
+
+    fn is_home(&self, body: &EntityRef<Id>, home: Place) -> bool {
+        let radius = self.profile_of(body.id).map_or(0.0, |profile| profile.home_radius);
+        home.zone != body.state.zone || self.distance(home.point(), body.state.position) <= radius
+    }
+}

@@ -1,0 +1,373 @@
+//! Engagement's state: a record for each entity, the packs, and the schedules that follow from them.
+
+mod check_queue;
+mod persist;
+mod record;
+
+use alloc::{collections::BTreeSet, sync::Arc, vec::Vec};
+use core::time::Duration;
+
+use hashbrown::{HashMap, HashSet};
+use selection_core::{EntityId, Point, Team, for_hosts::WatcherLookup};
+use targeting_support::{
+    EventQueue, clone_reusing,
+    collections::Links,
+    time::{self, Time},
+};
+
+use self::check_queue::CheckQueue;
+use super::{
+    error::EngagementOptionError,
+    event::{EngagementEvent, EngagementReport, KillCredit, WatcherState},
+    options::{Config, EngagementOptions, WatcherProfile},
+};
+
+pub use self::persist::EngagementSnapshot;
+pub(crate) use self::record::{Combat, Fight, Phase, Place, Record, Timer, Urgency, Watcher};
+
+/// Checks of low urgency are sure of one part in this many of the budget.
+const LOW_SHARE: usize = 8;
+
+/// Starts and ends fights: who notices whom, calls for help, leashes, going home and combat state.
+///
+/// Change it through [an editor](Self::edit), which joins it to a world and to threat tables.
+///
+/// ```
+/// use std::time::Duration;
+/// use targeting_core::*;
+///
+/// fn tick(engagement: &mut Engagement<u64>, world: &dyn World<u64>, threat: &mut dyn ThreatLink<u64>) {
+///     engagement.edit(world, threat).tick(Duration::from_millis(50), &EngagementSeams::<u64>::new(), &());
+///     while let Some(event) = engagement.poll_event() {
+///         if let EngagementEvent::StateChanged { watcher, new: WatcherState::Returning, .. } = event {
+///             println!("{watcher} walks to {:?}", engagement.home_of(watcher));
+///         }
+///     }
+/// }
+///
+/// let wolves = EngagementOptions::default().with_auto_watch_npcs(true).with_notice_radius(12.0);
+/// let engagement = Engagement::<u64>::new(wolves.with_leash_radius(40.0))?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Engagement<Id> {
+    config: Arc<Config>,
+    state: State<Id>,
+    events: EventQueue<EngagementEvent<Id>>,
+    /// Scratch: those that this tick has yet to check, the next one last.
+    to_check: Vec<Id>,
+}
+
+/// All that a snapshot, a checkpoint and the checksum cover.
+#[derive(Debug)]
+struct State<Id> {
+    now: Time,
+    records: HashMap<Id, Record<Id>>,
+    /// The members of each pack in id order, by the first.
+    packs: HashMap<Id, Vec<Id>>,
+    /// Every team that an NPC has been seen on.
+    npc_teams: BTreeSet<Team>,
+    report: EngagementReport,
+    // The rest follows from the records, and `change` keeps it in step.
+    /// By [`Urgency`].
+    checks: [CheckQueue<Id>; 2],
+    timers: BTreeSet<(Time, Id, Timer)>,
+    returning: HashSet<Id>,
+    /// From each entity to those whose kill credit names it.
+    credits: Links<Id>,
+}
+
+clone_reusing!(State<Id> { now, records, packs, npc_teams, report, checks, timers, returning, credits });
+
+impl<Id: EntityId> Default for Engagement<Id> {
+    fn default() -> Self {
+        Self::empty(Config::new(EngagementOptions::default()))
+    }
+}
+
+/// Reading.
+impl<Id: EntityId> Engagement<Id> {
+    /// Engagement with no watchers.
+    ///
+    /// # Errors
+    ///
+    /// The first option that is out of range.
+    pub fn new(options: EngagementOptions) -> Result<Self, EngagementOptionError> {
+        options.validate()?;
+        Ok(Self::empty(Config::new(options)))
+    }
+
+    /// The options in force.
+    pub fn options(&self) -> &EngagementOptions {
+        &self.config.options
+    }
+
+    /// The oldest unread event.
+    pub fn poll_event(&mut self) -> Option<EngagementEvent<Id>> {
+        self.events.poll(|count| EngagementEvent::Lost { count })
+    }
+
+    /// What the latest tick did.
+    pub fn report(&self) -> EngagementReport {
+        self.state.report
+    }
+
+    /// What the entity is doing, if it is a watcher.
+    #[inline]
+    pub fn state_of(&self, entity: Id) -> Option<WatcherState> {
+        self.watcher(entity).map(|watcher| watcher.phase.state())
+    }
+
+    /// The entity's profile, if it is a watcher.
+    pub fn profile_of(&self, entity: Id) -> Option<&WatcherProfile> {
+        self.watcher(entity).map(|watcher| &self.config.profiles[watcher.profile].profile)
+    }
+
+    /// Where the watcher returns to. An idle one has a home only if the game has set one.
+    pub fn home_of(&self, watcher: Id) -> Option<Point> {
+        let Watcher { phase, fixed_home, .. } = self.watcher(watcher)?;
+        match *phase {
+            Phase::Idle => fixed_home.map(Place::point),
+            Phase::Fighting(Fight { home, .. }) | Phase::Returning { home } => Some(home.point()),
+        }
+    }
+
+    /// Where the watcher's leash is tied, while it fights.
+    pub fn anchor_of(&self, watcher: Id) -> Option<Point> {
+        self.fight(watcher).map(|fight| fight.anchor.point())
+    }
+
+    /// Every member of the watcher's pack, itself included, in id order. It is empty if there is none.
+    pub fn pack_of(&self, watcher: Id) -> &[Id] {
+        self.watcher(watcher)
+            .and_then(|watcher| self.state.packs.get(&watcher.pack?))
+            .map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether the entity has a table or is in one, or was within `combat_linger_seconds`.
+    pub fn is_in_combat(&self, entity: Id) -> bool {
+        self.state.records.get(&entity).is_some_and(|record| record.combat != Combat::Out)
+    }
+
+    /// Who fought an entity that died in a fight. It is kept until that one revives or leaves the world.
+    pub fn kill_credit(&self, entity: Id) -> Option<KillCredit<Id>> {
+        let Record { opener, first_hitter, last_table, .. } = self.state.records.get(&entity)?;
+        let table =
+            last_table.as_ref()?.iter().map(|&(source, bits)| (source, f64::from_bits(bits)));
+        Some(KillCredit { opener: *opener, first_hitter: *first_hitter, table: table.collect() })
+    }
+
+    pub(crate) fn profile_name(&self, watcher: Id) -> Option<&str> {
+        self.config.profiles[self.watcher(watcher)?.profile].name.as_deref()
+    }
+
+    pub(crate) fn returning(&self) -> &HashSet<Id> {
+        &self.state.returning
+    }
+
+    pub(crate) fn npc_teams(&self) -> &BTreeSet<Team> {
+        &self.state.npc_teams
+    }
+
+    pub(super) fn config(&self) -> &Config {
+        &self.config
+    }
+
+    pub(super) fn now(&self) -> Time {
+        self.state.now
+    }
+
+    pub(super) fn record(&self, entity: Id) -> Option<&Record<Id>> {
+        self.state.records.get(&entity)
+    }
+
+    #[inline]
+    pub(super) fn watcher(&self, entity: Id) -> Option<&Watcher<Id>> {
+        self.record(entity)?.watcher.as_ref()
+    }
+
+    pub(super) fn fight(&self, watcher: Id) -> Option<Fight> {
+        match self.watcher(watcher)?.phase {
+            Phase::Fighting(fight) => Some(fight),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_returning(&self, entity: Id) -> bool {
+        self.state.returning.contains(&entity)
+    }
+
+    fn empty(config: Arc<Config>) -> Self {
+        let state = State {
+            now: 0,
+            records: HashMap::new(),
+            packs: HashMap::new(),
+            npc_teams: BTreeSet::new(),
+            report: EngagementReport::default(),
+            checks: Default::default(),
+            timers: BTreeSet::new(),
+            returning: HashSet::new(),
+            credits: Links::default(),
+        };
+        Self { config, state, events: EventQueue::default(), to_check: Vec::new() }
+    }
+}
+
+/// Changing records.
+impl<Id: EntityId> Engagement<Id> {
+    /// Reports that a watcher has attacked, so that it does not give up. A host does this for its weapons.
+    #[inline]
+    pub fn report_attack(&mut self, watcher: Id) {
+        if let Some(fight) = self.state.records.get_mut(&watcher).and_then(Record::fight_mut) {
+            fight.active_at = self.state.now;
+        }
+    }
+
+    /// Applies a change to an entity's record, and keeps the schedules in step with it.
+    pub(super) fn change<R>(&mut self, id: Id, change: impl FnOnce(&mut Record<Id>) -> R) -> R {
+        let State { records, checks, timers, returning, .. } = &mut self.state;
+        let record = records.entry(id).or_insert(Record::BLANK);
+        let (old_check, old_timers, was_returning) =
+            (record.next_check, record.timers(), record.is_returning());
+        let result = change(record);
+        if record.next_check != old_check {
+            old_check.inspect(|&(urgency, at)| checks[urgency as usize].remove(at, id));
+            record.next_check.inspect(|&(urgency, at)| checks[urgency as usize].insert(at, id));
+        }
+        if record.timers() != old_timers {
+            for (at, timer) in old_timers.into_iter().flatten() {
+                timers.remove(&(at, id, timer));
+            }
+            timers.extend(record.timers().into_iter().flatten().map(|(at, timer)| (at, id, timer)));
+        }
+        match (was_returning, record.is_returning()) {
+            (false, true) => _ = returning.insert(id),
+            (true, false) => _ = returning.remove(&id),
+            _ => {}
+        }
+        if record.is_blank() {
+            records.remove(&id);
+        }
+        result
+    }
+
+    /// Like [`change`](Self::change), for a change to whom the kill credit names.
+    pub(super) fn change_credit(&mut self, id: Id, change: impl FnOnce(&mut Record<Id>)) {
+        for named in self.state.records.get(&id).into_iter().flat_map(Record::credited) {
+            self.state.credits.remove(named, id);
+        }
+        self.change(id, change);
+        for named in self.state.records.get(&id).into_iter().flat_map(Record::credited) {
+            self.state.credits.insert(named, id);
+        }
+    }
+
+    /// Changes a watcher's fight, if it is in one.
+    pub(super) fn change_fight(&mut self, watcher: Id, change: impl FnOnce(&mut Fight)) {
+        self.change(watcher, |record| record.fight_mut().map(change));
+    }
+
+    /// Takes an entity that has left the world out of every kill credit.
+    pub(super) fn remove_from_credits(&mut self, entity: Id) {
+        for fallen in self.state.credits.take(entity) {
+            self.change(fallen, |Record { opener, first_hitter, last_table, .. }| {
+                opener.take_if(|opener| *opener == entity);
+                first_hitter.take_if(|hitter| *hitter == entity);
+                if let Some(table) = last_table {
+                    *table =
+                        table.iter().copied().filter(|&(source, _)| source != entity).collect();
+                }
+            });
+        }
+    }
+
+    pub(super) fn add_npc_team(&mut self, team: Team) {
+        self.state.npc_teams.insert(team);
+    }
+
+    pub(super) fn raise(&mut self, event: EngagementEvent<Id>) {
+        self.events.push(event);
+    }
+
+    /// The members must be watchers in no pack, in id order. One alone is no pack.
+    pub(super) fn form_pack(&mut self, members: &[Id]) {
+        let pack = (members.len() > 1).then(|| members[0]);
+        self.state.packs.extend(pack.map(|first| (first, members.to_vec())));
+        for member in members {
+            if let Some(watcher) =
+                self.state.records.get_mut(member).and_then(|record| record.watcher.as_mut())
+            {
+                watcher.pack = pack;
+            }
+        }
+    }
+
+    /// Says whether it was in one.
+    pub(super) fn leave_pack(&mut self, member: Id) -> bool {
+        let pack = self.watcher(member).and_then(|watcher| watcher.pack);
+        let Some(mut others) = pack.and_then(|first| self.state.packs.remove(&first)) else {
+            return false;
+        };
+        others.retain(|&other| other != member);
+        self.form_pack(&[member]);
+        self.form_pack(&others);
+        true
+    }
+}
+
+/// Scheduling.
+impl<Id: EntityId> Engagement<Id> {
+    /// Makes sure of a check by then, with at least this urgency.
+    pub(super) fn check_by(&mut self, id: Id, urgency: Urgency, at: Time) {
+        self.change(id, |record| {
+            record.next_check = Some(match record.next_check {
+                Some((Urgency::High, scheduled)) => (Urgency::High, scheduled.min(at)),
+                Some((Urgency::Low, scheduled)) => (urgency, scheduled.min(at)),
+                None => (urgency, at),
+            });
+        });
+    }
+
+    pub(crate) fn begin_tick(&mut self, dt: Duration) {
+        self.events.trim(self.config.options.max_unread_events);
+        let State { now, checks, report, .. } = &mut self.state;
+        *now = time::advanced(*now, dt);
+        // Whoever would be late by the next tick is due in this one.
+        let horizon = (time::after(*now, dt) - 1).max(*now);
+        let budget = self.config.options.max_checks_per_tick as usize;
+        let [high, low] = [Urgency::High, Urgency::Low]
+            .map(|urgency| checks[urgency as usize].count_due(horizon));
+        let due = |urgency: Urgency| checks[urgency as usize].due(horizon);
+        // A budget too small to split goes to whichever has waited longer.
+        let low_is_older = due(Urgency::Low).next() < due(Urgency::High).next();
+        let low_share = (budget / LOW_SHARE).max(low_is_older.into());
+        let low_served = low.min(low_share.max(budget.saturating_sub(high)));
+        let served =
+            due(Urgency::High).take(budget - low_served).chain(due(Urgency::Low).take(low_served));
+        self.to_check.clear();
+        self.to_check.extend(served.map(|(_, id)| id));
+        self.to_check.reverse();
+        *report = EngagementReport {
+            checks: self.to_check.len(),
+            backlog: high + low - self.to_check.len(),
+        };
+    }
+
+    /// Takes the next entity that this tick checks.
+    pub(super) fn next_to_check(&mut self) -> Option<Id> {
+        self.to_check.pop()
+    }
+
+    /// The first timer whose time has come. It stays until its record changes.
+    pub(super) fn due_timer(&self) -> Option<(Id, Timer)> {
+        let &(at, entity, timer) = self.state.timers.first()?;
+        (at <= self.now()).then_some((entity, timer))
+    }
+}
+
+#[doc(hidden)]
+impl<Id: EntityId> WatcherLookup<Id> for Engagement<Id> {
+    fn is_watcher(&self, entity: Id) -> bool {
+        self.watcher(entity).is_some()
+    }
+}

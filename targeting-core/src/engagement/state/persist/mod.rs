@@ -1,0 +1,213 @@
+//! Engagement in snapshots, hand-offs, checkpoints and checksums, and under a new config.
+//!
+//! Each of these takes [`State`] apart with no `..`, so a new field does not compile until it is covered.
+
+mod format;
+mod record;
+
+use alloc::{collections::BTreeSet, sync::Arc, vec::Vec};
+use core::{hash::Hash, mem};
+
+use selection_core::{EntityId, SnapshotError, Team};
+use targeting_support::{
+    Checksum,
+    storage::{BadSnapshot, ensure},
+    time,
+};
+
+use self::{
+    format::{Saved, SavedRecord, Version},
+    record::{load_record, save_record},
+};
+use super::{
+    Engagement, State,
+    record::{Combat, Record, Urgency},
+};
+use crate::engagement::{event::EngagementEvent, options::Config};
+
+pub use self::format::EngagementSnapshot;
+
+impl<Id: EntityId> Engagement<Id> {
+    /// The whole state. Equal states give equal snapshots.
+    pub fn snapshot(&self) -> EngagementSnapshot<Id> {
+        let mut ids: Vec<Id> = self.state.records.keys().copied().collect();
+        ids.sort_unstable();
+        self.save(ids, |_| true)
+    }
+
+    /// Replaces the whole state, and discards unread events.
+    ///
+    /// # Errors
+    ///
+    /// If the snapshot is damaged, or does not fit the options. Nothing changes then.
+    pub fn restore(&mut self, snapshot: &EngagementSnapshot<Id>) -> Result<(), SnapshotError> {
+        let Version::V1(saved) = &snapshot.0;
+        let mut restored = Self::empty(Arc::clone(&self.config));
+        restored.state.now = time::load_clock(saved.now)?;
+        restored.load(saved)?;
+        *self = restored;
+        Ok(())
+    }
+
+    pub(crate) fn export(
+        &self,
+        group: &BTreeSet<Id>,
+        mut pack: impl FnMut(Id, Id),
+        mut credit: impl FnMut(Id, Id),
+    ) -> EngagementSnapshot<Id> {
+        for &member in group {
+            for &mate in self.pack_of(member) {
+                pack(member, mate);
+                pack(mate, member);
+            }
+            self.record(member)
+                .into_iter()
+                .flat_map(Record::credited)
+                .for_each(|named| credit(member, named));
+            self.state.credits.of(member).for_each(|fallen| credit(fallen, member));
+        }
+        self.save(group.iter().copied(), |id| group.contains(id))
+    }
+
+    pub(crate) fn import(
+        &mut self,
+        snapshot: &EngagementSnapshot<Id>,
+    ) -> Result<(), SnapshotError> {
+        let Version::V1(saved) = &snapshot.0;
+        self.load(saved)?;
+        for &SavedRecord { id, .. } in &saved.records {
+            // They will leave combat on this host, so they enter it here too.
+            if self.is_in_combat(id) {
+                self.events.push(EngagementEvent::EnteredCombat(id));
+                self.check_by(id, Urgency::High, self.now());
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn active(&self) -> impl Iterator<Item = Id> {
+        let is_active =
+            |record: &Record<Id>| record.combat != Combat::Out || record.next_check.is_some();
+        self.state.records.iter().filter(move |(_, record)| is_active(record)).map(|(&id, _)| id)
+    }
+
+    pub(crate) fn copy_state_from(&mut self, source: &Self) {
+        self.config = Arc::clone(&source.config);
+        self.state.clone_from(&source.state);
+        self.events.clear();
+    }
+
+    pub(crate) fn checksum(&self) -> u64 {
+        // Each record names its pack.
+        let State {
+            now,
+            records,
+            packs: _,
+            npc_teams,
+            report: _,
+            checks: _,
+            timers: _,
+            returning: _,
+            credits: _,
+        } = &self.state;
+        Checksum::of((
+            now,
+            npc_teams,
+            Checksum::of_any_order(records.iter(), |record, sum| record.hash(sum)),
+        ))
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        let State {
+            now: _,
+            records,
+            packs,
+            npc_teams: _,
+            report: _,
+            checks: _,
+            timers: _,
+            returning,
+            credits: _,
+        } = &mut self.state;
+        records.shrink_to_fit();
+        packs.shrink_to_fit();
+        returning.shrink_to_fit();
+        self.to_check.shrink_to_fit();
+        self.events.shrink_to_fit();
+    }
+
+    pub(crate) fn profile_missing_from(&self, blank: &Self) -> Option<(&str, Id)> {
+        let held = self.state.records.keys().filter_map(|&id| Some((self.profile_name(id)?, id)));
+        held.filter(|&(name, _)| blank.config.find(Some(name)).is_none()).min()
+    }
+
+    pub(crate) fn reconfigure(&mut self, blank: &Self) -> bool {
+        let old = mem::replace(&mut self.config, Arc::clone(&blank.config));
+        // Profiles are numbered in the order of their names, so one more or less shifts the rest.
+        for watcher in self.state.records.values_mut().filter_map(|record| record.watcher.as_mut())
+        {
+            let name = old.profiles[watcher.profile].name.as_deref();
+            watcher.profile = self.config.find(name).unwrap_or(Config::DEFAULT_PROFILE);
+        }
+        if self.options().check_interval < old.options.check_interval {
+            let limit = time::after(self.now(), self.options().check_interval);
+            let scheduled: Vec<_> = (self.state.records.iter())
+                .filter_map(|(&id, record)| Some((id, record.next_check?.0)))
+                .collect();
+            scheduled.into_iter().for_each(|(id, urgency)| self.check_by(id, urgency, limit));
+        }
+        old.profiles != self.config.profiles
+    }
+
+    fn save(
+        &self,
+        ids: impl IntoIterator<Item = Id>,
+        is_saved: impl Fn(&Id) -> bool,
+    ) -> EngagementSnapshot<Id> {
+        let State {
+            now,
+            records,
+            packs: _,
+            npc_teams,
+            report: _,
+            checks: _,
+            timers: _,
+            returning: _,
+            credits: _,
+        } = &self.state;
+        let npc_teams = npc_teams.iter().map(|team| team.0).collect();
+        let mut saved =
+            Saved { now: *now as u64, records: Vec::new(), packs: Vec::new(), npc_teams };
+        for (id, record) in ids.into_iter().filter_map(|id| Some((id, records.get(&id)?))) {
+            // A pack is saved once, with its first member.
+            let mut pack = self.pack_of(id).iter().copied().filter(&is_saved).peekable();
+            if pack.peek() == Some(&id) {
+                saved.packs.push(pack.collect());
+            }
+            saved.records.push(save_record(id, record, &self.config, &is_saved));
+        }
+        EngagementSnapshot(Version::V1(saved))
+    }
+
+    /// Whatever was timed keeps the time that it had left.
+    fn load(&mut self, saved: &Saved<Id>) -> Result<(), BadSnapshot> {
+        let shift = self.now() - time::load_clock(saved.now)?;
+        for record in &saved.records {
+            ensure(self.record(record.id).is_none(), "an entity is there twice")?;
+            let loaded = load_record(record, &self.config, |at| at.saturating_add(shift))?;
+            self.change_credit(record.id, |record| *record = loaded);
+        }
+        for pack in &saved.packs {
+            let members: Vec<Id> = BTreeSet::from_iter(pack).into_iter().copied().collect();
+            let is_free =
+                |&member: &Id| self.watcher(member).is_some_and(|watcher| watcher.pack.is_none());
+            ensure(
+                members.iter().all(is_free),
+                "a member of a pack is no watcher, or is in two packs",
+            )?;
+            self.form_pack(&members);
+        }
+        self.state.npc_teams.extend(saved.npc_teams.iter().copied().map(Team));
+        Ok(())
+    }
+}

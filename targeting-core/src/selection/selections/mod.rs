@@ -1,0 +1,263 @@
+//! Every actor's selection, and the changes that need no seam.
+
+mod format;
+mod persist;
+mod session;
+
+use alloc::vec::Vec;
+use core::mem;
+
+use selection_core::{EntityId, OptionError};
+use targeting_support::EventQueue;
+
+use super::{
+    clients::{Clients, Reveals, Throttle},
+    event::{SelectError, SelectionEvent, SelectionReason},
+    options::TargetSelectionOptions,
+    targets::Targets,
+};
+use crate::protocol::{ChangeReason, Notice, Update};
+
+pub use self::{
+    format::SelectionSnapshot,
+    session::{SelectionSession, TargetSelectionService},
+};
+
+/// Every actor's selected target, and the clients that are told of them.
+///
+/// Select, serve requests and tick through a [session](Self::session). Report each
+/// [death](Self::kill) and [despawn](Self::remove), and send on each [update](Self::poll_update).
+///
+/// ```
+/// use std::collections::BTreeMap;
+/// use targeting_core::*;
+///
+/// let world = BTreeMap::from([(1_u64, EntityState::player([0.0; 3])), (2, EntityState::npc([6.0, 0.0, 0.0]))]);
+/// let mut selections = Selections::new(TargetSelectionOptions::default().with_enabled(true))?;
+///
+/// let mut session = selections.session(&world, SelectionSeams::<_>::new(), &());
+/// assert_eq!(session.cycle(1, Direction::Forward, Among::Hostile)?, 2);
+/// assert_eq!(session.select(1, 9), Err(SelectError::UnknownTarget(9)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Selections<Id> {
+    options: TargetSelectionOptions,
+    state: State<Id>,
+    /// This and `reveals` are about connections, which are never saved.
+    clients: Clients<Id>,
+    reveals: Reveals<Id>,
+    events: EventQueue<SelectionEvent<Id>>,
+    /// Scratch: how many more selections the present tick checks.
+    sweep_left: usize,
+}
+
+/// All that a snapshot, a checkpoint and the checksum cover.
+#[derive(Clone, Debug)]
+struct State<Id> {
+    targets: Targets<Id>,
+    /// Only its counts of served requests are saved, since those can decide a selection.
+    throttle: Throttle<Id>,
+}
+
+impl<Id: EntityId> Selections<Id> {
+    /// No selections. Remember to turn `enabled` on.
+    ///
+    /// # Errors
+    ///
+    /// The first option that is out of range.
+    pub fn new(options: TargetSelectionOptions) -> Result<Self, OptionError> {
+        options.check_limits()?;
+        Ok(Self::empty(options))
+    }
+
+    /// The options in force.
+    pub fn options(&self) -> &TargetSelectionOptions {
+        &self.options
+    }
+
+    /// The actor's selection as last checked: the sweep may not have caught up with a target that has
+    /// left. To act on it, use [`valid_target_of`](Self::valid_target_of).
+    pub fn last_target_of(&self, actor: Id) -> Option<Id> {
+        self.state.targets.of(actor)
+    }
+
+    /// How many actors have a selection.
+    pub fn count(&self) -> usize {
+        self.state.targets.count()
+    }
+
+    /// The oldest unread event.
+    #[inline]
+    pub fn poll_event(&mut self) -> Option<SelectionEvent<Id>> {
+        self.events.poll(|count| SelectionEvent::Lost { count })
+    }
+
+    /// The oldest update that has yet to be sent, with the actor whose client it is for.
+    ///
+    /// Updates are never discarded, so drain them every tick.
+    pub fn poll_update(&mut self) -> Option<(Id, Update<Id>)> {
+        self.clients.poll()
+    }
+
+    /// Selects nothing, and says whether the actor had a selection.
+    pub fn clear(&mut self, actor: Id) -> bool {
+        self.set(actor, None, SelectionReason::Cleared)
+    }
+
+    /// Stops telling the actor's client anything, and says whether it was connected. The actor keeps
+    /// its selection.
+    pub fn disconnect(&mut self, actor: Id) -> bool {
+        self.state.throttle.cancel_answers(actor);
+        self.clients.mute(actor);
+        self.clients.disconnect(actor)
+    }
+
+    /// Reports a death, which clears the entity's selection and every selection of it.
+    pub fn kill(&mut self, entity: Id) {
+        self.withdraw(entity, SelectError::ActorDead(entity), SelectError::TargetDead(entity));
+    }
+
+    /// Reports a despawn. It acts as a death does, and the entity's client is reset and disconnected.
+    pub fn remove(&mut self, entity: Id) {
+        self.withdraw(
+            entity,
+            SelectError::UnknownActor(entity),
+            SelectError::UnknownTarget(entity),
+        );
+        self.state.targets.remove_from_rings(entity);
+        self.state.throttle.flush_one(entity, &mut self.clients);
+        if self.clients.disconnect(entity) {
+            self.clients.send(entity, Notice::Reset { me: entity, target: None });
+        }
+    }
+
+    /// Reports that `entity` was just hidden from `observer`, so that this need not wait for the sweep.
+    pub fn hide(&mut self, entity: Id, observer: Id) {
+        if entity != observer && self.last_target_of(observer) == Some(entity) {
+            self.invalidate(observer, SelectError::NotVisible(entity));
+        }
+        if self.options.reveals_anything() && self.clients.is_connected(observer) {
+            self.reveals.hidden.insert(entity);
+        }
+    }
+
+    /// How many actors and clients are waiting for the budget for reveals.
+    pub fn reveal_backlog(&self) -> usize {
+        self.reveals.changed.len() + self.clients.outdated.len()
+    }
+
+    pub(crate) fn events_mut(&mut self) -> &mut EventQueue<SelectionEvent<Id>> {
+        &mut self.events
+    }
+
+    pub(crate) fn ticks_per_sweep(&self) -> usize {
+        let actors = self.count() + self.reveals.threat_holders().len();
+        let pairs = if self.options.reveals_anything() { actors * self.clients.count() } else { 0 };
+        actors / self.options.max_revalidations_per_tick() as usize
+            + (pairs / self.options.max_reveal_checks_per_tick() as usize).min(actors)
+            + 1
+    }
+
+    pub(crate) fn show_threat_target(&mut self, holder: Id, target: Option<Id>) {
+        self.reveals.set_threat_target(holder, target);
+    }
+
+    pub(crate) fn begin_tick(&mut self) -> usize {
+        self.state.throttle.flush(&mut self.clients);
+        let budget = self.options.max_revalidations_per_tick() as usize;
+        self.sweep_left = self.count().min(budget);
+        self.reveals.checks_left = self.options.max_reveal_checks_per_tick() as usize;
+        self.reveals.checks_made = 0;
+        if self.clients.count() > 0 {
+            self.reveals.sweep_threat_targets(budget);
+        }
+        self.sweep_left
+    }
+
+    pub(crate) fn reveal_checks(&self) -> usize {
+        self.reveals.checks_made
+    }
+
+    pub(crate) fn reconfigure(&mut self, blank: &Self) -> bool {
+        let (old, new) = (mem::replace(&mut self.options, blank.options.clone()), &blank.options);
+        let changes_reveals = old.reveal_targets != new.reveal_targets
+            || old.reveal_threat_targets != new.reveal_threat_targets;
+        if changes_reveals {
+            self.resend_everything();
+        }
+        changes_reveals
+    }
+
+    fn empty(options: TargetSelectionOptions) -> Self {
+        let state = State { targets: Targets::new(), throttle: Throttle::new() };
+        Self {
+            options,
+            state,
+            clients: Clients::new(),
+            reveals: Reveals::new(),
+            events: EventQueue::default(),
+            sweep_left: 0,
+        }
+    }
+
+    /// A client's whole state replaces all that it knew, so nothing has to be taken back.
+    fn resend_everything(&mut self) {
+        self.reveals = Reveals::new();
+        self.clients.outdate_all();
+    }
+
+    fn invalidate(&mut self, actor: Id, broken: SelectError<Id>) {
+        self.set(actor, None, SelectionReason::Invalid(broken));
+    }
+
+    /// The one path by which a selection changes. Says whether it did.
+    fn set(&mut self, actor: Id, new: Option<Id>, reason: SelectionReason<Id>) -> bool {
+        let previous = self.last_target_of(actor);
+        if previous == new {
+            self.confirm(actor);
+            return false;
+        }
+        if reason != SelectionReason::Cycled {
+            self.state.targets.set_ring(actor, Vec::new());
+        }
+        match new {
+            Some(target) => self.state.targets.set(actor, target),
+            None => self.state.targets.clear(actor),
+        }
+        self.events.push(SelectionEvent::SelectionChanged { actor, previous, new, reason });
+        if self.clients.is_connected(actor) {
+            self.clients.withheld.remove(&actor);
+            let reason = if matches!(reason, SelectionReason::Invalid(_)) {
+                ChangeReason::Lost
+            } else {
+                ChangeReason::Chosen
+            };
+            self.clients.send(actor, Notice::MyTarget { target: new, reason });
+        }
+        if self.options.reveal_targets() {
+            self.reveals.changed.push(actor);
+        }
+        true
+    }
+
+    /// Tells a client of a selection that was withheld from it, and has just passed the rules.
+    fn confirm(&mut self, actor: Id) {
+        if self.clients.withheld.remove(&actor) {
+            self.clients.send(
+                actor,
+                Notice::MyTarget {
+                    target: self.last_target_of(actor),
+                    reason: ChangeReason::Reset,
+                },
+            );
+        }
+    }
+
+    fn withdraw(&mut self, entity: Id, as_actor: SelectError<Id>, as_target: SelectError<Id>) {
+        self.invalidate(entity, as_actor);
+        for actor in Vec::from_iter(self.state.targets.selected_by(entity)) {
+            self.invalidate(actor, as_target);
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Serving clients: their connections, their requests, and the tick.
+
+use selection_core::{EntityId, Game, for_hosts::EntityRef};
+
+use super::{SelectionSession, TargetSelectionService};
+use crate::{
+    protocol::{Command, Notice, PROTOCOL_VERSION, Refusal, Request},
+    selection::{clients::RequestKind, event::SelectError},
+};
+
+impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
+    /// Starts telling the actor's client of changes, and queues its whole current state. Call it
+    /// when a client joins, and again when it reconnects.
+    ///
+    /// # Errors
+    ///
+    /// If selection is off, or the actor is not in the world.
+    pub fn connect(&mut self, actor: Id) -> Result<(), SelectError<Id>> {
+        match self.rules.actor(&self.selections.options, actor) {
+            Ok(_) | Err(SelectError::ActorDead(_)) => {}
+            Err(error) => return Err(error),
+        }
+        self.send_whole_state(actor);
+        Ok(())
+    }
+
+    /// Serves a request, and queues its answer. `actor` comes from the connection, and is
+    /// [connected](Self::connect) if it was not.
+    ///
+    /// A refusal is an answer, so the only error is that selection is off.
+    ///
+    /// # Errors
+    ///
+    /// If selection is off.
+    pub fn handle_request(
+        &mut self,
+        actor: Id,
+        request: Request<Id>,
+    ) -> Result<(), SelectError<Id>> {
+        let is_known = self.selections.clients.is_connected(actor)
+            && self.rules.view.world.entity(actor).is_some();
+        let connection = if is_known { Ok(()) } else { self.connect(actor) };
+        let Request { version, sequence, command } = request;
+        let kind = match connection {
+            Err(SelectError::Disabled) => return connection,
+            Err(_) => RequestKind::Stranger,
+            Ok(()) if version == PROTOCOL_VERSION && command == Command::Clear => {
+                RequestKind::Clear
+            }
+            Ok(()) => RequestKind::Select,
+        };
+        let limit = self.selections.options.max_requests_per_tick();
+        if self.selections.state.throttle.admit(actor, kind, sequence, limit) {
+            let mut answer =
+                Answer { session: self, actor, sequence, refusal: Some(Refusal::Denied) };
+            answer.refusal = answer.session.run_command(actor, request).err();
+        } else if kind == RequestKind::Clear {
+            self.clear(actor);
+        }
+        Ok(())
+    }
+
+    /// Checks the selections that have waited longest, up to the budget, and tells observers of what
+    /// changed. Call it once a tick; a host's tick does that for you.
+    pub fn tick(&mut self) {
+        self.selections.begin_tick();
+        self.finish_tick();
+    }
+
+    /// Does what is left of a tick. Each piece of work is taken off its list before a seam is asked,
+    /// so that after a panic this goes on with the next.
+    pub(crate) fn finish_tick(&mut self) {
+        while self.selections.sweep_left > 0
+            && let Some(actor) = self.selections.state.targets.next_to_sweep()
+        {
+            self.selections.sweep_left -= 1;
+            self.revalidate(actor);
+            self.selections.confirm(actor);
+            if self.selections.options.reveal_targets() && self.selections.clients.count() > 0 {
+                self.selections.reveals.swept.push(actor);
+            }
+        }
+        while self.selections.reveals.checks_left > 0
+            && let Some(client) = self.selections.clients.outdated.pop_first()
+        {
+            self.send_whole_state(client);
+        }
+        self.reveal_waiting();
+        self.selections.events.trim(self.selections.options.max_unread_events());
+    }
+
+    /// It clears no selection, as who is connected must not change what a replay does. One that
+    /// breaks a rule is withheld, until the sweep clears it or it is valid again.
+    fn send_whole_state(&mut self, client: Id) {
+        let target = self.target_of(client);
+        let connection = self.selections.clients.connect(client, target);
+        if target != self.selections.last_target_of(client) {
+            self.selections.clients.withheld.insert(client);
+        }
+        match EntityRef::find(self.rules.view.world, client) {
+            None => _ = self.selections.clients.disconnect(client),
+            Some(observer) if self.selections.options.reveals_anything() => {
+                self.reveal_all_to(&observer, connection)
+            }
+            Some(_) => {}
+        }
+    }
+
+    fn run_command(&mut self, actor: Id, request: Request<Id>) -> Result<(), Refusal> {
+        match request.command {
+            _ if request.version != PROTOCOL_VERSION => return Err(Refusal::UnsupportedVersion),
+            Command::Select(target) => _ = self.select(actor, target)?,
+            Command::Clear => _ = self.clear(actor),
+            Command::Cycle(direction, among) => _ = self.cycle(actor, direction, among)?,
+            Command::Assist(_) if !self.selections.options.reveals_anything() => {
+                return Err(Refusal::NotRevealed);
+            }
+            Command::Assist(other) => {
+                _ = self.assist_by(actor, other, self.selections.options.reveal_targets())?
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Sends a request's answer on being dropped, so that one whose seam panics is refused and not lost.
+struct Answer<'r, 'a, 'w, 's, Id: EntityId, G: Game> {
+    session: &'r mut SelectionSession<'a, 'w, 's, Id, G>,
+    actor: Id,
+    sequence: u32,
+    refusal: Option<Refusal>,
+}
+
+impl<Id: EntityId, G: Game> Drop for Answer<'_, '_, '_, '_, Id, G> {
+    fn drop(&mut self) {
+        let Self { actor, sequence, refusal, .. } = *self;
+        self.session
+            .selections
+            .clients
+            .send(actor, Notice::Answer { sequence, requests: 1, refusal });
+    }
+}

@@ -1,0 +1,80 @@
+//! What only `targeting-hosting` uses. It is not public API, and changes without notice.
+
+use alloc::{collections::BTreeSet, vec::Vec};
+use core::time::Duration;
+
+use targeting_support::{EventQueue, collections::Slot, host_only};
+
+use crate::{
+    error::ThreatSnapshotError,
+    event::ThreatEvent,
+    id::EntityId,
+    tables::{ThreatEditor, ThreatSnapshot, ThreatTables},
+};
+
+pub use crate::table::margin_for;
+pub use crate::{
+    surroundings::{Environment, HostSurroundings},
+    tables::{Preference, TableView, ThreatWork},
+};
+
+host_only! {
+    /// The host's calls on the tables.
+    pub trait HostedTables<Id: EntityId> for ThreatTables<Id> {
+        /// One holder's table, as a weapon reads it. `hint` is the holder's world slot.
+        fn view(&self, holder: Id, hint: Slot) -> Option<TableView<'_, Id>>;
+        /// Starts to load the table of the entity in a slot, and the list of those that hate it.
+        fn prefetch(&self, slot: Slot);
+        /// Everyone who has a table.
+        fn all_holders(&self) -> BTreeSet<Id>;
+        /// Whether any table has the source.
+        fn is_in_a_table(&self, source: Id) -> bool;
+        /// The unread events.
+        fn events_mut(&mut self) -> &mut EventQueue<ThreatEvent<Id>>;
+
+        /// Starts to record who enters or leaves a table, with these pairs in place of any earlier ones.
+        fn start_journal(&mut self, pairs: Vec<(Id, Id)>);
+        /// Whether the journal was started.
+        fn has_journal(&self) -> bool;
+        /// Each holder with a source that has entered or left its table, oldest first.
+        fn journal(&self) -> &[(Id, Id)];
+        /// Empties the journal, and returns what it held.
+        fn take_journal(&mut self) -> Vec<(Id, Id)>;
+
+        /// [`ThreatTables::advance`] in a host's world. Returns the work since the last call.
+        fn advance_on_host(&mut self, dt: Duration, env: Environment<'_, Id>) -> ThreatWork;
+        /// Takes the options of `blank`. Threat keeps its value, and decays at the new rate from now on.
+        fn reconfigure(&mut self, blank: &Self, env: Environment<'_, Id>);
+        /// Takes the options and the state of other tables, and discards unread events.
+        fn copy_state_from(&mut self, source: &Self);
+        /// A hash of all that a snapshot holds.
+        fn checksum(&self) -> u64;
+        /// Frees unused memory, and follows a world whose slots have changed.
+        fn shrink_to_fit(&mut self, slot_of: &dyn Fn(Id) -> Slot);
+        /// The threat within a group. `reference` is shown each entry and redirect that a member is part of.
+        fn export(&self, group: &BTreeSet<Id>, reference: &mut dyn FnMut(Id, Id)) -> ThreatSnapshot<Id>;
+        /// Adds an exported group, whose ids must be new here. An error changes nothing.
+        fn import(&mut self, snapshot: &ThreatSnapshot<Id>) -> Result<(), ThreatSnapshotError>;
+        /// Moves a table that was loaded to its holder's slot, and gives its entries their hints.
+        fn move_to_slot(&mut self, holder: Id, slot_of: &dyn Fn(Id) -> Slot);
+    }
+}
+
+host_only! {
+    /// The host's calls on an editor. Each leaves no trace if it finds nothing to change.
+    pub trait HostedEditor<Id: EntityId> for ThreatEditor<'_, Id> {
+        /// Asks again which sources of one table are in sight.
+        fn review_sight(&mut self, holder: Id);
+        /// [`ThreatEditor::drop_friends`] in one table.
+        fn drop_friends_from(&mut self, holder: Id);
+    }
+}
+
+/// An editor over a host's world.
+#[inline]
+pub fn edit_threat<'a, Id>(
+    tables: &'a mut ThreatTables<Id>,
+    env: Environment<'a, Id>,
+) -> ThreatEditor<'a, Id> {
+    ThreatEditor::new(tables, env)
+}

@@ -1,0 +1,66 @@
+//! The reverse index of the tables: from each source to the holders that have it.
+
+use alloc::vec::Vec;
+
+use targeting_support::{
+    clone_reusing,
+    collections::{Referrers, Slot},
+};
+
+use crate::id::EntityId;
+
+#[derive(Debug)]
+pub(crate) struct Holders<Id> {
+    by_source: Referrers<Id, Id>,
+    /// Each holder with a source that has entered or left its table. A host starts and ends fights by it.
+    pub(crate) journal: Option<Vec<(Id, Id)>>,
+}
+
+clone_reusing!(Holders<Id> { by_source, journal });
+
+impl<Id: EntityId> Holders<Id> {
+    pub(crate) fn new() -> Self {
+        Self { by_source: Referrers::default(), journal: None }
+    }
+
+    /// The holder must not be listed for the source already.
+    pub(crate) fn insert(&mut self, source: Id, slot: Slot, holder: Id) {
+        self.record(holder, source);
+        self.by_source.insert(source, slot, holder);
+    }
+
+    pub(crate) fn remove(&mut self, source: Id, hint: Slot, holder: Id) {
+        self.record(holder, source);
+        if self.by_source.remove(source, hint, holder) {
+            self.by_source.clear(source);
+        }
+    }
+
+    /// The source's holders, in no fixed order. The entry of some may have decayed away.
+    pub(crate) fn iter(&self, source: Id) -> impl Iterator<Item = Id> {
+        self.by_source.iter(source)
+    }
+
+    /// The same in id order, so that no hash order reaches a result.
+    pub(crate) fn sorted(&self, source: Id) -> Vec<Id> {
+        let mut holders: Vec<Id> = self.iter(source).collect();
+        holders.sort_unstable();
+        holders
+    }
+
+    #[inline]
+    pub(crate) fn prefetch(&self, slot: Slot) {
+        self.by_source.prefetch(slot);
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self, slot_of: impl Fn(Id) -> Slot) {
+        self.journal.iter_mut().for_each(Vec::shrink_to_fit);
+        self.by_source.pack(slot_of);
+    }
+
+    fn record(&mut self, holder: Id, source: Id) {
+        if let Some(journal) = &mut self.journal {
+            journal.push((holder, source));
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Taunts and the other effects on a table's entries.
+
+use core::{hash::Hash, time::Duration};
+
+use targeting_support::time::{NEVER, Time};
+
+use super::{
+    Table,
+    entries::{Entry, EntryFlags},
+};
+use crate::id::EntityId;
+
+/// The duration of an effect that lasts until it is released.
+pub const UNTIL_RELEASED: Duration = Duration::MAX;
+
+/// A state that an entry can be in, beside its score.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum ThreatEffect {
+    /// The source is the target, unless a newer taunt or a fixation is active.
+    Taunt,
+    /// The source is the target, whoever taunts.
+    Fixate,
+    /// The source is chosen only as a last resort.
+    Suppressed,
+    /// The source is never chosen, even when forced.
+    Unavailable,
+    /// The source stays in the table with no threat.
+    Engaged,
+}
+
+impl From<ThreatEffect> for EntryFlags {
+    fn from(effect: ThreatEffect) -> Self {
+        match effect {
+            ThreatEffect::Taunt => Self::TAUNT,
+            ThreatEffect::Fixate => Self::FIXATE,
+            ThreatEffect::Suppressed => Self::SUPPRESSED,
+            ThreatEffect::Unavailable => Self::UNAVAILABLE,
+            ThreatEffect::Engaged => Self::ENGAGED,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Hash)]
+pub(super) struct ActiveEffect<Id> {
+    pub(super) source: Id,
+    pub(super) effect: ThreatEffect,
+    pub(super) until: Time,
+}
+
+impl<Id: EntityId> Table<Id> {
+    /// The source that a fixation or a taunt makes the target.
+    pub(crate) fn forced(&self) -> Option<Id> {
+        if !self.has_any(EntryFlags::FORCED) {
+            return None;
+        }
+        let is_ruled_out = |source| {
+            self.has_any(EntryFlags::RULED_OUT)
+                && self
+                    .entries
+                    .find(source)
+                    .is_some_and(|entry| entry.flags.intersects(EntryFlags::RULED_OUT))
+        };
+        let newest = |effect| {
+            self.effects
+                .iter()
+                .rfind(|active| active.effect == effect && !is_ruled_out(active.source))
+        };
+        newest(ThreatEffect::Fixate)
+            .or_else(|| newest(ThreatEffect::Taunt))
+            .map(|active| active.source)
+    }
+
+    /// Starts an effect on the entry at an index, or starts it again as the newest.
+    pub(super) fn start_effect(&mut self, at: usize, effect: ThreatEffect, until: Time) {
+        let Entry { source, flags, .. } = self.entries.get(at);
+        if flags.contains(effect.into()) {
+            self.effects.retain(|active| (active.source, active.effect) != (source, effect));
+        }
+        self.entries.change_flags(at, |flags| flags | effect.into());
+        self.effects.push(ActiveEffect { source, effect, until });
+    }
+
+    pub(super) fn end_effects(&mut self, ends: impl Fn(&ActiveEffect<Id>) -> bool) {
+        for ended in self.effects.extract_if(.., |active| ends(active)) {
+            let at = self.entries.position(ended.source);
+            debug_assert!(at.is_some(), "an effect ends with its entry");
+            if let Some(at) = at {
+                self.entries.change_flags(at, |flags| flags - ended.effect.into());
+            }
+        }
+    }
+
+    pub(super) fn next_effect_end(&self) -> Time {
+        self.effects.iter().map(|active| active.until).min().unwrap_or(NEVER)
+    }
+}

@@ -1,0 +1,210 @@
+//! The changes that can be made to a table while a [`Writer`](super::Writer) has it open.
+
+use alloc::{collections::BTreeSet, vec::Vec};
+
+use targeting_support::time::{NEVER, Time};
+
+use super::{
+    Table,
+    decay::Decay,
+    effects::ThreatEffect,
+    entries::{Entries, Entry, EntryFlags},
+};
+use crate::{
+    holders::Holders, id::EntityId, modifiers::Modifiers, options::ThreatOptions,
+    surroundings::Environment,
+};
+
+/// What became of a source's entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ThreatOutcome<Id> {
+    /// It was in the table, and still is.
+    Updated,
+    /// It entered the table.
+    Entered,
+    /// It entered a full table, in place of this source.
+    Evicted(Id),
+    /// It fell to `forget_below` or less, and left.
+    Dropped,
+    /// It was not in the table, and the amount was too small to enter with. Or the two
+    /// cannot fight, as in different zones.
+    Ignored,
+    /// The table is full, and its weakest entry is not weaker than the newcomer.
+    TableFull,
+}
+
+/// All that a change to a table only reads.
+#[derive(Clone, Copy)]
+pub(crate) struct Rules<'a, Id> {
+    pub(crate) options: &'a ThreatOptions,
+    pub(crate) decay: &'a Decay,
+    pub(crate) modifiers: &'a Modifiers<Id>,
+    pub(crate) env: &'a Environment<'a, Id>,
+}
+
+/// A table in the middle of a change, with its values up to date.
+pub(crate) struct OpenTable<'a, Id> {
+    pub(super) holder: Id,
+    pub(super) table: &'a mut Table<Id>,
+    pub(super) holders: &'a mut Holders<Id>,
+    pub(super) rules: Rules<'a, Id>,
+}
+
+impl<Id: EntityId> OpenTable<'_, Id> {
+    /// Adds a gain, less the shares that are redirected, or takes a loss as it is.
+    pub(super) fn gain(&mut self, source: Id, amount: f64) -> ThreatOutcome<Id> {
+        if amount <= 0.0 {
+            return self.add(source, amount, self.bonus());
+        }
+        let (holder, Rules { modifiers, env, .. }) = (self.holder, self.rules);
+        let gain = (amount * modifiers.multiplier(source)).min(f64::MAX);
+        let redirects = modifiers.redirects(source).iter();
+        // A share that cannot arrive stays with the source, or parking the receiver would shed threat.
+
+        let redirects = redirects
+            .filter(|redirect| redirect.to != holder && env.can_reach(holder, redirect.to));
+        let sent: f64 = redirects.clone().map(|redirect| redirect.share).sum();
+        let outcome = self.add(source, gain * (1.0 - sent).max(0.0), self.bonus());
+        // A receiver that is sent nothing must not enter the table on the first-seen bonus alone.
+        for redirect in redirects.filter(|redirect| gain * redirect.share > 0.0) {
+            self.add(redirect.to, gain * redirect.share, self.bonus());
+        }
+        outcome
+    }
+
+    /// Adds `amount` with no modifier. A newcomer gets `bonus` too.
+    pub(crate) fn add(&mut self, source: Id, amount: f64, bonus: f64) -> ThreatOutcome<Id> {
+        match self.table.entries.find(source) {
+            Some(entry) => self.set(source, entry.value + amount),
+            None if amount < 0.0 => ThreatOutcome::Ignored,
+            None => self.set(source, amount + bonus),
+        }
+    }
+
+    pub(crate) fn set(&mut self, source: Id, value: f64) -> ThreatOutcome<Id> {
+        // Not `clamp`, which would keep -0.
+        let value = if value > 0.0 { value.min(f64::MAX) } else { 0.0 };
+        let Some(at) = self.table.entries.position(source) else {
+            let entry = Entry::new(source, value);
+            if !self.rules.decay.keeps(entry) {
+                return ThreatOutcome::Ignored;
+            }
+            return self.enter(entry, |weakest| value > weakest);
+        };
+        self.table.entries.values[at] = value;
+        if self.rules.decay.keeps(self.table.entries.get(at)) {
+            return ThreatOutcome::Updated;
+        }
+        self.remove_at(at);
+        ThreatOutcome::Dropped
+    }
+
+    /// Appends an entry. In a full table, `displaces` judges the weakest unforced value.
+    pub(crate) fn enter(
+        &mut self,
+        entry: Entry<Id>,
+        displaces: impl Fn(f64) -> bool,
+    ) -> ThreatOutcome<Id> {
+        let mut outcome = ThreatOutcome::Entered;
+        if self.table.entries.len() >= self.rules.options.max_entries_per_holder() as usize {
+            match self.weakest().filter(|&at| displaces(self.table.entries.values[at])) {
+                Some(at) => outcome = ThreatOutcome::Evicted(self.remove_at(at)),
+                None => return ThreatOutcome::TableFull,
+            }
+        }
+        let hint = self.rules.env.slot_of(entry.source);
+        self.table.entries.push(Entry {
+            hint,
+            flags: entry.flags_with_sight(self.holder, self.rules.env),
+            ..entry
+        });
+        self.holders.insert(entry.source, hint, self.holder);
+        outcome
+    }
+
+    /// The first-seen bonus that a newcomer would get now.
+    pub(crate) fn bonus(&self) -> f64 {
+        let too_late = self.rules.options.bonus_for_opener_only() && !self.table.entries.is_empty();
+        if too_late { 0.0 } else { self.rules.options.first_seen_bonus().abs() }
+    }
+
+    /// Starts an effect, or starts it again as the newest.
+    pub(crate) fn start_effect(&mut self, source: Id, effect: ThreatEffect, until: Time) {
+        if let Some(at) = self.table.entries.position(source) {
+            self.table.start_effect(at, effect, until);
+        }
+    }
+
+    pub(crate) fn end_effect(&mut self, source: Id, effect: ThreatEffect) {
+        self.table.end_effects(|active| (active.source, active.effect) == (source, effect));
+    }
+
+    pub(crate) fn entries(&self) -> &Entries<Id> {
+        &self.table.entries
+    }
+
+    pub(crate) fn set_flags(&mut self, source: Id, flags: EntryFlags) {
+        if let Some(at) = self.table.entries.position(source) {
+            self.table.entries.change_flags(at, |_| flags);
+        }
+    }
+
+    /// Sets every entry to 0, and engages it so that it stays.
+    pub(crate) fn wipe(&mut self) {
+        self.table.entries.values.fill(0.0);
+        for at in 0..self.table.entries.len() {
+            if !self.table.entries.get(at).flags.contains(EntryFlags::ENGAGED) {
+                self.table.start_effect(at, ThreatEffect::Engaged, NEVER);
+            }
+        }
+    }
+
+    /// Cuts the table to its capacity. It keeps the target, then the forced, and then the highest.
+    pub(crate) fn evict_excess(&mut self) {
+        let capacity = self.rules.options.max_entries_per_holder() as usize;
+        if self.table.entries.len() <= capacity {
+            return;
+        }
+        let priority = |entry: &Entry<Id>| {
+            (Some(entry.source) == self.table.target, entry.flags.intersects(EntryFlags::FORCED))
+        };
+        let mut entries: Vec<_> = self.table.entries.iter().collect();
+        // The sort is stable, so the oldest of equals stays.
+        entries.sort_by(|one, other| {
+            priority(other).cmp(&priority(one)).then(other.value.total_cmp(&one.value))
+        });
+        let evicted: BTreeSet<Id> = entries[capacity..].iter().map(|entry| entry.source).collect();
+        self.remove_where(|entry| evicted.contains(&entry.source));
+    }
+
+    pub(crate) fn remove_where(&mut self, should_drop: impl Fn(Entry<Id>) -> bool) {
+        // From the back, so that clearing a table moves no entry.
+        for at in (0..self.table.entries.len()).rev() {
+            if should_drop(self.table.entries.get(at)) {
+                self.remove_at(at);
+            }
+        }
+    }
+
+    fn remove_at(&mut self, at: usize) -> Id {
+        let Entry { source, flags, hint, .. } = self.table.entries.remove(at);
+        if !flags.is_empty() {
+            self.table.effects.retain(|active| active.source != source);
+        }
+        self.holders.remove(source, hint, self.holder);
+        source
+    }
+
+    /// The entry to evict. Of equals, the newest goes first and the target last.
+    fn weakest(&self) -> Option<usize> {
+        let is_target = |entry: &Entry<Id>| Some(entry.source) == self.table.target;
+        let newest_first = self.table.entries.iter().enumerate().rev();
+        newest_first
+            .filter(|(_, entry)| !entry.flags.intersects(EntryFlags::FORCED))
+            .min_by(|(_, one), (_, other)| {
+                one.value.total_cmp(&other.value).then(is_target(one).cmp(&is_target(other)))
+            })
+            .map(|(at, _)| at)
+    }
+}

@@ -1,0 +1,191 @@
+//! One table's stored form and its checksum. The stored types are released, so never edit them.
+
+use alloc::{collections::BTreeSet, vec::Vec};
+use core::hash::Hash;
+
+use targeting_support::{
+    Checksum, mirrored,
+    storage::{BadSnapshot, ensure, map_all},
+    stored,
+    time::{self, Time},
+};
+
+use super::{
+    Table,
+    decay::Decay,
+    effects::{ActiveEffect, ThreatEffect},
+    entries::{Entry, EntryFlags},
+};
+use crate::id::EntityId;
+
+stored! {
+    #[derive(Eq)]
+    pub(crate) struct SavedTable<Id> {
+        pub(crate) holder: Id,
+        /// How long ago the entries had these values.
+        age: u64,
+        entries: Vec<(Id, u64)>,
+        /// Each with the time that it has left, if it is timed.
+        effects: Vec<(Id, SavedEffect, Option<u64>)>,
+        leader: Option<Id>,
+        pub(crate) target: Option<Id>,
+    }
+
+    /// An entry that is out of sight. The second version added these, in a list beside the tables.
+    #[derive(Eq)]
+    pub(crate) struct SavedUnseen<Id> {
+        pub(crate) holder: Id,
+        pub(crate) source: Id,
+        pub(crate) hidden: bool,
+        pub(crate) fogged: bool,
+    }
+
+    #[derive(Eq)]
+    enum SavedEffect {
+        Taunt,
+        Fixate,
+        Suppressed,
+        Unavailable,
+        Engaged,
+    }
+}
+
+mirrored!(SavedEffect = ThreatEffect { Taunt, Fixate, Suppressed, Unavailable, Engaged });
+
+impl<Id> SavedTable<Id> {
+    pub(crate) fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> SavedTable<New> {
+        SavedTable {
+            holder: rename(self.holder),
+            age: self.age,
+            entries: map_all(self.entries, |(id, bits)| (rename(id), bits)),
+            effects: map_all(self.effects, |(id, effect, left)| (rename(id), effect, left)),
+            leader: self.leader.map(&mut rename),
+            target: self.target.map(rename),
+        }
+    }
+}
+
+impl<Id: EntityId> Table<Id> {
+    pub(crate) fn hash_state(&self, sum: &mut Checksum) {
+        // The fields that are skipped, here and in `save`, follow from the others.
+        let Self {
+            entries,
+            effects,
+            stamp,
+            leader,
+            target,
+            flags: _,
+            leader_at: _,
+            safe_until: _,
+            contested: _,
+        } = self;
+        (stamp, leader, target, effects).hash(sum);
+        for Entry { source, value, flags, hint: _ } in entries.iter() {
+            (source, value.to_bits(), flags.bits()).hash(sum);
+        }
+    }
+
+    /// The stored form. The entries that are out of sight are also added to `unseen`.
+    pub(crate) fn save(
+        &self,
+        holder: Id,
+        now: Time,
+        unseen: &mut Vec<SavedUnseen<Id>>,
+    ) -> SavedTable<Id> {
+        let Self {
+            entries,
+            effects,
+            stamp,
+            leader,
+            target,
+            flags: _,
+            leader_at: _,
+            safe_until: _,
+            contested: _,
+        } = self;
+        unseen.extend(
+            entries.iter().filter(|entry| entry.flags.intersects(EntryFlags::UNSEEN)).map(
+                |entry| SavedUnseen {
+                    holder,
+                    source: entry.source,
+                    hidden: entry.flags.contains(EntryFlags::HIDDEN),
+                    fogged: entry.flags.contains(EntryFlags::FOGGED),
+                },
+            ),
+        );
+        let save_effect = |&ActiveEffect { source, effect, until }| {
+            (source, SavedEffect::new(effect), time::remaining(now, until))
+        };
+        SavedTable {
+            holder,
+            age: now.abs_diff(*stamp),
+            entries: entries.iter().map(|entry| (entry.source, entry.value.to_bits())).collect(),
+            effects: effects.iter().map(save_effect).collect(),
+            leader: *leader,
+            target: *target,
+        }
+    }
+
+    /// A copy with only the sources in a group, or `None` if it has none of them.
+    pub(crate) fn within(&self, group: &BTreeSet<Id>, now: Time, decay: &Decay) -> Option<Self> {
+        let mut part = Self { leader: self.leader, target: self.target, ..Self::new(now) };
+        for entry in self.live(now, decay).filter(|entry| group.contains(&entry.source)) {
+            part.entries.push(entry);
+        }
+        part.effects.clone_from(&self.effects);
+        part.effects.retain(|active| part.entries.position(active.source).is_some());
+        part.update_summary();
+        part.target = part.choose_unchallenged(part.entries.iter());
+        (!part.entries.is_empty()).then_some(part)
+    }
+
+    /// Checks a stored table and builds it. `unseen` has only this holder's entries.
+    pub(crate) fn load(
+        saved: &SavedTable<Id>,
+        unseen: &[SavedUnseen<Id>],
+        now: Time,
+        capacity: usize,
+    ) -> Result<Self, BadSnapshot> {
+        ensure(
+            (1..=capacity).contains(&saved.entries.len()),
+            "a table is empty or over `max_entries_per_holder`",
+        )?;
+        let mut table = Self::new(now.saturating_sub_unsigned(saved.age));
+        for &(source, bits) in &saved.entries {
+            let value = f64::from_bits(bits);
+            ensure(
+                value.is_finite() && value.is_sign_positive(),
+                "a threat is negative or not finite",
+            )?;
+            let is_new = source != saved.holder && table.entries.position(source).is_none();
+            ensure(is_new, "a source is repeated or is its own holder")?;
+            table.entries.push(Entry::new(source, value));
+        }
+        for (source, effect, left) in &saved.effects {
+            let effect = effect.load();
+            let at = table
+                .entries
+                .position(*source)
+                .filter(|&at| !table.entries.get(at).flags.contains(effect.into()));
+            let at = at.ok_or(BadSnapshot("an effect is repeated or has no entry"))?;
+            table.start_effect(at, effect, time::deadline(now, *left));
+        }
+        for &SavedUnseen { source, hidden, fogged, .. } in unseen {
+            let at = table
+                .entries
+                .position(source)
+                .ok_or(BadSnapshot("an unseen source has no entry"))?;
+            table.entries.change_flags(at, |mut flags| {
+                flags.set(EntryFlags::HIDDEN, hidden);
+                flags.set(EntryFlags::FOGGED, fogged);
+                flags
+            });
+        }
+        (table.leader, table.target) = (saved.leader, saved.target);
+        table.update_summary();
+        ensure(table.leader == saved.leader, "a leader is not the highest entry")?;
+        let target = table.choose_unchallenged(table.entries.iter());
+        ensure(target == saved.target, "a target is not one that its table allows")?;
+        Ok(table)
+    }
+}

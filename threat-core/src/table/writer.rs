@@ -1,0 +1,185 @@
+//! The one path by which a table changes. It keeps the target, the events and the schedules right.
+
+use core::mem;
+
+use targeting_support::{
+    EventQueue,
+    time::{NEVER, Time},
+};
+
+use super::{
+    Table,
+    entries::EntryFlags,
+    open_table::{OpenTable, Rules, ThreatOutcome},
+    schedules::Schedules,
+};
+use crate::{
+    event::{ThreatEvent, ThreatReason},
+    holders::Holders,
+    id::EntityId,
+};
+
+/// One table and all that a change to it touches, so that its holder is looked up once.
+pub(crate) struct Writer<'a, Id: EntityId> {
+    open: OpenTable<'a, Id>,
+    now: Time,
+    schedules: &'a mut Schedules<Id>,
+    events: &'a mut EventQueue<ThreatEvent<Id>>,
+    /// The reason for the change that is under way.
+    changing: Option<ThreatReason>,
+}
+
+impl<'a, Id: EntityId> Writer<'a, Id> {
+    #[inline]
+    pub(crate) fn new(
+        (holder, table): (Id, &'a mut Table<Id>),
+        now: Time,
+        rules: Rules<'a, Id>,
+        holders: &'a mut Holders<Id>,
+        schedules: &'a mut Schedules<Id>,
+        events: &'a mut EventQueue<ThreatEvent<Id>>,
+    ) -> Self {
+        Self {
+            open: OpenTable { holder, table, holders, rules },
+            now,
+            schedules,
+            events,
+            changing: None,
+        }
+    }
+
+    /// Removes what has expired and then applies `change`. Each of the two gets its own event.
+    pub(crate) fn write<R>(
+        &mut self,
+        reason: ThreatReason,
+        change: impl FnOnce(&mut OpenTable<'_, Id>) -> R,
+    ) -> R {
+        self.remove_expired();
+        self.apply(reason, change)
+    }
+
+    /// Adds a gain or a loss, with the source's modifiers.
+    #[inline]
+    pub(crate) fn gain(&mut self, source: Id, amount: f64) -> ThreatOutcome<Id> {
+        if self.try_fast_gain(source, amount) {
+            return ThreatOutcome::Updated;
+        }
+        self.write(ThreatReason::Threat, |open| open.gain(source, amount))
+    }
+
+    pub(crate) fn end_due_effects(&mut self) {
+        self.remove_expired();
+        // The effect may have gone with its entry, and is then not the reason for any switch.
+        let now = self.now;
+        if self.open.table.next_effect_end() <= now {
+            self.apply(ThreatReason::EffectEnded, |open| {
+                open.table.end_effects(|active| active.until <= now)
+            });
+        }
+    }
+
+    /// Touches the table only if something has expired. Applying decay rounds the values, so a needless
+    /// visit would otherwise change results.
+    pub(crate) fn remove_expired(&mut self) {
+        if self.open.table.has_expired(self.now, self.open.rules.decay) {
+            self.apply(ThreatReason::Expired, |_| ());
+        }
+    }
+
+    /// Puts the table on the schedules that it belongs on, and changes no entry.
+    pub(crate) fn reschedule(&mut self) {
+        self.update_contested();
+        let OpenTable { holder, table, rules, .. } = &mut self.open;
+        let effect_end = table.next_effect_end();
+        if effect_end != NEVER {
+            self.schedules.effect_ends.insert((effect_end, *holder));
+        }
+        // An expiry that has moved later can wait until the old time comes up.
+        let safe_until = table.earliest_expiry(rules.decay);
+        if safe_until < table.safe_until || !table.is_fresh(self.now) {
+            table.safe_until = safe_until;
+            self.schedules.push_expiry(safe_until, *holder);
+        }
+    }
+
+    /// The common case: a gain that changes one value and cannot change the leader or the target.
+    /// Says whether it was such a gain.
+    #[inline]
+    fn try_fast_gain(&mut self, source: Id, amount: f64) -> bool {
+        let (table, Rules { modifiers, decay, .. }) = (&mut *self.open.table, self.open.rules);
+        let scores_decide = table.leader == table.target && !table.has_any(EntryFlags::OVERRULING);
+        let is_plain_gain = amount >= 0.0 && modifiers.redirects(source).is_empty();
+        if !scores_decide || !is_plain_gain || !table.is_fresh(self.now) {
+            return false;
+        }
+        // The slow path starts with the same step, so it does no harm if this one gives up.
+        table.apply_decay(self.now, decay);
+        let Some(at) = table.entries.position(source) else { return false };
+        let (values, leader_at) = (&mut *table.entries.values, table.leader_at as usize);
+        let value = (values[at] + amount * modifiers.multiplier(source)).min(f64::MAX);
+        if at != leader_at && value > values[leader_at] {
+            return false;
+        }
+        values[at] = value;
+        true
+    }
+
+    fn apply<R>(
+        &mut self,
+        reason: ThreatReason,
+        change: impl FnOnce(&mut OpenTable<'_, Id>) -> R,
+    ) -> R {
+        self.open.table.apply_decay(self.now, self.open.rules.decay);
+        let effect_end = self.open.table.next_effect_end();
+        if effect_end != NEVER {
+            self.schedules.effect_ends.remove(&(effect_end, self.open.holder));
+        }
+        self.changing = Some(reason);
+        let result = change(&mut self.open);
+        self.changing = None;
+        // An expiry moves nobody past a margin. A switch that melee causes gets its own event.
+        self.finish(reason, reason != ThreatReason::Expired);
+        result
+    }
+
+    /// Chooses the target after a change, and reports a switch.
+    fn finish(&mut self, reason: ThreatReason, apply_margins: bool) {
+        let (holder, Rules { options, decay, env, .. }) = (self.open.holder, self.open.rules);
+        self.open.remove_where(|entry| !decay.keeps(entry));
+        self.open.table.update_summary();
+        // The surroundings may panic, so the schedules come first. They are asked only while the
+        // old target is still a valid one, so nothing else is left undone.
+        self.reschedule();
+        let table = &mut *self.open.table;
+        let new = if apply_margins {
+            table.choose_challenged(options, |source| env.surroundings.in_melee(holder, source))
+        } else {
+            table.choose_unchallenged(table.entries.iter())
+        };
+        let previous = mem::replace(&mut table.target, new);
+        if new != previous {
+            self.events.push(ThreatEvent::TargetChanged { holder, previous, new, reason });
+            self.update_contested();
+        }
+    }
+
+    fn update_contested(&mut self) {
+        let OpenTable { holder, table, rules, .. } = &mut self.open;
+        let contested = table.is_contested(rules.options);
+        match (mem::replace(&mut table.contested, contested), contested) {
+            (false, true) => _ = self.schedules.contested.insert(*holder),
+            (true, false) => _ = self.schedules.contested.remove(holder),
+            _ => {}
+        }
+    }
+}
+
+/// If the surroundings panic in the middle of a change, the table is left consistent with what was done.
+impl<Id: EntityId> Drop for Writer<'_, Id> {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some(reason) = self.changing {
+            self.finish(reason, false);
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Effects that overrule the scores: taunts, fixations, suppression and engagement.
+
+use core::time::Duration;
+
+use targeting_support::time::{self, NEVER};
+
+use super::ThreatEditor;
+use crate::{
+    error::ThreatError,
+    event::ThreatReason,
+    id::EntityId,
+    table::{Entry, EntryFlags, ThreatEffect, ThreatOutcome},
+};
+
+impl<Id: EntityId> ThreatEditor<'_, Id> {
+    /// Forces the holder's target as a [taunt](crate::ThreatService::taunt) does, and beats taunts.
+    ///
+    /// # Errors
+    ///
+    /// As [`taunt`](crate::ThreatService::taunt).
+    pub fn fixate(
+        &mut self,
+        holder: Id,
+        source: Id,
+        duration: Duration,
+    ) -> Result<(), ThreatError<Id>> {
+        self.force(holder, source, ThreatEffect::Fixate, duration)
+    }
+
+    /// Makes an entry a last resort, as for a source that is asleep. It keeps its threat.
+    ///
+    /// # Errors
+    ///
+    /// If the source is not in the table.
+    pub fn suppress(
+        &mut self,
+        holder: Id,
+        source: Id,
+        duration: Duration,
+    ) -> Result<(), ThreatError<Id>> {
+        self.restrict(holder, source, ThreatEffect::Suppressed, duration)
+    }
+
+    /// Keeps an entry from being chosen at all, as for a source that is immune. It keeps its threat.
+    ///
+    /// # Errors
+    ///
+    /// If the source is not in the table.
+    pub fn make_unavailable(
+        &mut self,
+        holder: Id,
+        source: Id,
+        duration: Duration,
+    ) -> Result<(), ThreatError<Id>> {
+        self.restrict(holder, source, ThreatEffect::Unavailable, duration)
+    }
+
+    /// Keeps the source in the table however low its threat, until it is dropped, released or
+    /// evicted. A newcomer enters with no threat, so it cannot enter a full table.
+    ///
+    /// # Errors
+    ///
+    /// If the holder and the source are one, or the surroundings do not admit either.
+    pub fn engage(&mut self, holder: Id, source: Id) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
+        if !self.can_fight(holder, source)? {
+            return Ok(ThreatOutcome::Ignored);
+        }
+        Ok(self.write(holder, ThreatReason::Threat, |open| {
+            let outcome = match open.entries().position(source) {
+                Some(_) => ThreatOutcome::Updated,
+                None => open.enter(Entry::new(source, 0.0), |_| false),
+            };
+            if outcome != ThreatOutcome::TableFull {
+                open.start_effect(source, ThreatEffect::Engaged, NEVER);
+            }
+            outcome
+        }))
+    }
+
+    /// Ends an effect early, and says whether it was active.
+    pub fn release(&mut self, holder: Id, source: Id, effect: ThreatEffect) -> bool {
+        let is_active = self.has_effect(holder, source, effect);
+        if is_active {
+            self.write(holder, ThreatReason::EffectEnded, |open| open.end_effect(source, effect));
+        }
+        is_active
+    }
+
+    /// Starts a taunt or a fixation.
+    pub(super) fn force(
+        &mut self,
+        holder: Id,
+        source: Id,
+        effect: ThreatEffect,
+        duration: Duration,
+    ) -> Result<(), ThreatError<Id>> {
+        if !self.can_fight(holder, source)? {
+            return Ok(());
+        }
+        if let Some(table) = self.table(holder)
+            && table.entries().len() >= self.options.max_entries_per_holder() as usize
+            && table
+                .entries()
+                .iter()
+                .all(|entry| entry.source != source && entry.flags.intersects(EntryFlags::FORCED))
+        {
+            return Err(ThreatError::AllForced(holder));
+        }
+        let until = time::after(self.state.now, duration);
+        self.write(holder, ThreatReason::Forced, |open| {
+            if open.entries().position(source).is_none() {
+                open.enter(Entry::new(source, open.bonus()), |_| true);
+            }
+            open.start_effect(source, effect, until);
+        });
+        Ok(())
+    }
+
+    fn restrict(
+        &mut self,
+        holder: Id,
+        source: Id,
+        effect: ThreatEffect,
+        duration: Duration,
+    ) -> Result<(), ThreatError<Id>> {
+        self.entry_value(holder, source)?;
+        let until = time::after(self.state.now, duration);
+        self.write(holder, ThreatReason::Restricted, |open| {
+            open.start_effect(source, effect, until)
+        });
+        Ok(())
+    }
+}

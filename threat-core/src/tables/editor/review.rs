@@ -1,0 +1,110 @@
+//! Bringing the tables up to date after entities have changed zone, side or visibility.
+
+use alloc::{collections::BTreeSet, vec::Vec};
+
+use super::ThreatEditor;
+use crate::{
+    event::ThreatReason,
+    id::EntityId,
+    surroundings::Surroundings,
+    table::{Entry, EntryFlags},
+    tables::sight_sweep::SightSweep,
+};
+
+impl<Id: EntityId> ThreatEditor<'_, Id> {
+    /// Asks the surroundings again about the entity's entries, both in its table and in others'.
+    /// Those [out of reach](Surroundings::can_reach) are dropped, and [sight](Surroundings::can_see) is updated.
+    ///
+    /// Call it once an entity has changed zone or hidden.
+    pub fn review(&mut self, entity: Id) {
+        let env = self.env;
+        self.drop_both_ways(entity, |holder, entry| !env.can_reach(holder, entry.source));
+        self.review_sight(entity);
+        for holder in self.state.holders.sorted(entity) {
+            self.review_sight(holder);
+        }
+    }
+
+    /// Drops the entries between an entity and its [friends](Surroundings::are_friends), both ways.
+    /// One that is [unavailable](Self::make_unavailable) stays, as for a tank under mind control.
+    ///
+    /// Call it once an entity has changed side.
+    pub fn drop_friends(&mut self, entity: Id) {
+        let surroundings = self.env.surroundings;
+        self.drop_both_ways(entity, |holder, entry| {
+            is_droppable_friend(surroundings, holder, entry)
+        });
+    }
+
+    /// Updates [sight](Surroundings::can_see) in the tables that have gone longest without, up to
+    /// `max_sight_checks_per_tick` entries. Call it once a tick if sight changes by itself, as in fog.
+    pub fn sweep_sight(&mut self) {
+        let mut checks_left = self.options.max_sight_checks_per_tick() as usize;
+        self.tables.scratch.work.sight_checks = 0;
+        for tables_left in (0..self.state.tables.len()).rev() {
+            if !self.state.sight_sweep.has_started() {
+                self.tables.state.sight_sweep = SightSweep::after(None, self.all_holders());
+            }
+            let Some(holder) = self.tables.state.sight_sweep.next() else { return };
+            let checks = self.table(holder).map_or(0, |table| table.entries().len());
+            checks_left = checks_left.saturating_sub(checks);
+            self.tables.scratch.work.sight_checks += checks;
+            self.tables.scratch.work.sight_backlog = tables_left;
+            self.review_sight(holder);
+            if checks_left == 0 {
+                return;
+            }
+        }
+    }
+
+    pub(crate) fn review_sight(&mut self, holder: Id) {
+        // The surroundings may panic, so they are asked before the table is opened.
+        let changed = |entry: Entry<Id>| {
+            let flags = entry.flags_with_sight(holder, &self.env);
+            (flags != entry.flags).then_some((entry.source, flags))
+        };
+        let changes: Vec<_> = self.entries(holder).filter_map(changed).collect();
+        if changes.is_empty() {
+            return;
+        }
+        let hides = changes.iter().any(|(_, flags)| flags.intersects(EntryFlags::UNSEEN));
+        let reason = if hides { ThreatReason::Restricted } else { ThreatReason::EffectEnded };
+        self.write(holder, reason, |open| {
+            changes.into_iter().for_each(|(source, flags)| open.set_flags(source, flags))
+        });
+    }
+
+    pub(crate) fn drop_friends_from(&mut self, holder: Id) {
+        let surroundings = self.env.surroundings;
+        self.drop_matching(holder, |entry| is_droppable_friend(surroundings, holder, entry));
+    }
+
+    fn drop_both_ways(&mut self, entity: Id, should_drop: impl Fn(Id, Entry<Id>) -> bool) {
+        self.drop_matching(entity, |entry| should_drop(entity, entry));
+        for holder in self.state.holders.sorted(entity) {
+            self.drop_matching(holder, |entry| {
+                entry.source == entity && should_drop(holder, entry)
+            });
+        }
+    }
+
+    /// Unlike `drop_where`, it does not open the table if nothing matches.
+    fn drop_matching(&mut self, holder: Id, should_drop: impl Fn(Entry<Id>) -> bool) {
+        let sources: BTreeSet<Id> = self
+            .entries(holder)
+            .filter(|&entry| should_drop(entry))
+            .map(|entry| entry.source)
+            .collect();
+        if !sources.is_empty() {
+            self.drop_where(holder, ThreatReason::Dropped, |source| sources.contains(&source));
+        }
+    }
+}
+
+fn is_droppable_friend<Id>(
+    surroundings: &dyn Surroundings<Id>,
+    holder: Id,
+    entry: Entry<Id>,
+) -> bool {
+    !entry.flags.contains(EntryFlags::UNAVAILABLE) && surroundings.are_friends(holder, entry.source)
+}

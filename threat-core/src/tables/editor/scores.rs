@@ -1,0 +1,165 @@
+//! Changes to scores, and to how they are gained.
+
+use core::time::Duration;
+
+use targeting_support::time;
+
+use super::{ThreatEditor, service::ThreatService};
+use crate::{
+    error::{ThreatError, check_not_negative, check_share},
+    event::ThreatReason,
+    id::EntityId,
+    modifiers::Redirect,
+    table::ThreatOutcome,
+};
+
+impl<Id: EntityId> ThreatEditor<'_, Id> {
+    /// Splits `amount` evenly over the holders that hate `helped`, as threat from `helper`, and
+    /// returns how many they are. Those that cannot reach the helper, or do not
+    /// [notice](crate::Surroundings::notices_healing), are left out. Its multiplier and redirects apply.
+    ///
+    /// # Errors
+    ///
+    /// If the amount is negative or not finite, or the surroundings do not admit either entity.
+    pub fn assist(
+        &mut self,
+        helper: Id,
+        helped: Id,
+        amount: f64,
+    ) -> Result<usize, ThreatError<Id>> {
+        check_not_negative(amount)?;
+        self.env.surroundings.admit(helper)?;
+        self.env.surroundings.admit(helped)?;
+        let mut holders = self.holders_of(helped);
+
+        holders.retain(|&holder| {
+            holder != helper
+                && self.env.can_reach(holder, helper)
+                && self.env.surroundings.notices_healing(holder, helper)
+        });
+        for &holder in &holders {
+            self.gain(holder, helper, amount / holders.len() as f64);
+        }
+        Ok(holders.len())
+    }
+
+    /// Gives the source exactly this threat, with no bonus or modifier.
+    ///
+    /// # Errors
+    ///
+    /// If the threat is negative or not finite, the holder and the source are one, or the surroundings
+    /// do not admit either.
+    pub fn set(
+        &mut self,
+        holder: Id,
+        source: Id,
+        threat: f64,
+    ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
+        check_not_negative(threat)?;
+        if !self.can_fight(holder, source)? {
+            return Ok(ThreatOutcome::Ignored);
+        }
+        Ok(self.write(holder, ThreatReason::Threat, |open| open.set(source, threat)))
+    }
+
+    /// Multiplies the threat of a source that is in the table.
+    ///
+    /// # Errors
+    ///
+    /// If the factor is negative or not finite, or the source is not in the table.
+    pub fn scale(
+        &mut self,
+        holder: Id,
+        source: Id,
+        factor: f64,
+    ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
+        check_not_negative(factor)?;
+        let threat = self.entry_value(holder, source)?;
+        self.set(holder, source, (threat * factor).min(f64::MAX))
+    }
+
+    /// Moves a share (0 to 1) of one source's threat to another, with no bonus or modifier.
+    ///
+    /// The outcome is that of `to`. If it cannot enter the table, nothing moves.
+    ///
+    /// # Errors
+    ///
+    /// If the share is not from 0 to 1, `from` is not in the table, `to` is `from` or the holder, or
+    /// the surroundings do not admit one of them.
+    pub fn transfer(
+        &mut self,
+        holder: Id,
+        from: Id,
+        to: Id,
+        share: f64,
+    ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
+        check_share(share)?;
+        self.check_pair(from, to)?;
+        self.check_pair(holder, to)?;
+        let threat = self.entry_value(holder, from)?;
+        let moved = threat * share;
+        let is_too_little = !self.contains(holder, to) && moved <= self.options.forget_below();
+        if is_too_little || !self.env.can_reach(holder, to) {
+            return Ok(ThreatOutcome::Ignored);
+        }
+        Ok(self.write(holder, ThreatReason::Threat, |open| {
+            // Taking first lets a source that is emptied make room.
+            open.set(from, threat - moved);
+            let outcome = open.add(to, moved, 0.0);
+            if outcome == ThreatOutcome::TableFull {
+                open.set(from, threat);
+            }
+            outcome
+        }))
+    }
+
+    /// Sets the holder's whole table to 0 in one step, and says whether it had entries.
+    ///
+    /// Every entry stays, as it is [engaged](Self::engage), and so does the target. The next gain decides.
+    pub fn wipe(&mut self, holder: Id) -> bool {
+        let has_entries = self.highest(holder).is_some();
+        if has_entries {
+            self.write(holder, ThreatReason::Threat, |open| open.wipe());
+        }
+        has_entries
+    }
+
+    /// Multiplies what the source gains from now on, in every table. Losses are not multiplied.
+    ///
+    /// # Errors
+    ///
+    /// If the multiplier is negative or not finite, or the surroundings do not admit the source.
+    pub fn set_multiplier(&mut self, source: Id, multiplier: f64) -> Result<(), ThreatError<Id>> {
+        check_not_negative(multiplier)?;
+        self.env.surroundings.admit(source)?;
+        self.tables.state.modifiers.set_multiplier(source, multiplier);
+        Ok(())
+    }
+
+    /// Sends a share (0 to 1) of the source's gains, after its multiplier, to another source.
+    ///
+    /// It replaces an earlier redirect between the two. What arrives is not multiplied or
+    /// redirected again, and gains in the receiver's own table stay with the source.
+    ///
+    /// # Errors
+    ///
+    /// If the share is not from 0 to 1, the source's shares would total over 1, the two are one, or the
+    /// surroundings do not admit either.
+    pub fn redirect(
+        &mut self,
+        source: Id,
+        to: Id,
+        share: f64,
+        duration: Duration,
+    ) -> Result<(), ThreatError<Id>> {
+        check_share(share)?;
+        self.check_pair(source, to)?;
+        let redirect = Redirect { to, share, until: time::after(self.state.now, duration) };
+        self.tables.state.modifiers.redirect(source, redirect).map_err(ThreatError::OverRedirected)
+    }
+
+    /// Ends a redirect early, and says whether there was one.
+    pub fn release_redirect(&mut self, source: Id, to: Id) -> bool {
+        self.tables.state.modifiers.cancel(source, to)
+    }
+}

@@ -1,0 +1,232 @@
+//! Every holder's table: reading them here, changing them in `editor`, and saving them in `persist`.
+
+mod editor;
+mod persist;
+mod sight_sweep;
+mod tick;
+mod view;
+
+use alloc::{collections::BTreeSet, vec::Vec};
+use core::mem;
+
+use targeting_support::{EventQueue, clone_reusing, collections::NO_SLOT, time::Time};
+
+use self::sight_sweep::SightSweep;
+use crate::{
+    error::ThreatOptionError,
+    event::ThreatEvent,
+    holders::Holders,
+    id::EntityId,
+    modifiers::Modifiers,
+    options::ThreatOptions,
+    surroundings::Environment,
+    table::{Decay, Entry, EntryFlags, Rules, Schedules, Table, TableMap, ThreatEffect, Writer},
+};
+
+pub use self::{
+    editor::{ThreatEditor, ThreatService},
+    persist::ThreatSnapshot,
+    tick::ThreatWork,
+    view::{Preference, RankedSource, TableView},
+};
+
+/// The threat tables of every holder. A table exists only while it has entries.
+///
+/// The everyday calls are in [`ThreatService`](crate::ThreatService), and the other changes are on
+/// the [editor](Self::edit). Call [`advance`](Self::advance) once a tick.
+///
+/// ```
+/// use std::time::Duration;
+/// use threat_core::{ThreatOptions, ThreatService, ThreatTables};
+///
+/// let (boss, tank) = (1_u64, 2);
+/// let mut threat = ThreatTables::new(ThreatOptions::default().with_decay_per_second(0.5))?;
+/// threat.add(boss, tank, 100.0)?;
+/// threat.advance(Duration::from_secs(1));
+/// assert_eq!(threat.threat(boss, tank).round(), 50.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct ThreatTables<Id> {
+    options: ThreatOptions,
+    /// The options' rate of decay, in the form that is quickest to apply.
+    decay: Decay,
+    state: State<Id>,
+    events: EventQueue<ThreatEvent<Id>>,
+    scratch: Scratch<Id>,
+}
+
+/// All that a snapshot, a checkpoint and the checksum cover.
+#[derive(Debug)]
+struct State<Id> {
+    now: Time,
+    /// When expired entries were last swept.
+    last_sweep: Time,
+    tables: TableMap<Id>,
+    modifiers: Modifiers<Id>,
+    sight_sweep: SightSweep<Id>,
+    holders: Holders<Id>,
+    schedules: Schedules<Id>,
+}
+
+clone_reusing!(State<Id> { now, last_sweep, tables, modifiers, sight_sweep, holders, schedules });
+
+/// What lasts no longer than a tick.
+#[derive(Clone, Debug)]
+struct Scratch<Id> {
+    /// Empty between calls, and kept for its memory.
+    holders: Vec<Id>,
+    work: ThreatWork,
+}
+
+impl<Id: EntityId> Default for ThreatTables<Id> {
+    fn default() -> Self {
+        Self::empty(ThreatOptions::default())
+    }
+}
+
+impl<Id: EntityId> ThreatTables<Id> {
+    /// Empty tables.
+    ///
+    /// # Errors
+    ///
+    /// The first option that is out of range.
+    pub fn new(options: ThreatOptions) -> Result<Self, ThreatOptionError> {
+        options.validate()?;
+        Ok(Self::empty(options))
+    }
+
+    /// The options in force.
+    pub fn options(&self) -> &ThreatOptions {
+        &self.options
+    }
+
+    /// The oldest unread event.
+    #[inline]
+    pub fn poll_event(&mut self) -> Option<ThreatEvent<Id>> {
+        self.events.poll(|count| ThreatEvent::Lost { count })
+    }
+
+    /// The holders that have `source` in their table, in id order.
+    pub fn holders_of(&self, source: Id) -> Vec<Id> {
+        let mut holders = self.state.holders.sorted(source);
+        holders.retain(|&holder| self.contains(holder, source));
+        holders
+    }
+
+    /// Whether `source` is in the holder's table, which it can be with no threat.
+    pub fn contains(&self, holder: Id, source: Id) -> bool {
+        self.entry(holder, source).is_some()
+    }
+
+    /// Whether the effect is active on the source's entry.
+    pub fn has_effect(&self, holder: Id, source: Id, effect: ThreatEffect) -> bool {
+        self.entry(holder, source).is_some_and(|entry| entry.flags.contains(effect.into()))
+    }
+
+    /// Whether the source is in the holder's table and out of its sight, as last checked. It then
+    /// counts as unavailable, whether or not that effect is active.
+    pub fn is_unseen(&self, holder: Id, source: Id) -> bool {
+        self.entry(holder, source).is_some_and(|entry| entry.flags.intersects(EntryFlags::UNSEEN))
+    }
+
+    /// The holder's target, if a taunt or a fixation is what makes it so.
+    pub fn forced_target(&self, holder: Id) -> Option<Id> {
+        self.table(holder)?.forced()
+    }
+
+    /// What the source's gains are multiplied by: 1 unless it was set.
+    pub fn multiplier(&self, source: Id) -> f64 {
+        self.state.modifiers.multiplier(source)
+    }
+
+    pub(crate) fn events_mut(&mut self) -> &mut EventQueue<ThreatEvent<Id>> {
+        &mut self.events
+    }
+
+    pub(crate) fn all_holders(&self) -> BTreeSet<Id> {
+        self.state.tables.iter().map(|(holder, _)| holder).collect()
+    }
+
+    pub(crate) fn is_in_a_table(&self, source: Id) -> bool {
+        // A table is scanned only if the entry may have decayed away since it was listed.
+        self.state.holders.iter(source).any(|holder| {
+            self.table(holder).is_some_and(|table| table.is_fresh(self.state.now))
+                || self.contains(holder, source)
+        })
+    }
+
+    pub(crate) fn start_journal(&mut self, pairs: Vec<(Id, Id)>) {
+        self.state.holders.journal = Some(pairs);
+    }
+
+    pub(crate) fn has_journal(&self) -> bool {
+        self.state.holders.journal.is_some()
+    }
+
+    pub(crate) fn journal(&self) -> &[(Id, Id)] {
+        self.state.holders.journal.as_deref().unwrap_or_default()
+    }
+
+    pub(crate) fn take_journal(&mut self) -> Vec<(Id, Id)> {
+        self.state.holders.journal.as_mut().map(mem::take).unwrap_or_default()
+    }
+
+    fn empty(options: ThreatOptions) -> Self {
+        let state = State {
+            now: 0,
+            last_sweep: 0,
+            tables: TableMap::default(),
+            modifiers: Modifiers::new(),
+            sight_sweep: SightSweep::new(),
+            holders: Holders::new(),
+            schedules: Schedules::new(),
+        };
+        let scratch = Scratch { holders: Vec::new(), work: ThreatWork::default() };
+        Self { decay: Decay::new(&options), options, state, events: EventQueue::default(), scratch }
+    }
+
+    #[inline]
+    fn table(&self, holder: Id) -> Option<&Table<Id>> {
+        // Only a panic in the surroundings can leave an empty one behind.
+        self.state.tables.get(holder, NO_SLOT).filter(|table| !table.entries().is_empty())
+    }
+
+    /// The source's entry with its value now, unless it has expired.
+    fn entry(&self, holder: Id, source: Id) -> Option<Entry<Id>> {
+        self.table(holder)?.live_entry(source, self.state.now, &self.decay)
+    }
+
+    /// The holder's entries with their values now, oldest first.
+    fn entries(&self, holder: Id) -> impl Iterator<Item = Entry<Id>> {
+        self.table(holder).into_iter().flat_map(|table| table.live(self.state.now, &self.decay))
+    }
+
+    /// Opens the holder's table for a change. A table is made here, and removed here once it is empty.
+    #[inline]
+    fn with_writer<R>(
+        &mut self,
+        holder: Id,
+        env: &Environment<'_, Id>,
+        work: impl FnOnce(&mut Writer<'_, Id>) -> R,
+    ) -> R {
+        let State { now, tables, modifiers, sight_sweep, holders, schedules, .. } = &mut self.state;
+        let table = tables.get_or_insert_with(holder, env.slot_of(holder), || Table::new(*now));
+        let rules = Rules { options: &self.options, decay: &self.decay, modifiers, env };
+        let result = work(&mut Writer::new(
+            (holder, table),
+            *now,
+            rules,
+            holders,
+            schedules,
+            &mut self.events,
+        ));
+        let is_empty = table.entries().is_empty();
+        if is_empty {
+            tables.remove(holder);
+        }
+        sight_sweep.track(holder, !is_empty);
+        schedules.make_room(tables);
+        result
+    }
+}

@@ -1,0 +1,90 @@
+//! The stored form of the tables. A released version is never edited: a change adds the next one.
+//!
+//! Floats are kept as bits, and times as nanoseconds from the moment of saving.
+
+use alloc::vec::Vec;
+
+use targeting_support::{storage::map_all, stored, versioned};
+
+use crate::table::{SavedTable, SavedUnseen};
+
+/// The state of [`ThreatTables`](crate::ThreatTables), without their options or unread events.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ThreatSnapshot<Id>(pub(crate) Saved<Id>);
+
+versioned!(ThreatSnapshot: V1(SavedV1<Id>) => V2(Saved<Id>));
+
+stored! {
+    #[derive(Eq)]
+    pub(crate) struct Saved<Id> {
+        pub(crate) clock: u64,
+        pub(crate) since_sweep: u64,
+        pub(crate) tables: Vec<SavedTable<Id>>,
+        pub(crate) multipliers: Vec<(Id, u64)>,
+        pub(crate) redirects: Vec<SavedRedirect<Id>>,
+        pub(crate) unseen: Vec<SavedUnseen<Id>>,
+        /// The holder after which the sweep over sight goes on.
+        pub(crate) last_sighted: Option<Id>,
+    }
+
+    #[derive(Eq)]
+    pub(crate) struct SavedRedirect<Id> {
+        pub(crate) source: Id,
+        pub(crate) to: Id,
+        pub(crate) share: u64,
+        pub(crate) remaining: Option<u64>,
+    }
+}
+
+#[cfg(feature = "serde")]
+#[derive(serde::Deserialize)]
+#[serde(rename = "Saved", deny_unknown_fields)]
+struct SavedV1<Id> {
+    clock: u64,
+    since_sweep: u64,
+    tables: Vec<SavedTable<Id>>,
+    multipliers: Vec<(Id, u64)>,
+    redirects: Vec<SavedRedirect<Id>>,
+}
+
+#[cfg(feature = "serde")]
+impl<Id> SavedV1<Id> {
+    fn upgrade(self) -> Saved<Id> {
+        let Self { clock, since_sweep, tables, multipliers, redirects } = self;
+        Saved {
+            clock,
+            since_sweep,
+            tables,
+            multipliers,
+            redirects,
+            unseen: Vec::new(),
+            last_sighted: None,
+        }
+    }
+}
+
+impl<Id> ThreatSnapshot<Id> {
+    /// The same state under other ids. `rename` sees every id that it holds, some more than once.
+    pub fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> ThreatSnapshot<New> {
+        let saved = self.0;
+        ThreatSnapshot(Saved {
+            clock: saved.clock,
+            since_sweep: saved.since_sweep,
+            tables: map_all(saved.tables, |table| table.map_ids(&mut rename)),
+            multipliers: map_all(saved.multipliers, |(id, bits)| (rename(id), bits)),
+            redirects: map_all(
+                saved.redirects,
+                |SavedRedirect { source, to, share, remaining }| SavedRedirect {
+                    source: rename(source),
+                    to: rename(to),
+                    share,
+                    remaining,
+                },
+            ),
+            unseen: map_all(saved.unseen, |SavedUnseen { holder, source, hidden, fogged }| {
+                SavedUnseen { holder: rename(holder), source: rename(source), hidden, fogged }
+            }),
+            last_sighted: saved.last_sighted.map(rename),
+        })
+    }
+}

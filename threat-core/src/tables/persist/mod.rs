@@ -1,0 +1,226 @@
+//! The tables in snapshots, hand-offs, checkpoints and checksums.
+//!
+//! Each of these takes [`State`] apart with no `..`, so a new field does not compile until it is covered.
+
+mod format;
+
+use alloc::{collections::BTreeSet, vec::Vec};
+
+use targeting_support::{
+    Checksum,
+    collections::{NO_SLOT, Slot},
+    storage::{BadSnapshot, ensure},
+    time::{self, Time},
+};
+
+use self::format::{Saved, SavedRedirect};
+use super::{State, ThreatTables, sight_sweep::SightSweep};
+use crate::{
+    error::ThreatSnapshotError,
+    event::{ThreatEvent, ThreatReason},
+    id::EntityId,
+    modifiers::Redirect,
+    surroundings::Environment,
+    table::Table,
+};
+
+pub use self::format::ThreatSnapshot;
+
+impl<Id: EntityId> ThreatTables<Id> {
+    /// The whole state. Equal states give equal snapshots.
+    pub fn snapshot(&self) -> ThreatSnapshot<Id> {
+        let mut everyone = self.all_holders();
+        everyone.extend(self.state.modifiers.sources());
+        self.save(&everyone, None)
+    }
+
+    /// Replaces the whole state, clock included, and discards unread events.
+    ///
+    /// # Errors
+    ///
+    /// If the snapshot is damaged, or does not fit the options. Nothing changes then.
+    pub fn restore(&mut self, snapshot: &ThreatSnapshot<Id>) -> Result<(), ThreatSnapshotError> {
+        let (saved, mut restored) = (&snapshot.0, Self::empty(self.options.clone()));
+        restored.state.now = time::load_clock(saved.clock)?;
+        ensure(saved.since_sweep <= saved.clock, "the clock is out of range")?;
+        restored.state.last_sweep = (saved.clock - saved.since_sweep) as Time;
+        restored.load(saved)?;
+        if let Some(last) = saved.last_sighted {
+            ensure(
+                restored.table(last).is_some(),
+                "the sweep over sight is at a holder with no table",
+            )?;
+            restored.state.sight_sweep = SightSweep::after(Some(last), restored.all_holders());
+        }
+        if self.has_journal() {
+            restored.start_journal(Vec::new());
+        }
+        *self = restored;
+        Ok(())
+    }
+
+    pub(crate) fn export(
+        &self,
+        group: &BTreeSet<Id>,
+        reference: &mut dyn FnMut(Id, Id),
+    ) -> ThreatSnapshot<Id> {
+        let modifiers = &self.state.modifiers;
+        for &member in group {
+            self.entries(member).for_each(|entry| reference(member, entry.source));
+            modifiers.redirects(member).iter().for_each(|redirect| reference(member, redirect.to));
+            for other in self.holders_of(member).into_iter().chain(modifiers.senders(member)) {
+                reference(other, member);
+            }
+        }
+        self.save(group, Some(group))
+    }
+
+    pub(crate) fn import(
+        &mut self,
+        snapshot: &ThreatSnapshot<Id>,
+    ) -> Result<(), ThreatSnapshotError> {
+        let saved = &snapshot.0;
+        let is_taken = saved.tables.iter().any(|table| self.table(table.holder).is_some())
+            || saved.multipliers.iter().any(|&(source, _)| self.multiplier(source) != 1.0)
+            || saved
+                .redirects
+                .iter()
+                .any(|saved| !self.state.modifiers.redirects(saved.source).is_empty());
+        ensure(!is_taken, "an id is already in use")?;
+        Self::empty(self.options.clone()).load(saved)?;
+        self.load(saved)?;
+        for table in saved.tables.iter().filter(|table| table.target.is_some()) {
+            let (holder, new, reason) = (table.holder, table.target, ThreatReason::Imported);
+            self.events.push(ThreatEvent::TargetChanged { holder, previous: None, new, reason });
+        }
+        Ok(())
+    }
+
+    pub(crate) fn move_to_slot(&mut self, holder: Id, slot_of: &dyn Fn(Id) -> Slot) {
+        if let Some(mut table) = self.state.tables.remove(holder) {
+            table.renew_hints(slot_of);
+            self.state.tables.get_or_insert_with(holder, slot_of(holder), || table);
+        }
+    }
+
+    pub(crate) fn copy_state_from(&mut self, source: &Self) {
+        (self.options, self.decay) = (source.options.clone(), source.decay);
+        self.state.clone_from(&source.state);
+        self.events.clear();
+    }
+
+    pub(crate) fn checksum(&self) -> u64 {
+        let State { now, last_sweep, tables, modifiers, sight_sweep, holders, schedules: _ } =
+            &self.state;
+        let tables = Checksum::of_any_order(tables.iter(), |(holder, table), sum| {
+            holder.hash(sum);
+            table.hash_state(sum);
+        });
+        Checksum::of((
+            now,
+            last_sweep,
+            tables,
+            modifiers.checksum(),
+            sight_sweep.last(),
+            &holders.journal,
+        ))
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self, slot_of: &dyn Fn(Id) -> Slot) {
+        let State { now: _, last_sweep: _, tables, modifiers, sight_sweep: _, holders, schedules } =
+            &mut self.state;
+        tables.pack(slot_of, |table| {
+            // A clone has room for what the table holds, and not for the most that it ever held.
+            *table = table.clone();
+            table.renew_hints(slot_of);
+        });
+        modifiers.shrink_to_fit();
+        holders.shrink_to_fit(slot_of);
+        schedules.shrink_to_fit(tables);
+        self.events.shrink_to_fit();
+        self.scratch.holders = Vec::new();
+    }
+
+    /// Saves the tables and modifiers of some entities. With a group, whatever leads out of it is left out.
+    fn save(&self, entities: &BTreeSet<Id>, group: Option<&BTreeSet<Id>>) -> ThreatSnapshot<Id> {
+        // The holders and the schedules follow from the tables. A host saves the journal.
+        let State { now, last_sweep, tables: _, modifiers, sight_sweep, holders: _, schedules: _ } =
+            &self.state;
+        let mut saved = Saved {
+            clock: *now as u64,
+            since_sweep: now.abs_diff(*last_sweep),
+            tables: Vec::new(),
+            multipliers: Vec::new(),
+            redirects: Vec::new(),
+            unseen: Vec::new(),
+            last_sighted: sight_sweep.last().filter(|_| group.is_none()),
+        };
+        for &id in entities {
+            saved.tables.extend(self.table(id).and_then(|table| match group {
+                None => Some(table.save(id, *now, &mut saved.unseen)),
+                Some(group) => {
+                    Some(table.within(group, *now, &self.decay)?.save(id, *now, &mut saved.unseen))
+                }
+            }));
+            if modifiers.multiplier(id) != 1.0 {
+                saved.multipliers.push((id, modifiers.multiplier(id).to_bits()));
+            }
+            for &Redirect { to, share, until } in modifiers.redirects(id) {
+                if group.is_none_or(|group| group.contains(&to)) {
+                    let remaining = time::remaining(*now, until);
+                    saved.redirects.push(SavedRedirect {
+                        source: id,
+                        to,
+                        share: share.to_bits(),
+                        remaining,
+                    });
+                }
+            }
+        }
+        ThreatSnapshot(saved)
+    }
+
+    /// It stops half-way at a fault, so callers run it on empty tables first.
+    fn load(&mut self, saved: &Saved<Id>) -> Result<(), BadSnapshot> {
+        let (now, capacity) = (self.state.now, self.options.max_entries_per_holder() as usize);
+        let mut unseen = &saved.unseen[..];
+        for saved in &saved.tables {
+            // Both lists are in the same order of holders.
+            let count = unseen.iter().take_while(|entry| entry.holder == saved.holder).count();
+            let table =
+                Table::load(saved, unseen.split_off(..count).unwrap_or_default(), now, capacity)?;
+            ensure(self.table(saved.holder).is_none(), "a holder has two tables")?;
+            for entry in table.entries().iter() {
+                self.state.holders.insert(entry.source, NO_SLOT, saved.holder);
+            }
+            self.state.tables.get_or_insert_with(saved.holder, NO_SLOT, || table);
+            self.with_writer(saved.holder, &Environment::new(&()), |writer| writer.reschedule());
+        }
+        ensure(unseen.is_empty(), "an unseen source has no table")?;
+
+        let modifiers = &mut self.state.modifiers;
+        for &(source, bits) in &saved.multipliers {
+            let multiplier = f64::from_bits(bits);
+            ensure(
+                (0.0..=f64::MAX).contains(&multiplier),
+                "a multiplier is negative or not finite",
+            )?;
+            ensure(modifiers.multiplier(source) == 1.0, "a source has two multipliers")?;
+            modifiers.set_multiplier(source, multiplier);
+        }
+        for &SavedRedirect { source, to, share, remaining } in &saved.redirects {
+            let is_new = source != to
+                && modifiers.redirects(source).iter().all(|redirect| redirect.to != to);
+            ensure(is_new, "a redirect is repeated or leads to its source")?;
+            let redirect = Redirect {
+                to,
+                share: f64::from_bits(share),
+                until: time::deadline(now, remaining),
+            };
+            let is_added = (0.0..=1.0).contains(&redirect.share)
+                && modifiers.redirect(source, redirect).is_ok();
+            ensure(is_added, "redirect shares are out of range")?;
+        }
+        Ok(())
+    }
+}

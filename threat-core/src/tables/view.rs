@@ -1,0 +1,148 @@
+//! A table in order: as a weapon tries its sources, and as a threat meter lists them.
+
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
+use smallvec::SmallVec;
+use targeting_support::{
+    collections::{NO_SLOT, Slot},
+    prefetch,
+    time::Time,
+};
+
+use super::ThreatTables;
+use crate::{
+    id::EntityId,
+    table::{Decay, Entry, EntryFlags, Table},
+};
+
+/// One line of a threat meter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RankedSource<Id> {
+    /// Whose entry it is.
+    pub source: Id,
+    /// Its threat now.
+    pub threat: f64,
+    /// Its threat over the target's, so 1.3 is 130%. `None` if no target has any threat.
+    pub share: Option<f64>,
+}
+
+impl<Id> RankedSource<Id> {
+    /// A line for a mock to return.
+    pub fn new(source: Id, threat: f64, share: Option<f64>) -> Self {
+        Self { source, threat, share }
+    }
+}
+
+/// How willing a holder is to attack a source, most willing first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Preference {
+    /// It goes by its threat, or is not in the table.
+    Normal,
+    /// It is suppressed.
+    LastResort,
+    /// It is unavailable, or out of sight.
+    Never,
+}
+
+/// One holder's table, looked up once.
+#[derive(Clone, Copy, Debug)]
+pub struct TableView<'a, Id> {
+    table: &'a Table<Id>,
+    now: Time,
+    decay: &'a Decay,
+}
+
+impl<Id: EntityId> ThreatTables<Id> {
+    #[inline]
+    pub(crate) fn view(&self, holder: Id, hint: Slot) -> Option<TableView<'_, Id>> {
+        let table = self.state.tables.get(holder, hint)?;
+        Some(TableView { table, now: self.state.now, decay: &self.decay })
+    }
+
+    #[inline]
+    pub(crate) fn prefetch(&self, slot: Slot) {
+        self.state.tables.address_of(slot).map(prefetch);
+        self.state.holders.prefetch(slot);
+    }
+}
+
+impl<Id: EntityId> TableView<'_, Id> {
+    /// As [`ThreatTables::forced_target`].
+    #[inline]
+    pub fn forced(&self) -> Option<Id> {
+        self.table.forced()
+    }
+
+    /// The target as of the last `TargetChanged` event.
+    pub fn reported_target(&self) -> Option<Id> {
+        self.table.reported_target()
+    }
+
+    /// Whether it has a source that was in fog when last checked.
+    pub fn has_fog(&self) -> bool {
+        self.table.has_any(EntryFlags::FOGGED)
+    }
+
+    /// Its sources, each with a hint of its world slot. Some may have decayed away.
+    #[inline]
+    pub fn sources(&self) -> impl Iterator<Item = (Id, Slot)> {
+        self.table.entries().iter().map(|entry| (entry.source, entry.hint))
+    }
+
+    /// How willing the holder is to attack one source.
+    #[inline]
+    pub fn preference(&self, source: Id) -> Preference {
+        if !self.table.has_any(EntryFlags::OVERRULING) {
+            return Preference::Normal;
+        }
+        self.table.live_entry(source, self.now, self.decay).map_or(Preference::Normal, preference)
+    }
+
+    /// Shows `visit` the target, and then the rest that can be chosen, best first and each with
+    /// its hint, until it breaks.
+    #[inline]
+    pub fn offer(&self, mut visit: impl FnMut(Id, Slot) -> ControlFlow<()>) -> ControlFlow<()> {
+        let Self { table, now, decay } = *self;
+        let Some(target) = table.target(now, decay) else { return ControlFlow::Continue(()) };
+        visit(target, table.entries().find(target).map_or(NO_SLOT, |entry| entry.hint))?;
+        // A weapon usually takes the target, so the rest are ranked only now.
+        let mut others: SmallVec<[(usize, Entry<Id>); 64]> = SmallVec::new();
+        for (age, entry) in table.live(now, decay).enumerate() {
+            if entry.source != target && preference(entry) != Preference::Never {
+                others.push((age, entry));
+            }
+        }
+        others.sort_unstable_by(|(age, entry), (other_age, other)| {
+            let by_threat = table.rank_order(entry, other).then(age.cmp(other_age));
+            preference(*entry).cmp(&preference(*other)).then(by_threat)
+        });
+        others.iter().try_for_each(|(_, entry)| visit(entry.source, entry.hint))
+    }
+
+    pub(super) fn ranked(&self) -> Vec<RankedSource<Id>> {
+        let Self { table, now, decay } = *self;
+        let target =
+            table.target(now, decay).and_then(|target| table.live_entry(target, now, decay));
+        let target_threat = target.map(|entry| entry.value).filter(|&threat| threat > 0.0);
+        let mut entries: Vec<_> = table.live(now, decay).collect();
+        // The sort is stable, so the oldest of equals stays first.
+        entries.sort_by(|one, other| table.rank_order(one, other));
+        let share = |threat: f64| target_threat.map(|whole| (threat / whole).min(f64::MAX));
+        entries
+            .iter()
+            .map(|entry| RankedSource::new(entry.source, entry.value, share(entry.value)))
+            .collect()
+    }
+}
+
+fn preference<Id>(entry: Entry<Id>) -> Preference {
+    if entry.flags.intersects(EntryFlags::RULED_OUT) {
+        Preference::Never
+    } else if entry.flags.intersects(EntryFlags::SUPPRESSED) {
+        Preference::LastResort
+    } else {
+        Preference::Normal
+    }
+}

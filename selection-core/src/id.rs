@@ -2,7 +2,7 @@
 
 use core::{fmt::Debug, hash::Hash, ops::BitOr};
 
-use targeting_support::{Checksum, options::OptionValue, plain_values};
+use targeting_support::{Checksum, options::OptionValue, plain_values, storage::StoredAs};
 
 /// The game's own id type. Anything that meets the bounds is one, with no conversion.
 pub trait EntityId: Copy + Ord + Hash + Debug + Send + Sync + 'static {}
@@ -38,6 +38,17 @@ pub struct Layers(
 );
 
 plain_values!(Layers);
+
+#[doc(hidden)]
+impl StoredAs<u32> for Layers {
+    fn store(&self) -> u32 {
+        self.0
+    }
+
+    fn load(bits: &u32) -> Self {
+        Self(*bits)
+    }
+}
 
 #[doc(hidden)]
 impl OptionValue for WorldId {

@@ -3,7 +3,6 @@
 /// Implements `Clone` field by field, since a derived `clone_from` reuses none of the old memory.
 ///
 /// A field that is left off the list does not compile.
-
 #[macro_export]
 macro_rules! clone_reusing {
     ($name:ident<$($parameter:ident),+> { $($field:ident),+ $(,)? }) => {

@@ -2,12 +2,15 @@
 
 use alloc::vec::Vec;
 
+use derive_where::derive_where;
+
 /// The default of every `max_unread_events` key.
 pub const DEFAULT_MAX_UNREAD: u32 = 65_536;
 
-/// EventQueue in the order in which they were raised. Old unread ones are [trimmed](Self::trim), so a game
+/// Events in the order in which they were raised. Old unread ones are [trimmed](Self::trim), so a game
 /// that never polls does not run out of memory.
 #[derive(Clone, Debug)]
+#[derive_where(Default)]
 pub struct EventQueue<E> {
     /// A plain list with a cursor is faster than a deque. It is emptied whenever the last one is read.
     raised: Vec<E>,
@@ -17,12 +20,6 @@ pub struct EventQueue<E> {
     stale: usize,
     /// How many were trimmed since the game was last told.
     lost: u64,
-}
-
-impl<E> Default for EventQueue<E> {
-    fn default() -> Self {
-        Self { raised: Vec::new(), read: 0, stale: 0, lost: 0 }
-    }
 }
 
 impl<E: Clone> EventQueue<E> {

@@ -1,4 +1,4 @@
-//! Rng numbers that depend on nothing but a seed and a counter.
+//! Random numbers that depend on nothing but a seed and a counter.
 
 /// SplitMix64. It is written out here because replays depend on its output never changing.
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,7 @@
 //! What the stored formats share: derives, versions, and the checks made while loading.
 
-use alloc::vec::Vec;
+use alloc::{string::String, vec::Vec};
+use core::time::Duration;
 
 /// What is wrong with stored data, in words. Each core converts it to its own public error.
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +41,22 @@ macro_rules! stored_as_bits {
 }
 
 stored_as_bits!(f32: u32, f64: u64);
+
+macro_rules! stored_as_is {
+    ($($type:ty),*) => {$(
+        impl StoredAs<Self> for $type {
+            fn store(&self) -> Self {
+                self.clone()
+            }
+
+            fn load(stored: &Self) -> Self {
+                stored.clone()
+            }
+        }
+    )*};
+}
+
+stored_as_is!(bool, u32, Duration, String);
 
 impl<S, T: StoredAs<S>> StoredAs<Option<S>> for Option<T> {
     fn store(&self) -> Option<S> {

@@ -1,7 +1,5 @@
 //! What the tables report.
 
-use core::hash::Hash;
-
 /// Something that happened in the tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

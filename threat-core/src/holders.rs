@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use derive_where::derive_where;
 use targeting_support::{
     clone_reusing,
     collections::{Referrers, Slot},
@@ -10,6 +11,7 @@ use targeting_support::{
 use crate::id::EntityId;
 
 #[derive(Debug)]
+#[derive_where(Default)]
 pub(crate) struct Holders<Id> {
     by_source: Referrers<Id, Id>,
     /// Each holder with a source that has entered or left its table. A host starts and ends fights by it.
@@ -19,10 +21,6 @@ pub(crate) struct Holders<Id> {
 clone_reusing!(Holders<Id> { by_source, journal });
 
 impl<Id: EntityId> Holders<Id> {
-    pub(crate) fn new() -> Self {
-        Self { by_source: Referrers::default(), journal: None }
-    }
-
     /// The holder must not be listed for the source already.
     pub(crate) fn insert(&mut self, source: Id, slot: Slot, holder: Id) {
         self.record(holder, source);

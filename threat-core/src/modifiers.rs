@@ -3,6 +3,7 @@
 use alloc::{collections::BTreeSet, vec::Vec};
 use core::hash::Hash;
 
+use derive_where::derive_where;
 use hashbrown::HashMap;
 use targeting_support::{Checksum, clone_reusing, collections::Links, time::Time};
 
@@ -19,6 +20,7 @@ pub(crate) struct Redirect<Id> {
 }
 
 #[derive(Debug)]
+#[derive_where(Default)]
 pub(crate) struct Modifiers<Id> {
     multipliers: HashMap<Id, f64>,
     /// By source, oldest first.
@@ -32,15 +34,6 @@ pub(crate) struct Modifiers<Id> {
 clone_reusing!(Modifiers<Id> { multipliers, redirects, senders, endings });
 
 impl<Id: EntityId> Modifiers<Id> {
-    pub(crate) fn new() -> Self {
-        Self {
-            multipliers: HashMap::new(),
-            redirects: HashMap::new(),
-            senders: Links::default(),
-            endings: BTreeSet::new(),
-        }
-    }
-
     pub(crate) fn multiplier(&self, source: Id) -> f64 {
         self.multipliers.get(&source).copied().unwrap_or(1.0)
     }

@@ -57,10 +57,11 @@ impl ThreatOptions {
     }
 
     pub(crate) fn validate(&self) -> Result<(), ThreatOptionError> {
-        self.check_limits().map_err(|InvalidOption { option, value, expected }| ThreatOptionError {
+        let convert = |InvalidOption { option, value, expected }| ThreatOptionError {
             option,
             value,
             expected,
-        })
+        };
+        self.check_limits().map_err(convert)
     }
 }

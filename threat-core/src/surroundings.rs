@@ -107,11 +107,8 @@ impl<'a, Id: EntityId> Environment<'a, Id> {
     /// A host's world. No threat reaches or comes from an entity in `closed`, such as an evading mob.
     #[inline]
     pub fn on_host(world: &'a impl HostSurroundings<Id>, closed: Option<&'a HashSet<Id>>) -> Self {
-        Self {
-            surroundings: world,
-            host: Some(world),
-            closed: closed.filter(|closed| !closed.is_empty()),
-        }
+        let closed = closed.filter(|closed| !closed.is_empty());
+        Self { surroundings: world, host: Some(world), closed }
     }
 
     #[inline]

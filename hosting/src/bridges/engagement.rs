@@ -1,5 +1,6 @@
 //! The threat tables as engagement uses them.
 
+use delegate::delegate;
 use selection_core::EntityId;
 use targeting_core::ThreatLink;
 use threat_core::{
@@ -44,27 +45,20 @@ impl<Id: EntityId> ThreatLink<Id> for HostThreatLink<'_, Id> {
         self.threat.tables.ranked(holder).iter().map(|line| (line.source, line.threat)).collect()
     }
 
-    fn holders_of(&self, source: Id) -> Vec<Id> {
-        self.threat.tables.holders_of(source)
-    }
-
-    fn target(&self, holder: Id) -> Option<Id> {
-        self.threat.tables.target(holder)
-    }
-
-    fn contains(&self, holder: Id, source: Id) -> bool {
-        self.threat.tables.contains(holder, source)
-    }
-
     fn has_table(&self, holder: Id) -> bool {
         self.threat.tables.highest(holder).is_some()
     }
 
-    fn is_in_a_table(&self, source: Id) -> bool {
-        self.threat.tables.is_in_a_table(source)
-    }
-
     fn can_attack(&self, watcher: Id) -> bool {
         (self.can_attack)(self.threat, watcher)
+    }
+
+    delegate! {
+        to self.threat.tables {
+            fn holders_of(&self, source: Id) -> Vec<Id>;
+            fn target(&self, holder: Id) -> Option<Id>;
+            fn contains(&self, holder: Id, source: Id) -> bool;
+            fn is_in_a_table(&self, source: Id) -> bool;
+        }
     }
 }

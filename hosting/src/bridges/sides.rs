@@ -43,13 +43,8 @@ impl<'a, Id: EntityId> SideInputs<'a, Id> {
     #[inline]
     pub(crate) fn rules<G: Game>(self, seams: &'a Seams<Id, G>) -> SideRules<'a, Id, G> {
         let stock = self.stock_rules(seams.exclude_non_combatants);
-        SideRules {
-            hostility: seams
-                .hostility
-                .as_ref()
-                .map_or(stock.hostility, |seam| Hostility::Custom(&**seam)),
-            visibility: seams.visibility.as_ref().map(|seam| &**seam as _),
-            ..stock
-        }
+        let own = seams.hostility.as_ref().map(|seam| Hostility::Custom(&**seam));
+        let visibility = seams.visibility.as_ref().map(|seam| &**seam as _);
+        SideRules { hostility: own.unwrap_or(stock.hostility), visibility, ..stock }
     }
 }

@@ -1,7 +1,8 @@
 //! The threat tables as a host keeps them, and what they ask once the game's state is at hand.
 
-use std::{collections::BTreeSet, hash::Hash};
+use std::collections::BTreeSet;
 
+use derive_where::derive_where;
 use selection_core::{
     EntityId, Game, Relation,
     for_hosts::{FightView, ThreatLookup},
@@ -24,6 +25,7 @@ pub(crate) struct HostThreat<Id> {
 /// What the next tick must review. It needs the game's state, and waiting also lets a game move a whole
 /// fight to another zone one entity at a time.
 #[derive(Clone, Debug, Hash)]
+#[derive_where(Default)]
 pub(crate) struct PendingReviews<Id> {
     /// Those that have changed zone.
     pub(crate) moved: BTreeSet<Id>,
@@ -33,18 +35,6 @@ pub(crate) struct PendingReviews<Id> {
     pub(crate) diplomacy: bool,
     /// Whether tables were loaded from a release in which threat could cross zones.
     pub(crate) everyone: bool,
-}
-
-impl<Id> HostThreat<Id> {
-    pub(crate) fn new(tables: ThreatTables<Id>) -> Self {
-        let pending = PendingReviews {
-            moved: BTreeSet::new(),
-            changed_side: BTreeSet::new(),
-            diplomacy: false,
-            everyone: false,
-        };
-        Self { tables, pending }
-    }
 }
 
 impl<Id: EntityId> HostThreat<Id> {

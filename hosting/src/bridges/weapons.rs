@@ -47,19 +47,13 @@ impl<'a, Id: EntityId> WeaponInputs<'a, Id> {
         game: &'a G::State<'w, 's>,
     ) -> AttackContext<'a, 'w, 's, Id, G, HostAttackWorld<'a, 'w, 's, Id, G>> {
         let view = FightView { world: self.world, rules: self.sides().rules(seams), game };
-        AttackContext {
-            view,
-            world: HostAttackWorld { inputs: self, seams, game },
-            seams: attack_seams,
-        }
+        let world = HostAttackWorld { inputs: self, seams, game };
+        AttackContext { view, world, seams: attack_seams }
     }
 
     pub(crate) fn sides(&self) -> SideInputs<'a, Id> {
-        SideInputs {
-            alliances: self.alliances,
-            threat: Some(self.threat),
-            engagement: self.engagement,
-        }
+        let Self { alliances, threat, engagement, .. } = *self;
+        SideInputs { alliances, threat: Some(threat), engagement }
     }
 
     #[inline]

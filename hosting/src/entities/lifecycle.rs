@@ -6,7 +6,7 @@ use super::zones::{everyone_in, ids_found_by, whole_world};
 use crate::{
     error::WorldError,
     event::HostEvent,
-    pieces::{Exit, Piece, for_each_piece},
+    pieces::{Change, Exit, Piece, for_each_piece},
     simulation::{Fate, Simulation, State},
 };
 
@@ -122,9 +122,8 @@ impl<Id: EntityId> Simulation<Id> {
         if is_deferred {
             after.alive = before.alive;
         }
-        self.edit(|state| {
-            state.world.put(id, after).map(|()| notify_change(state, id, &before, &after))
-        })?;
+        let change = Change { id, before: &before, after: &after };
+        self.edit(|state| state.world.put(id, after).map(|()| notify_change(state, change)))?;
         if is_deferred {
             self.deferred.request(id, fate);
         }
@@ -148,14 +147,10 @@ impl<Id: EntityId> Simulation<Id> {
     }
 }
 
-fn notify_change<Id: EntityId>(
-    state: &mut State<Id>,
-    id: Id,
-    before: &EntityState<Id>,
-    after: &EntityState<Id>,
-) {
+fn notify_change<Id: EntityId>(state: &mut State<Id>, change: Change<'_, Id>) {
+    let Change { id, before, after } = change;
     match (before.alive, after.alive) {
-        (true, true) => for_each_piece!(|piece| piece.on_change(state, id, before, after)),
+        (true, true) => for_each_piece!(|piece| piece.on_change(state, change)),
         (true, false) => notify_exit(state, id, Exit::Death),
         (false, true) => {
             state.events_mut().push(HostEvent::Revived(id));

@@ -115,11 +115,8 @@ impl<Id: EntityId> Simulation<Id> {
         }
         // A game may pass every position in every tick, so those that stand still are left out of the report.
         let moves: Vec<_> = moves.collect();
-        let movers: Vec<Id> = moves
-            .iter()
-            .filter(|&&(id, to)| is_elsewhere(state, id, to))
-            .map(|&(id, _)| id)
-            .collect();
+        let real_moves = moves.iter().filter(|&&(id, to)| is_elsewhere(state, id, to));
+        let movers: Vec<Id> = real_moves.map(|&(id, _)| id).collect();
         state.world.set_positions(moves.into_iter(), move_all)?;
         report_moves(state, movers);
         Ok(())

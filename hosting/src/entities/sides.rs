@@ -19,10 +19,8 @@ impl<Id: EntityId> Simulation<Id> {
     /// only you can ask from here.
     pub fn relation(&self, source: Id, target: Id) -> Option<Relation> {
         let state = self.state();
-        let rules = state
-            .weapon_inputs()
-            .sides()
-            .stock_rules::<()>(self.targeting().options().exclude_non_combatants());
+        let excludes = self.targeting().options().exclude_non_combatants();
+        let rules = state.weapon_inputs().sides().stock_rules::<()>(excludes);
         let view = FightView { world: &state.world, rules, game: &() };
         let (source, target) = (view.find(source)?, view.find(target)?);
         (!state.capabilities.own_hostility).then(|| view.relation(&source, &target))
@@ -47,12 +45,8 @@ impl<Id: EntityId> Simulation<Id> {
         relation: Relation,
     ) -> Result<bool, AllianceError> {
         let state = self.lend_quietly();
-        let changed = state
-            .cores
-            .alliances
-            .as_mut()
-            .ok_or(AllianceError::Disabled)?
-            .set(one, other, relation)?;
+        let alliances = state.cores.alliances.as_mut().ok_or(AllianceError::Disabled)?;
+        let changed = alliances.set(one, other, relation)?;
         match relation {
             Relation::Friendly if changed => review_friends(state),
             Relation::Hostile if changed => alert_watchers(state),

@@ -1,7 +1,5 @@
 //! What an export gives: the hand-off, and the references that were left out of it.
 
-use std::hash::Hash;
-
 use super::Handoff;
 
 /// A group that was exported.

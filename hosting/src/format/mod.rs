@@ -88,17 +88,13 @@ stored! {
     pub(crate) struct SavedUnsettled<Id> {
         pub(crate) moved: Vec<Id>,
         /// Those that have changed side.
-pub(crate) turned: Vec<Id>,
+        pub(crate) turned: Vec<Id>,
         /// Holders and the sources that have entered or left their tables, which engagement has yet to hear of.
         pub(crate) entries: Vec<(Id, Id)>,
         pub(crate) diplomacy: bool,
         /// Everyone counts as having moved, since the first version let threat cross zones.
         pub(crate) everyone: bool,
     }
-
-
-
-
 }
 
 impl<Id> SavedUnsettled<Id> {
@@ -127,12 +123,13 @@ impl<Id> HostSnapshot<Id> {
 impl<Id> Saved<Id> {
     /// The entities, with no piece yet.
     pub(crate) fn new(entities: Vec<SavedEntity<Id>>) -> Self {
+        let (threat, attackers, selections, engagement) = Default::default();
         Self {
             entities,
-            threat: None,
-            attackers: None,
-            selections: None,
-            engagement: None,
+            threat,
+            attackers,
+            selections,
+            engagement,
             unsettled: SavedUnsettled::NOTHING,
         }
     }

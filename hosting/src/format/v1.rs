@@ -34,12 +34,8 @@ stored! {
 
 impl<Id> SavedHost<Id> {
     pub(crate) fn upgrade(self) -> v2::SavedHost<Id> {
-        v2::SavedHost {
-            tag: SnapshotTag,
-            world: self.world.upgrade(),
-            abilities: self.abilities,
-            alliances: None,
-        }
+        let Self { world, abilities } = self;
+        v2::SavedHost { tag: SnapshotTag, world: world.upgrade(), abilities, alliances: None }
     }
 }
 

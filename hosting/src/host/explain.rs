@@ -122,8 +122,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
                 {
                     let (key, margin) =
                         margin_for(threat.options(), self.state().world.in_melee(holder, source));
-                    (line.margin, line.needs) =
-                        (Some((key, margin)), Some((to_beat * margin).min(f64::MAX)));
+                    line.margin = Some((key, margin));
+                    line.needs = Some((to_beat * margin).min(f64::MAX));
                 }
                 line
             },

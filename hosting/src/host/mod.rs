@@ -81,19 +81,16 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     /// The actor's selection, if it still passes every rule. Use this at the moment of use.
     pub fn valid_target_of(&self, actor: Id, game: &G::State<'_, '_>) -> Option<Id> {
         let view = self.state().view(&self.seams, game);
-        self.selection().valid_target_of(
-            actor,
-            view.world,
-            self.seams.for_selection(view.rules),
-            game,
-        )
+        let seams = self.seams.for_selection(view.rules);
+        self.selection().valid_target_of(actor, view.world, seams, game)
     }
 
     /// Whom the entity should move towards and how near it must get, from its order, its threat target
     /// or a target that it tracks. With no weapon that threat drives, that is `melee_range` from its edge.
     pub fn approach(&self, entity: Id, game: &G::State<'_, '_>) -> Option<Approach<Id>> {
-        let (attackers, threat, inputs) =
-            (self.targeting(), self.threat(), self.state().weapon_inputs());
+        let attackers = self.targeting();
+        let threat = self.threat();
+        let inputs = self.state().weapon_inputs();
         let by_weapon = attackers
             .approach_in(entity, &inputs.context(&self.seams, &self.seams.for_weapons(), game));
         let is_named = by_weapon.is_some_and(|approach| approach.rule != Rule::Selector);
@@ -111,12 +108,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         &'a mut self,
         game: &'a mut G::State<'w, 's>,
     ) -> HostCaster<'a, 'w, 's, Id, G> {
-        caster_on(HostStage {
-            sim: &mut self.sim,
-            seams: &self.seams,
-            actions: &mut self.actions,
-            game,
-        })
+        let Self { sim, seams, actions, .. } = self;
+        caster_on(HostStage { sim, seams, actions, game })
     }
 
     /// Names the first rule that the activation would fail. It changes nothing.

@@ -36,23 +36,15 @@ fn check_bridges<Id: EntityId, G: Game>(
     let missing = |option: &str, method| Err(BuildError::Missing { option: option.into(), method });
     // A section that is switched off asks for nothing.
     let (selects, selection) = (capabilities.has(PieceKind::Selection), cores.selections.options());
+    let engages = capabilities.has(PieceKind::Engagement);
+    let threat_drives = cores.threat.tables.options().drive_targeting();
+    let reveals = selects && selection.reveal_threat_targets();
+    let selection_drives = selects && selection.drive_auto_attack();
     for (is_on, option, piece) in [
-        (capabilities.has(PieceKind::Engagement), "engagement", PieceKind::Threat),
-        (
-            cores.threat.tables.options().drive_targeting(),
-            "threat.drive_targeting",
-            PieceKind::Targeting,
-        ),
-        (
-            selects && selection.reveal_threat_targets(),
-            "target_selection.reveal_threat_targets",
-            PieceKind::Threat,
-        ),
-        (
-            selects && selection.drive_auto_attack(),
-            "target_selection.drive_auto_attack",
-            PieceKind::Targeting,
-        ),
+        (engages, "engagement", PieceKind::Threat),
+        (threat_drives, "threat.drive_targeting", PieceKind::Targeting),
+        (reveals, "target_selection.reveal_threat_targets", PieceKind::Threat),
+        (selection_drives, "target_selection.drive_auto_attack", PieceKind::Targeting),
     ] {
         if is_on && !capabilities.has(piece) {
             return missing(option, piece.method());

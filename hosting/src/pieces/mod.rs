@@ -13,7 +13,6 @@ use targeting_support::Checksum;
 
 use crate::{
     config::PieceKind,
-    error::RestoreError,
     format::Saved,
     simulation::{Cores, State},
 };
@@ -23,7 +22,7 @@ pub(crate) use self::{
     attack::{AttackPiece, choose_on_pool},
     engagement::{EngagementPiece, npcs_may_meet, report_moves},
     selection::{SelectionPiece, reveal_threat_targets, selection_session},
-    stored::{Draft, Group, Stored, Trial},
+    stored::{Draft, Group, Loaded, Stored, Trial},
     threat::ThreatPiece,
     tick::{Panics, Precompute, Tick},
 };
@@ -50,14 +49,7 @@ pub(crate) trait Piece<Id: EntityId> {
     fn on_arrival(&self, _state: &mut State<Id>, _id: Id, _entity: &EntityState<Id>) {}
 
     /// Something about a living entity may differ, such as its side or its zone.
-    fn on_change(
-        &self,
-        _state: &mut State<Id>,
-        _id: Id,
-        _before: &EntityState<Id>,
-        _after: &EntityState<Id>,
-    ) {
-    }
+    fn on_change(&self, _state: &mut State<Id>, _change: Change<'_, Id>) {}
 
     /// It has died or despawned, and no piece has forgotten it yet.
     fn before_exit(&self, _state: &mut State<Id>, _id: Id, _exit: Exit) {}
@@ -84,15 +76,10 @@ pub(crate) trait Piece<Id: EntityId> {
     fn export(&self, state: &State<Id>, group: &Group<Id>, draft: &mut Draft<Id>);
 
     /// Loads its part of stored data into the trial's blank core, and checks it against the entities.
-    fn try_load(
-        &self,
-        stored: Stored<'_, Id>,
-        trial: &mut Trial<'_, Id>,
-    ) -> Result<(), RestoreError<Id>>;
+    fn try_load(&self, stored: Stored<'_, Id>, trial: &mut Trial<'_, Id>) -> Loaded<Id>;
 
     /// Adds its part of a hand-off that has passed its trial.
-    fn import(&self, state: &mut State<Id>, stored: Stored<'_, Id>)
-    -> Result<(), RestoreError<Id>>;
+    fn import(&self, state: &mut State<Id>, stored: Stored<'_, Id>) -> Loaded<Id>;
 
     /// Works out what is not stored, once every piece has been restored or imported.
     fn after_load(&self, _state: &mut State<Id>, _saved: &Saved<Id>) {}
@@ -109,6 +96,14 @@ pub(crate) trait Piece<Id: EntityId> {
 
     /// Frees unused memory. The world has just changed its slots.
     fn shrink_to_fit(&self, state: &mut State<Id>);
+}
+
+/// A change to a living entity.
+#[derive(Clone, Copy)]
+pub(crate) struct Change<'a, Id> {
+    pub(crate) id: Id,
+    pub(crate) before: &'a EntityState<Id>,
+    pub(crate) after: &'a EntityState<Id>,
 }
 
 /// How an entity leaves the fight.

@@ -12,13 +12,12 @@ use threat_core::{ThreatTables, for_hosts::HostedTables};
 
 use super::{
     Exit, Piece,
-    stored::{CORPSE_FIGHTS, Draft, Group, Stored, Trial},
+    stored::{CORPSE_FIGHTS, Draft, Group, Loaded, Stored, Trial},
     tick::Tick,
 };
 use crate::{
     bridges::{SideInputs, reveal_threat_target},
     config::PieceKind,
-    error::RestoreError,
     format::{ReferenceKind, Saved},
     seams::Seams,
     simulation::{Cores, Simulation, State},
@@ -87,15 +86,13 @@ impl<Id: EntityId> Piece<Id> for SelectionPiece {
         }
     }
 
-    fn tick<G: Game>(
-        &self,
-        Tick { sim, seams, game, panics, report, .. }: &mut Tick<'_, '_, '_, Id, G>,
-    ) {
+    fn tick<G: Game>(&self, tick: &mut Tick<'_, '_, '_, Id, G>) {
+        let Tick { sim, seams, game, panics, report, .. } = tick;
         report.selection_checks = sim.lend_quietly().cores.selections.begin_tick();
         report.selection_backlog = sim.selection().count() - report.selection_checks;
         panics.retry(|| finish_selection_tick(selection_session(sim, seams, game)));
-        (report.reveal_checks, report.reveal_backlog) =
-            (sim.selection().reveal_checks(), sim.selection().reveal_backlog());
+        report.reveal_checks = sim.selection().reveal_checks();
+        report.reveal_backlog = sim.selection().reveal_backlog();
     }
 
     fn hash_state(&self, state: &State<Id>, sum: &mut Checksum) {
@@ -111,19 +108,11 @@ impl<Id: EntityId> Piece<Id> for SelectionPiece {
     }
 
     fn export(&self, state: &State<Id>, group: &Group<Id>, draft: &mut Draft<Id>) {
-        draft.saved.selections = Some(
-            state
-                .cores
-                .selections
-                .export(&group.members, group.reference(ReferenceKind::Selection)),
-        );
+        let reference = group.reference(ReferenceKind::Selection);
+        draft.saved.selections = Some(state.cores.selections.export(&group.members, reference));
     }
 
-    fn try_load(
-        &self,
-        stored: Stored<'_, Id>,
-        trial: &mut Trial<'_, Id>,
-    ) -> Result<(), RestoreError<Id>> {
+    fn try_load(&self, stored: Stored<'_, Id>, trial: &mut Trial<'_, Id>) -> Loaded<Id> {
         let Some(saved) = &stored.saved.selections else { return Ok(()) };
         trial.capabilities.require(PieceKind::Selection)?;
         trial.cores.selections.restore(saved)?;
@@ -134,11 +123,7 @@ impl<Id: EntityId> Piece<Id> for SelectionPiece {
         Ok(trial.require_alive(named, CORPSE_FIGHTS)?)
     }
 
-    fn import(
-        &self,
-        state: &mut State<Id>,
-        stored: Stored<'_, Id>,
-    ) -> Result<(), RestoreError<Id>> {
+    fn import(&self, state: &mut State<Id>, stored: Stored<'_, Id>) -> Loaded<Id> {
         stored.saved.selections.iter().for_each(|saved| state.cores.selections.import(saved));
         Ok(())
     }

@@ -15,6 +15,9 @@ use crate::{
     world::check_entities,
 };
 
+/// The outcome of loading a piece's part.
+pub(crate) type Loaded<Id> = Result<(), RestoreError<Id>>;
+
 /// A snapshot or a hand-off that is being written. The formats keep abilities beside the other pieces.
 pub(crate) struct Draft<Id> {
     pub(crate) saved: Saved<Id>,

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, hash::Hash, mem};
 
-use selection_core::{EntityId, EntityState, Game, World, for_hosts::FightView};
+use selection_core::{EntityId, Game, World, for_hosts::FightView};
 use targeting_core::for_hosts::HostedEngagement;
 use targeting_support::{Checksum, collections::NO_SLOT};
 use threat_core::{
@@ -11,14 +11,13 @@ use threat_core::{
 };
 
 use super::{
-    Exit, Piece,
-    stored::{CORPSE_FIGHTS, Draft, Group, Stored, Trial},
+    Change, Exit, Piece,
+    stored::{CORPSE_FIGHTS, Draft, Group, Loaded, Stored, Trial},
     tick::{Panics, Tick},
 };
 use crate::{
     bridges::{HostThreat, PendingReviews, ReviewSurroundings, SideInputs},
     config::PieceKind,
-    error::RestoreError,
     format::{ReferenceKind, Saved, SavedUnsettled},
     seams::Seams,
     simulation::{Cores, Simulation, State},
@@ -118,10 +117,8 @@ pub(super) fn review_threat<Id: EntityId, G: Game>(
     // If being in a table made an enemy here, nobody in a table could ever be found a friend.
     let rules = SideInputs::hostility_only(alliances.as_ref()).rules(seams);
     let surroundings = ReviewSurroundings(FightView { world: &state.world, rules, game });
-    review(&mut edit_threat(
-        &mut threat.tables,
-        Environment::on_host(&surroundings, Some(engagement.returning())),
-    ));
+    let env = Environment::on_host(&surroundings, Some(engagement.returning()));
+    review(&mut edit_threat(&mut threat.tables, env));
 }
 
 /// Drops the threat between those who are now apart or friends, and sweeps the tables' sight.
@@ -135,8 +132,8 @@ fn run_pending_reviews<Id: EntityId, G: Game>(
     if mem::take(&mut pending.everyone) {
         pending.moved.extend(tables.all_holders());
     }
-    let (moved, changed_side) =
-        (mem::take(&mut pending.moved), mem::take(&mut pending.changed_side));
+    let moved = mem::take(&mut pending.moved);
+    let changed_side = mem::take(&mut pending.changed_side);
     let after_diplomacy =
         if mem::take(&mut pending.diplomacy) { tables.all_holders() } else { BTreeSet::new() };
     let mut review = |review: &dyn Fn(&mut ThreatEditor<'_, Id>)| {
@@ -144,9 +141,7 @@ fn run_pending_reviews<Id: EntityId, G: Game>(
     };
     moved.into_iter().for_each(|id| review(&|threat| threat.review(id)));
     changed_side.into_iter().for_each(|id| review(&|threat| threat.drop_friends(id)));
-    after_diplomacy
-        .into_iter()
-        .for_each(|holder| review(&|threat| threat.drop_friends_from(holder)));
+    after_diplomacy.into_iter().for_each(|id| review(&|threat| threat.drop_friends_from(id)));
     if seams.visibility.is_some() {
         review(&|threat| threat.sweep_sight());
     }
@@ -173,13 +168,7 @@ pub(crate) struct ThreatPiece;
 impl<Id: EntityId> Piece<Id> for ThreatPiece {
     const KIND: PieceKind = PieceKind::Threat;
 
-    fn on_change(
-        &self,
-        state: &mut State<Id>,
-        id: Id,
-        before: &EntityState<Id>,
-        after: &EntityState<Id>,
-    ) {
+    fn on_change(&self, state: &mut State<Id>, Change { id, before, after }: Change<'_, Id>) {
         if !self.is_added(state) {
             return;
         }
@@ -198,18 +187,17 @@ impl<Id: EntityId> Piece<Id> for ThreatPiece {
         state.edit_threat().remove(id);
     }
 
-    fn tick<G: Game>(
-        &self,
-        Tick { sim, seams, game, dt, panics, report, .. }: &mut Tick<'_, '_, '_, Id, G>,
-    ) {
+    fn tick<G: Game>(&self, tick: &mut Tick<'_, '_, '_, Id, G>) {
+        let Tick { sim, seams, game, dt, panics, report, .. } = tick;
         // Engagement hears of this stage's changes in its own stage, once its clock has moved on too.
         in_span!("sides", run_pending_reviews(sim.lend(), seams, game, panics));
         let work = in_span!("threat", {
             let State { world, cores, .. } = sim.lend_quietly();
             cores.threat.tables.advance_on_host(*dt, Environment::on_host(world, None))
         });
-        (report.threat_updates, report.sight_checks, report.sight_backlog) =
-            (work.updates, work.sight_checks, work.sight_backlog);
+        report.threat_updates = work.updates;
+        report.sight_checks = work.sight_checks;
+        report.sight_backlog = work.sight_backlog;
     }
 
     fn hash_state(&self, state: &State<Id>, sum: &mut Checksum) {
@@ -235,11 +223,7 @@ impl<Id: EntityId> Piece<Id> for ThreatPiece {
         draft.saved.unsettled = save_pending(threat, |id| group.members.contains(id));
     }
 
-    fn try_load(
-        &self,
-        stored: Stored<'_, Id>,
-        trial: &mut Trial<'_, Id>,
-    ) -> Result<(), RestoreError<Id>> {
+    fn try_load(&self, stored: Stored<'_, Id>, trial: &mut Trial<'_, Id>) -> Loaded<Id> {
         let SavedUnsettled { moved, turned, entries, .. } = &stored.saved.unsettled;
         let in_journal = entries.iter().flat_map(|&(holder, source)| [holder, source]);
         trial.require_present(in_journal.chain(moved.iter().chain(turned).copied()))?;
@@ -252,16 +236,9 @@ impl<Id: EntityId> Piece<Id> for ThreatPiece {
         Ok(trial.require_alive(named, CORPSE_FIGHTS)?)
     }
 
-    fn import(
-        &self,
-        state: &mut State<Id>,
-        stored: Stored<'_, Id>,
-    ) -> Result<(), RestoreError<Id>> {
-        Ok(stored
-            .saved
-            .threat
-            .iter()
-            .try_for_each(|saved| state.cores.threat.tables.import(saved))?)
+    fn import(&self, state: &mut State<Id>, stored: Stored<'_, Id>) -> Loaded<Id> {
+        let Some(saved) = &stored.saved.threat else { return Ok(()) };
+        Ok(state.cores.threat.tables.import(saved)?)
     }
 
     fn after_load(&self, state: &mut State<Id>, saved: &Saved<Id>) {
@@ -282,11 +259,8 @@ impl<Id: EntityId> Piece<Id> for ThreatPiece {
     }
 
     fn reconfigure(&self, state: &mut State<Id>, blank: &Cores<Id>, _: bool) {
-        state
-            .cores
-            .threat
-            .tables
-            .reconfigure(&blank.threat.tables, Environment::on_host(&state.world, None));
+        let env = Environment::on_host(&state.world, None);
+        state.cores.threat.tables.reconfigure(&blank.threat.tables, env);
     }
 
     fn shrink_to_fit(&self, state: &mut State<Id>) {

@@ -1,5 +1,6 @@
 //! Frames turned into the changes of each entity, so that whoever stands still adds nothing to a page.
 
+use derive_where::derive_where;
 use hashbrown::HashMap;
 use selection_core::{EntityId, Point};
 use serde::Serialize;
@@ -7,6 +8,7 @@ use serde::Serialize;
 use super::frame::{Body, Entry, Frame, Reach, Target, Watch};
 
 /// Numbers ids as they first appear. The page knows an entity only by its number.
+#[derive_where(Default)]
 pub(super) struct Roster<Id> {
     numbers: HashMap<Id, usize>,
     /// By number.
@@ -14,10 +16,6 @@ pub(super) struct Roster<Id> {
 }
 
 impl<Id: EntityId> Roster<Id> {
-    pub(super) fn new() -> Self {
-        Self { numbers: HashMap::new(), ids: Vec::new() }
-    }
-
     pub(super) fn number_of(&mut self, id: Id) -> usize {
         *self.numbers.entry(id).or_insert_with(|| {
             self.ids.push(id);

@@ -31,7 +31,7 @@ impl<Id: EntityId> Cores<Id> {
             threat.start_journal(Vec::new());
         }
         Ok(Self {
-            threat: HostThreat::new(threat),
+            threat: HostThreat { tables: threat, pending: Default::default() },
             engagement: Engagement::new(config.engagement.unwrap_or_default())
                 .map_err(BuildError::Engagement)?,
             attackers: Attackers::new(config.targeting.unwrap_or_default())

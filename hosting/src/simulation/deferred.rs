@@ -2,6 +2,7 @@
 
 use std::{collections::VecDeque, mem};
 
+use derive_where::derive_where;
 use hashbrown::HashMap;
 use selection_core::EntityId;
 
@@ -14,6 +15,7 @@ pub(crate) enum Fate {
 }
 
 #[derive(Clone, Debug)]
+#[derive_where(Default)]
 pub(crate) struct Deferred<Id> {
     /// True while a simultaneous tick delivers its attacks.
     pub(crate) is_on: bool,
@@ -23,10 +25,6 @@ pub(crate) struct Deferred<Id> {
 }
 
 impl<Id: EntityId> Deferred<Id> {
-    pub(crate) fn new() -> Self {
-        Self { is_on: false, requests: Default::default(), latest: HashMap::new() }
-    }
-
     /// What the entity will be after the last attack, if any action has changed that.
     pub(crate) fn fate_of(&self, id: Id) -> Option<Fate> {
         self.latest.get(&id).copied()
@@ -48,5 +46,17 @@ impl<Id: EntityId> Deferred<Id> {
             self.requests.push_back((id, fate));
         }
         changes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_death_counts_once_and_nothing_follows_a_despawn() {
+        let mut deferred = Deferred::default();
+        let fates = [Fate::Dead, Fate::Dead, Fate::Gone, Fate::Alive];
+        assert_eq!(fates.map(|fate| deferred.request(1, fate)), [true, false, true, false]);
     }
 }

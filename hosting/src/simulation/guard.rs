@@ -112,9 +112,9 @@ impl<Id: EntityId> State<Id> {
         while !self.cores.threat.tables.journal().is_empty() {
             let journal = self.cores.threat.tables.take_journal();
             self.with_engagement_editor(|editor| {
-                journal
-                    .into_iter()
-                    .for_each(|(holder, source)| editor.report_threat(holder, source));
+                for (holder, source) in journal {
+                    editor.report_threat(holder, source);
+                }
             });
         }
     }

@@ -88,7 +88,7 @@ impl<Id: EntityId> Simulation<Id> {
         let inbox = Arc::new(Inbox::new(queue, capabilities.has(PieceKind::Abilities)));
         Self {
             state: State { world, cores, capabilities, inbox, events: EventQueue::default() },
-            deferred: Deferred::new(),
+            deferred: Deferred::default(),
         }
     }
 
@@ -127,37 +127,22 @@ impl<Id: EntityId> State<Id> {
     #[inline]
     pub(crate) fn edit_threat(&mut self) -> ThreatEditor<'_, Id> {
         let Cores { threat, engagement, .. } = &mut self.cores;
-        edit_threat(
-            &mut threat.tables,
-            Environment::on_host(&self.world, Some(engagement.returning())),
-        )
+        let env = Environment::on_host(&self.world, Some(engagement.returning()));
+        edit_threat(&mut threat.tables, env)
     }
 
     pub(crate) fn weapon_inputs(&self) -> WeaponInputs<'_, Id> {
         let Cores { threat, selections, engagement, alliances, .. } = &self.cores;
-        WeaponInputs {
-            world: &self.world,
-            threat,
-            selections,
-            alliances: alliances.as_ref(),
-            engagement: Some(engagement),
-        }
+        let (alliances, engagement) = (alliances.as_ref(), Some(engagement));
+        WeaponInputs { world: &self.world, threat, selections, alliances, engagement }
     }
 
     /// The attackers to change, beside all that they read.
     #[inline]
     pub(crate) fn split_for_weapons(&mut self) -> (&mut Attackers<Id>, WeaponInputs<'_, Id>) {
         let Cores { attackers, threat, selections, engagement, alliances, .. } = &mut self.cores;
-        (
-            attackers,
-            WeaponInputs {
-                world: &self.world,
-                threat,
-                selections,
-                alliances: alliances.as_ref(),
-                engagement: Some(engagement),
-            },
-        )
+        let (alliances, engagement) = (alliances.as_ref(), Some(&*engagement));
+        (attackers, WeaponInputs { world: &self.world, threat, selections, alliances, engagement })
     }
 
     /// The view of the fight, with every core's say in it.

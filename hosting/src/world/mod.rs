@@ -8,6 +8,7 @@ mod persist;
 mod store;
 mod surroundings;
 
+use derive_where::derive_where;
 use hashbrown::HashMap;
 use selection_core::{
     Actor, Axis, EntityId, EntityState, EntityVisitor, Point, Search, SearchVisitor, Side,
@@ -43,6 +44,7 @@ pub(crate) struct HostWorld<Id> {
 
 /// All that a snapshot, a checkpoint and the checksum cover.
 #[derive(Debug)]
+#[derive_where(Default)]
 pub(crate) struct WorldState<Id> {
     slots: Slots<Id>,
     /// By slot.
@@ -53,7 +55,15 @@ pub(crate) struct WorldState<Id> {
     hidden_from: Links<Id>,
     actors: Links<Id, Actor>,
     store: Store<Id>,
-    // The rest are reverse indexes.
+    reverse: ReverseIndexes<Id>,
+}
+
+clone_reusing!(WorldState<Id> { slots, bodies, positions, hidden_from, actors, store, reverse });
+
+/// What follows from the rest of the state.
+#[derive(Debug)]
+#[derive_where(Default)]
+struct ReverseIndexes<Id> {
     /// From each observer to those that are hidden from it.
     cannot_see: Links<Id>,
     /// From each owner, present or not, to what it owns.
@@ -61,23 +71,9 @@ pub(crate) struct WorldState<Id> {
     entity_of_actor: HashMap<Actor, Id>,
 }
 
-clone_reusing!(WorldState<Id> { slots, bodies, positions, hidden_from, actors, store, cannot_see, pets, entity_of_actor });
+clone_reusing!(ReverseIndexes<Id> { cannot_see, pets, entity_of_actor });
 
 impl<Id: EntityId> WorldState<Id> {
-    pub(crate) fn new() -> Self {
-        Self {
-            slots: Slots::default(),
-            bodies: Vec::new(),
-            positions: Vec::new(),
-            hidden_from: Links::default(),
-            actors: Links::default(),
-            store: Store::new(),
-            cannot_see: Links::default(),
-            pets: Links::default(),
-            entity_of_actor: HashMap::new(),
-        }
-    }
-
     pub(crate) fn count(&self) -> usize {
         self.slots.count()
     }
@@ -102,8 +98,8 @@ impl<Id: EntityId> WorldState<Id> {
     fn set_owner(&mut self, id: Id, slot: Slot, owner: Option<Id>) {
         let before = self.body(slot).and_then(|body| body.owner);
         if before != owner {
-            before.map(|before| self.pets.remove(before, id));
-            owner.map(|owner| self.pets.insert(owner, id));
+            before.map(|before| self.reverse.pets.remove(before, id));
+            owner.map(|owner| self.reverse.pets.insert(owner, id));
         }
     }
 }
@@ -119,7 +115,7 @@ impl<Id: EntityId> HostWorld<Id> {
             options: config.world.clone().unwrap_or_default(),
             threat_ranges: ThreatRanges::of(config),
             has_visibility,
-            state: WorldState::new(),
+            state: WorldState::default(),
             index: WorldIndex::new(own_index),
             acting: [0; 2],
             move_scratch: MoveScratch::default(),
@@ -127,8 +123,8 @@ impl<Id: EntityId> HostWorld<Id> {
     }
 
     pub(crate) fn reconfigure(&mut self, config: &HostConfig) {
-        (self.options, self.threat_ranges) =
-            (config.world.clone().unwrap_or_default(), ThreatRanges::of(config));
+        self.options = config.world.clone().unwrap_or_default();
+        self.threat_ranges = ThreatRanges::of(config);
     }
 
     pub(crate) fn state(&self) -> &WorldState<Id> {
@@ -240,13 +236,13 @@ impl<Id: EntityId> HostWorld<Id> {
         state.set_owner(id, slot, None);
         state.bodies[slot as usize].present = false;
         for observer in state.hidden_from.take(id) {
-            state.cannot_see.remove(observer, id);
+            state.reverse.cannot_see.remove(observer, id);
         }
-        for entity in state.cannot_see.take(id) {
+        for entity in state.reverse.cannot_see.take(id) {
             state.hidden_from.remove(entity, id);
         }
         for actor in state.actors.take(id) {
-            state.entity_of_actor.remove(&actor);
+            state.reverse.entity_of_actor.remove(&actor);
         }
         state.store.remove(id);
         true
@@ -260,12 +256,12 @@ impl<Id: EntityId> HostWorld<Id> {
     }
 
     pub(crate) fn hide(&mut self, entity: Id, observer: Id) -> bool {
-        self.state.cannot_see.insert(observer, entity);
+        self.state.reverse.cannot_see.insert(observer, entity);
         self.state.hidden_from.insert(entity, observer)
     }
 
     pub(crate) fn unhide(&mut self, entity: Id, observer: Id) -> bool {
-        self.state.cannot_see.remove(observer, entity);
+        self.state.reverse.cannot_see.remove(observer, entity);
         self.state.hidden_from.remove(entity, observer)
     }
 
@@ -275,17 +271,15 @@ impl<Id: EntityId> HostWorld<Id> {
 
     pub(crate) fn bind_actor(&mut self, id: Id, actor: Actor) -> Result<bool, WorldError<Id>> {
         self.require(id)?;
-        match *self.state.entity_of_actor.entry(actor).or_insert(id) {
+        match *self.state.reverse.entity_of_actor.entry(actor).or_insert(id) {
             other if other != id => Err(WorldError::ActorTaken(actor, other)),
             _ => Ok(self.state.actors.insert(id, actor)),
         }
     }
 
     pub(crate) fn unbind_actor(&mut self, actor: Actor) -> bool {
-        self.state
-            .entity_of_actor
-            .remove(&actor)
-            .is_some_and(|id| self.state.actors.remove(id, actor))
+        let entity = self.state.reverse.entity_of_actor.remove(&actor);
+        entity.is_some_and(|id| self.state.actors.remove(id, actor))
     }
 
     /// The store, to change what it has on an entity that is in the world.
@@ -346,6 +340,6 @@ impl<Id: EntityId> World<Id> for HostWorld<Id> {
     }
 
     fn entity_of(&self, actor: Actor) -> Option<Id> {
-        self.state.entity_of_actor.get(&actor).copied()
+        self.state.reverse.entity_of_actor.get(&actor).copied()
     }
 }

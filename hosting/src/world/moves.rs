@@ -28,12 +28,8 @@ impl<Id: EntityId> HostWorld<Id> {
         moves: impl Iterator<Item = (Id, Point)>,
         move_all: impl FnOnce(&mut BlockStore<Id>, &[Point]),
     ) -> Result<(), WorldError<Id>> {
-        let Self {
-            state: WorldState { slots, positions, .. },
-            index,
-            move_scratch: MoveScratch { staged, order },
-            ..
-        } = self;
+        let Self { state: WorldState { slots, positions, .. }, index, move_scratch, .. } = self;
+        let MoveScratch { staged, order } = move_scratch;
         if let WorldIndex::BuiltIn(blocks) = index
             && blocks.prefers_move_all(moves.size_hint().0)
         {

@@ -34,21 +34,14 @@ impl<Id: EntityId> HostWorld<Id> {
             hidden_from,
             actors,
             store,
-            cannot_see: _,
-            pets: _,
-            entity_of_actor: _,
+            reverse: _,
         } = &self.state;
         let entity = self.require(id)?;
         let mut state = SavedState::new(&entity);
         store.save_into(id, &mut state);
         let actors = actors.of(id).map(|actor| actor.0).collect();
-        Ok(SavedEntity {
-            id,
-            owner: entity.owner,
-            hidden_from: hidden_from.of(id).collect(),
-            actors,
-            state,
-        })
+        let hidden_from = hidden_from.of(id).collect();
+        Ok(SavedEntity { id, owner: entity.owner, hidden_from, actors, state })
     }
 
     /// A member of an exported group, without its actors or any link that leads out of the group. `hidden`
@@ -62,9 +55,9 @@ impl<Id: EntityId> HostWorld<Id> {
     ) -> Result<SavedEntity<Id>, WorldError<Id>> {
         let mut entity = self.save_entity(id)?;
         entity.hidden_from.iter().for_each(|&observer| hidden(id, observer));
-        self.state.cannot_see.of(id).for_each(|other| hidden(other, id));
+        self.state.reverse.cannot_see.of(id).for_each(|other| hidden(other, id));
         entity.owner.iter().for_each(|&owner| owned(id, owner));
-        self.state.pets.of(id).for_each(|pet| owned(pet, id));
+        self.state.reverse.pets.of(id).for_each(|pet| owned(pet, id));
         entity.actors.clear();
         entity.hidden_from.retain(|observer| group.contains(observer));
         entity.owner.take_if(|owner| !group.contains(owner));
@@ -82,10 +75,9 @@ impl<Id: EntityId> HostWorld<Id> {
             actors.iter().try_for_each(|&actor| self.bind_actor(id, Actor(actor)).map(drop))?;
             let store = &mut self.state.store;
             state.tags.iter().for_each(|tag| _ = store.add_tag(id, tag));
-            state
-                .attributes
-                .iter()
-                .for_each(|(name, bits)| store.set_attribute(id, name, f64::from_bits(*bits)));
+            for (name, bits) in &state.attributes {
+                store.set_attribute(id, name, f64::from_bits(*bits));
+            }
         }
         Ok(())
     }
@@ -95,10 +87,8 @@ impl<Id: EntityId> HostWorld<Id> {
     pub(crate) fn rewind_to(&mut self, then: &WorldState<Id>) {
         let Self { state: now, index, .. } = self;
         let is_same = |slot: usize| {
-            now.bodies
-                .get(slot)
-                .zip(then.bodies.get(slot))
-                .is_some_and(|(now, then)| now.is_indexed_like(then))
+            let both = now.bodies.get(slot).zip(then.bodies.get(slot));
+            both.is_some_and(|(now, then)| now.is_indexed_like(then))
         };
         let end = now.bodies.len().max(then.bodies.len());
         let changed: Vec<Slot> =
@@ -117,11 +107,8 @@ impl<Id: EntityId> HostWorld<Id> {
         match index {
             WorldIndex::BuiltIn(blocks) => blocks.move_all(&then.positions),
             WorldIndex::Own(index) => {
-                let moves: Vec<_> = then
-                    .slots
-                    .iter()
-                    .map(|(slot, id)| (id, then.positions[slot as usize]))
-                    .collect();
+                let to_move = |(slot, id)| (id, then.positions[slot as usize]);
+                let moves: Vec<_> = then.slots.iter().map(to_move).collect();
                 // It took each of these positions once, and holds each of these entities.
                 let _ = index.set_positions(&moves);
             }
@@ -130,17 +117,8 @@ impl<Id: EntityId> HostWorld<Id> {
     }
 
     pub(crate) fn hash_state(&self, sum: &mut Checksum) {
-        let WorldState {
-            slots,
-            bodies: _,
-            positions: _,
-            hidden_from,
-            actors,
-            store,
-            cannot_see: _,
-            pets: _,
-            entity_of_actor: _,
-        } = &self.state;
+        let WorldState { slots, bodies: _, positions: _, hidden_from, actors, store, reverse: _ } =
+            &self.state;
         let entities = Checksum::of_any_order(slots.iter(), |(slot, id), sum| {
             id.hash(sum);
             hash_entity(&self.state.at(slot), sum);
@@ -152,17 +130,8 @@ impl<Id: EntityId> HostWorld<Id> {
 
     /// Frees unused memory. It closes the gaps among the slots, so every hint is then stale.
     pub(crate) fn shrink_to_fit(&mut self) {
-        let WorldState {
-            slots,
-            bodies,
-            positions,
-            hidden_from: _,
-            actors: _,
-            store,
-            cannot_see: _,
-            pets: _,
-            entity_of_actor,
-        } = &mut self.state;
+        let WorldState { slots, bodies, positions, hidden_from: _, actors: _, store, reverse } =
+            &mut self.state;
         // The game's index may panic, so it is told before anything changes.
         match &mut self.index {
             WorldIndex::BuiltIn(blocks) => **blocks = blocks.packed(slots),
@@ -174,7 +143,7 @@ impl<Id: EntityId> HostWorld<Id> {
         bodies.shrink_to_fit();
         *slots = slots.packed();
         store.shrink_to_fit();
-        entity_of_actor.shrink_to_fit();
+        reverse.entity_of_actor.shrink_to_fit();
         self.move_scratch = MoveScratch::default();
     }
 }

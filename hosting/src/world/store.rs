@@ -5,6 +5,7 @@ use std::{
     hash::Hash,
 };
 
+use derive_where::derive_where;
 use hashbrown::HashMap;
 use selection_core::{EntityId, for_hosts::SavedState};
 use targeting_support::{Checksum, clone_reusing};
@@ -22,6 +23,7 @@ impl TagsAndAttributes {
 }
 
 #[derive(Debug)]
+#[derive_where(Default)]
 pub(crate) struct Store<Id> {
     by_entity: HashMap<Id, TagsAndAttributes>,
 }
@@ -29,10 +31,6 @@ pub(crate) struct Store<Id> {
 clone_reusing!(Store<Id> { by_entity });
 
 impl<Id: EntityId> Store<Id> {
-    pub(super) fn new() -> Self {
-        Self { by_entity: HashMap::new() }
-    }
-
     pub(crate) fn has_tag(&self, id: Id, tag: &str) -> bool {
         self.by_entity.get(&id).is_some_and(|stored| stored.tags.contains(tag))
     }

@@ -54,8 +54,8 @@ impl<Id: EntityId> Surroundings<Id> for HostWorld<Id> {
     /// Only what is certain under any hostility: a shared team or owner. The next tick asks the hostility.
     fn are_friends(&self, holder: Id, source: Id) -> bool {
         self.entity(holder).zip(self.entity(source)).is_some_and(|(one, other)| {
-            let (one_master, other_master) =
-                (one.owner.unwrap_or(holder), other.owner.unwrap_or(source));
+            let one_master = one.owner.unwrap_or(holder);
+            let other_master = other.owner.unwrap_or(source);
             (one.team.is_some() && one.team == other.team)
                 || one_master == other_master
                 || one_master == source

@@ -1,7 +1,6 @@
 //! A request to use an ability, and what comes of a queued one.
 
 use alloc::string::String;
-use core::hash::Hash;
 
 use super::{error::ActivationError, exact_point::ExactPoint};
 use crate::{

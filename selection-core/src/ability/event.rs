@@ -65,7 +65,7 @@ pub enum CastEvent<Id> {
         /// Why.
         reason: AbilityRefusal,
     },
-    /// EventQueue went unread for too long, and were discarded here. A host has its own event for that.
+    /// Events went unread for too long, and were discarded here. A host has its own event for that.
     #[non_exhaustive]
     Lost {
         /// How many.

@@ -1,7 +1,5 @@
 //! An activation whose ability and entities have been looked up.
 
-use core::hash::Hash;
-
 use super::{
     activation::Activation,
     definition::Catalogue,

@@ -176,12 +176,9 @@ impl<'a, Id: EntityId, G: Game> Judge<'a, '_, '_, Id, G> {
             _ => {}
         }
         check_life(policy, target.id, target.state.alive)?;
-        let relation = || {
-            if policy.non_combatants {
-                self.view.side_relation(source, target)
-            } else {
-                self.view.relation(source, target)
-            }
+        let relation = || match policy.non_combatants {
+            true => self.view.side_relation(source, target),
+            false => self.view.relation(source, target),
         };
         let affinity = match (target.id != source.id).then(relation) {
             None => Affinity::Oneself,
@@ -189,11 +186,8 @@ impl<'a, Id: EntityId, G: Game> Judge<'a, '_, '_, Id, G> {
             Some(Relation::Neutral) => Affinity::Neutral,
             Some(Relation::Hostile) => Affinity::Hostile,
         };
-        if policy.targets.contains(&affinity) {
-            Ok(())
-        } else {
-            Err(ActivationError::WrongAffinity(affinity))
-        }
+        let is_allowed = policy.targets.contains(&affinity);
+        if is_allowed { Ok(()) } else { Err(ActivationError::WrongAffinity(affinity)) }
     }
 
     fn check_reach(
@@ -205,10 +199,9 @@ impl<'a, Id: EntityId, G: Game> Judge<'a, '_, '_, Id, G> {
     ) -> Judgement<Id> {
         let (from, to) = (&source.state, &target.state);
         let metric = Metric::of(self.view.world).with_count_body_radius(policy.count_body_radius);
-        let leeway = if moment == Moment::Finish {
-            policy.finish_range_leeway()
-        } else {
-            policy.range_leeway
+        let leeway = match moment {
+            Moment::Finish => policy.finish_range_leeway(),
+            _ => policy.range_leeway,
         };
         let own_radius = if policy.count_own_radius { from.body_radius } else { 0.0 };
         // The sum can overflow, and a region's radius must be finite.

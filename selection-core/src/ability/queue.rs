@@ -189,3 +189,19 @@ impl<Id: EntityId> ActivationQueue<Id> {
         Ok(queue)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_request_holds_its_room_until_its_result_is_read() {
+        let mut queue = ActivationQueue::with_capacity(1);
+        let wave = || Activation::new("wave", 1);
+        assert_eq!(queue.push(wave()), Ok(Ticket(0)));
+        queue.finish(Ok(()));
+        assert_eq!(queue.push(wave()), Err(ActivationError::QueueFull(1)));
+        assert_eq!(queue.poll().map(|result| result.ticket), Some(Ticket(0)));
+        assert_eq!(queue.push(wave()), Ok(Ticket(1)));
+    }
+}

@@ -1,7 +1,5 @@
 //! The form of a refusal that a client may be told.
 
-use core::hash::Hash;
-
 use thiserror::Error;
 
 use super::error::ActivationError;

@@ -2,6 +2,8 @@
 
 use core::{fmt, panic::UnwindSafe, time::Duration};
 
+use delegate::delegate;
+
 use super::{
     caster::{Caster, Stage},
     definition::{AbilityId, AbilityOptionError, AbilityOptions},
@@ -78,72 +80,9 @@ impl<Id: EntityId> Abilities<Id> {
         self.registry.events_mut().trim(keep);
     }
 
-    /// How long until the entity can use the ability again.
-    pub fn cooldown_left(&self, entity: Id, ability: &str) -> Duration {
-        self.registry.cooldown_left(entity, ability)
-    }
-
-    /// Ends a cooldown early, and says whether it was running.
-    pub fn reset_cooldown(&mut self, entity: Id, ability: &str) -> bool {
-        self.registry.reset_cooldown(entity, ability)
-    }
-
-    /// Replaces what is left of an ability's cooldown. Zero clears it.
-    ///
-    /// # Errors
-    ///
-    /// If no ability has the name.
-    pub fn set_cooldown(
-        &mut self,
-        entity: Id,
-        ability: &str,
-        left: Duration,
-    ) -> Result<(), ActivationError<Id>> {
-        self.registry.set_cooldown(entity, ability, left)
-    }
-
-    /// How long until the entity's shared cooldown with this name is free.
-    pub fn shared_cooldown_left(&self, entity: Id, name: &str) -> Duration {
-        self.registry.shared_cooldown_left(entity, name)
-    }
-
-    /// Replaces what is left of a shared cooldown. Zero clears it.
-    ///
-    /// # Errors
-    ///
-    /// If no ability has a shared cooldown with the name.
-    pub fn set_shared_cooldown(
-        &mut self,
-        entity: Id,
-        name: &str,
-        left: Duration,
-    ) -> Result<(), ActivationError<Id>> {
-        self.registry.set_shared_cooldown(entity, name, left)
-    }
-
-    /// What the source is casting, and how long that has left.
-    pub fn casting(&self, source: Id) -> Option<(Cast<'_, Id>, Duration)> {
-        self.registry.casting(source)
-    }
-
-    /// Makes the source's cast fail, and says whether it had one.
-    pub fn interrupt(&mut self, source: Id) -> bool {
-        self.registry.interrupt(source)
-    }
-
     /// The oldest unread event.
     pub fn poll_event(&mut self) -> Option<CastEvent<Id>> {
         self.registry.events_mut().poll(|count| CastEvent::Lost { count })
-    }
-
-    /// The name of the ability that an event is about.
-    pub fn ability_name(&self, ability: AbilityId) -> Option<&str> {
-        self.registry.ability_name(ability)
-    }
-
-    /// Makes the casts by and on an entity fail, as it has died. It keeps its cooldowns.
-    pub fn kill(&mut self, entity: Id) {
-        self.registry.kill(entity);
     }
 
     /// Forgets a despawned entity's cooldowns. Casts by it and on it fail, and queued activations
@@ -166,6 +105,45 @@ impl<Id: EntityId> Abilities<Id> {
     pub fn restore(&mut self, snapshot: &AbilitySnapshot<Id>) -> Result<(), SnapshotError> {
         (self.registry, self.queue) = self.registry.restored(&self.queue, snapshot)?;
         Ok(())
+    }
+
+    delegate! {
+        to self.registry {
+            /// How long until the entity can use the ability again.
+            pub fn cooldown_left(&self, entity: Id, ability: &str) -> Duration;
+
+            /// Ends a cooldown early, and says whether it was running.
+            pub fn reset_cooldown(&mut self, entity: Id, ability: &str) -> bool;
+
+            /// Replaces what is left of an ability's cooldown. Zero clears it.
+            ///
+            /// # Errors
+            ///
+            /// If no ability has the name.
+            pub fn set_cooldown(&mut self, entity: Id, ability: &str, left: Duration) -> Result<(), ActivationError<Id>>;
+
+            /// How long until the entity's shared cooldown with this name is free.
+            pub fn shared_cooldown_left(&self, entity: Id, name: &str) -> Duration;
+
+            /// Replaces what is left of a shared cooldown. Zero clears it.
+            ///
+            /// # Errors
+            ///
+            /// If no ability has a shared cooldown with the name.
+            pub fn set_shared_cooldown(&mut self, entity: Id, name: &str, left: Duration) -> Result<(), ActivationError<Id>>;
+
+            /// What the source is casting, and how long that has left.
+            pub fn casting(&self, source: Id) -> Option<(Cast<'_, Id>, Duration)>;
+
+            /// Makes the source's cast fail, and says whether it had one.
+            pub fn interrupt(&mut self, source: Id) -> bool;
+
+            /// The name of the ability that an event is about.
+            pub fn ability_name(&self, ability: AbilityId) -> Option<&str>;
+
+            /// Makes the casts by and on an entity fail, as it has died. It keeps its cooldowns.
+            pub fn kill(&mut self, entity: Id);
+        }
     }
 }
 

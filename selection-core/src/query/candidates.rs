@@ -34,13 +34,8 @@ impl<Id: EntityId> Candidate<Id> {
         let Found { id, distance, miss_distance } = found;
         let actor = world.actor_of(id);
         let position = world.entity(id).map(|state| state.position);
-        Self {
-            id,
-            actor,
-            location: position.or_else(|| world.actor_location(actor?)),
-            distance,
-            miss_distance,
-        }
+        let location = position.or_else(|| world.actor_location(actor?));
+        Self { id, actor, location, distance, miss_distance }
     }
 }
 

@@ -259,11 +259,8 @@ impl<Id: EntityId> ProviderQuery<Id> {
             if out.matches <= call.limit {
                 let mut candidate = Candidate::locate(world, Found::new(id, f32::INFINITY, 0.0));
                 if let Some(location) = candidate.location {
-                    candidate.distance = metric.distance(
-                        call.origin,
-                        location,
-                        state.map_or(0.0, |state| state.body_radius),
-                    );
+                    let body_radius = state.map_or(0.0, |state| state.body_radius);
+                    candidate.distance = metric.distance(call.origin, location, body_radius);
                 }
                 out.list.push(candidate);
             }
@@ -277,11 +274,8 @@ impl Provided {
     fn validate<Id>(&self) -> Result<(), QueryError<Id>> {
         let ends = self.trace.into_iter().flat_map(|(start, end, _)| [start, end]);
         ends.chain(self.origin).try_for_each(check_position)?;
-        self.trace
-            .map(|trace| trace.2)
-            .into_iter()
-            .chain(self.radius)
-            .try_for_each(check_length)?;
+        let trace_radius = self.trace.map(|(_, _, radius)| radius);
+        trace_radius.into_iter().chain(self.radius).try_for_each(check_length)?;
         match self.parameters.iter().find(|(name, value)| name.is_empty() || !value.is_finite()) {
             Some((name, &value)) => Err(QueryError::InvalidParameter(name.clone(), value)),
             None => Ok(()),

@@ -92,10 +92,8 @@ impl<Id> Query<Id> {
         facing: impl Into<Point>,
         degrees: f32,
     ) -> Self {
-        Self::of(
-            source,
-            Shape::Cone { origin: origin.into(), radius, facing: facing.into(), degrees },
-        )
+        let (origin, facing) = (origin.into(), facing.into());
+        Self::of(source, Shape::Cone { origin, radius, facing, degrees })
     }
 
     /// Everyone within `radius` of a segment: by progress from `start`, then by miss distance, then

@@ -134,10 +134,8 @@ impl<Id: EntityId> Query<Id> {
             let distance =
                 self.metric(world).distance(source.position, state.position, state.body_radius);
             // An entity can have several actors; the caller wants the one that was hit.
-            out.list.push(Candidate {
-                actor: Some(actor),
-                ..Candidate::locate(world, Found::new(id, distance, 0.0))
-            });
+            let candidate = Candidate::locate(world, Found::new(id, distance, 0.0));
+            out.list.push(Candidate { actor: Some(actor), ..candidate });
             out.matches = 1;
         }
         Ok(())

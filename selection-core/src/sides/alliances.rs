@@ -1,7 +1,6 @@
 //! The stock hostility for teams that can be allies.
 
 use alloc::{collections::BTreeMap, vec::Vec};
-use core::hash::Hash;
 
 use targeting_support::{
     mirrored,
@@ -79,8 +78,8 @@ impl Alliances {
         if one == other {
             return Err(AllianceError::SameTeam(one));
         }
-        let (changes, pair) =
-            (self.between(one, other) != relation, (one.min(other), one.max(other)));
+        let changes = self.between(one, other) != relation;
+        let pair = (one.min(other), one.max(other));
         if relation == self.otherwise {
             self.pairs.remove(&pair);
         } else {

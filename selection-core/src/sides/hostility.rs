@@ -1,7 +1,5 @@
 //! Who is whose enemy.
 
-use core::hash::Hash;
-
 use crate::{
     game::Game,
     space::{Side, Teams},
@@ -77,14 +75,20 @@ where
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PlayerHostility;
 
-impl<Id, G: Game> TargetHostility<Id, G> for PlayerHostility {
+impl PlayerHostility {
     #[inline]
-    fn relation(&self, _: &G::State<'_, '_>, pair: &Pair<Id>) -> Relation {
-        match (pair.source_state.is_player_owned(), pair.target_state.is_player_owned()) {
+    pub(super) fn between<Id>(source: &EntityState<Id>, target: &EntityState<Id>) -> Relation {
+        match (source.is_player_owned(), target.is_player_owned()) {
             (_, false) => Relation::Hostile,
             (true, true) => Relation::Friendly,
             (false, true) => Relation::Neutral,
         }
+    }
+}
+
+impl<Id, G: Game> TargetHostility<Id, G> for PlayerHostility {
+    fn relation(&self, _: &G::State<'_, '_>, pair: &Pair<Id>) -> Relation {
+        Self::between(&pair.source_state, &pair.target_state)
     }
 
     fn may_be_hostile(&self, _: &G::State<'_, '_>, _: &EntityState<Id>, side: Side) -> bool {

@@ -1,10 +1,13 @@
 //! What the answers about sides and sight depend on, beside the world.
 
+use derive_where::derive_where;
+
 use super::{alliances::Alliances, hostility::TargetHostility, sight::Visibility};
 use crate::game::Game;
 
 /// Which rule says who is whose enemy. The stock ones are known by name, so they cost no dynamic call.
 #[expect(missing_debug_implementations, reason = "it holds only seams")]
+#[derive_where(Clone, Copy)]
 pub enum Hostility<'a, Id, G: Game> {
     /// The default: [`PlayerHostility`](crate::PlayerHostility), under which whoever is in an entity's
     /// threat table is its enemy too.
@@ -31,6 +34,7 @@ pub trait WatcherLookup<Id> {
 
 /// The rules for sides and sight. Join them to a world in a [`FightView`](super::FightView) to ask them.
 #[expect(missing_debug_implementations, reason = "it holds only seams")]
+#[derive_where(Clone, Copy)]
 pub struct SideRules<'a, Id, G: Game> {
     /// Who is whose enemy.
     pub hostility: Hostility<'a, Id, G>,
@@ -51,23 +55,6 @@ impl<Id, G: Game> SideRules<'_, Id, G> {
         excludes_non_combatants: false,
     };
 }
-
-// A derive would ask for `Id: Copy` and `G: Copy`.
-impl<Id, G: Game> Clone for Hostility<'_, Id, G> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<Id, G: Game> Copy for Hostility<'_, Id, G> {}
-
-impl<Id, G: Game> Clone for SideRules<'_, Id, G> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<Id, G: Game> Copy for SideRules<'_, Id, G> {}
 
 /// Gives a set of seams, which has a field `rules`, the public setters for sides and sight.
 #[doc(hidden)]

@@ -1,5 +1,7 @@
 //! The one view of a fight, which answers zone, sight and side for every piece.
 
+use delegate::delegate;
+
 use super::{
     hostility::{PlayerHostility, Relation, TargetHostility},
     rules::{Hostility, SideRules},
@@ -89,19 +91,12 @@ impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> FightView<'_, '_, '_, Id, G, 
                 let relation = if self.is_watching_mob(source) {
                     players_against_the_rest(source, target)
                 } else {
-                    TargetHostility::<Id, G>::relation(
-                        &PlayerHostility,
-                        self.game,
-                        &source.pair(target),
-                    )
+                    PlayerHostility::between(&source.state, &target.state)
                 };
                 let is_in_table =
                     || threat.is_some_and(|threat| threat.has_entry(source.id, target.id));
-                if relation == Relation::Hostile || is_in_table() {
-                    Relation::Hostile
-                } else {
-                    relation
-                }
+                let is_hostile = relation == Relation::Hostile || is_in_table();
+                if is_hostile { Relation::Hostile } else { relation }
             }
         }
     }
@@ -188,39 +183,17 @@ impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> World<Id> for FightView<'_, '
         })
     }
 
-    fn entity(&self, id: Id) -> Option<EntityState<Id>> {
-        self.world.entity(id)
-    }
-
-    fn for_each(&self, visitor: &mut dyn EntityVisitor<Id>) {
-        self.world.for_each(visitor);
-    }
-
-    fn search(&self, search: &Search, visitor: &mut dyn SearchVisitor<Id>) {
-        self.world.search(search, visitor);
-    }
-
-    fn id(&self) -> WorldId {
-        self.world.id()
-    }
-
-    fn up_axis(&self) -> Axis {
-        self.world.up_axis()
-    }
-
-    fn is_planar(&self) -> bool {
-        self.world.is_planar()
-    }
-
-    fn has_planar_queries(&self) -> bool {
-        self.world.has_planar_queries()
-    }
-
-    fn actor_of(&self, id: Id) -> Option<Actor> {
-        self.world.actor_of(id)
-    }
-
-    fn entity_of(&self, actor: Actor) -> Option<Id> {
-        self.world.entity_of(actor)
+    delegate! {
+        to self.world {
+            fn entity(&self, id: Id) -> Option<EntityState<Id>>;
+            fn for_each(&self, visitor: &mut dyn EntityVisitor<Id>);
+            fn search(&self, search: &Search, visitor: &mut dyn SearchVisitor<Id>);
+            fn id(&self) -> WorldId;
+            fn up_axis(&self) -> Axis;
+            fn is_planar(&self) -> bool;
+            fn has_planar_queries(&self) -> bool;
+            fn actor_of(&self, id: Id) -> Option<Actor>;
+            fn entity_of(&self, actor: Actor) -> Option<Id>;
+        }
     }
 }

@@ -116,8 +116,8 @@ impl<Id: EntityId> Trial<'_, Id> {
         {
             last.1[0] = f32::INFINITY;
         }
-        let (actual, expected) =
-            (self.index.set_positions(&moves), self.scan.set_positions(&moves));
+        let actual = self.index.set_positions(&moves);
+        let expected = self.scan.set_positions(&moves);
         if expected.is_ok() {
             self.present = moves;
         }
@@ -150,7 +150,7 @@ fn add(a: Point, b: Point) -> Point {
     [0, 1, 2].map(|axis| (a[axis] + b[axis]).clamp(-MAX_COORDINATE, MAX_COORDINATE))
 }
 
-/// Rng inputs for one kind of world.
+/// Random inputs for one kind of world.
 struct Dice {
     random: Rng,
     centre: Point,
@@ -244,16 +244,9 @@ impl Dice {
     }
 
     fn search(&mut self, origin: Point) -> Result<Search, GeometryError> {
-        let metric = Metric::default()
-            .with_ignored_axis(self.pick(&[
-                None,
-                None,
-                None,
-                Some(Axis::X),
-                Some(Axis::Y),
-                Some(Axis::Z),
-            ]))
-            .with_count_body_radius(self.one_in(3));
+        let ignored = self.pick(&[None, None, None, Some(Axis::X), Some(Axis::Y), Some(Axis::Z)]);
+        let metric =
+            Metric::default().with_ignored_axis(ignored).with_count_body_radius(self.one_in(3));
         let radius = if self.one_in(50) { f32::MAX } else { self.length(30.0) };
         let region = match self.below(6) {
             0 | 1 => Region::sphere(origin, radius, metric)?,
@@ -266,15 +259,10 @@ impl Dice {
             }
         };
         let team = self.team();
-        let filter = Filter::default()
-            .with_layer_mask(self.pick(&[Layers::ALL, Layers::ALL, Layers(1), Layers(2)]))
-            .with_teams(self.pick(&[
-                Teams::Any,
-                Teams::Any,
-                Teams::Only(team),
-                Teams::RivalsOf(team),
-            ]))
-            .with_life(self.pick(&[Life::Alive, Life::Alive, Life::Any, Life::Dead]));
+        let layers = self.pick(&[Layers::ALL, Layers::ALL, Layers(1), Layers(2)]);
+        let teams = self.pick(&[Teams::Any, Teams::Any, Teams::Only(team), Teams::RivalsOf(team)]);
+        let life = self.pick(&[Life::Alive, Life::Alive, Life::Any, Life::Dead]);
+        let filter = Filter::default().with_layer_mask(layers).with_teams(teams).with_life(life);
         Ok(Search::new(Zone(self.one_in(10).into()), region, filter))
     }
 }

@@ -2,8 +2,6 @@
 //!
 //! Measures are worked out in `f64` and rounded once, so that equal distances come out equal.
 
-use core::hash::Hash;
-
 use getset::{CopyGetters, WithSetters};
 use targeting_support::plain_values;
 use thiserror::Error;

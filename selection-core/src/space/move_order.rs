@@ -95,3 +95,18 @@ fn follow<Id: EntityId>(
     }
     (guesses.len(), moves.next())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wrong_guess_never_gives_a_wrong_slot() {
+        let (mut slots, mut order) = (Slots::default(), MoveOrder::default());
+        (0..4).for_each(|id| _ = slots.insert(id));
+        for ids in [&[0, 1, 2, 3][..], &[0, 2, 3], &[3, 1, 0, 2]] {
+            let moves = ids.iter().map(|&id| (id, [0.0; 3]));
+            assert_eq!(order.locate(&slots, moves, |_, _| {}), Ok(ids));
+        }
+    }
+}

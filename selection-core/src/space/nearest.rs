@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use delegate::delegate;
 use targeting_support::collections::{NO_SLOT, Slot};
 
 use super::search::{Found, SearchVisitor, Side};
@@ -97,25 +98,16 @@ pub struct OnSides<V, F> {
 }
 
 impl<Id, V: SearchVisitor<Id>, F: Fn(Side) -> bool> SearchVisitor<Id> for OnSides<V, F> {
-    #[inline]
-    fn visit(&mut self, found: Found<Id>) -> f32 {
-        self.visitor.visit(found)
-    }
-
-    #[inline]
-    fn visit_in_slot(&mut self, found: Found<Id>, slot: Slot) -> f32 {
-        self.visitor.visit_in_slot(found, slot)
-    }
-
-    fn last_wanted(&self) -> Option<Found<Id>> {
-        self.visitor.last_wanted()
-    }
-
     fn wants_side(&self, side: Side) -> bool {
         (self.wants)(side)
     }
 
-    fn wants_nearest(&self) -> bool {
-        self.visitor.wants_nearest()
+    delegate! {
+        to self.visitor {
+            fn visit(&mut self, found: Found<Id>) -> f32;
+            fn visit_in_slot(&mut self, found: Found<Id>, slot: Slot) -> f32;
+            fn last_wanted(&self) -> Option<Found<Id>>;
+            fn wants_nearest(&self) -> bool;
+        }
     }
 }

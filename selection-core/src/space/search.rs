@@ -1,7 +1,5 @@
 //! What an index is asked, and how it answers.
 
-use core::hash::Hash;
-
 use getset::{CopyGetters, WithSetters};
 use targeting_support::plain_values;
 
@@ -185,10 +183,8 @@ impl<Id: Copy + Ord> Found<Id> {
     #[inline]
     pub fn order(&self) -> impl Ord + Copy + use<Id> {
         // Distances are never negative, so their bits sort as they do.
-        (
-            u64::from(self.distance.to_bits()) << 32 | u64::from(self.miss_distance.to_bits()),
-            self.id,
-        )
+        let (distance, miss) = (self.distance.to_bits(), self.miss_distance.to_bits());
+        (u64::from(distance) << 32 | u64::from(miss), self.id)
     }
 }
 

@@ -33,7 +33,6 @@ impl<Id: Copy + Eq> Body<Id> {
     /// The body of an entity that is present.
     pub fn new(id: Id, state: &EntityState<Id>) -> Self {
         let EntityState {
-            position: _,
             facing,
             zone,
             kind,
@@ -42,6 +41,7 @@ impl<Id: Copy + Eq> Body<Id> {
             layers,
             body_radius,
             alive,
+            position: _,
         } = *state;
         Self { id, present: true, alive, facing, zone, kind, owner, team, layers, body_radius }
     }

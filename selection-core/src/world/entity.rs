@@ -2,8 +2,6 @@
 //!
 //! A new field of [`EntityState`] does not compile until `body.rs` and `saved.rs` have it too.
 
-use core::hash::Hash;
-
 use targeting_support::collections::{NO_SLOT, Slot};
 
 use crate::{

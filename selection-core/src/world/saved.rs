@@ -65,7 +65,7 @@ impl SavedState {
                 Kind::Custom(kind) => SavedKind::Custom(kind),
             },
             team: team.map(|team| team.0),
-            layers: layers.0,
+            layers: layers.store(),
             body_radius: body_radius.to_bits(),
             alive,
             tags: Vec::new(),
@@ -88,7 +88,7 @@ impl SavedState {
             },
             owner,
             team: self.team.map(Team),
-            layers: Layers(self.layers),
+            layers: Layers::load(&self.layers),
             body_radius: f32::from_bits(self.body_radius),
             alive: self.alive,
         }

@@ -14,6 +14,7 @@ mod vacancy;
 
 use alloc::{boxed::Box, vec::Vec};
 
+use derive_where::derive_where;
 use hashbrown::HashMap;
 use selection_core::{EntityId, Placement, Point, Search, SearchVisitor};
 use targeting_support::collections::{Slot, Slots, put_at_slot};
@@ -67,6 +68,7 @@ impl Location {
 
 /// The index without its look-up by id. A host uses it with the slots of its own world.
 #[derive(Clone, Debug)]
+#[derive_where(Default)]
 pub struct BlockStore<Id> {
     /// By slot.
     locations: Vec<Location>,
@@ -77,19 +79,6 @@ pub struct BlockStore<Id> {
     /// Those that a bulk move takes out of their fences. It is kept for its memory.
     escaped: Vec<Slot>,
     last_tidied: usize,
-}
-
-impl<Id> Default for BlockStore<Id> {
-    fn default() -> Self {
-        Self {
-            locations: Vec::new(),
-            blocks: Blocks::new(),
-            groups: Groups::default(),
-            classes: HashMap::new(),
-            escaped: Vec::new(),
-            last_tidied: 0,
-        }
-    }
 }
 
 impl<Id: EntityId> BlockStore<Id> {

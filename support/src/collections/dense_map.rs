@@ -3,6 +3,8 @@
 use alloc::vec::Vec;
 use core::ops::{Index, IndexMut};
 
+use derive_where::derive_where;
+
 use super::{
     Key,
     slots::{Slot, Slots, put_at_slot},
@@ -10,18 +12,13 @@ use super::{
 
 /// A map in which each value keeps a numbered slot, so that it can be reached again without hashing.
 #[derive(Debug)]
+#[derive_where(Default)]
 pub struct DenseMap<Id, V> {
     slots: Slots<Id>,
     values: Vec<Option<V>>,
 }
 
 crate::clone_reusing!(DenseMap<Id, V> { slots, values });
-
-impl<Id, V> Default for DenseMap<Id, V> {
-    fn default() -> Self {
-        Self { slots: Slots::default(), values: Vec::new() }
-    }
-}
 
 impl<Id: Key, V> DenseMap<Id, V> {
     /// The ids and their slots.
@@ -99,5 +96,21 @@ impl<Id: Key, V> IndexMut<Slot> for DenseMap<Id, V> {
     #[inline]
     fn index_mut(&mut self, slot: Slot) -> &mut V {
         self.at_mut(slot).expect("the slot is taken")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn packing_moves_each_value_with_its_id() {
+        let mut map = DenseMap::default();
+        for (id, value) in [('a', 1), ('b', 2), ('c', 3)] {
+            map.slot_or_insert_with(id, || value);
+        }
+        assert_eq!((map.remove('a'), map.at(0)), (Some(1), None));
+        map.pack();
+        assert_eq!((map.at(0), map.get('c')), (Some(&2), Some(&3)));
     }
 }

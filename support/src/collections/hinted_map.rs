@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use derive_where::derive_where;
 use hashbrown::HashMap;
 
 use super::{
@@ -16,6 +17,7 @@ const MAX_SPARSENESS: usize = 16;
 /// A map whose values live in an array, at their id's world slot, once a caller has given that slot.
 /// The others live in a hash map. A wrong hint costs a hash, and never changes an answer.
 #[derive(Debug)]
+#[derive_where(Default)]
 pub struct HintedMap<Id, V> {
     by_slot: Vec<Option<(Id, V)>>,
     /// The slot of each value in `by_slot`, for callers with no hint.
@@ -42,12 +44,6 @@ impl<Id: Clone, V: Clone> Clone for HintedMap<Id, V> {
         }
         self.slots.clone_from(&source.slots);
         self.by_id.clone_from(&source.by_id);
-    }
-}
-
-impl<Id, V> Default for HintedMap<Id, V> {
-    fn default() -> Self {
-        Self { by_slot: Vec::new(), slots: HashMap::new(), by_id: HashMap::new() }
     }
 }
 

@@ -2,16 +2,13 @@
 
 use alloc::{collections::BTreeSet, vec::Vec};
 
+use derive_where::derive_where;
+
 /// A sorted set of pairs, in which all the values of one key can be listed.
 // Values are wrapped in `Some` so that `None`, which sorts first, can start a key's range.
 #[derive(Clone, Debug)]
+#[derive_where(Default)]
 pub struct Links<K, V = K>(BTreeSet<(K, Option<V>)>);
-
-impl<K, V> Default for Links<K, V> {
-    fn default() -> Self {
-        Self(BTreeSet::new())
-    }
-}
 
 impl<K: Copy + Ord, V: Copy + Ord> Links<K, V> {
     /// Adds a pair, and says whether it is new.
@@ -47,5 +44,18 @@ impl<K: Copy + Ord, V: Copy + Ord> Links<K, V> {
             self.remove(key, value);
         }
         values
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn taking_a_key_leaves_its_neighbours() {
+        let mut links = Links::default();
+        [(1, 9), (2, 7), (2, 0), (3, 0)].map(|(key, value)| links.insert(key, value));
+        assert_eq!(links.take(2), [0, 7]);
+        assert!(links.iter().eq([(1, 9), (3, 0)]));
     }
 }

@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 
+use derive_where::derive_where;
 use hashbrown::HashSet;
 use smallvec::SmallVec;
 
@@ -41,17 +42,12 @@ impl<V: Clone> Clone for Set<V> {
 
 /// For each key, the values that refer to it.
 #[derive(Debug)]
+#[derive_where(Default)]
 pub struct Referrers<K, V> {
     sets: HintedMap<K, Set<V>>,
 }
 
-crate::clone_reusing!(Referrers < K, V > { sets });
-
-impl<K, V> Default for Referrers<K, V> {
-    fn default() -> Self {
-        Self { sets: HintedMap::default() }
-    }
-}
+crate::clone_reusing! { Referrers<K, V> { sets } }
 
 impl<K: Key, V: Key> Referrers<K, V> {
     /// Adds a value, which must not refer to the key already. `slot` is the key's, or [`NO_SLOT`].

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::hash::BuildHasher;
 
+use derive_where::derive_where;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::Key;
@@ -17,6 +18,7 @@ pub const NO_SLOT: Slot = Slot::MAX;
 
 /// Gives each id a [`Slot`]. Unlike `indexmap` it stores no hashes, has 32-bit slots, and moves no id when another is removed.
 #[derive(Debug)]
+#[derive_where(Default)]
 pub struct Slots<Id> {
     /// By slot. Ids have no "none", so a free slot keeps its last one.
     ids: Vec<Id>,
@@ -27,18 +29,6 @@ pub struct Slots<Id> {
 }
 
 crate::clone_reusing!(Slots<Id> { ids, taken, free, by_id, hasher });
-
-impl<Id> Default for Slots<Id> {
-    fn default() -> Self {
-        Self {
-            ids: Vec::new(),
-            taken: Vec::new(),
-            free: Vec::new(),
-            by_id: HashTable::new(),
-            hasher: DefaultHashBuilder::default(),
-        }
-    }
-}
 
 impl<Id: Key> Slots<Id> {
     /// How many ids it holds.

@@ -2,6 +2,8 @@
 
 use alloc::{collections::VecDeque, vec::Vec};
 
+use derive_where::derive_where;
+
 use crate::time::Time;
 
 /// A bucket spans 2^24 ns, which is about a tick at 60 Hz.
@@ -18,6 +20,7 @@ struct Chunk<T> {
 
 /// Items with a due time, grouped in buckets of time and not sorted within one.
 #[derive(Debug)]
+#[derive_where(Default)]
 pub struct TimeBuckets<T> {
     /// In order of bucket. A bucket has as many as it needs.
     chunks: VecDeque<Chunk<T>>,
@@ -36,12 +39,6 @@ impl<T: Clone> Clone for TimeBuckets<T> {
     fn clone_from(&mut self, source: &Self) {
         self.chunks.clone_from(&source.chunks);
         self.count = source.count;
-    }
-}
-
-impl<T> Default for TimeBuckets<T> {
-    fn default() -> Self {
-        Self { chunks: VecDeque::new(), spare: Vec::new(), count: 0, last_used: 0 }
     }
 }
 

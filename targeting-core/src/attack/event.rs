@@ -1,6 +1,6 @@
 //! What auto-attack reports.
 
-use core::{fmt, hash::Hash};
+use core::fmt;
 
 use selection_core::{Miss, Relation, WeaponSlot};
 
@@ -124,7 +124,7 @@ pub enum AttackEvent<Id> {
         /// Why.
         reason: LossReason,
     },
-    /// EventQueue went unread for too long, and were discarded here.
+    /// Events went unread for too long, and were discarded here.
     #[non_exhaustive]
     Lost {
         /// How many.

@@ -1,7 +1,6 @@
 //! Which weapons have which targets, so that a death finds them without a scan.
 
-use core::hash::Hash;
-
+use derive_where::derive_where;
 use selection_core::{EntityId, WeaponSlot};
 use targeting_support::{
     clone_reusing,
@@ -29,6 +28,7 @@ pub(crate) struct WeaponRef {
 
 /// The reverse of every mount's `targets`. Those change only through here, which keeps the two in step.
 #[derive(Debug)]
+#[derive_where(Default)]
 pub(crate) struct Locks<Id> {
     by_target: Referrers<Id, WeaponRef>,
 }
@@ -36,10 +36,6 @@ pub(crate) struct Locks<Id> {
 clone_reusing!(Locks<Id> { by_target });
 
 impl<Id: EntityId> Locks<Id> {
-    pub(crate) fn new() -> Self {
-        Self { by_target: Referrers::default() }
-    }
-
     /// The weapons that have the target, in no fixed order.
     pub(crate) fn on(&self, target: Id) -> impl Iterator<Item = WeaponRef> {
         self.by_target.iter(target)

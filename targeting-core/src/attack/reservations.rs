@@ -5,6 +5,7 @@ use alloc::{
     vec::Vec,
 };
 
+use derive_where::derive_where;
 use selection_core::EntityId;
 use targeting_support::{collections::Links, time::Time};
 
@@ -52,6 +53,7 @@ impl Incoming {
 }
 
 #[derive(Clone, Debug)]
+#[derive_where(Default)]
 pub(crate) struct Reservations<Id> {
     shots: BTreeMap<Shot, Reservation<Id>>,
     by_attacker: Links<Id, Shot>,
@@ -62,16 +64,6 @@ pub(crate) struct Reservations<Id> {
 }
 
 impl<Id: EntityId> Reservations<Id> {
-    pub(crate) fn new() -> Self {
-        Self {
-            shots: BTreeMap::new(),
-            by_attacker: Links::default(),
-            by_target: BTreeMap::new(),
-            stale: BTreeSet::new(),
-            endings: BTreeSet::new(),
-        }
-    }
-
     /// Every shot in flight, oldest first.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Shot, Reservation<Id>)> {
         self.shots.iter().map(|(&shot, &reservation)| (shot, reservation))
@@ -144,7 +136,7 @@ mod tests {
 
     #[test]
     fn a_shot_that_lands_leaves_no_rounding_behind() {
-        let mut reservations = Reservations::new();
+        let mut reservations = Reservations::default();
         for (shot, damage) in [(0, 1e20), (1, 0.25)] {
             reservations
                 .insert(Shot(shot), Reservation { attacker: 'a', target: 'b', damage, until: 10 });

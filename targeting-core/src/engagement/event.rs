@@ -1,7 +1,6 @@
 //! What engagement reports.
 
 use alloc::vec::Vec;
-use core::hash::Hash;
 
 /// What a watcher is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -63,7 +62,7 @@ pub enum EngagementEvent<Id> {
     EnteredCombat(Id),
     /// The entity's linger has ended, or it has died or left the world.
     LeftCombat(Id),
-    /// EventQueue went unread for too long, and were discarded here.
+    /// Events went unread for too long, and were discarded here.
     #[non_exhaustive]
     Lost {
         /// How many.
@@ -75,7 +74,7 @@ pub enum EngagementEvent<Id> {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct KillCredit<Id> {
-    /// The first to set_phase its table, or that one's owner. Being noticed is enough for that.
+    /// The first to enter its table, or that one's owner. Being noticed is enough for that.
     pub opener: Option<Id>,
     /// The first whose hit on it was reported, or that one's owner. If that one leaves the world
     /// during the fight, it is the next.

@@ -106,14 +106,10 @@ impl Config {
             name: Some(name.clone()),
             profile: profile.clone(),
         });
-        let profiles: Vec<_> = [NamedProfile { name: None, profile: options.base() }]
-            .into_iter()
-            .chain(named)
-            .collect();
-        let widest_notice = profiles
-            .iter()
-            .map(|named| named.profile.effective_notice_radius())
-            .fold(0.0, f32::max);
+        let default = NamedProfile { name: None, profile: options.base() };
+        let profiles: Vec<_> = [default].into_iter().chain(named).collect();
+        let radii = profiles.iter().map(|named| named.profile.effective_notice_radius());
+        let widest_notice = radii.fold(0.0, f32::max);
         Arc::new(Self { options, profiles, widest_notice })
     }
 

@@ -61,7 +61,7 @@ pub enum MirrorEvent<Id> {
         /// Why.
         reason: Refusal,
     },
-    /// EventQueue went unread for too long, and were discarded here.
+    /// Events went unread for too long, and were discarded here.
     #[non_exhaustive]
     Lost {
         /// How many.

@@ -78,7 +78,7 @@ pub enum SelectionEvent<Id> {
         /// Why.
         reason: SelectionReason<Id>,
     },
-    /// EventQueue went unread for too long, and were discarded here.
+    /// Events went unread for too long, and were discarded here.
     #[non_exhaustive]
     Lost {
         /// How many.

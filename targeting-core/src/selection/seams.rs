@@ -77,7 +77,6 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> TargetPolicy<Id, 
 }
 
 /// The seams that selection borrows.
-
 #[must_use]
 pub struct SelectionSeams<'a, Id, G: Game = ()> {
     pub(crate) interest: &'a dyn Interest<Id, G>,

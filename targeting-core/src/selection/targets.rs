@@ -3,6 +3,7 @@
 use alloc::{collections::VecDeque, vec::Vec};
 use core::mem;
 
+use derive_where::derive_where;
 use hashbrown::HashMap;
 use selection_core::EntityId;
 use targeting_support::{clone_reusing, collections::Links};
@@ -17,6 +18,7 @@ struct Selection<Id> {
 }
 
 #[derive(Debug)]
+#[derive_where(Default)]
 pub(super) struct Targets<Id> {
     by_actor: HashMap<Id, Selection<Id>>,
     /// The actors, longest unchecked first. An entry whose number is not its actor's is skipped.
@@ -31,16 +33,6 @@ pub(super) struct Targets<Id> {
 clone_reusing!(Targets<Id> { by_actor, sweep, last_turn, selected_by, in_ring_of });
 
 impl<Id: EntityId> Targets<Id> {
-    pub(super) fn new() -> Self {
-        Self {
-            by_actor: HashMap::new(),
-            sweep: VecDeque::new(),
-            last_turn: 0,
-            selected_by: Links::default(),
-            in_ring_of: Links::default(),
-        }
-    }
-
     pub(super) fn count(&self) -> usize {
         self.by_actor.len()
     }
@@ -147,7 +139,7 @@ mod tests {
 
     #[test]
     fn a_changed_selection_keeps_its_turn_and_a_new_one_goes_last() {
-        let mut targets = Targets::new();
+        let mut targets = Targets::default();
         [1, 2, 3].into_iter().for_each(|actor| targets.set(actor, 9));
         targets.set(2, 8);
         targets.clear(1);

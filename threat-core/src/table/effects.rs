@@ -1,6 +1,6 @@
 //! Taunts and the other effects on a table's entries.
 
-use core::{hash::Hash, time::Duration};
+use core::time::Duration;
 
 use targeting_support::time::{NEVER, Time};
 
@@ -55,20 +55,14 @@ impl<Id: EntityId> Table<Id> {
             return None;
         }
         let is_ruled_out = |source| {
-            self.has_any(EntryFlags::RULED_OUT)
-                && self
-                    .entries
-                    .find(source)
-                    .is_some_and(|entry| entry.flags.intersects(EntryFlags::RULED_OUT))
+            let has_flag = |entry: Entry<Id>| entry.flags.intersects(EntryFlags::RULED_OUT);
+            self.has_any(EntryFlags::RULED_OUT) && self.entries.find(source).is_some_and(has_flag)
         };
         let newest = |effect| {
-            self.effects
-                .iter()
-                .rfind(|active| active.effect == effect && !is_ruled_out(active.source))
+            let running = self.effects.iter().rev().filter(|active| active.effect == effect);
+            running.map(|active| active.source).find(|&source| !is_ruled_out(source))
         };
-        newest(ThreatEffect::Fixate)
-            .or_else(|| newest(ThreatEffect::Taunt))
-            .map(|active| active.source)
+        newest(ThreatEffect::Fixate).or_else(|| newest(ThreatEffect::Taunt))
     }
 
     /// Starts an effect on the entry at an index, or starts it again as the newest.

@@ -1,6 +1,7 @@
 //! The entries of one table. Each field is a column of its own, so that a scan reads only what it needs.
 
 use bitflags::bitflags;
+use derive_where::derive_where;
 use smallvec::SmallVec;
 use targeting_support::{
     clone_reusing,
@@ -85,6 +86,7 @@ impl FlagsAndHint {
 
 /// Oldest first, which is how ties break. Most tables are small, and need no heap memory.
 #[derive(Debug)]
+#[derive_where(Default)]
 pub(crate) struct Entries<Id> {
     sources: SmallVec<[Id; 4]>,
     pub(super) values: SmallVec<[f64; 4]>,
@@ -175,12 +177,6 @@ impl<Id: EntityId> Entries<Id> {
         self.values.remove(at);
         self.flags_and_hints.remove(at);
         entry
-    }
-}
-
-impl<Id> Default for Entries<Id> {
-    fn default() -> Self {
-        Self { sources: SmallVec::new(), values: SmallVec::new(), flags_and_hints: SmallVec::new() }
     }
 }
 

@@ -51,7 +51,15 @@ pub(crate) struct OpenTable<'a, Id> {
     pub(super) rules: Rules<'a, Id>,
 }
 
-impl<Id: EntityId> OpenTable<'_, Id> {
+impl<'a, Id: EntityId> OpenTable<'a, Id> {
+    pub(crate) fn new(
+        holder: Id,
+        table: &'a mut Table<Id>,
+        holders: &'a mut Holders<Id>,
+        rules: Rules<'a, Id>,
+    ) -> Self {
+        Self { holder, table, holders, rules }
+    }
     /// Adds a gain, less the shares that are redirected, or takes a loss as it is.
     pub(super) fn gain(&mut self, source: Id, amount: f64) -> ThreatOutcome<Id> {
         if amount <= 0.0 {
@@ -114,11 +122,8 @@ impl<Id: EntityId> OpenTable<'_, Id> {
             }
         }
         let hint = self.rules.env.slot_of(entry.source);
-        self.table.entries.push(Entry {
-            hint,
-            flags: entry.flags_with_sight(self.holder, self.rules.env),
-            ..entry
-        });
+        let flags = entry.flags_with_sight(self.holder, self.rules.env);
+        self.table.entries.push(Entry { hint, flags, ..entry });
         self.holders.insert(entry.source, hint, self.holder);
         outcome
     }

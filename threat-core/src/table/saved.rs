@@ -103,16 +103,16 @@ impl<Id: EntityId> Table<Id> {
             safe_until: _,
             contested: _,
         } = self;
-        unseen.extend(
-            entries.iter().filter(|entry| entry.flags.intersects(EntryFlags::UNSEEN)).map(
-                |entry| SavedUnseen {
-                    holder,
-                    source: entry.source,
-                    hidden: entry.flags.contains(EntryFlags::HIDDEN),
-                    fogged: entry.flags.contains(EntryFlags::FOGGED),
-                },
-            ),
-        );
+        for Entry { source, flags, .. } in entries.iter() {
+            let (hidden, fogged) =
+                (flags.contains(EntryFlags::HIDDEN), flags.contains(EntryFlags::FOGGED));
+            unseen.extend((hidden || fogged).then_some(SavedUnseen {
+                holder,
+                source,
+                hidden,
+                fogged,
+            }));
+        }
         let save_effect = |&ActiveEffect { source, effect, until }| {
             (source, SavedEffect::new(effect), time::remaining(now, until))
         };
@@ -146,35 +146,27 @@ impl<Id: EntityId> Table<Id> {
         now: Time,
         capacity: usize,
     ) -> Result<Self, BadSnapshot> {
-        ensure(
-            (1..=capacity).contains(&saved.entries.len()),
-            "a table is empty or over `max_entries_per_holder`",
-        )?;
+        let fits = (1..=capacity).contains(&saved.entries.len());
+        ensure(fits, "a table is empty or over `max_entries_per_holder`")?;
         let mut table = Self::new(now.saturating_sub_unsigned(saved.age));
         for &(source, bits) in &saved.entries {
             let value = f64::from_bits(bits);
-            ensure(
-                value.is_finite() && value.is_sign_positive(),
-                "a threat is negative or not finite",
-            )?;
+            let is_valid = value.is_finite() && value.is_sign_positive();
+            ensure(is_valid, "a threat is negative or not finite")?;
             let is_new = source != saved.holder && table.entries.position(source).is_none();
             ensure(is_new, "a source is repeated or is its own holder")?;
             table.entries.push(Entry::new(source, value));
         }
         for (source, effect, left) in &saved.effects {
             let effect = effect.load();
-            let at = table
-                .entries
-                .position(*source)
-                .filter(|&at| !table.entries.get(at).flags.contains(effect.into()));
+            let is_new = |&at: &usize| !table.entries.get(at).flags.contains(effect.into());
+            let at = table.entries.position(*source).filter(is_new);
             let at = at.ok_or(BadSnapshot("an effect is repeated or has no entry"))?;
             table.start_effect(at, effect, time::deadline(now, *left));
         }
         for &SavedUnseen { source, hidden, fogged, .. } in unseen {
-            let at = table
-                .entries
-                .position(source)
-                .ok_or(BadSnapshot("an unseen source has no entry"))?;
+            let at = table.entries.position(source);
+            let at = at.ok_or(BadSnapshot("an unseen source has no entry"))?;
             table.entries.change_flags(at, |mut flags| {
                 flags.set(EntryFlags::HIDDEN, hidden);
                 flags.set(EntryFlags::FOGGED, fogged);

@@ -6,6 +6,7 @@ use alloc::{
 };
 use core::cmp::Reverse;
 
+use derive_where::derive_where;
 use targeting_support::{
     clone_reusing,
     collections::{HintedMap, NO_SLOT},
@@ -22,6 +23,7 @@ const PUSHES_PER_WRITE: usize = 2;
 
 /// It follows from the tables, and a [`Writer`](super::Writer) keeps it in step.
 #[derive(Debug)]
+#[derive_where(Default; Id: Ord)]
 pub(crate) struct Schedules<Id> {
     /// Each table's `safe_until`, and outdated ones too: they are cheaper to skip than to remove.
     expiries: BinaryHeap<Reverse<(Time, Id)>>,
@@ -34,14 +36,6 @@ pub(crate) struct Schedules<Id> {
 clone_reusing!(Schedules<Id> { expiries, effect_ends, contested });
 
 impl<Id: EntityId> Schedules<Id> {
-    pub(crate) fn new() -> Self {
-        Self {
-            expiries: BinaryHeap::new(),
-            effect_ends: BTreeSet::new(),
-            contested: BTreeSet::new(),
-        }
-    }
-
     /// When the next effect ends, and in whose table.
     pub(crate) fn next_effect_end(&self) -> Option<(Time, Id)> {
         self.effect_ends.first().copied()

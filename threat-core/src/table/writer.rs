@@ -8,14 +8,12 @@ use targeting_support::{
 };
 
 use super::{
-    Table,
     entries::EntryFlags,
     open_table::{OpenTable, Rules, ThreatOutcome},
     schedules::Schedules,
 };
 use crate::{
     event::{ThreatEvent, ThreatReason},
-    holders::Holders,
     id::EntityId,
 };
 
@@ -32,20 +30,12 @@ pub(crate) struct Writer<'a, Id: EntityId> {
 impl<'a, Id: EntityId> Writer<'a, Id> {
     #[inline]
     pub(crate) fn new(
-        (holder, table): (Id, &'a mut Table<Id>),
+        open: OpenTable<'a, Id>,
         now: Time,
-        rules: Rules<'a, Id>,
-        holders: &'a mut Holders<Id>,
         schedules: &'a mut Schedules<Id>,
         events: &'a mut EventQueue<ThreatEvent<Id>>,
     ) -> Self {
-        Self {
-            open: OpenTable { holder, table, holders, rules },
-            now,
-            schedules,
-            events,
-            changing: None,
-        }
+        Self { open, now, schedules, events, changing: None }
     }
 
     /// Removes what has expired and then applies `change`. Each of the two gets its own event.

@@ -9,6 +9,7 @@ mod view;
 use alloc::{collections::BTreeSet, vec::Vec};
 use core::mem;
 
+use derive_where::derive_where;
 use targeting_support::{EventQueue, clone_reusing, collections::NO_SLOT, time::Time};
 
 use self::sight_sweep::SightSweep;
@@ -20,7 +21,10 @@ use crate::{
     modifiers::Modifiers,
     options::ThreatOptions,
     surroundings::Environment,
-    table::{Decay, Entry, EntryFlags, Rules, Schedules, Table, TableMap, ThreatEffect, Writer},
+    table::{
+        Decay, Entry, EntryFlags, OpenTable, Rules, Schedules, Table, TableMap, ThreatEffect,
+        Writer,
+    },
 };
 
 pub use self::{
@@ -58,6 +62,7 @@ pub struct ThreatTables<Id> {
 
 /// All that a snapshot, a checkpoint and the checksum cover.
 #[derive(Debug)]
+#[derive_where(Default; Id: Ord)]
 struct State<Id> {
     now: Time,
     /// When expired entries were last swept.
@@ -73,6 +78,7 @@ clone_reusing!(State<Id> { now, last_sweep, tables, modifiers, sight_sweep, hold
 
 /// What lasts no longer than a tick.
 #[derive(Clone, Debug)]
+#[derive_where(Default)]
 struct Scratch<Id> {
     /// Empty between calls, and kept for its memory.
     holders: Vec<Id>,
@@ -173,17 +179,13 @@ impl<Id: EntityId> ThreatTables<Id> {
     }
 
     fn empty(options: ThreatOptions) -> Self {
-        let state = State {
-            now: 0,
-            last_sweep: 0,
-            tables: TableMap::default(),
-            modifiers: Modifiers::new(),
-            sight_sweep: SightSweep::new(),
-            holders: Holders::new(),
-            schedules: Schedules::new(),
-        };
-        let scratch = Scratch { holders: Vec::new(), work: ThreatWork::default() };
-        Self { decay: Decay::new(&options), options, state, events: EventQueue::default(), scratch }
+        Self {
+            decay: Decay::new(&options),
+            options,
+            state: State::default(),
+            events: EventQueue::default(),
+            scratch: Scratch::default(),
+        }
     }
 
     #[inline]
@@ -213,14 +215,8 @@ impl<Id: EntityId> ThreatTables<Id> {
         let State { now, tables, modifiers, sight_sweep, holders, schedules, .. } = &mut self.state;
         let table = tables.get_or_insert_with(holder, env.slot_of(holder), || Table::new(*now));
         let rules = Rules { options: &self.options, decay: &self.decay, modifiers, env };
-        let result = work(&mut Writer::new(
-            (holder, table),
-            *now,
-            rules,
-            holders,
-            schedules,
-            &mut self.events,
-        ));
+        let open = OpenTable::new(holder, table, holders, rules);
+        let result = work(&mut Writer::new(open, *now, schedules, &mut self.events));
         let is_empty = table.entries().is_empty();
         if is_empty {
             tables.remove(holder);

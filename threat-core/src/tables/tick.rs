@@ -60,11 +60,8 @@ impl<Id: EntityId> ThreatTables<Id> {
 
     pub(crate) fn reconfigure(&mut self, blank: &Self, env: Environment<'_, Id>) {
         // Opening a table rounds its values, so that is done only if it must be.
-        let holders = if affects_tables(&self.options, &blank.options) {
-            self.all_holders()
-        } else {
-            BTreeSet::new()
-        };
+        let must_open = affects_tables(&self.options, &blank.options);
+        let holders = if must_open { self.all_holders() } else { BTreeSet::new() };
         for &holder in &holders {
             // What has expired must go first, or a lower `forget_below` would bring it back.
             self.remove_expired(holder, &env);

@@ -2,18 +2,18 @@
 //!
 //! Start with [`TargetingPlugin`].
 
-mod arming;
+mod body_sync;
 mod combatant;
 mod error;
 mod ledger;
 mod messages;
-mod placing;
 mod plugin;
 mod pose;
 pub mod prelude;
 mod removals;
 mod resource;
 mod watcher;
+mod weapon_sync;
 mod weapons;
 
 pub use combatant::Combatant;

@@ -14,14 +14,14 @@ use targeting_hosting::{
 };
 
 use super::{
-    arming,
+    body_sync,
     error::SyncError,
     ledger::Ledger,
     messages::{self, AttackMessage, CombatMessage},
-    placing,
     pose::Space,
     removals,
     resource::{self, BevyGame, Combat},
+    weapon_sync,
 };
 
 /// The plugin's work in `FixedUpdate`, in order.
@@ -174,10 +174,10 @@ fn install<P: SystemParam + 'static>(app: &mut App, host: Host<Entity, BevyGame<
         removals::catch_up::<P>,
         // First, so that whoever was revived since the last step is armed in this one.
         messages::publish::<P>,
-        placing::sync_combatants::<P>,
-        placing::sync_poses::<P>,
-        arming::sync_watchers::<P>,
-        arming::sync_weapons::<P>,
+        body_sync::sync_combatants::<P>,
+        body_sync::sync_poses::<P>,
+        weapon_sync::sync_watchers::<P>,
+        weapon_sync::sync_weapons::<P>,
     );
     let tick = (
         removals::catch_up::<P>,

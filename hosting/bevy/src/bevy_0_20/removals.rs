@@ -8,11 +8,11 @@ use bevy_transform::components::Transform;
 use targeting_hosting::EngagementService;
 
 use super::{
-    arming,
     combatant::Combatant,
     ledger::{Ledger, Occasion, Part, Removal},
     resource::Combat,
     watcher::Watcher,
+    weapon_sync,
     weapons::Weapons,
 };
 
@@ -88,7 +88,7 @@ impl<P: SystemParam + 'static> Remover<'_, P> {
                     misplaced.remove(&entity);
                     to_join.remove(&entity);
                 }
-                Part::Weapons if combat.is_alive(entity) => arming::disarm(combat, entity),
+                Part::Weapons if combat.is_alive(entity) => weapon_sync::disarm(combat, entity),
                 Part::Weapons if combat.entity(entity).is_some() => _ = to_disarm.insert(entity),
                 Part::Weapons => {}
                 // With no profile to hold it back, it fires at will.

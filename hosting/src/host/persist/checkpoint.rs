@@ -65,7 +65,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         let mut checkpoint = Checkpoint {
             serial: self.serial,
             config: Arc::clone(&self.config),
-            world: WorldState::new(),
+            world: WorldState::default(),
             cores: self.blank.clone(),
             queue: self.state().inbox.queue.lock().emptied(),
         };
@@ -75,8 +75,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
 
     /// Like [`checkpoint`](Self::checkpoint), in the memory of an old one.
     pub fn checkpoint_into(&self, checkpoint: &mut Checkpoint<Id>) {
-        let (Checkpoint { serial, config, world, cores, queue }, state) =
-            (checkpoint, self.state());
+        let Checkpoint { serial, config, world, cores, queue } = checkpoint;
+        let state = self.state();
         (*serial, *config) = (self.serial, Arc::clone(&self.config));
         world.clone_from(state.world.state());
         copy_cores(cores, &state.cores);
@@ -151,7 +151,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         for_each_piece!(|piece| piece.shrink_to_fit(state));
         state.events_mut().shrink_to_fit();
         // It holds nothing between ticks.
-        self.sim.deferred = Deferred::new();
+        self.sim.deferred = Deferred::default();
     }
 }
 

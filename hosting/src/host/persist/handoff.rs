@@ -28,8 +28,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     ) -> Result<Export<Id>, WorldError<Id>> {
         let (state, group) = (self.state(), Group::new(BTreeSet::from_iter(group)));
         let entities = group.members.iter().map(|&id| {
-            let (hidden, owned) =
-                (group.reference(ReferenceKind::Hidden), group.reference(ReferenceKind::Owner));
+            let hidden = group.reference(ReferenceKind::Hidden);
+            let owned = group.reference(ReferenceKind::Owner);
             state.world.export_entity(id, &group.members, hidden, owned)
         });
         let mut draft =
@@ -58,10 +58,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         let Draft { saved, abilities } = renamed(&handoff.0, rename)?;
         let stored = Stored { saved: &saved, abilities: abilities.as_ref(), is_handoff: true };
         Trial::run(stored, self.state(), &self.blank)?;
-        ensure(
-            saved.entities.iter().all(|entity| entity.actors.is_empty()),
-            "a hand-off cannot bind actors",
-        )?;
+        let has_no_actors = saved.entities.iter().all(|entity| entity.actors.is_empty());
+        ensure(has_no_actors, "a hand-off cannot bind actors")?;
         let ids = saved.entities.iter().map(|entity| entity.id);
         if let Some(taken) = ids.clone().find(|&id| self.entity(id).is_some()) {
             return Err(WorldError::AlreadySpawned(taken).into());

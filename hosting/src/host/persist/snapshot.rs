@@ -23,16 +23,10 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         for_each_piece!(|piece| if piece.is_added(state) {
             piece.save(state, &mut draft);
         });
-        let alliances = self
-            .alliances()
-            .filter(|_| state.cores.alliances != self.blank.alliances)
-            .map(SavedAlliances::new);
-        HostSnapshot(SavedHost {
-            tag: SnapshotTag,
-            world: draft.saved,
-            abilities: draft.abilities,
-            alliances,
-        })
+        let changed = self.alliances().filter(|_| state.cores.alliances != self.blank.alliances);
+        let alliances = changed.map(SavedAlliances::new);
+        let Draft { saved, abilities } = draft;
+        HostSnapshot(SavedHost { tag: SnapshotTag, world: saved, abilities, alliances })
     }
 
     /// Replaces the whole state. With the same options and seams, this host goes on exactly as the

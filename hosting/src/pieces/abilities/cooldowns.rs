@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use delegate::delegate;
 use selection_core::{
     AbilityId, Activation, ActivationError, ActivationResult, Cast, EntityId, Ticket,
     for_hosts::AbilityRegistry,
@@ -13,11 +14,6 @@ use crate::{
 };
 
 impl<Id: EntityId> Simulation<Id> {
-    /// How long until the entity can use the ability again.
-    pub fn cooldown_left(&self, entity: Id, ability: &str) -> Duration {
-        self.state().cores.abilities.cooldown_left(entity, ability)
-    }
-
     /// Ends an ability's cooldown early, and says whether it was running.
     pub fn reset_cooldown(&mut self, entity: Id, ability: &str) -> bool {
         self.lend_quietly().cores.abilities.reset_cooldown(entity, ability)
@@ -37,11 +33,6 @@ impl<Id: EntityId> Simulation<Id> {
         self.registry_for(entity)?.set_cooldown(entity, ability, left)
     }
 
-    /// How long until the entity's shared cooldown with this name is free.
-    pub fn shared_cooldown_left(&self, entity: Id, name: &str) -> Duration {
-        self.state().cores.abilities.shared_cooldown_left(entity, name)
-    }
-
     /// Replaces what is left of a shared cooldown. Zero clears it.
     ///
     /// # Errors
@@ -57,19 +48,9 @@ impl<Id: EntityId> Simulation<Id> {
         self.registry_for(entity)?.set_shared_cooldown(entity, name, left)
     }
 
-    /// What the source is casting, and how long that has left.
-    pub fn casting(&self, source: Id) -> Option<(Cast<'_, Id>, Duration)> {
-        self.state().cores.abilities.casting(source)
-    }
-
     /// Makes the source's cast fail, and says whether it had one.
     pub fn interrupt(&mut self, source: Id) -> bool {
         self.lend_quietly().edit_abilities(|registry| registry.interrupt(source))
-    }
-
-    /// The name of the ability that an event is about.
-    pub fn ability_name(&self, ability: AbilityId) -> Option<&str> {
-        self.state().cores.abilities.ability_name(ability)
     }
 
     /// Queues an activation for the next tick, which judges it. Its ability and entities must exist
@@ -100,6 +81,22 @@ impl<Id: EntityId> Simulation<Id> {
         registry_if_added(self.state()).ok_or(ActivationError::Disabled)?;
         self.world().entity(entity).ok_or(ActivationError::UnknownSource(entity))?;
         Ok(&mut self.lend_quietly().cores.abilities)
+    }
+
+    delegate! {
+        to self.state().cores.abilities {
+            /// How long until the entity can use the ability again.
+            pub fn cooldown_left(&self, entity: Id, ability: &str) -> Duration;
+
+            /// How long until the entity's shared cooldown with this name is free.
+            pub fn shared_cooldown_left(&self, entity: Id, name: &str) -> Duration;
+
+            /// What the source is casting, and how long that has left.
+            pub fn casting(&self, source: Id) -> Option<(Cast<'_, Id>, Duration)>;
+
+            /// The name of the ability that an event is about.
+            pub fn ability_name(&self, ability: AbilityId) -> Option<&str>;
+        }
     }
 }
 

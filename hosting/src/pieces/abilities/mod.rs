@@ -11,12 +11,11 @@ use targeting_support::Checksum;
 
 use super::{
     Exit, Piece,
-    stored::{Draft, Group, Stored, Trial},
+    stored::{Draft, Group, Loaded, Stored, Trial},
     tick::Tick,
 };
 use crate::{
     config::PieceKind,
-    error::RestoreError,
     format::ReferenceKind,
     simulation::{Cores, State},
 };
@@ -71,11 +70,7 @@ impl<Id: EntityId> Piece<Id> for AbilityPiece {
             state.cores.abilities.export(&group.members, group.reference(ReferenceKind::Cast));
     }
 
-    fn try_load(
-        &self,
-        stored: Stored<'_, Id>,
-        trial: &mut Trial<'_, Id>,
-    ) -> Result<(), RestoreError<Id>> {
+    fn try_load(&self, stored: Stored<'_, Id>, trial: &mut Trial<'_, Id>) -> Loaded<Id> {
         let Some(saved) = stored.abilities else { return Ok(()) };
         trial.capabilities.require(PieceKind::Abilities)?;
         if stored.is_handoff {
@@ -88,15 +83,9 @@ impl<Id: EntityId> Piece<Id> for AbilityPiece {
         Ok(trial.require_alive(trial.cores.abilities.casters(), "a corpse is casting")?)
     }
 
-    fn import(
-        &self,
-        state: &mut State<Id>,
-        stored: Stored<'_, Id>,
-    ) -> Result<(), RestoreError<Id>> {
-        Ok(stored
-            .abilities
-            .iter()
-            .try_for_each(|saved| state.edit_abilities(|abilities| abilities.import(saved)))?)
+    fn import(&self, state: &mut State<Id>, stored: Stored<'_, Id>) -> Loaded<Id> {
+        let Some(saved) = stored.abilities else { return Ok(()) };
+        Ok(state.edit_abilities(|abilities| abilities.import(saved))?)
     }
 
     fn in_use(&self, cores: &Cores<Id>, blank: &Cores<Id>) -> Option<(String, Id)> {

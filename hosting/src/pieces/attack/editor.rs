@@ -2,6 +2,7 @@
 
 use std::{fmt, ops::Deref, time::Duration};
 
+use delegate::delegate;
 use selection_core::{EntityId, WeaponSlot};
 use targeting_core::{
     AttackOrder, Attackers, Shot, Stance, TargetingError, TargetingService, WatcherState, Weapon,
@@ -104,26 +105,10 @@ impl<Id: EntityId> TargetingEditor<'_, Id> {
 impl<Id: EntityId> TargetingService<Id> for TargetingEditor<'_, Id> {
     fn attach(&mut self, entity: Id) -> Result<bool, TargetingError<Id>> {
         // Engagement attaches a watcher as its fight starts.
-        let is_at_rest = self
-            .0
-            .cores
-            .engagement
-            .state_of(entity)
-            .is_some_and(|state| state != WatcherState::Fighting);
+        let state = self.0.cores.engagement.state_of(entity);
+        let is_at_rest = state.is_some_and(|state| state != WatcherState::Fighting);
         let attackers = self.for_living(entity)?;
         if is_at_rest { Ok(false) } else { attackers.attach(entity) }
-    }
-
-    fn detach(&mut self, entity: Id) -> bool {
-        self.0.cores.attackers.detach(entity)
-    }
-
-    fn is_attached(&self, entity: Id) -> bool {
-        self.0.cores.attackers.is_attached(entity)
-    }
-
-    fn count(&self) -> usize {
-        self.0.cores.attackers.count()
     }
 
     fn equip(
@@ -140,10 +125,6 @@ impl<Id: EntityId> TargetingService<Id> for TargetingEditor<'_, Id> {
         self.for_living(entity)?.unequip(entity, slot)
     }
 
-    fn land(&mut self, shot: Shot) -> bool {
-        self.0.cores.attackers.land(shot)
-    }
-
     fn hold_fire(
         &mut self,
         entity: Id,
@@ -151,6 +132,15 @@ impl<Id: EntityId> TargetingService<Id> for TargetingEditor<'_, Id> {
         hold: bool,
     ) -> Result<bool, TargetingError<Id>> {
         self.for_living(entity)?.hold_fire(entity, slot, hold)
+    }
+
+    delegate! {
+        to self.0.cores.attackers {
+            fn detach(&mut self, entity: Id) -> bool;
+            fn is_attached(&self, entity: Id) -> bool;
+            fn count(&self) -> usize;
+            fn land(&mut self, shot: Shot) -> bool;
+        }
     }
 }
 

@@ -16,7 +16,7 @@ use threat_core::for_hosts::{HostSurroundings, HostedEditor};
 
 use super::{
     Exit, Piece,
-    stored::{CORPSE_FIGHTS, Draft, Group, Stored, Trial},
+    stored::{CORPSE_FIGHTS, Draft, Group, Loaded, Stored, Trial},
     threat::review_threat,
     tick::Tick,
 };
@@ -102,10 +102,11 @@ impl<Id: EntityId> Piece<Id> for AttackPiece {
         });
 
         let done = sim.targeting().report();
-        (report.evaluated, report.attacks, report.backlog) =
-            (done.evaluated, done.attacks, done.backlog);
-        (report.fighter_backlog, report.search_backlog) =
-            (done.fighter_backlog, done.search_backlog);
+        report.evaluated = done.evaluated;
+        report.attacks = done.attacks;
+        report.backlog = done.backlog;
+        report.fighter_backlog = done.fighter_backlog;
+        report.search_backlog = done.search_backlog;
     }
 
     fn hash_state(&self, state: &State<Id>, sum: &mut Checksum) {
@@ -121,16 +122,12 @@ impl<Id: EntityId> Piece<Id> for AttackPiece {
     }
 
     fn export(&self, state: &State<Id>, group: &Group<Id>, draft: &mut Draft<Id>) {
-        let (lock, order) =
-            (group.reference(ReferenceKind::Lock), group.reference(ReferenceKind::Order));
+        let lock = group.reference(ReferenceKind::Lock);
+        let order = group.reference(ReferenceKind::Order);
         draft.saved.attackers = Some(state.cores.attackers.export(&group.members, lock, order));
     }
 
-    fn try_load(
-        &self,
-        stored: Stored<'_, Id>,
-        trial: &mut Trial<'_, Id>,
-    ) -> Result<(), RestoreError<Id>> {
+    fn try_load(&self, stored: Stored<'_, Id>, trial: &mut Trial<'_, Id>) -> Loaded<Id> {
         let Some(saved) = &stored.saved.attackers else { return Ok(()) };
         trial.capabilities.require(PieceKind::Targeting)?;
         trial.cores.attackers.restore(saved)?;
@@ -145,17 +142,11 @@ impl<Id: EntityId> Piece<Id> for AttackPiece {
         let mut named = Vec::new();
         saved.clone().map_ids(|id| named.push(id));
         trial.require_present(named.iter().copied())?;
-        Ok(trial.require_alive(
-            named.into_iter().filter(|&id| attackers.is_attached(id)),
-            CORPSE_FIGHTS,
-        )?)
+        named.retain(|&id| attackers.is_attached(id));
+        Ok(trial.require_alive(named, CORPSE_FIGHTS)?)
     }
 
-    fn import(
-        &self,
-        state: &mut State<Id>,
-        stored: Stored<'_, Id>,
-    ) -> Result<(), RestoreError<Id>> {
+    fn import(&self, state: &mut State<Id>, stored: Stored<'_, Id>) -> Loaded<Id> {
         match &stored.saved.attackers {
             Some(saved) => state.cores.attackers.import(saved)?,
             // They come from a host with no auto-attack, so they are new to it.

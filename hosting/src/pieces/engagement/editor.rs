@@ -2,6 +2,7 @@
 
 use std::{fmt, ops::Deref};
 
+use delegate::delegate;
 use selection_core::{EntityId, Point};
 use targeting_core::{
     Engagement, EngagementEditor, EngagementError, EngagementService, KillCredit, WatcherState,
@@ -89,20 +90,13 @@ impl<Id: EntityId> EngagementService<Id> for HostEngagement<'_, Id> {
         self.0.edit_engagement(|editor| editor.leave_pack(watcher)) == Some(true)
     }
 
-    fn state_of(&self, entity: Id) -> Option<WatcherState> {
-        self.0.cores.engagement.state_of(entity)
-    }
-
-    fn home_of(&self, watcher: Id) -> Option<Point> {
-        self.0.cores.engagement.home_of(watcher)
-    }
-
-    fn is_in_combat(&self, entity: Id) -> bool {
-        self.0.cores.engagement.is_in_combat(entity)
-    }
-
-    fn kill_credit(&self, entity: Id) -> Option<KillCredit<Id>> {
-        self.0.cores.engagement.kill_credit(entity)
+    delegate! {
+        to self.0.cores.engagement {
+            fn state_of(&self, entity: Id) -> Option<WatcherState>;
+            fn home_of(&self, watcher: Id) -> Option<Point>;
+            fn is_in_combat(&self, entity: Id) -> bool;
+            fn kill_credit(&self, entity: Id) -> Option<KillCredit<Id>>;
+        }
     }
 }
 

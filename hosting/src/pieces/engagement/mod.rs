@@ -13,14 +13,13 @@ use targeting_support::Checksum;
 use threat_core::{Surroundings, ThreatService, for_hosts::HostedTables};
 
 use super::{
-    Exit, Piece,
-    stored::{CORPSE_FIGHTS, Draft, Group, Stored, Trial},
+    Change, Exit, Piece,
+    stored::{CORPSE_FIGHTS, Draft, Group, Loaded, Stored, Trial},
     tick::{Panics, Tick},
 };
 use crate::{
     bridges::{HostThreat, HostThreatLink, SideInputs, WeaponInputs},
     config::PieceKind,
-    error::RestoreError,
     format::{ReferenceKind, Saved},
     seams::Seams,
     simulation::{Cores, State},
@@ -65,22 +64,20 @@ fn check_watchers<Id: EntityId, G: Game>(
     game: &G::State<'_, '_>,
     panics: &mut Panics,
 ) {
-    let (world, Cores { threat, alliances, attackers, selections, engagement, .. }) =
-        (&state.world, &mut state.cores);
+    let world = &state.world;
+    let Cores { threat, alliances, attackers, selections, engagement, .. } = &mut state.cores;
     let (alliances, attack_seams) = (alliances.as_ref(), seams.for_weapons());
     let can_attack = |threat: &HostThreat<Id>, watcher| {
         if !attackers.is_attached(watcher) {
-            return threat
-                .tables
-                .target(watcher)
-                .is_some_and(|target| world.in_melee(watcher, target));
+            let target = threat.tables.target(watcher);
+            return target.is_some_and(|target| world.in_melee(watcher, target));
         }
         let inputs = WeaponInputs { world, threat, selections, alliances, engagement: None };
         attackers.can_hit_in(watcher, &inputs.context(seams, &attack_seams, game))
     };
     let mut link = HostThreatLink { threat, world, can_attack: &can_attack };
-    let (rules, seams) =
-        (SideInputs::hostility_only(alliances).rules(seams), seams.for_engagement());
+    let rules = SideInputs::hostility_only(alliances).rules(seams);
+    let seams = seams.for_engagement();
     panics.retry(|| {
         finish_engagement_tick(&mut engagement.edit(world, &mut link), rules, &seams, game)
     });
@@ -96,13 +93,7 @@ impl<Id: EntityId> Piece<Id> for EngagementPiece {
         report_arrival(state, id);
     }
 
-    fn on_change(
-        &self,
-        state: &mut State<Id>,
-        id: Id,
-        before: &EntityState<Id>,
-        after: &EntityState<Id>,
-    ) {
+    fn on_change(&self, state: &mut State<Id>, Change { id, before, after }: Change<'_, Id>) {
         let side = |entity: &EntityState<Id>| (entity.team, entity.owner, entity.kind);
         let has_moved = (before.zone, before.position) != (after.zone, after.position);
         if side(before) != side(after) || (has_moved && npcs_may_meet(state)) {
@@ -118,10 +109,8 @@ impl<Id: EntityId> Piece<Id> for EngagementPiece {
         });
     }
 
-    fn tick<G: Game>(
-        &self,
-        Tick { sim, seams, game, dt, panics, report, .. }: &mut Tick<'_, '_, '_, Id, G>,
-    ) {
+    fn tick<G: Game>(&self, tick: &mut Tick<'_, '_, '_, Id, G>) {
+        let Tick { sim, seams, game, dt, panics, report, .. } = tick;
         // The clock moves first, so that what expired in threat's stage counts as happening now.
         sim.lend_quietly().cores.engagement.begin_tick(*dt);
         sim.edit(|state| check_watchers(state, seams, game, panics));
@@ -142,16 +131,12 @@ impl<Id: EntityId> Piece<Id> for EngagementPiece {
     }
 
     fn export(&self, state: &State<Id>, group: &Group<Id>, draft: &mut Draft<Id>) {
-        let (pack, credit) =
-            (group.reference(ReferenceKind::Pack), group.reference(ReferenceKind::Credit));
+        let pack = group.reference(ReferenceKind::Pack);
+        let credit = group.reference(ReferenceKind::Credit);
         draft.saved.engagement = Some(state.cores.engagement.export(&group.members, pack, credit));
     }
 
-    fn try_load(
-        &self,
-        stored: Stored<'_, Id>,
-        trial: &mut Trial<'_, Id>,
-    ) -> Result<(), RestoreError<Id>> {
+    fn try_load(&self, stored: Stored<'_, Id>, trial: &mut Trial<'_, Id>) -> Loaded<Id> {
         let Some(saved) = &stored.saved.engagement else { return Ok(()) };
         trial.capabilities.require(PieceKind::Engagement)?;
         trial.cores.engagement.restore(saved)?;
@@ -161,16 +146,9 @@ impl<Id: EntityId> Piece<Id> for EngagementPiece {
         Ok(trial.require_alive(trial.cores.engagement.active(), CORPSE_FIGHTS)?)
     }
 
-    fn import(
-        &self,
-        state: &mut State<Id>,
-        stored: Stored<'_, Id>,
-    ) -> Result<(), RestoreError<Id>> {
-        Ok(stored
-            .saved
-            .engagement
-            .iter()
-            .try_for_each(|saved| state.cores.engagement.import(saved))?)
+    fn import(&self, state: &mut State<Id>, stored: Stored<'_, Id>) -> Loaded<Id> {
+        let Some(saved) = &stored.saved.engagement else { return Ok(()) };
+        Ok(state.cores.engagement.import(saved)?)
     }
 
     fn after_load(&self, state: &mut State<Id>, saved: &Saved<Id>) {
@@ -186,15 +164,8 @@ impl<Id: EntityId> Piece<Id> for EngagementPiece {
             // They come from a host with no engagement, so they and their fights are new to it.
             for holder in saved.entities.iter().map(|entity| entity.id) {
                 report_arrival(state, holder);
-                journal.extend(
-                    state
-                        .cores
-                        .threat
-                        .tables
-                        .ranked(holder)
-                        .iter()
-                        .map(|line| (holder, line.source)),
-                );
+                let table = state.cores.threat.tables.ranked(holder);
+                journal.extend(table.iter().map(|line| (holder, line.source)));
             }
         }
         state.cores.threat.tables.start_journal(journal);

@@ -56,7 +56,7 @@ pub(super) fn render<Id: EntityId>(
     title: &str,
     name_of: &mut dyn FnMut(Id) -> String,
 ) -> String {
-    let mut roster = Roster::new();
+    let mut roster = Roster::default();
     let entities = tracks::trace(history.frames.iter(), &mut roster);
     let moments = moments(history, &mut roster);
     let data = Data {

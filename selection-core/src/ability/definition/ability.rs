@@ -9,16 +9,16 @@ use targeting_support::{
 };
 
 targeting_support::options! {
-/// What an ability needs and costs. What it does is the game's [effect](crate::AbilityEffect).
-///
-/// ```
-/// use std::time::Duration;
-/// use selection_core::{Ability, AbilityOptions, AbilityPolicy, Affinity};
-///
-/// let enemy = AbilityPolicy::new().with_targets([Affinity::Hostile]).with_range(30.0);
-/// let fireball = Ability::new().with_policy("enemy").with_cast_time(Duration::from_secs(2));
-/// let options = AbilityOptions::default().with_policy("enemy", enemy).with_ability("fireball", fireball);
-/// ```
+    /// What an ability needs and costs. What it does is the game's [effect](crate::AbilityEffect).
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use selection_core::{Ability, AbilityOptions, AbilityPolicy, Affinity};
+    ///
+    /// let enemy = AbilityPolicy::new().with_targets([Affinity::Hostile]).with_range(30.0);
+    /// let fireball = Ability::new().with_policy("enemy").with_cast_time(Duration::from_secs(2));
+    /// let options = AbilityOptions::default().with_policy("enemy", enemy).with_ability("fireball", fireball);
+    /// ```
     #[must_use]
     pub struct Ability {
         policy: Option<String> = None, accessors(by_hand);
@@ -138,7 +138,7 @@ impl OptionValue for Cost {
 }
 
 targeting_support::options! {
-/// The tags and attributes that an ability asks of its source or its target.
+    /// The tags and attributes that an ability asks of its source or its target.
     #[must_use]
     pub struct Requirement {
         required_tags: Vec<String> = Vec::new(), accessors(by_hand);

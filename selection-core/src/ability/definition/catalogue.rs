@@ -74,13 +74,8 @@ impl Catalogue {
                 .collect();
             let id = AbilityId::of(name);
             catalogue.numbers_by_id.insert(id, catalogue.abilities.len());
-            catalogue.abilities.push(AbilityEntry {
-                name: name.clone(),
-                id,
-                ability,
-                policy,
-                shared,
-            });
+            let name = name.clone();
+            catalogue.abilities.push(AbilityEntry { name, id, ability, policy, shared });
         }
         Ok(catalogue)
     }

@@ -1,7 +1,5 @@
 //! The number that names an ability in events.
 
-use core::hash::Hash;
-
 /// Names an ability in an event. It is a hash of the name, so it is the same on every machine and
 /// under every config.
 ///

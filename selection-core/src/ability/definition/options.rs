@@ -9,7 +9,7 @@ use super::{ability::Ability, policy::AbilityPolicy};
 use crate::error::OptionError;
 
 targeting_support::options! {
-/// Every ability and policy, by name. In a config file this is the section `abilities`.
+    /// Every ability and policy, by name. In a config file this is the section `abilities`.
     #[must_use]
     pub struct AbilityOptions {
         /// How many activations can be waiting, or have a result that is not yet read.

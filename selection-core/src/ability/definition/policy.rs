@@ -1,7 +1,6 @@
 //! Whom an ability may target.
 
 use alloc::{string::String, vec::Vec};
-use core::hash::Hash;
 
 use targeting_support::{options::Limits, plain_values};
 
@@ -33,7 +32,7 @@ pub enum Affinity {
 plain_values!(Affinity);
 
 targeting_support::options! {
-/// Whom an ability may target. Abilities share policies by name.
+    /// Whom an ability may target. Abilities share policies by name.
     #[must_use]
     pub struct AbilityPolicy {
         /// Whether an activation with no target is refused.

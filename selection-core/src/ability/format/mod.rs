@@ -69,8 +69,8 @@ stored! {
     }
 
     /// The first version has this too.
-#[derive(Hash)]
-pub(crate) enum SavedSubject<Id> {
+    #[derive(Hash)]
+    pub(crate) enum SavedSubject<Id> {
         Entity(Id),
         Actor(u64),
     }
@@ -164,11 +164,8 @@ impl<Id: Clone> SavedSlot<Id> {
             payload: self.payload,
             point: self.point.map(|bits| ExactPoint { bits }),
         };
-        ActivationResult::new(
-            ticket,
-            activation,
-            self.refusal.map_or(Ok(()), |refusal| Err(refusal.load())),
-        )
+        let outcome = self.refusal.map_or(Ok(()), |refusal| Err(refusal.load()));
+        ActivationResult::new(ticket, activation, outcome)
     }
 }
 

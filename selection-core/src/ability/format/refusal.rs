@@ -1,7 +1,7 @@
 //! The stored form of a refusal.
 
 use alloc::string::String;
-use core::{hash::Hash, time::Duration};
+use core::time::Duration;
 
 use targeting_support::stored;
 

@@ -1,7 +1,6 @@
 //! When each entity's cooldowns end.
 
-use core::hash::Hash;
-
+use derive_where::derive_where;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 use targeting_support::time::Time;
@@ -23,13 +22,10 @@ pub(crate) struct Cooldown {
 
 /// A cooldown that has ended stays until it is set again, so that passing time costs nothing.
 #[derive(Clone, Debug)]
+#[derive_where(Default)]
 pub(crate) struct Cooldowns<Id>(HashMap<Id, SmallVec<[Cooldown; 2]>>);
 
 impl<Id: EntityId> Cooldowns<Id> {
-    pub(crate) fn new() -> Self {
-        Self(HashMap::new())
-    }
-
     /// The entity's cooldowns that have yet to end, oldest first.
     pub(crate) fn running(&self, entity: Id, now: Time) -> impl Iterator<Item = Cooldown> + '_ {
         let all = self.0.get(&entity).into_iter().flatten().copied();

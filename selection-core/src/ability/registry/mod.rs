@@ -52,7 +52,7 @@ impl<Id: EntityId> AbilityRegistry<Id> {
     }
 
     fn empty(catalogue: Arc<Catalogue>, now: Time) -> Self {
-        let state = State { now, cooldowns: Cooldowns::new(), casts: RunningCasts::new() };
+        let state = State { now, cooldowns: Cooldowns::default(), casts: RunningCasts::default() };
         Self { catalogue, state, events: EventQueue::default() }
     }
 
@@ -105,19 +105,16 @@ impl<Id: EntityId> AbilityRegistry<Id> {
 
     /// The first name of an ability that is being cast and that `blank` lacks, with its lowest caster.
     pub fn cast_missing_from(&self, blank: &Self) -> Option<(&str, Id)> {
-        let running = self
-            .state
-            .casts
-            .iter()
-            .map(|cast| (&*self.entry(&cast.intent).name, cast.intent.source));
+        let intents = self.state.casts.iter().map(|cast| cast.intent);
+        let running = intents.map(|intent| (&*self.entry(&intent).name, intent.source));
         running.filter(|&(name, _)| blank.catalogue.find(name).is_none()).min()
     }
 
     /// Takes the definitions of `blank`, which must include every ability that is being cast. The
     /// cooldowns that they lack are forgotten.
     pub fn reconfigure(&mut self, blank: &Self) {
-        let (old, new) =
-            (mem::replace(&mut self.catalogue, Arc::clone(&blank.catalogue)), &blank.catalogue);
+        let old = mem::replace(&mut self.catalogue, Arc::clone(&blank.catalogue));
+        let new = &blank.catalogue;
         // Numbers follow the order of the names, so one more or less shifts the rest.
         let renumber = |ability: usize| new.find(&old.abilities[ability].name);
         self.state.cooldowns.retain(|cooldown| {
@@ -130,7 +127,7 @@ impl<Id: EntityId> AbilityRegistry<Id> {
             cooldown.timer = timer.unwrap_or(cooldown.timer);
             timer.is_some()
         });
-        for mut cast in mem::replace(&mut self.state.casts, RunningCasts::new()).iter().copied() {
+        for mut cast in mem::take(&mut self.state.casts).iter().copied() {
             if let Some(number) = renumber(cast.intent.ability) {
                 cast.intent.ability = number;
                 self.state.casts.insert(cast);
@@ -194,10 +191,8 @@ impl<Id: EntityId> AbilityRegistry<Id> {
 
     pub(crate) fn start_shared_cooldowns(&mut self, intent: &Intent<Id>) {
         for &(number, time) in &self.catalogue.abilities[intent.ability].shared {
-            let cooldown = Cooldown {
-                timer: Timer::Shared(number),
-                ready_at: time::after(self.state.now, time),
-            };
+            let ready_at = time::after(self.state.now, time);
+            let cooldown = Cooldown { timer: Timer::Shared(number), ready_at };
             self.state.cooldowns.set(intent.source, cooldown, self.state.now);
         }
     }

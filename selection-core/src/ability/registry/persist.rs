@@ -117,11 +117,8 @@ impl<Id: EntityId> AbilityRegistry<Id> {
                     }
                     Timer::Shared(number) => {
                         let name = self.catalogue.shared_names[number].clone();
-                        saved.shared_cooldowns.push(SavedSharedCooldown {
-                            entity,
-                            name,
-                            remaining,
-                        });
+                        let cooldown = SavedSharedCooldown { entity, name, remaining };
+                        saved.shared_cooldowns.push(cooldown);
                     }
                 }
             }

@@ -1,8 +1,8 @@
 //! The casts that are under way, found by source, by target or by when they end.
 
 use alloc::collections::BTreeSet;
-use core::hash::Hash;
 
+use derive_where::derive_where;
 use hashbrown::HashMap;
 use targeting_support::{collections::Links, time::Time};
 
@@ -15,6 +15,7 @@ pub(crate) struct RunningCast<Id> {
 }
 
 #[derive(Clone, Debug)]
+#[derive_where(Default)]
 pub(crate) struct RunningCasts<Id> {
     by_source: HashMap<Id, RunningCast<Id>>,
     /// Each cast's end and source, which is the order in which they finish.
@@ -24,10 +25,6 @@ pub(crate) struct RunningCasts<Id> {
 }
 
 impl<Id: EntityId> RunningCasts<Id> {
-    pub(crate) fn new() -> Self {
-        Self { by_source: HashMap::new(), schedule: BTreeSet::new(), aimed_at: Links::default() }
-    }
-
     pub(crate) fn of(&self, source: Id) -> Option<&RunningCast<Id>> {
         self.by_source.get(&source)
     }

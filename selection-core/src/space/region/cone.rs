@@ -20,7 +20,7 @@ impl Cone {
         (degrees < 360.0).then(|| Self::narrow(facing, degrees))
     }
 
-    #[inline(never)] // Most weapons have no cone, and their look stays small without this.
+    #[inline(never)] // Most weapons have no cone, and their search stays small without this.
     fn narrow(facing: Vector, degrees: f32) -> Self {
         let size = length(facing);
         let axis = if size > 0.0 {

@@ -114,10 +114,8 @@ impl Region {
     ) -> Result<Self, GeometryError> {
         let (sphere, end) = (Self::sphere(start, radius, metric)?, end.into());
         check_position(end)?;
-        Ok(Self {
-            form: Form::Trace(Segment { span: metric.offset(sphere.origin, end) }),
-            ..sphere
-        })
+        let span = metric.offset(sphere.origin, end);
+        Ok(Self { form: Form::Trace(Segment { span }), ..sphere })
     }
 
     /// A box around `centre`, which reaches `half_extents` along `facing`, to each side, and up and
@@ -195,8 +193,8 @@ impl Region {
 
     /// For an index: false only if no entity whose body lies within the box can be in the region.
     pub fn may_touch(&self, lower: Point, upper: Point) -> bool {
-        let (lower, upper) =
-            (self.metric.offset(self.origin, lower), self.metric.offset(self.origin, upper));
+        let lower = self.metric.offset(self.origin, lower);
+        let upper = self.metric.offset(self.origin, upper);
         // The exact test rounds to `f32` before it compares.
         let reach = f64::from(self.radius.next_up());
         match &self.form {

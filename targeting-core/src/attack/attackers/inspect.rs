@@ -101,15 +101,11 @@ impl<Id: EntityId> Attackers<Id> {
     ) -> Option<Approach<Id>> {
         let loadout = self.state.loadouts.get(attacker)?;
         let entity = context.world.find(attacker, loadout.world_hint)?;
-        let approach = |mount| {
-            TargetSearch::new(context, &entity, loadout, mount, &self.state.reservations)?
-                .approach()
-        };
-        // The sources' bits are in the order in which they have their say.
-        loadout
-            .active()
-            .filter_map(approach)
-            .min_by_key(|approach| Sources::from(approach.rule).bits())
+        let search =
+            |mount| TargetSearch::new(context, &entity, loadout, mount, &self.state.reservations);
+        let approaches = loadout.active().filter_map(|mount| search(mount)?.approach());
+        // The sources' bits are in order of precedence.
+        approaches.min_by_key(|approach| Sources::from(approach.rule).bits())
     }
 
     pub(crate) fn can_hit_in<G: Game>(
@@ -185,7 +181,7 @@ impl<Id: EntityId> Attackers<Id> {
         &self,
         search: &TargetSearch<'_, '_, '_, Id, G, impl AttackWorld<Id>>,
     ) -> Volley<Id> {
-        let mut volley = Volley::new();
+        let mut volley = Volley::default();
         search.choose(&mut volley, || self.state.counters.sequential_rolls(self.options().seed));
         volley
     }

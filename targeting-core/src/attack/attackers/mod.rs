@@ -14,10 +14,11 @@ use alloc::{
 };
 use core::mem;
 
+use derive_where::derive_where;
 use selection_core::{EntityId, WeaponSlot};
 use targeting_support::{
     EventQueue, clone_reusing,
-    collections::{Links, NO_SLOT, Slot},
+    collections::{Links, Slot},
     time::{self, Time},
 };
 
@@ -77,6 +78,7 @@ struct Config {
 
 /// All that a snapshot, a checkpoint and the checksum cover.
 #[derive(Debug)]
+#[derive_where(Default)]
 struct State<Id> {
     clock: TickSpan,
     counters: Counters,
@@ -97,6 +99,7 @@ clone_reusing!(State<Id> { clock, counters, loadouts, reservations, undelivered,
 
 /// What lasts no longer than a tick.
 #[derive(Clone, Debug)]
+#[derive_where(Default)]
 struct Scratch<Id> {
     /// Those still to have their turn in this tick, the next one last.
     waiting: Vec<DueAttacker<Id>>,
@@ -125,19 +128,6 @@ impl Config {
 
     fn named_armament(&self, name: &str) -> Option<Armament> {
         self.named_weapons.get(name).cloned().map(Armament::Named)
-    }
-}
-
-impl<Id: EntityId> Scratch<Id> {
-    fn new() -> Self {
-        Self {
-            waiting: Vec::new(),
-            turn: None,
-            volley: Volley::new(),
-            precomputed: Vec::new(),
-            acting: [NO_SLOT; 2],
-            weapons: Vec::new(),
-        }
     }
 }
 
@@ -228,19 +218,12 @@ impl<Id: EntityId> Attackers<Id> {
     }
 
     fn empty(config: Arc<Config>) -> Self {
-        let state = State {
-            clock: TickSpan::default(),
-            counters: Counters::default(),
-            loadouts: Loadouts::default(),
-            reservations: Reservations::new(),
-            undelivered: VecDeque::new(),
-            report: TickReport::default(),
-            attached: 0,
-            schedule: Schedule::new(),
-            locks: Locks::new(),
-            ordered: Links::default(),
-        };
-        Self { config, state, events: EventQueue::default(), scratch: Scratch::new() }
+        Self {
+            config,
+            state: State::default(),
+            events: EventQueue::default(),
+            scratch: Scratch::default(),
+        }
     }
 
     fn now(&self) -> Time {
@@ -261,24 +244,16 @@ impl<Id: EntityId> Attackers<Id> {
         *attached -= usize::from(loadout.attached);
         let result = change(loadout);
         *attached += usize::from(loadout.attached);
-        for stopped in
-            loadout.mounts.iter_mut().filter(|mount| !loadout.attached || !mount.is_active())
-        {
+        let is_stopped = |mount: &&mut Mount<Id>| !loadout.attached || !mount.is_active();
+        for stopped in loadout.mounts.iter_mut().filter(is_stopped) {
+            let attacker = AttackerRef { id, index };
             while let Some(&target) = stopped.targets.first() {
-                self.events.push(locks.lose(
-                    AttackerRef { id, index },
-                    stopped,
-                    target,
-                    LossReason::Stopped,
-                ));
+                self.events.push(locks.lose(attacker, stopped, target, LossReason::Stopped));
             }
             stopped.return_to_rest(clock.now);
             // An action can stop the very weapon that is firing, in the middle of its volley.
-            if self
-                .scratch
-                .turn
-                .is_some_and(|turn| turn.is_of(WeaponRef { index, weapon: stopped.slot }))
-            {
+            let weapon = WeaponRef { index, weapon: stopped.slot };
+            if self.scratch.turn.is_some_and(|turn| turn.is_of(weapon)) {
                 self.scratch.volley.clear();
             }
         }
@@ -299,6 +274,7 @@ impl<Id: EntityId> Attackers<Id> {
 
     /// Takes an entity out of the fight, as an attacker and as a target.
     fn withdraw(&mut self, entity: Id, why: Rejection) {
+        let reason = LossReason::Rejected(why);
         self.detach(entity);
         let State { loadouts, locks, schedule, clock, .. } = &mut self.state;
         let Scratch { weapons, turn, volley, .. } = &mut self.scratch;
@@ -308,12 +284,7 @@ impl<Id: EntityId> Attackers<Id> {
         for lock @ WeaponRef { index, weapon } in weapons.drain(..) {
             let Loadout { id, ref mut mounts, .. } = loadouts[index];
             if let Some(mount) = mounts.iter_mut().find(|mount| mount.slot == weapon) {
-                self.events.push(locks.lose(
-                    AttackerRef { id, index },
-                    mount,
-                    entity,
-                    LossReason::Rejected(why),
-                ));
+                self.events.push(locks.lose(AttackerRef { id, index }, mount, entity, reason));
                 // A tracking weapon finds its next target at once, so that it can turn while it reloads.
                 if mount.tracks() {
                     mount.scan_now(clock.now);
@@ -325,7 +296,7 @@ impl<Id: EntityId> Attackers<Id> {
             }
         }
         for attacker in self.state.ordered.take(entity) {
-            self.end_order(attacker, LossReason::Rejected(why));
+            self.end_order(attacker, reason);
         }
         self.state.reservations.remove(entity);
     }

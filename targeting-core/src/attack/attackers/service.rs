@@ -161,10 +161,8 @@ impl<Id: EntityId> Attackers<Id> {
         slot: WeaponSlot,
         name: &str,
     ) -> Result<(), TargetingError<Id>> {
-        let armament = self
-            .config
-            .named_armament(name)
-            .ok_or_else(|| TargetingError::UnknownWeapon(name.into()))?;
+        let armament = self.config.named_armament(name);
+        let armament = armament.ok_or_else(|| TargetingError::UnknownWeapon(name.into()))?;
         self.arm(entity, slot, armament);
         Ok(())
     }

@@ -6,7 +6,7 @@ use selection_core::{EntityId, Game, for_hosts::EntityRef};
 use targeting_support::collections::NO_SLOT;
 
 use super::{search::TargetSearch, world::AttackWorld};
-use crate::attack::event::Rule;
+use crate::attack::{event::Rule, weapon::Reach};
 
 /// Whom to move towards, and how near to get. Distances are from centre to centre.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,18 +57,11 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
         let bodies = self.reach.own_radius
             + if self.weapon.count_body_radius { target.state.body_radius } else { 0.0 };
         // The body may face any way when it arrives, so the muzzle's offset counts against it both ways.
-        let off_centre = self.reach.metric.distance(
-            self.attacker.state.position,
-            self.reach.muzzle.position,
-            0.0,
-        );
+        let Reach { metric, muzzle, .. } = self.reach;
+        let off_centre = metric.distance(self.attacker.state.position, muzzle.position, 0.0);
         let has_minimum = self.weapon.min_range > 0.0;
         let min_range = if has_minimum { self.weapon.min_range + bodies + off_centre } else { 0.0 };
-        Approach {
-            target: target.id,
-            rule,
-            range: (self.weapon.range + bodies - off_centre).max(min_range),
-            min_range,
-        }
+        let range = (self.weapon.range + bodies - off_centre).max(min_range);
+        Approach { target: target.id, rule, range, min_range }
     }
 }

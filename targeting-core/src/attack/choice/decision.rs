@@ -42,17 +42,13 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
     pub(crate) fn decide(&self, volley: &Volley<Id>, now: Time) -> Decision {
         let (seams, game) = (self.context.seams, self.context.view.game);
         let Some(next) = volley.next() else {
-            return Decision {
-                verdict: Verdict::Wait(volley.is_waiting.then_some(HoldReason::OutOfReach)),
-                turret: None,
-            };
+            let hold = volley.is_waiting.then_some(HoldReason::OutOfReach);
+            return Decision { verdict: Verdict::Wait(hold), turret: None };
         };
         // The cooldown, the turret and the gate count only at the start of a volley.
         if volley.fired > 0 {
-            return Decision {
-                verdict: Verdict::Fire { cooldown: None, reserves: self.reserves(next) },
-                turret: None,
-            };
+            let verdict = Verdict::Fire { cooldown: None, reserves: self.reserves(next) };
+            return Decision { verdict, turret: None };
         }
         let turret = Traverse::of(self.weapon).map(|traverse| self.turn_to(next, traverse, now));
         let is_gated = |gate: &dyn FireGate<Id, G>| {
@@ -69,10 +65,8 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
             Verdict::Wait(Some(HoldReason::Gated))
         } else {
             let reload = Reload::new(self.attacker.id, self.mount.slot, self.weapon.cooldown);
-            Verdict::Fire {
-                cooldown: Some(seams.cadence.cooldown(game, &reload)),
-                reserves: self.reserves(next),
-            }
+            let cooldown = Some(seams.cadence.cooldown(game, &reload));
+            Verdict::Fire { cooldown, reserves: self.reserves(next) }
         };
         Decision { verdict, turret }
     }
@@ -87,8 +81,8 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
 
     fn turn_to(&self, choice: Choice<Id>, traverse: Traverse, now: Time) -> Turret {
         let turret = self.mount.turret.as_deref().copied().unwrap_or(Turret::at_rest(now));
-        let (target, up) =
-            (self.find(choice.target, choice.slot).ok(), self.context.view.world.up_axis());
+        let target = self.find(choice.target, choice.slot).ok();
+        let up = self.context.view.world.up_axis();
         let bearing =
             target.and_then(|target| self.reach.muzzle.bearing_to(target.state.position, up));
         match bearing {

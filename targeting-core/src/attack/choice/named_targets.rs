@@ -31,11 +31,8 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
         mut visit: impl FnMut(Choice<Id>, bool) -> ControlFlow<()>,
     ) {
         let sources = self.sources();
-        let mut order = if self.loadout.order.is_some() && sources.has(Rule::Order) {
-            self.own_order()
-        } else {
-            None
-        };
+        let has_order = self.loadout.order.is_some() && sources.has(Rule::Order);
+        let mut order = if has_order { self.own_order() } else { None };
         let mut flow = ControlFlow::Continue(());
         self.context.world.offer(self.attacker, self.mount.slot, |offer| {
             // A seam may go on offering after it was told to stop.
@@ -94,10 +91,7 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
     /// The attacker's order, if it drives this weapon.
     fn own_order(&self) -> Option<Choice<Id>> {
         let target = self.find(self.loadout.order.as_ref()?.order.target, NO_SLOT).ok()?;
-        self.check_relation_and_layer(&target).ok().map(|()| Choice {
-            target: target.id,
-            slot: target.slot,
-            rule: Rule::Order,
-        })
+        self.check_relation_and_layer(&target).ok()?;
+        Some(Choice { target: target.id, slot: target.slot, rule: Rule::Order })
     }
 }

@@ -37,21 +37,14 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
         others.retain(|&id| id != attacker.id && !volley.contains(id));
 
         let measure = |EntityRef { state, .. }| {
-            reach.minus_own_radius(reach.metric.distance(
-                reach.muzzle.position,
-                state.position,
-                state.body_radius,
-            ))
+            let from = reach.muzzle.position;
+            reach.minus_own_radius(reach.metric.distance(from, state.position, state.body_radius))
         };
         let consider = |id| {
-            let (distance, reason) =
-                (self.find(id, NO_SLOT).map_or(f32::INFINITY, measure), self.rejection_of(id));
-            Considered {
-                id,
-                distance,
-                reason,
-                option: self.key_behind(id, distance, reason, volley),
-            }
+            let distance = self.find(id, NO_SLOT).map_or(f32::INFINITY, measure);
+            let reason = self.rejection_of(id);
+            let option = self.key_behind(id, distance, reason, volley);
+            Considered { id, distance, reason, option }
         };
         let mut rejected: Vec<_> = others.into_iter().map(consider).collect();
         rejected.sort_by(|one, other| one.distance.total_cmp(&other.distance));

@@ -114,11 +114,8 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
     /// How many more targets the volley takes.
     #[inline]
     pub(super) fn room(&self, volley: &Volley<Id>) -> usize {
-        if volley.is_waiting {
-            0
-        } else {
-            (self.weapon.targets_per_volley as usize).saturating_sub(volley.choices.len())
-        }
+        let size = if volley.is_waiting { 0 } else { self.weapon.targets_per_volley as usize };
+        size.saturating_sub(volley.choices.len())
     }
 
     /// The targets that it holds on to, as a sticky or a tracking weapon does.
@@ -149,14 +146,9 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
         reject_if(target.state.zone != self.attacker.state.zone, Rejection::OtherZone)?;
         self.check_relation_and_layer(target)?;
         let distance = self.measure(target).map_err(Rejection::OutOfReach)?;
-        reject_if(
-            self.context.view.check_visible(self.attacker, target).is_err(),
-            Rejection::Hidden,
-        )?;
-        reject_if(
-            self.context.seams.health.is_some() && self.is_overkill(target),
-            Rejection::Reserved,
-        )?;
+        self.context.view.check_visible(self.attacker, target).map_err(|_| Rejection::Hidden)?;
+        let is_doomed = self.context.seams.health.is_some() && self.is_overkill(target);
+        reject_if(is_doomed, Rejection::Reserved)?;
         Ok(distance)
     }
 
@@ -221,8 +213,8 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
 
     /// What a shot at the entity reserves.
     pub(super) fn expected_damage(&self, target: &EntityRef<Id>) -> f64 {
-        let (AttackContext { seams, view, .. }, nominal) =
-            (self.context, self.weapon.expected_damage);
+        let AttackContext { seams, view, .. } = self.context;
+        let nominal = self.weapon.expected_damage;
         let damage = seams.health.map_or(nominal, |health| {
             health.expected_damage(view.game, &self.pair(target), nominal)
         });

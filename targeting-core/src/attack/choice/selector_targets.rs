@@ -95,10 +95,8 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
             // Kept targets come first.
             found.clear();
             for &id in self.kept().iter().filter(|&&id| volley.is_untried(id)) {
-                found.extend(
-                    distance_if_wanted(id, self.mount.target_hint)
-                        .map(|distance| Found::new(id, distance, 0.0)),
-                );
+                let distance = distance_if_wanted(id, self.mount.target_hint);
+                found.extend(distance.map(|distance| Found::new(id, distance, 0.0)));
             }
             found.sort_unstable_by_key(Found::order);
             self.take_in_sight(found.iter().map(|found| found.id), self.rule_for_kept(), volley);
@@ -133,8 +131,8 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
 
     /// Ranks everyone in reach, and takes the best.
     fn take_ranked(&self, search: &Search, volley: &mut Volley<Id>, mut rolls: Rng) {
-        let (mut found, mut contenders) =
-            (mem::take(&mut volley.found), mem::take(&mut volley.contenders));
+        let mut found = mem::take(&mut volley.found);
+        let mut contenders = mem::take(&mut volley.contenders);
         found.clear();
         found.extend(self.kept().iter().map(|&id| Found::new(id, 0.0, 0.0)));
         // No side is skipped for being unavailable, since that would change who gets which roll.

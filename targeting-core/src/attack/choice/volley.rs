@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 
+use derive_where::derive_where;
 use selection_core::{EntityId, Found};
 use targeting_support::collections::{NO_SLOT, Slot};
 
@@ -61,6 +62,7 @@ impl<Id: EntityId> Contender<Id> {
 
 /// The targets that one weapon attacks for one cooldown.
 #[derive(Clone, Debug)]
+#[derive_where(Default)]
 pub(crate) struct Volley<Id> {
     /// In firing order.
     pub(crate) choices: Vec<Choice<Id>>,
@@ -85,22 +87,6 @@ pub(crate) struct Volley<Id> {
 }
 
 impl<Id: EntityId> Volley<Id> {
-    pub(crate) fn new() -> Self {
-        Self {
-            choices: Vec::new(),
-            chosen: Vec::new(),
-            fired: 0,
-            is_new: false,
-            losses: Vec::new(),
-            is_waiting: false,
-            is_tracking: false,
-            rolled: false,
-            blocked: Vec::new(),
-            found: Vec::new(),
-            contenders: Vec::new(),
-        }
-    }
-
     pub(crate) fn clear(&mut self) {
         self.choices.clear();
         self.fired = 0;

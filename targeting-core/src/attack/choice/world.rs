@@ -56,32 +56,25 @@ pub trait AttackWorld<Id: EntityId> {
     ) -> bool;
 
     /// False only if nobody on that side is an enemy that may be taken, so that a search skips them.
-    fn may_take_from(&self, attacker: &EntityRef<Id>, side: Side) -> bool {
-        let _ = (attacker, side);
+    fn may_take_from(&self, _attacker: &EntityRef<Id>, _side: Side) -> bool {
         true
     }
 
     /// True only if nothing would be [offered](Self::offer). It asks the game nothing.
-    fn names_nobody(&self, attacker: &EntityRef<Id>) -> bool {
-        let _ = attacker;
+    fn names_nobody(&self, _attacker: &EntityRef<Id>) -> bool {
         false
     }
 
     /// True only if the search would find nobody on a wanted side, but for the entity in `except`.
-    fn is_vacant(&self, search: &Search, except: Slot, wants: impl Fn(Side) -> bool) -> bool {
-        let _ = (search, except, wants);
+    fn is_vacant(&self, _search: &Search, _except: Slot, _wants: impl Fn(Side) -> bool) -> bool {
         false
     }
 
     /// Starts to fetch what an attack by or on the entity in a slot will read. It changes no result.
-    fn prefetch(&self, slot: Slot) {
-        let _ = slot;
-    }
+    fn prefetch(&self, _slot: Slot) {}
 
     /// Shows `each` where a few of the attacker's likely targets probably are.
-    fn likely_targets(&self, attacker: Id, hint: Slot, each: impl FnMut(Slot)) {
-        let _ = (attacker, hint, each);
-    }
+    fn likely_targets(&self, _attacker: Id, _hint: Slot, _each: impl FnMut(Slot)) {}
 }
 
 /// The world of a game with no host.

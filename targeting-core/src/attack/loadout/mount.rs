@@ -1,7 +1,7 @@
 //! One weapon slot: what is in it, when it is ready, when it next scans, and its targets.
 
 use alloc::{boxed::Box, string::String, sync::Arc};
-use core::{hash::Hash, mem};
+use core::mem;
 
 use selection_core::WeaponSlot;
 use smallvec::SmallVec;
@@ -166,10 +166,8 @@ impl<Id> Mount<Id> {
         if self.tracks() && self.ready_at > now {
             self.track_until(now);
         } else {
-            self.scan_at(
-                self.ready_at.max(now),
-                if self.ready_at > now { Priority::Reloaded } else { Priority::Fresh },
-            );
+            let priority = if self.ready_at > now { Priority::Reloaded } else { Priority::Fresh };
+            self.scan_at(self.ready_at.max(now), priority);
         }
     }
 
@@ -264,5 +262,20 @@ impl<Id> Mount<Id> {
             self.ready_at = (now - (now - self.ready_at) % cooldown).saturating_add(cooldown);
         }
         self.scan_at(self.ready_at, Priority::Reloaded);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_weapon_that_has_not_been_idle_keeps_its_rhythm() {
+        let reloaded = |ready_at| {
+            let mut mount = Mount::<u64>::new(WeaponSlot::PRIMARY, Armament::Empty, ready_at);
+            mount.reload(TickSpan { start: 100, now: 110 }, 50, true);
+            mount.ready_at
+        };
+        assert_eq!((reloaded(104), reloaded(20)), (154, 160));
     }
 }

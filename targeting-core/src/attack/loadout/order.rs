@@ -1,7 +1,5 @@
 //! What a player or an AI tells an attacker: an order, and a stance.
 
-use core::hash::Hash;
-
 use targeting_support::time::Time;
 
 use crate::attack::weapon::Sources;

@@ -7,6 +7,7 @@ mod queues;
 
 use alloc::vec::Vec;
 
+use derive_where::derive_where;
 use selection_core::EntityId;
 use targeting_support::{
     clone_reusing,
@@ -24,6 +25,7 @@ pub(crate) use self::queues::{Budget, DueAttacker};
 const PREFETCH_AHEAD: usize = 12;
 
 #[derive(Debug)]
+#[derive_where(Default)]
 pub(crate) struct Schedule<Id> {
     sleeping: TimeBuckets<ScheduleKey>,
     queues: DueQueues<Id>,
@@ -35,15 +37,6 @@ pub(crate) struct Schedule<Id> {
 clone_reusing!(Schedule<Id> { sleeping, queues, last_number, woken });
 
 impl<Id: EntityId> Schedule<Id> {
-    pub(crate) fn new() -> Self {
-        Self {
-            sleeping: TimeBuckets::default(),
-            queues: DueQueues::new(),
-            last_number: 0,
-            woken: Vec::new(),
-        }
-    }
-
     /// Moves an attacker to the time at which its next weapon scans, or off the schedule.
     #[inline(always)]
     pub(crate) fn reschedule(&mut self, loadouts: &mut Loadouts<Id>, index: Slot) {
@@ -75,10 +68,8 @@ impl<Id: EntityId> Schedule<Id> {
         self.sleeping.drain_due(now, &mut woken);
         let has_room_for_all = self.queues.is_empty() && woken.len() <= budget.attackers;
         for (nth, &(_, key)) in woken.iter().enumerate() {
-            woken
-                .get(nth + PREFETCH_AHEAD)
-                .and_then(|(_, later)| loadouts.address_of(later.index))
-                .map(prefetch);
+            let later = woken.get(nth + PREFETCH_AHEAD);
+            later.and_then(|(_, later)| loadouts.address_of(later.index)).map(prefetch);
             if !key.is_valid(loadouts) {
                 continue;
             }

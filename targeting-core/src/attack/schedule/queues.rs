@@ -2,6 +2,7 @@
 
 use alloc::{collections::VecDeque, vec::Vec};
 
+use derive_where::derive_where;
 use selection_core::EntityId;
 use targeting_support::{collections::Slot, time::Time};
 
@@ -53,6 +54,7 @@ impl Budget {
 }
 
 #[derive(Clone, Debug)]
+#[derive_where(Default)]
 struct Queue<Id> {
     /// In order, with outdated entries among them.
     waiting: VecDeque<DueAttacker<Id>>,
@@ -64,13 +66,10 @@ struct Queue<Id> {
 
 /// By [`Priority`].
 #[derive(Clone, Debug)]
+#[derive_where(Default)]
 pub(crate) struct DueQueues<Id>([Queue<Id>; 3]);
 
 impl<Id: EntityId> DueQueues<Id> {
-    pub(crate) fn new() -> Self {
-        Self([(); 3].map(|()| Queue { waiting: VecDeque::new(), arriving: Vec::new(), count: 0 }))
-    }
-
     pub(crate) fn count(&self, priority: Priority) -> usize {
         self.0[priority as usize].count
     }

@@ -173,7 +173,6 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> FireGate<Id, G> f
 }
 
 /// The seams that the attackers borrow to choose their targets.
-
 #[must_use]
 pub struct AttackSeams<'a, Id, G: Game = ()> {
     pub(crate) rules: SideRules<'a, Id, G>,

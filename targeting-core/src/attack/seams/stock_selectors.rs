@@ -100,10 +100,8 @@ impl<Id, G: Game> Selectors<Id, G> {
 
     /// Every key that a weapon may name.
     pub fn keys(&self) -> impl Iterator<Item = &str> {
-        let stock = Self::stock()
-            .map(|(key, _)| key)
-            .into_iter()
-            .filter(|&key| !self.named.contains_key(key));
+        let stock = Self::stock().into_iter().map(|(key, _)| key);
+        let stock = stock.filter(|&key| !self.named.contains_key(key));
         stock.chain(self.named.keys().map(String::as_str))
     }
 

@@ -32,8 +32,9 @@ impl Muzzle {
             plane.vector(1.0, 0.0, 0.0)
         };
         let pitch = libm::atan2(rise, level);
-        let (ahead, left, above) =
-            (heading, plane.turn(heading, 0.0, 1.0), plane.vector(0.0, 0.0, 1.0));
+        let ahead = heading;
+        let left = plane.turn(heading, 0.0, 1.0);
+        let above = plane.vector(0.0, 0.0, 1.0);
         let [forward, sideways, upward] = weapon.offset.map(f64::from);
         let (sin, cos) = libm::sincos(pitch);
         let (out, lift) = (forward * cos - upward * sin, forward * sin + upward * cos);

@@ -3,7 +3,7 @@
 //! A new weapon key does not compile until `saved.rs` stores it.
 
 use alloc::{collections::BTreeMap, string::String};
-use core::{hash::Hash, time::Duration};
+use core::time::Duration;
 
 use selection_core::{Layers, MAX_COORDINATE, OptionError, Point, Relation};
 use targeting_support::{DEFAULT_MAX_UNREAD, options::Limits, plain_values};
@@ -100,45 +100,45 @@ targeting_support::options! {
     }
 
     impl both {
-            /// The selector's key, or `None` for the default selector.
-            pub fn selector(&self) -> Option<&str> {
-                self.selector.as_deref()
-            }
+        /// The selector's key, or `None` for the default selector.
+        pub fn selector(&self) -> Option<&str> {
+            self.selector.as_deref()
+        }
 
-            /// Chooses targets with the selector that has this key.
-            pub fn with_selector(self, key: impl Into<String>) -> Self {
-                Self { selector: Some(key.into()), ..self }
-            }
+        /// Chooses targets with the selector that has this key.
+        pub fn with_selector(self, key: impl Into<String>) -> Self {
+            Self { selector: Some(key.into()), ..self }
+        }
 
-            /// What may name its target, in the order in which they have their say.
+        /// What may name its target, in the order in which they have their say.
         pub fn sources(&self) -> impl Iterator<Item = Rule> + use<> {
             self.sources.members()
         }
 
-            /// Lets only these name its target. [`Rule::Sticky`] counts as the selector.
-            pub fn with_sources(self, sources: impl IntoIterator<Item = Rule>) -> Self {
-                Self { sources: sources.into_iter().map(Sources::from).collect(), ..self }
-            }
+        /// Lets only these name its target. [`Rule::Sticky`] counts as the selector.
+        pub fn with_sources(self, sources: impl IntoIterator<Item = Rule>) -> Self {
+            Self { sources: sources.into_iter().map(Sources::from).collect(), ..self }
+        }
 
-            /// The relations that it hits.
+        /// The relations that it hits.
         pub fn targets(&self) -> impl Iterator<Item = Relation> + use<> {
             self.targets.members()
         }
 
-            /// Sets the relations that it hits. With only `Friendly` it is a healer or a repair beam.
-            pub fn with_targets(self, targets: impl IntoIterator<Item = Relation>) -> Self {
-                Self { targets: targets.into_iter().map(Relations::from).collect(), ..self }
-            }
+        /// Sets the relations that it hits. With only `Friendly` it is a healer or a repair beam.
+        pub fn with_targets(self, targets: impl IntoIterator<Item = Relation>) -> Self {
+            Self { targets: targets.into_iter().map(Relations::from).collect(), ..self }
+        }
 
         /// How far away a kept target is still attacked, or `None` for the range.
         pub fn lose_range(&self) -> Option<f32> {
             self.lose_range
         }
 
-            /// Makes it sticky, and keeps attacking a target out to this range.
-            pub fn with_lose_range(self, lose_range: f32) -> Self {
-                Self { sticky: true, lose_range: Some(lose_range), ..self }
-            }
+        /// Makes it sticky, and keeps attacking a target out to this range.
+        pub fn with_lose_range(self, lose_range: f32) -> Self {
+            Self { sticky: true, lose_range: Some(lose_range), ..self }
+        }
 
     }
 }
@@ -211,10 +211,10 @@ impl TargetingOptions {
 
     pub(crate) fn validate<Id>(&self) -> Result<(), TargetingError<Id>> {
         self.check_limits().map_err(OptionError::from)?;
-        self.weapons.iter().try_for_each(|(name, weapon)| {
-            weapon
-                .check_limits()
-                .map_err(|error| TargetingError::NamedWeapon(name.clone(), error.into()))
-        })
+        for (name, weapon) in &self.weapons {
+            let checked = weapon.check_limits();
+            checked.map_err(|error| TargetingError::NamedWeapon(name.clone(), error.into()))?;
+        }
+        Ok(())
     }
 }

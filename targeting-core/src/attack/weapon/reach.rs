@@ -32,14 +32,8 @@ impl Reach {
     #[inline(always)]
     pub(crate) fn cone(&self, weapon: &Weapon, range: f32) -> Option<Region> {
         let Muzzle { position, rest } = self.muzzle;
-        let cone = Region::cone(
-            position,
-            self.plus_own_radius(range),
-            rest,
-            weapon.cone_degrees,
-            self.metric,
-        )
-        .ok()?;
+        let radius = self.plus_own_radius(range);
+        let cone = Region::cone(position, radius, rest, weapon.cone_degrees, self.metric).ok()?;
         if weapon.min_range > 0.0 {
             cone.with_inner_radius(self.plus_own_radius(weapon.min_range)).ok()
         } else {

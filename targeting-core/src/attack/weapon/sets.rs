@@ -1,12 +1,11 @@
 //! The sets in a weapon's keys. In a config file each is a list of words.
 
-use core::hash::Hash;
-
 use bitflags::bitflags;
 use selection_core::Relation;
 use targeting_support::{
     options::{Limits, Numbers},
     plain_values,
+    storage::StoredAs,
 };
 
 use crate::attack::event::Rule;
@@ -52,6 +51,16 @@ macro_rules! sets {
         impl Numbers for $name {
             fn numbers(&self) -> impl Iterator<Item = f64> {
                 core::iter::once(self.bits().into())
+            }
+        }
+
+        impl StoredAs<u8> for $name {
+            fn store(&self) -> u8 {
+                self.bits()
+            }
+
+            fn load(bits: &u8) -> Self {
+                Self::from_bits_retain(*bits)
             }
         }
 

@@ -49,10 +49,8 @@ impl Turret {
     }
 
     pub(crate) fn angle_at(&self, now: Time, traverse: Traverse) -> f64 {
-        let (way, reach) = (
-            traverse.way(self.angle, self.goal),
-            traverse.per_nanosecond * now.abs_diff(self.since) as f64,
-        );
+        let way = traverse.way(self.angle, self.goal);
+        let reach = traverse.per_nanosecond * now.abs_diff(self.since) as f64;
         if way.abs() <= reach + TOLERANCE {
             self.goal
         } else {
@@ -63,11 +61,11 @@ impl Turret {
     /// Starts to turn to a new goal from now on.
     pub(crate) fn redirected(&self, goal: f64, now: Time, traverse: Traverse) -> Self {
         let (angle, goal) = (self.angle_at(now, traverse), traverse.within_cone(goal));
-        let is_present = traverse.way(angle, goal).abs() <= TOLERANCE;
-        Self { angle: if is_present { goal } else { angle }, since: now, goal }
+        let has_arrived = traverse.way(angle, goal).abs() <= TOLERANCE;
+        Self { angle: if has_arrived { goal } else { angle }, since: now, goal }
     }
 
-    /// Catches up with a target that it has been following, and that has moved on since the last look.
+    /// Catches up with a target that it has been following, and that has moved on since the last scan.
     /// Turning to where the target was would leave it behind for ever.
     pub(crate) fn following(&self, bearing: f64, now: Time, traverse: Traverse) -> Self {
         Self { goal: traverse.within_cone(bearing), ..*self }.redirected(bearing, now, traverse)
@@ -83,11 +81,8 @@ impl Turret {
     pub(crate) fn arrival(&self, traverse: Traverse) -> Time {
         let way = traverse.way(self.angle, self.goal).abs();
         // Rounding to the nearest nanosecond keeps a turn of exactly two ticks from taking three.
-        let time = if way == 0.0 {
-            0
-        } else {
-            (libm::round(way / traverse.per_nanosecond) as Time).max(1)
-        };
+        let nanos = || (libm::round(way / traverse.per_nanosecond) as Time).max(1);
+        let time = if way == 0.0 { 0 } else { nanos() };
         self.since.saturating_add(time)
     }
 }

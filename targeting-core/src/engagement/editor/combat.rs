@@ -19,10 +19,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
             });
         }
         for entity in [holder, source] {
-            match self
-                .engagement
-                .change(entity, |record| core::mem::replace(&mut record.combat, Combat::In))
-            {
+            match self.set_combat(entity, Combat::In) {
                 Combat::In => continue,
                 Combat::Out => self.engagement.raise(EngagementEvent::EnteredCombat(entity)),
                 Combat::LingersUntil(_) => {}
@@ -64,20 +61,19 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
             return;
         }
         match time::after(self.now(), self.options().combat_linger) {
-            until if until > self.now() => {
-                self.engagement.change(entity, |record| record.combat = Combat::LingersUntil(until))
-            }
+            until if until > self.now() => _ = self.set_combat(entity, Combat::LingersUntil(until)),
             _ => self.leave_combat(entity),
         }
     }
 
     pub(super) fn leave_combat(&mut self, entity: Id) {
-        if self
-            .engagement
-            .change(entity, |record| core::mem::replace(&mut record.combat, Combat::Out))
-            != Combat::Out
-        {
+        if self.set_combat(entity, Combat::Out) != Combat::Out {
             self.engagement.raise(EngagementEvent::LeftCombat(entity));
         }
+    }
+
+    /// Gives the state that it had before.
+    fn set_combat(&mut self, entity: Id, new: Combat) -> Combat {
+        self.engagement.change(entity, |record| core::mem::replace(&mut record.combat, new))
     }
 }

@@ -127,7 +127,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
     pub fn report_departure(&mut self, entity: Id) {
         self.end_all_activity(entity, EngagementCause::Removed);
         self.engagement.leave_pack(entity);
-        self.engagement.change_credit(entity, |record| *record = Record::BLANK);
+        self.engagement.change_credit(entity, |record| *record = Record::default());
         self.engagement.remove_from_credits(entity);
     }
 

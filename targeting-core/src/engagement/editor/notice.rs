@@ -14,17 +14,17 @@ use super::EngagementEditor;
 use crate::engagement::{
     event::{EngagementCause, WatcherState},
     options::WatcherProfile,
-    seams::EngagementSeams,
+    seams::{AnswersCall, EngagementSeams},
 };
 
 /// What watchers see and hear by, for the length of a tick.
-pub(super) struct Senses<'a, 'w, 's, Id: EntityId, G: Game> {
+pub(super) struct Perception<'a, 'w, 's, Id: EntityId, G: Game> {
     pub(super) view: FightView<'a, 'w, 's, Id, G>,
     /// Its own rules for sides are not asked: `view` stands for those.
     pub(super) seams: &'a EngagementSeams<'a, Id, G>,
 }
 
-impl<Id: EntityId, G: Game> Senses<'_, '_, '_, Id, G> {
+impl<Id: EntityId, G: Game> Perception<'_, '_, '_, Id, G> {
     fn is_enemy(&self, watcher: &EntityRef<Id>, other: &EntityRef<Id>) -> bool {
         other.is_combatant() && self.view.watcher_relation(watcher, other) == Relation::Hostile
     }
@@ -39,20 +39,20 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
     pub(super) fn notice_enemies<G: Game>(
         &mut self,
         watcher: &EntityRef<Id>,
-        senses: &Senses<'_, '_, '_, Id, G>,
+        perception: &Perception<'_, '_, '_, Id, G>,
     ) -> bool {
         let radius =
             self.idle_profile(watcher.id).map_or(0.0, WatcherProfile::effective_notice_radius);
         let mut has_enemy_near = false;
         for Found { id, distance, .. } in
-            self.near(watcher, radius, |side| senses.view.may_be_watched_by(watcher, side))
+            self.near(watcher, radius, |side| perception.view.may_be_watched_by(watcher, side))
         {
-            let Some(enemy) = self.living(id).filter(|other| senses.is_enemy(watcher, other))
+            let Some(enemy) = self.living(id).filter(|other| perception.is_enemy(watcher, other))
             else {
                 continue;
             };
             has_enemy_near = true;
-            if self.notices(watcher, &enemy, distance, senses)
+            if self.notices(watcher, &enemy, distance, perception)
                 && self.engage_enemy(watcher.id, id, EngagementCause::Noticed(id))
             {
                 break;
@@ -65,21 +65,21 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
     pub(super) fn alert_nearby_watchers<G: Game>(
         &mut self,
         entity: &EntityRef<Id>,
-        senses: &Senses<'_, '_, '_, Id, G>,
+        perception: &Perception<'_, '_, '_, Id, G>,
     ) -> bool {
         let (radius, mut is_watched) = (self.config().widest_notice, false);
         for Found { id, distance, .. } in
-            self.near(entity, radius, |side| senses.view.may_be_watched_by(entity, side))
+            self.near(entity, radius, |side| perception.view.may_be_watched_by(entity, side))
         {
             let reach = self.idle_profile(id).map_or(0.0, WatcherProfile::effective_notice_radius);
             if reach > 0.0
                 && distance <= reach
                 && let Some(watcher) =
-                    self.living(id).filter(|watcher| senses.is_enemy(watcher, entity))
+                    self.living(id).filter(|watcher| perception.is_enemy(watcher, entity))
             {
                 is_watched = true;
-                if self.notices(&watcher, entity, distance, senses) {
-                    self.notice_enemies(&watcher, senses);
+                if self.notices(&watcher, entity, distance, perception) {
+                    self.notice_enemies(&watcher, perception);
                 }
             }
         }
@@ -90,7 +90,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
     pub(super) fn call_for_help<G: Game>(
         &mut self,
         caller: Id,
-        senses: &Senses<'_, '_, '_, Id, G>,
+        perception: &Perception<'_, '_, '_, Id, G>,
     ) {
         let enemy = self.threat.target(caller).and_then(|enemy| self.living(enemy));
         let Some((caller, enemy)) = self.living(caller).zip(enemy) else { return };
@@ -103,15 +103,15 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
             let Some(helper) = self.idle_profile(id).and_then(|_| self.living(id)) else {
                 continue;
             };
+            let game_says = |seam: &dyn AnswersCall<Id, G>| {
+                seam.answers_call(perception.view.game, &helper.pair(&caller))
+            };
             let answers = side_of(&helper) == side_of(&caller)
-                || senses
-                    .seams
-                    .answers_call
-                    .is_some_and(|seam| seam.answers_call(senses.view.game, &helper.pair(&caller)));
+                || perception.seams.answers_call.is_some_and(game_says);
             if answers
                 && id != enemy.id
-                && senses.view.watcher_relation(&helper, &enemy) != Relation::Friendly
-                && senses.has_line_of_sight(&caller, &helper)
+                && perception.view.watcher_relation(&helper, &enemy) != Relation::Friendly
+                && perception.has_line_of_sight(&caller, &helper)
             {
                 self.engage_enemy(id, enemy.id, EngagementCause::Called(caller.id));
             }
@@ -124,28 +124,20 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         watcher: &EntityRef<Id>,
         enemy: &EntityRef<Id>,
         distance: f32,
-        senses: &Senses<'_, '_, '_, Id, G>,
+        perception: &Perception<'_, '_, '_, Id, G>,
     ) -> bool {
-        let Some(&WatcherProfile { notice_radius, notice_cone_degrees, .. }) =
-            self.profile_of(watcher.id)
-        else {
-            return false;
-        };
-        let (Senses { seams, view }, from) = (senses, &watcher.state);
-        let cone = Region::cone(
-            from.position,
-            notice_radius,
-            from.facing,
-            notice_cone_degrees,
-            Metric::of(self.world),
-        );
+        let Some(profile) = self.profile_of(watcher.id) else { return false };
+        let (Perception { seams, view }, from) = (perception, &watcher.state);
+        let (radius, degrees) = (profile.notice_radius, profile.notice_cone_degrees);
+        let cone =
+            Region::cone(from.position, radius, from.facing, degrees, Metric::of(self.world));
         !self.is_returning(enemy.id)
             && cone.is_ok_and(|cone| cone.measure(enemy.state.position, 0.0).is_ok())
             && seams.notice_radius.is_none_or(|seam| {
-                distance <= seam.notice_radius(view.game, &watcher.pair(enemy), notice_radius)
+                distance <= seam.notice_radius(view.game, &watcher.pair(enemy), radius)
             })
             && view.check_visible(watcher, enemy).is_ok()
-            && senses.has_line_of_sight(watcher, enemy)
+            && perception.has_line_of_sight(watcher, enemy)
     }
 
     fn idle_profile(&self, entity: Id) -> Option<&WatcherProfile> {

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use delegate::delegate;
 use selection_core::{
     EntityId, Point,
     for_hosts::{EntityRef, check_position},
@@ -100,10 +101,8 @@ impl<Id: EntityId> EngagementService<Id> for EngagementEditor<'_, Id> {
 
     fn watch_as(&mut self, entity: Id, profile: &str) -> Result<(), EngagementError<Id>> {
         let found = self.config().find(Some(profile));
-        self.watch_with(
-            entity,
-            found.ok_or_else(|| EngagementError::UnknownProfile(profile.into()))?,
-        )
+        let profile = found.ok_or_else(|| EngagementError::UnknownProfile(profile.into()))?;
+        self.watch_with(entity, profile)
     }
 
     fn unwatch(&mut self, entity: Id) -> bool {
@@ -163,10 +162,8 @@ impl<Id: EntityId> EngagementService<Id> for EngagementEditor<'_, Id> {
     }
 
     fn link_pack(&mut self, members: &[Id]) -> Result<(), EngagementError<Id>> {
-        let found = members
-            .iter()
-            .map(|&member| self.find_watcher(member))
-            .collect::<Result<Vec<_>, _>>()?;
+        let found = members.iter().map(|&member| self.find_watcher(member));
+        let found: Vec<_> = found.collect::<Result<_, _>>()?;
         if let Some(stray) = found.iter().find(|member| member.state.zone != found[0].state.zone) {
             return Err(EngagementError::PackAcrossZones(found[0].id, stray.id));
         }
@@ -182,23 +179,13 @@ impl<Id: EntityId> EngagementService<Id> for EngagementEditor<'_, Id> {
         Ok(())
     }
 
-    fn leave_pack(&mut self, watcher: Id) -> bool {
-        self.engagement.leave_pack(watcher)
-    }
-
-    fn state_of(&self, entity: Id) -> Option<WatcherState> {
-        self.engagement.state_of(entity)
-    }
-
-    fn home_of(&self, watcher: Id) -> Option<Point> {
-        self.engagement.home_of(watcher)
-    }
-
-    fn is_in_combat(&self, entity: Id) -> bool {
-        self.engagement.is_in_combat(entity)
-    }
-
-    fn kill_credit(&self, entity: Id) -> Option<KillCredit<Id>> {
-        self.engagement.kill_credit(entity)
+    delegate! {
+        to self.engagement {
+            fn leave_pack(&mut self, watcher: Id) -> bool;
+            fn state_of(&self, entity: Id) -> Option<WatcherState>;
+            fn home_of(&self, watcher: Id) -> Option<Point>;
+            fn is_in_combat(&self, entity: Id) -> bool;
+            fn kill_credit(&self, entity: Id) -> Option<KillCredit<Id>>;
+        }
     }
 }

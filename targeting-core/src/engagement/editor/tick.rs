@@ -8,7 +8,7 @@ use selection_core::{
 };
 use targeting_support::time;
 
-use super::{EngagementEditor, notice::Senses};
+use super::{EngagementEditor, notice::Perception};
 use crate::engagement::{
     event::{EngagementCause, EngagementReport, WatcherState},
     options::WatcherProfile,
@@ -35,24 +35,24 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         seams: &EngagementSeams<'_, Id, G>,
         game: &G::State<'_, '_>,
     ) {
-        let senses = Senses { view: FightView { world: self.world, rules, game }, seams };
+        let perception = Perception { view: FightView { world: self.world, rules, game }, seams };
         // Each piece of work is taken off its list before a seam is asked, so a panic does not repeat it.
         while let Some(entity) = self.engagement.next_to_check() {
-            self.check(entity, &senses);
+            self.check(entity, &perception);
         }
         while let Some((entity, timer)) = self.due_timer() {
             match timer {
                 Timer::LingerEnds => self.leave_combat(entity),
                 Timer::Call => {
                     self.engagement.change_fight(entity, |fight| fight.calls_at = None);
-                    self.call_for_help(entity, &senses);
+                    self.call_for_help(entity, &perception);
                 }
             }
         }
     }
 
     /// Applies every rule that depends on where an entity stands, and decides when it is next checked.
-    fn check<G: Game>(&mut self, entity: Id, senses: &Senses<'_, '_, '_, Id, G>) {
+    fn check<G: Game>(&mut self, entity: Id, perception: &Perception<'_, '_, '_, Id, G>) {
         // A game without a host may not have reported these.
         let body = match EntityRef::find(self.world, entity) {
             None => return self.report_departure(entity),
@@ -74,7 +74,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         }
         // Both run, whatever the first one says.
         let has_enemy_near =
-            self.notice_enemies(&body, senses) | self.alert_nearby_watchers(&body, senses);
+            self.notice_enemies(&body, perception) | self.alert_nearby_watchers(&body, perception);
         // Players and fighters are checked again and again. An idle NPC is only while an enemy is near.
 
         let is_followed = body.state.is_player_owned() && self.config().widest_notice > 0.0;
@@ -106,11 +106,8 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         if time::after(active_at, limit) <= self.now() {
             // One that cannot get at the enemy does not call off a pack that can.
             let mut pack = self.pack_mates(watcher, WatcherState::Fighting);
-            active_at = pack
-                .iter()
-                .filter_map(|&mate| self.fight(mate))
-                .map(|fight| fight.active_at)
-                .fold(active_at, i64::max);
+            let fights = pack.iter().filter_map(|&mate| self.fight(mate));
+            active_at = fights.map(|fight| fight.active_at).fold(active_at, i64::max);
             pack.push(watcher);
             if time::after(active_at, limit) <= self.now() {
                 if !pack.into_iter().any(|member| self.threat.can_attack(member)) {
@@ -148,11 +145,10 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         let Some(radius) = self.profile_of(watcher).and_then(|profile| profile.drop_radius) else {
             return false;
         };
-        self.living(watcher).zip(self.living(other)).is_none_or(
-            |(EntityRef { state: one, .. }, EntityRef { state: other, .. })| {
-                one.zone != other.zone || self.distance(one.position, other.position) > radius
-            },
-        )
+        let find = |id| self.living(id).map(|body| body.state);
+        find(watcher).zip(find(other)).is_none_or(|(one, other)| {
+            one.zone != other.zone || self.distance(one.position, other.position) > radius
+        })
     }
 
     fn is_home(&self, body: &EntityRef<Id>, home: Place) -> bool {

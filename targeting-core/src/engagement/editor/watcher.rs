@@ -82,11 +82,8 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         let calls_at = (calls && profile.help_radius > 0.0)
             .then(|| time::after(self.now(), profile.help_delay));
         let gives_up_at = profile.give_up.map_or(NEVER, |limit| time::after(self.now(), limit));
-        self.set_phase(
-            body.id,
-            Phase::Fighting(Fight { home, anchor: home, active_at: self.now(), calls_at }),
-            cause,
-        );
+        let fight = Fight { home, anchor: home, active_at: self.now(), calls_at };
+        self.set_phase(body.id, Phase::Fighting(fight), cause);
         self.engagement.check_by(body.id, Urgency::High, self.next_check_time().min(gives_up_at));
     }
 
@@ -105,9 +102,9 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
     pub(super) fn go_home(&mut self, watcher: Id, cause: EngagementCause<Id>) {
         let pack_mates = self.pack_mates(watcher, WatcherState::Fighting);
         self.go_home_alone(watcher, cause);
-        pack_mates
-            .into_iter()
-            .for_each(|mate| self.go_home_alone(mate, EngagementCause::Pack(watcher)));
+        for mate in pack_mates {
+            self.go_home_alone(mate, EngagementCause::Pack(watcher));
+        }
     }
 
     fn go_home_alone(&mut self, watcher: Id, cause: EngagementCause<Id>) {
@@ -119,11 +116,9 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         // Those that it has hit have it in their tables, and that would keep them in combat.
         holders.iter().for_each(|&holder| self.threat.drop_source(holder, watcher));
         let sources = table.into_iter().map(|(source, _)| source);
-        [watcher]
-            .into_iter()
-            .chain(sources)
-            .chain(holders)
-            .for_each(|entity| self.update_combat(entity));
+        for entity in [watcher].into_iter().chain(sources).chain(holders) {
+            self.update_combat(entity);
+        }
     }
 
     pub(super) fn come_home(&mut self, watcher: Id, cause: EngagementCause<Id>) {
@@ -147,14 +142,9 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         self.engagement.change(watcher, |record| {
             record.watcher.iter_mut().for_each(|watcher| watcher.phase = phase)
         });
-        let state = phase.state();
-        if state != previous {
-            self.engagement.raise(EngagementEvent::StateChanged {
-                watcher,
-                previous,
-                new: state,
-                cause,
-            });
+        let new = phase.state();
+        if new != previous {
+            self.engagement.raise(EngagementEvent::StateChanged { watcher, previous, new, cause });
         }
     }
 }

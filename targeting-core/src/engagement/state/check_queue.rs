@@ -3,21 +3,17 @@
 use alloc::collections::BTreeSet;
 use core::ops::Bound::{Excluded, Unbounded};
 
+use derive_where::derive_where;
 use selection_core::EntityId;
 use targeting_support::time::Time;
 
 #[derive(Clone, Debug)]
+#[derive_where(Default)]
 pub(crate) struct CheckQueue<Id> {
     scheduled: BTreeSet<(Time, Id)>,
     /// The last check that was counted as due, which may have been removed since, and how many are at or before it.
     mark: Option<(Time, Id)>,
     up_to_mark: usize,
-}
-
-impl<Id> Default for CheckQueue<Id> {
-    fn default() -> Self {
-        Self { scheduled: BTreeSet::new(), mark: None, up_to_mark: 0 }
-    }
 }
 
 impl<Id: EntityId> CheckQueue<Id> {

@@ -7,6 +7,7 @@ mod record;
 use alloc::{collections::BTreeSet, sync::Arc, vec::Vec};
 use core::time::Duration;
 
+use derive_where::derive_where;
 use hashbrown::{HashMap, HashSet};
 use selection_core::{EntityId, Point, Team, for_hosts::WatcherLookup};
 use targeting_support::{
@@ -60,6 +61,7 @@ pub struct Engagement<Id> {
 
 /// All that a snapshot, a checkpoint and the checksum cover.
 #[derive(Debug)]
+#[derive_where(Default)]
 struct State<Id> {
     now: Time,
     records: HashMap<Id, Record<Id>>,
@@ -68,7 +70,15 @@ struct State<Id> {
     /// Every team that an NPC has been seen on.
     npc_teams: BTreeSet<Team>,
     report: EngagementReport,
-    // The rest follows from the records, and `change` keeps it in step.
+    indexes: Indexes<Id>,
+}
+
+clone_reusing!(State<Id> { now, records, packs, npc_teams, report, indexes });
+
+/// What follows from the records. `change` keeps it in step.
+#[derive(Debug)]
+#[derive_where(Default)]
+struct Indexes<Id> {
     /// By [`Urgency`].
     checks: [CheckQueue<Id>; 2],
     timers: BTreeSet<(Time, Id, Timer)>,
@@ -77,7 +87,7 @@ struct State<Id> {
     credits: Links<Id>,
 }
 
-clone_reusing!(State<Id> { now, records, packs, npc_teams, report, checks, timers, returning, credits });
+clone_reusing!(Indexes<Id> { checks, timers, returning, credits });
 
 impl<Id: EntityId> Default for Engagement<Id> {
     fn default() -> Self {
@@ -162,7 +172,7 @@ impl<Id: EntityId> Engagement<Id> {
     }
 
     pub(crate) fn returning(&self) -> &HashSet<Id> {
-        &self.state.returning
+        &self.state.indexes.returning
     }
 
     pub(crate) fn npc_teams(&self) -> &BTreeSet<Team> {
@@ -194,22 +204,16 @@ impl<Id: EntityId> Engagement<Id> {
     }
 
     pub(super) fn is_returning(&self, entity: Id) -> bool {
-        self.state.returning.contains(&entity)
+        self.state.indexes.returning.contains(&entity)
     }
 
     fn empty(config: Arc<Config>) -> Self {
-        let state = State {
-            now: 0,
-            records: HashMap::new(),
-            packs: HashMap::new(),
-            npc_teams: BTreeSet::new(),
-            report: EngagementReport::default(),
-            checks: Default::default(),
-            timers: BTreeSet::new(),
-            returning: HashSet::new(),
-            credits: Links::default(),
-        };
-        Self { config, state, events: EventQueue::default(), to_check: Vec::new() }
+        Self {
+            config,
+            state: State::default(),
+            events: EventQueue::default(),
+            to_check: Vec::new(),
+        }
     }
 }
 
@@ -225,10 +229,12 @@ impl<Id: EntityId> Engagement<Id> {
 
     /// Applies a change to an entity's record, and keeps the schedules in step with it.
     pub(super) fn change<R>(&mut self, id: Id, change: impl FnOnce(&mut Record<Id>) -> R) -> R {
-        let State { records, checks, timers, returning, .. } = &mut self.state;
-        let record = records.entry(id).or_insert(Record::BLANK);
-        let (old_check, old_timers, was_returning) =
-            (record.next_check, record.timers(), record.is_returning());
+        let State { records, indexes, .. } = &mut self.state;
+        let Indexes { checks, timers, returning, .. } = indexes;
+        let record = records.entry(id).or_default();
+        let old_check = record.next_check;
+        let old_timers = record.timers();
+        let was_returning = record.is_returning();
         let result = change(record);
         if record.next_check != old_check {
             old_check.inspect(|&(urgency, at)| checks[urgency as usize].remove(at, id));
@@ -254,11 +260,11 @@ impl<Id: EntityId> Engagement<Id> {
     /// Like [`change`](Self::change), for a change to whom the kill credit names.
     pub(super) fn change_credit(&mut self, id: Id, change: impl FnOnce(&mut Record<Id>)) {
         for named in self.state.records.get(&id).into_iter().flat_map(Record::credited) {
-            self.state.credits.remove(named, id);
+            self.state.indexes.credits.remove(named, id);
         }
         self.change(id, change);
         for named in self.state.records.get(&id).into_iter().flat_map(Record::credited) {
-            self.state.credits.insert(named, id);
+            self.state.indexes.credits.insert(named, id);
         }
     }
 
@@ -269,7 +275,7 @@ impl<Id: EntityId> Engagement<Id> {
 
     /// Takes an entity that has left the world out of every kill credit.
     pub(super) fn remove_from_credits(&mut self, entity: Id) {
-        for fallen in self.state.credits.take(entity) {
+        for fallen in self.state.indexes.credits.take(entity) {
             self.change(fallen, |Record { opener, first_hitter, last_table, .. }| {
                 opener.take_if(|opener| *opener == entity);
                 first_hitter.take_if(|hitter| *hitter == entity);
@@ -330,7 +336,7 @@ impl<Id: EntityId> Engagement<Id> {
 
     pub(crate) fn begin_tick(&mut self, dt: Duration) {
         self.events.trim(self.config.options.max_unread_events);
-        let State { now, checks, report, .. } = &mut self.state;
+        let State { now, report, indexes: Indexes { checks, .. }, .. } = &mut self.state;
         *now = time::advanced(*now, dt);
         // Whoever would be late by the next tick is due in this one.
         let horizon = (time::after(*now, dt) - 1).max(*now);
@@ -344,13 +350,12 @@ impl<Id: EntityId> Engagement<Id> {
         let low_served = low.min(low_share.max(budget.saturating_sub(high)));
         let served =
             due(Urgency::High).take(budget - low_served).chain(due(Urgency::Low).take(low_served));
+
         self.to_check.clear();
         self.to_check.extend(served.map(|(_, id)| id));
         self.to_check.reverse();
-        *report = EngagementReport {
-            checks: self.to_check.len(),
-            backlog: high + low - self.to_check.len(),
-        };
+        let checks = self.to_check.len();
+        *report = EngagementReport { checks, backlog: high + low - checks };
     }
 
     /// Takes the next entity that this tick checks.
@@ -360,7 +365,7 @@ impl<Id: EntityId> Engagement<Id> {
 
     /// The first timer whose time has come. It stays until its record changes.
     pub(super) fn due_timer(&self) -> Option<(Id, Timer)> {
-        let &(at, entity, timer) = self.state.timers.first()?;
+        let &(at, entity, timer) = self.state.indexes.timers.first()?;
         (at <= self.now()).then_some((entity, timer))
     }
 }

@@ -1,8 +1,8 @@
 //! What engagement keeps of one entity, as data.
 
 use alloc::boxed::Box;
-use core::hash::Hash;
 
+use derive_where::derive_where;
 use selection_core::{EntityState, Point, Zone};
 use targeting_support::time::Time;
 
@@ -68,8 +68,9 @@ pub(crate) struct Watcher<Id> {
     pub(crate) pack: Option<Id>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Combat {
+    #[default]
     Out,
     /// It has a table, or is in one.
     In,
@@ -93,6 +94,7 @@ pub(crate) enum Timer {
 }
 
 #[derive(Clone, Debug, Hash)]
+#[derive_where(Default)]
 pub(crate) struct Record<Id> {
     pub(crate) watcher: Option<Watcher<Id>>,
     pub(crate) combat: Combat,
@@ -108,16 +110,6 @@ pub(crate) struct Record<Id> {
 }
 
 impl<Id> Record<Id> {
-    pub(crate) const BLANK: Self = Self {
-        watcher: None,
-        combat: Combat::Out,
-        next_check: None,
-        has_table: false,
-        opener: None,
-        first_hitter: None,
-        last_table: None,
-    };
-
     /// Whether it holds nothing, and so need not be kept.
     pub(crate) fn is_blank(&self) -> bool {
         let has_credit = self.has_table

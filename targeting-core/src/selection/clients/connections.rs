@@ -1,8 +1,8 @@
 //! Who is connected, and what is waiting to be sent.
 
 use alloc::collections::{BTreeSet, VecDeque};
-use core::hash::Hash;
 
+use derive_where::derive_where;
 use hashbrown::HashMap;
 use selection_core::EntityId;
 use targeting_support::collections::{DenseMap, Slot};
@@ -18,6 +18,7 @@ pub(crate) struct Connection {
 }
 
 #[derive(Clone, Debug)]
+#[derive_where(Default)]
 pub(crate) struct Clients<Id> {
     /// Each with the number of its connection.
     numbers: DenseMap<Id, u32>,
@@ -34,18 +35,6 @@ pub(crate) struct Clients<Id> {
 }
 
 impl<Id: EntityId> Clients<Id> {
-    pub(crate) fn new() -> Self {
-        Self {
-            numbers: DenseMap::default(),
-            last_number: 0,
-            outdated: BTreeSet::new(),
-            withheld: BTreeSet::new(),
-            outbox: VecDeque::new(),
-            polled: 0,
-            muted: HashMap::new(),
-        }
-    }
-
     pub(crate) fn count(&self) -> usize {
         self.numbers.slots().count()
     }
@@ -57,10 +46,8 @@ impl<Id: EntityId> Clients<Id> {
 
     /// In no fixed order.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Id, Connection)> {
-        self.numbers
-            .slots()
-            .iter()
-            .map(|(slot, id)| (id, Connection { slot, number: self.numbers[slot] }))
+        let slots = self.numbers.slots().iter();
+        slots.map(|(slot, id)| (id, Connection { slot, number: self.numbers[slot] }))
     }
 
     pub(crate) fn is_connected(&self, client: Id) -> bool {
@@ -123,5 +110,18 @@ impl<Id: EntityId> Clients<Id> {
         self.outdated.remove(&client);
         self.withheld.remove(&client);
         self.numbers.remove(client).is_some()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reconnecting_voids_the_old_connection_in_the_same_slot() {
+        let mut clients = Clients::default();
+        let (old, new) = (clients.connect(7, None), clients.connect(7, None));
+        assert_eq!(old.slot, new.slot);
+        assert_eq!((clients.client_of(old), clients.client_of(new)), (None, Some(7)));
     }
 }

@@ -6,6 +6,7 @@ use alloc::{
 };
 use core::ops::Bound;
 
+use derive_where::derive_where;
 use hashbrown::{HashMap, HashSet};
 use selection_core::EntityId;
 use targeting_support::collections::Links;
@@ -22,6 +23,7 @@ pub(crate) struct Told<Id> {
 
 /// A queue that holds no id twice.
 #[derive(Clone, Debug)]
+#[derive_where(Default)]
 pub(crate) struct UniqueQueue<Id> {
     order: VecDeque<Id>,
     members: HashSet<Id>,
@@ -30,10 +32,6 @@ pub(crate) struct UniqueQueue<Id> {
 }
 
 impl<Id: EntityId> UniqueQueue<Id> {
-    fn new() -> Self {
-        Self { order: VecDeque::new(), members: HashSet::new(), sorted: 0 }
-    }
-
     pub(crate) fn len(&self) -> usize {
         self.order.len()
     }
@@ -62,6 +60,7 @@ impl<Id: EntityId> UniqueQueue<Id> {
 }
 
 #[derive(Clone, Debug)]
+#[derive_where(Default)]
 pub(crate) struct Reveals<Id> {
     /// By actor.
     pub(crate) told: HashMap<Id, Vec<Told<Id>>>,
@@ -82,20 +81,6 @@ pub(crate) struct Reveals<Id> {
 }
 
 impl<Id: EntityId> Reveals<Id> {
-    pub(crate) fn new() -> Self {
-        Self {
-            told: HashMap::new(),
-            changed: UniqueQueue::new(),
-            swept: UniqueQueue::new(),
-            hidden: BTreeSet::new(),
-            checks_left: 0,
-            checks_made: 0,
-            threat_targets: BTreeMap::new(),
-            holders: Links::default(),
-            last_swept: None,
-        }
-    }
-
     pub(crate) fn threat_target(&self, holder: Id) -> Option<Id> {
         self.threat_targets.get(&holder).copied()
     }
@@ -143,11 +128,8 @@ impl<Id: EntityId> Reveals<Id> {
     /// Queues whoever has hidden, and whoever has one of them as its target.
     pub(crate) fn follow_hiding(&mut self, targets: &Targets<Id>) {
         while let Some(entity) = self.hidden.pop_first() {
-            for actor in [entity]
-                .into_iter()
-                .chain(targets.selected_by(entity))
-                .chain(self.holders.of(entity))
-            {
+            let aiming_at_it = targets.selected_by(entity).chain(self.holders.of(entity));
+            for actor in [entity].into_iter().chain(aiming_at_it) {
                 if self.told.contains_key(&actor) {
                     self.changed.push(actor);
                 }

@@ -2,6 +2,7 @@
 
 use alloc::collections::BTreeMap;
 
+use derive_where::derive_where;
 use selection_core::EntityId;
 
 use super::connections::Clients;
@@ -24,13 +25,10 @@ struct Tally {
 }
 
 #[derive(Clone, Debug)]
+#[derive_where(Default)]
 pub(crate) struct Throttle<Id>(BTreeMap<(Id, RequestKind), Tally>);
 
 impl<Id: EntityId> Throttle<Id> {
-    pub(crate) fn new() -> Self {
-        Self(BTreeMap::new())
-    }
-
     /// Counts a request, and says whether it gets an answer of its own.
     pub(crate) fn admit(
         &mut self,
@@ -64,14 +62,8 @@ impl<Id: EntityId> Throttle<Id> {
         ];
         for (kind, refusal) in answers {
             if let Some(tally) = self.0.remove(&(client, kind)).filter(|tally| tally.skipped > 0) {
-                clients.send(
-                    client,
-                    Notice::Answer {
-                        sequence: tally.last_skipped,
-                        requests: tally.skipped,
-                        refusal,
-                    },
-                );
+                let (sequence, requests) = (tally.last_skipped, tally.skipped);
+                clients.send(client, Notice::Answer { sequence, requests, refusal });
             }
         }
     }
@@ -85,10 +77,8 @@ impl<Id: EntityId> Throttle<Id> {
 
     /// The counts that can decide a selection, and so belong in a snapshot.
     pub(crate) fn served(&self) -> impl Iterator<Item = (Id, u32)> + '_ {
-        self.0
-            .iter()
-            .filter(|(key, _)| key.1 == RequestKind::Select)
-            .map(|(key, tally)| (key.0, tally.served))
+        let selects = self.0.iter().filter(|((_, kind), _)| *kind == RequestKind::Select);
+        selects.map(|(&(client, _), tally)| (client, tally.served))
     }
 
     pub(crate) fn set_served(&mut self, client: Id, served: u32) {

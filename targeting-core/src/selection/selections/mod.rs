@@ -7,6 +7,7 @@ mod session;
 use alloc::vec::Vec;
 use core::mem;
 
+use derive_where::derive_where;
 use selection_core::{EntityId, OptionError};
 use targeting_support::EventQueue;
 
@@ -54,6 +55,7 @@ pub struct Selections<Id> {
 
 /// All that a snapshot, a checkpoint and the checksum cover.
 #[derive(Clone, Debug)]
+#[derive_where(Default)]
 struct State<Id> {
     targets: Targets<Id>,
     /// Only its counts of served requests are saved, since those can decide a selection.
@@ -120,11 +122,8 @@ impl<Id: EntityId> Selections<Id> {
 
     /// Reports a despawn. It acts as a death does, and the entity's client is reset and disconnected.
     pub fn remove(&mut self, entity: Id) {
-        self.withdraw(
-            entity,
-            SelectError::UnknownActor(entity),
-            SelectError::UnknownTarget(entity),
-        );
+        let (as_actor, as_target) = (SelectError::UnknownActor, SelectError::UnknownTarget);
+        self.withdraw(entity, as_actor(entity), as_target(entity));
         self.state.targets.remove_from_rings(entity);
         self.state.throttle.flush_one(entity, &mut self.clients);
         if self.clients.disconnect(entity) {
@@ -190,12 +189,11 @@ impl<Id: EntityId> Selections<Id> {
     }
 
     fn empty(options: TargetSelectionOptions) -> Self {
-        let state = State { targets: Targets::new(), throttle: Throttle::new() };
         Self {
             options,
-            state,
-            clients: Clients::new(),
-            reveals: Reveals::new(),
+            state: State::default(),
+            clients: Clients::default(),
+            reveals: Reveals::default(),
             events: EventQueue::default(),
             sweep_left: 0,
         }
@@ -203,7 +201,7 @@ impl<Id: EntityId> Selections<Id> {
 
     /// A client's whole state replaces all that it knew, so nothing has to be taken back.
     fn resend_everything(&mut self) {
-        self.reveals = Reveals::new();
+        self.reveals = Reveals::default();
         self.clients.outdate_all();
     }
 
@@ -228,11 +226,8 @@ impl<Id: EntityId> Selections<Id> {
         self.events.push(SelectionEvent::SelectionChanged { actor, previous, new, reason });
         if self.clients.is_connected(actor) {
             self.clients.withheld.remove(&actor);
-            let reason = if matches!(reason, SelectionReason::Invalid(_)) {
-                ChangeReason::Lost
-            } else {
-                ChangeReason::Chosen
-            };
+            let is_lost = matches!(reason, SelectionReason::Invalid(_));
+            let reason = if is_lost { ChangeReason::Lost } else { ChangeReason::Chosen };
             self.clients.send(actor, Notice::MyTarget { target: new, reason });
         }
         if self.options.reveal_targets() {
@@ -244,13 +239,8 @@ impl<Id: EntityId> Selections<Id> {
     /// Tells a client of a selection that was withheld from it, and has just passed the rules.
     fn confirm(&mut self, actor: Id) {
         if self.clients.withheld.remove(&actor) {
-            self.clients.send(
-                actor,
-                Notice::MyTarget {
-                    target: self.last_target_of(actor),
-                    reason: ChangeReason::Reset,
-                },
-            );
+            let target = self.last_target_of(actor);
+            self.clients.send(actor, Notice::MyTarget { target, reason: ChangeReason::Reset });
         }
     }
 

@@ -39,10 +39,8 @@ impl<Id: EntityId> Selections<Id> {
     pub fn restore(&mut self, snapshot: &SelectionSnapshot<Id>) -> Result<(), SnapshotError> {
         let (saved, mut restored) = (&snapshot.0, Self::empty(self.options.clone()));
         let State { targets, throttle } = &mut restored.state;
-        ensure(
-            self.options.enabled || saved.selections.is_empty(),
-            "it has selections, and target selection is off",
-        )?;
+        let is_allowed = self.options.enabled || saved.selections.is_empty();
+        ensure(is_allowed, "it has selections, and target selection is off")?;
         for &SavedSelection { actor, target, ref ring } in &saved.selections {
             ensure(targets.of(actor).is_none(), "an actor has two selections")?;
             ensure(BTreeSet::from_iter(ring).len() == ring.len(), "a cycle lists an entity twice")?;
@@ -65,12 +63,8 @@ impl<Id: EntityId> Selections<Id> {
             let Some(target) = targets.of(actor) else { continue };
             reference(actor, target);
             if group.contains(&target) {
-                let ring = targets
-                    .ring_of(actor)
-                    .iter()
-                    .copied()
-                    .filter(|id| group.contains(id))
-                    .collect();
+                let mut ring = targets.ring_of(actor).to_vec();
+                ring.retain(|id| group.contains(id));
                 selections.push(SavedSelection { actor, target, ring });
             }
         }
@@ -90,11 +84,9 @@ impl<Id: EntityId> Selections<Id> {
         targets.clone_from(&source.state.targets);
         // The answers that are owed to this one's clients are sent, and the source's are not.
         throttle.flush(&mut self.clients);
-        source
-            .state
-            .throttle
-            .served()
-            .for_each(|(actor, served)| throttle.set_served(actor, served));
+        for (actor, served) in source.state.throttle.served() {
+            throttle.set_served(actor, served);
+        }
         self.resend_everything();
         self.events.clear();
     }

@@ -97,12 +97,11 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         if !self.can_fight(holder, source)? {
             return Ok(());
         }
+        let stays =
+            |entry: Entry<Id>| entry.source != source && entry.flags.intersects(EntryFlags::FORCED);
         if let Some(table) = self.table(holder)
             && table.entries().len() >= self.options.max_entries_per_holder() as usize
-            && table
-                .entries()
-                .iter()
-                .all(|entry| entry.source != source && entry.flags.intersects(EntryFlags::FORCED))
+            && table.entries().iter().all(stays)
         {
             return Err(ThreatError::AllForced(holder));
         }

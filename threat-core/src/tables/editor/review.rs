@@ -90,11 +90,8 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
 
     /// Unlike `drop_where`, it does not open the table if nothing matches.
     fn drop_matching(&mut self, holder: Id, should_drop: impl Fn(Entry<Id>) -> bool) {
-        let sources: BTreeSet<Id> = self
-            .entries(holder)
-            .filter(|&entry| should_drop(entry))
-            .map(|entry| entry.source)
-            .collect();
+        let dropped = self.entries(holder).filter(|&entry| should_drop(entry));
+        let sources: BTreeSet<Id> = dropped.map(|entry| entry.source).collect();
         if !sources.is_empty() {
             self.drop_where(holder, ThreatReason::Dropped, |source| sources.contains(&source));
         }

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::time::Duration;
 
+use delegate::delegate;
 use targeting_support::collections::NO_SLOT;
 
 use super::ThreatEditor;
@@ -94,16 +95,6 @@ pub trait ThreatService<Id> {
 }
 
 impl<Id: EntityId> ThreatService<Id> for ThreatTables<Id> {
-    #[inline]
-    fn add(
-        &mut self,
-        holder: Id,
-        source: Id,
-        amount: f64,
-    ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
-        self.edit().add(holder, source, amount)
-    }
-
     fn threat(&self, holder: Id, source: Id) -> f64 {
         self.entry(holder, source).map_or(0.0, |entry| entry.value)
     }
@@ -120,24 +111,14 @@ impl<Id: EntityId> ThreatService<Id> for ThreatTables<Id> {
         self.view(holder, NO_SLOT).map_or_else(Vec::new, |table| table.ranked())
     }
 
-    fn taunt(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>> {
-        self.edit().taunt(holder, source, duration)
-    }
-
-    fn match_highest(
-        &mut self,
-        holder: Id,
-        source: Id,
-    ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
-        self.edit().match_highest(holder, source)
-    }
-
-    fn drop_source(&mut self, holder: Id, source: Id) -> bool {
-        self.edit().drop_source(holder, source)
-    }
-
-    fn clear(&mut self, holder: Id) -> bool {
-        self.edit().clear(holder)
+    delegate! {
+        to self.edit() {
+            fn add(&mut self, holder: Id, source: Id, amount: f64) -> Result<ThreatOutcome<Id>, ThreatError<Id>>;
+            fn taunt(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>>;
+            fn match_highest(&mut self, holder: Id, source: Id) -> Result<ThreatOutcome<Id>, ThreatError<Id>>;
+            fn drop_source(&mut self, holder: Id, source: Id) -> bool;
+            fn clear(&mut self, holder: Id) -> bool;
+        }
     }
 }
 
@@ -154,22 +135,6 @@ impl<Id: EntityId> ThreatService<Id> for ThreatEditor<'_, Id> {
             return Ok(ThreatOutcome::Ignored);
         }
         Ok(self.gain(holder, source, amount))
-    }
-
-    fn threat(&self, holder: Id, source: Id) -> f64 {
-        self.tables.threat(holder, source)
-    }
-
-    fn highest(&self, holder: Id) -> Option<Id> {
-        self.tables.highest(holder)
-    }
-
-    fn target(&self, holder: Id) -> Option<Id> {
-        self.tables.target(holder)
-    }
-
-    fn ranked(&self, holder: Id) -> Vec<RankedSource<Id>> {
-        self.tables.ranked(holder)
     }
 
     fn taunt(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>> {
@@ -200,5 +165,14 @@ impl<Id: EntityId> ThreatService<Id> for ThreatEditor<'_, Id> {
         let had_entries = self.highest(holder).is_some();
         self.drop_where(holder, ThreatReason::Dropped, |_| true);
         had_entries
+    }
+
+    delegate! {
+        to self.tables {
+            fn threat(&self, holder: Id, source: Id) -> f64;
+            fn highest(&self, holder: Id) -> Option<Id>;
+            fn target(&self, holder: Id) -> Option<Id>;
+            fn ranked(&self, holder: Id) -> Vec<RankedSource<Id>>;
+        }
     }
 }

@@ -51,15 +51,8 @@ struct SavedV1<Id> {
 impl<Id> SavedV1<Id> {
     fn upgrade(self) -> Saved<Id> {
         let Self { clock, since_sweep, tables, multipliers, redirects } = self;
-        Saved {
-            clock,
-            since_sweep,
-            tables,
-            multipliers,
-            redirects,
-            unseen: Vec::new(),
-            last_sighted: None,
-        }
+        let (unseen, last_sighted) = (Vec::new(), None);
+        Saved { clock, since_sweep, tables, multipliers, redirects, unseen, last_sighted }
     }
 }
 

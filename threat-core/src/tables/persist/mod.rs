@@ -46,10 +46,8 @@ impl<Id: EntityId> ThreatTables<Id> {
         restored.state.last_sweep = (saved.clock - saved.since_sweep) as Time;
         restored.load(saved)?;
         if let Some(last) = saved.last_sighted {
-            ensure(
-                restored.table(last).is_some(),
-                "the sweep over sight is at a holder with no table",
-            )?;
+            let has_table = restored.table(last).is_some();
+            ensure(has_table, "the sweep over sight is at a holder with no table")?;
             restored.state.sight_sweep = SightSweep::after(Some(last), restored.all_holders());
         }
         if self.has_journal() {
@@ -80,12 +78,10 @@ impl<Id: EntityId> ThreatTables<Id> {
         snapshot: &ThreatSnapshot<Id>,
     ) -> Result<(), ThreatSnapshotError> {
         let saved = &snapshot.0;
+        let redirects = |source| !self.state.modifiers.redirects(source).is_empty();
         let is_taken = saved.tables.iter().any(|table| self.table(table.holder).is_some())
             || saved.multipliers.iter().any(|&(source, _)| self.multiplier(source) != 1.0)
-            || saved
-                .redirects
-                .iter()
-                .any(|saved| !self.state.modifiers.redirects(saved.source).is_empty());
+            || saved.redirects.iter().any(|saved| redirects(saved.source));
         ensure(!is_taken, "an id is already in use")?;
         Self::empty(self.options.clone()).load(saved)?;
         self.load(saved)?;
@@ -116,14 +112,8 @@ impl<Id: EntityId> ThreatTables<Id> {
             holder.hash(sum);
             table.hash_state(sum);
         });
-        Checksum::of((
-            now,
-            last_sweep,
-            tables,
-            modifiers.checksum(),
-            sight_sweep.last(),
-            &holders.journal,
-        ))
+        let modifiers = modifiers.checksum();
+        Checksum::of((now, last_sweep, tables, modifiers, sight_sweep.last(), &holders.journal))
     }
 
     pub(crate) fn shrink_to_fit(&mut self, slot_of: &dyn Fn(Id) -> Slot) {
@@ -167,13 +157,8 @@ impl<Id: EntityId> ThreatTables<Id> {
             }
             for &Redirect { to, share, until } in modifiers.redirects(id) {
                 if group.is_none_or(|group| group.contains(&to)) {
-                    let remaining = time::remaining(*now, until);
-                    saved.redirects.push(SavedRedirect {
-                        source: id,
-                        to,
-                        share: share.to_bits(),
-                        remaining,
-                    });
+                    let (share, remaining) = (share.to_bits(), time::remaining(*now, until));
+                    saved.redirects.push(SavedRedirect { source: id, to, share, remaining });
                 }
             }
         }
@@ -201,10 +186,8 @@ impl<Id: EntityId> ThreatTables<Id> {
         let modifiers = &mut self.state.modifiers;
         for &(source, bits) in &saved.multipliers {
             let multiplier = f64::from_bits(bits);
-            ensure(
-                (0.0..=f64::MAX).contains(&multiplier),
-                "a multiplier is negative or not finite",
-            )?;
+            let is_valid = (0.0..=f64::MAX).contains(&multiplier);
+            ensure(is_valid, "a multiplier is negative or not finite")?;
             ensure(modifiers.multiplier(source) == 1.0, "a source has two multipliers")?;
             modifiers.set_multiplier(source, multiplier);
         }
@@ -212,13 +195,9 @@ impl<Id: EntityId> ThreatTables<Id> {
             let is_new = source != to
                 && modifiers.redirects(source).iter().all(|redirect| redirect.to != to);
             ensure(is_new, "a redirect is repeated or leads to its source")?;
-            let redirect = Redirect {
-                to,
-                share: f64::from_bits(share),
-                until: time::deadline(now, remaining),
-            };
-            let is_added = (0.0..=1.0).contains(&redirect.share)
-                && modifiers.redirect(source, redirect).is_ok();
+            let (share, until) = (f64::from_bits(share), time::deadline(now, remaining));
+            let is_added = (0.0..=1.0).contains(&share)
+                && modifiers.redirect(source, Redirect { to, share, until }).is_ok();
             ensure(is_added, "redirect shares are out of range")?;
         }
         Ok(())

@@ -3,7 +3,6 @@
 //! Floats are kept as bits, and times as nanoseconds from the moment of saving.
 
 use alloc::{string::String, vec::Vec};
-use core::hash::Hash;
 
 use targeting_support::{mirrored, storage::map_all, stored, versioned};
 
@@ -142,19 +141,19 @@ impl<Id> AttackSnapshot<Id> {
     /// The same state under other ids. `rename` sees every id that it holds, some more than once.
     pub fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> AttackSnapshot<New> {
         let Saved { driver, attackers, reservations, undelivered } = self.0;
-        let attackers =
-            map_all(attackers, |SavedAttacker { id, attached, stance, order, mounts }| {
-                let mounts = map_all(mounts, |SavedMount { state, targets }| SavedMount {
-                    state,
-                    targets: map_all(targets, &mut rename),
-                });
-                let order = order.map(|SavedOrder { target, forced, check_in }| SavedOrder {
-                    target: rename(target),
-                    forced,
-                    check_in,
-                });
-                SavedAttacker { id: rename(id), attached, stance, order, mounts }
+        let attackers = map_all(attackers, |attacker| {
+            let SavedAttacker { id, attached, stance, order, mounts } = attacker;
+            let mounts = map_all(mounts, |SavedMount { state, targets }| SavedMount {
+                state,
+                targets: map_all(targets, &mut rename),
             });
+            let order = order.map(|SavedOrder { target, forced, check_in }| SavedOrder {
+                target: rename(target),
+                forced,
+                check_in,
+            });
+            SavedAttacker { id: rename(id), attached, stance, order, mounts }
+        });
         let reservations = map_all(reservations, |saved| SavedReservation {
             shot: saved.shot,
             attacker: rename(saved.attacker),
@@ -162,16 +161,10 @@ impl<Id> AttackSnapshot<Id> {
             damage: saved.damage,
             remaining: saved.remaining,
         });
-        let undelivered =
-            map_all(undelivered, |SavedAttack { attacker, weapon, target, rule, shot }| {
-                SavedAttack {
-                    attacker: rename(attacker),
-                    weapon,
-                    target: rename(target),
-                    rule,
-                    shot,
-                }
-            });
+        let undelivered = map_all(undelivered, |attack| {
+            let SavedAttack { attacker, weapon, target, rule, shot } = attack;
+            SavedAttack { attacker: rename(attacker), weapon, target: rename(target), rule, shot }
+        });
         AttackSnapshot(Saved { driver, attackers, reservations, undelivered })
     }
 }

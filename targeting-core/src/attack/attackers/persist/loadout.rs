@@ -34,11 +34,8 @@ pub(super) fn save_loadout<Id: EntityId>(
     let Loadout { id, attached, stance, ref order, ref mounts, scheduled: _, world_hint: _ } =
         *loadout;
     let save_order = |&ActiveOrder { order: AttackOrder { target, forced }, check_at }| {
-        is_saved(&target).then(|| SavedOrder {
-            target,
-            forced,
-            check_in: check_at.saturating_sub(now),
-        })
+        let check_in = check_at.saturating_sub(now);
+        is_saved(&target).then_some(SavedOrder { target, forced, check_in })
     };
     SavedAttacker {
         id,
@@ -110,21 +107,11 @@ pub(super) fn hash_loadout<Id: EntityId>(loadout: &Loadout<Id>, now: Time, sum: 
             targets,
             target_hint: _,
         } = mount;
-        let turret = turret
-            .as_deref()
-            .map(|Turret { angle, since, goal }| (angle.to_bits(), since, goal.to_bits()));
-        (
-            slot,
-            holding_fire,
-            priority,
-            scans_early,
-            hold,
-            turret,
-            time::left(now, *ready_at),
-            scans_at,
-            targets.len(),
-        )
-            .hash(sum);
+        (slot, holding_fire, priority, scans_early, hold).hash(sum);
+        (time::left(now, *ready_at), scans_at, turret.is_some(), targets.len()).hash(sum);
+        if let Some(Turret { angle, since, goal }) = turret.as_deref() {
+            (angle.to_bits(), since, goal.to_bits()).hash(sum);
+        }
         targets.iter().for_each(|target| target.hash(sum));
         mem::discriminant(armament).hash(sum);
         match armament {
@@ -166,19 +153,13 @@ pub(super) fn load_mount<Id>(
         targets: SmallVec::new(),
         target_hint: NO_SLOT,
     };
-    ensure(
-        mount.weapon().is_none_or(|weapon| weapon.check_limits().is_ok()),
-        "a weapon has a bad number",
-    )?;
+    let is_valid = mount.weapon().is_none_or(|weapon| weapon.check_limits().is_ok());
+    ensure(is_valid, "a weapon has a bad number")?;
     let waits_for_cooldown = saved.ready_in == 0 || mount.scans_at >= mount.ready_at;
-    ensure(
-        waits_for_cooldown || mount.tracks() || mount.is_empty(),
-        "a weapon would fire before it is ready",
-    )?;
-    ensure(
-        !mount.scans_early || mount.scans_at <= mount.ready_at,
-        "a weapon looks early, and late",
-    )?;
+    let cannot_fire_early = waits_for_cooldown || mount.tracks() || mount.is_empty();
+    ensure(cannot_fire_early, "a weapon would fire before it is ready")?;
+    let is_in_order = !mount.scans_early || mount.scans_at <= mount.ready_at;
+    ensure(is_in_order, "a weapon looks early, and late")?;
     let has_angles = |turret: &Turret| turret.angle.abs() <= 180.0 && turret.goal.abs() <= 180.0;
     ensure(mount.turret.as_deref().is_none_or(has_angles), "a turret's angle is out of range")?;
     // Its state was checked against the weapon that it had. Now it takes this config's of that name.

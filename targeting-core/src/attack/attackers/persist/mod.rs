@@ -57,21 +57,14 @@ impl<Id: EntityId> Attackers<Id> {
             locks: _,
             ordered: _,
         } = &self.state;
-        let mut attackers: Vec<_> = loadouts
-            .iter()
-            .map(|(_, loadout)| save_loadout(loadout, clock.now, |_| true))
-            .collect();
+        let save = |(_, loadout)| save_loadout(loadout, clock.now, |_| true);
+        let mut attackers: Vec<_> = loadouts.iter().map(save).collect();
         attackers.sort_unstable_by_key(|attacker| attacker.id);
-        let reservations =
-            reservations.iter().map(|(shot, Reservation { attacker, target, damage, until })| {
-                SavedReservation {
-                    shot: shot.0,
-                    attacker,
-                    target,
-                    damage: damage.to_bits(),
-                    remaining: time::left(clock.now, until),
-                }
-            });
+        let reservations = reservations.iter().map(|(Shot(shot), reservation)| {
+            let Reservation { attacker, target, damage, until } = reservation;
+            let remaining = time::left(clock.now, until);
+            SavedReservation { shot, attacker, target, damage: damage.to_bits(), remaining }
+        });
         AttackSnapshot(Saved {
             driver: save_counters(counters, clock.now),
             attackers,
@@ -93,18 +86,12 @@ impl<Id: EntityId> Attackers<Id> {
             Counters { ticks, shots, spent_rolls, fresh_balance: -i64::from(fresh_are_idle) };
         restored.import(snapshot)?;
         saved.reservations.iter().try_for_each(|saved| restored.load_reservation(saved))?;
-        ensure(
-            saved.undelivered.is_empty() || self.options().resolution == Resolution::Simultaneous,
-            "it has attacks to deliver, and resolution is not simultaneous",
-        )?;
+        let can_deliver =
+            saved.undelivered.is_empty() || self.options().resolution == Resolution::Simultaneous;
+        ensure(can_deliver, "it has attacks to deliver, and resolution is not simultaneous")?;
         for &SavedAttack { attacker, weapon, target, ref rule, shot } in &saved.undelivered {
-            let attack = Attack {
-                attacker,
-                weapon: WeaponSlot(weapon),
-                target,
-                rule: rule.load(),
-                shot: Shot(shot),
-            };
+            let (weapon, shot) = (WeaponSlot(weapon), Shot(shot));
+            let attack = Attack { attacker, weapon, target, rule: rule.load(), shot };
             restored.state.undelivered.push_back(ChosenAttack { attack, slots: [NO_SLOT; 2] });
         }
         *self = restored;
@@ -123,20 +110,13 @@ impl<Id: EntityId> Attackers<Id> {
             locks.on(member).for_each(|weapon| lock(loadouts[weapon.index].id, member));
             if let Some(loadout) = loadouts.get(member) {
                 loadout.order.iter().for_each(|active| order(member, active.order.target));
-                loadout
-                    .mounts
-                    .iter()
-                    .flat_map(|mount| &mount.targets)
-                    .for_each(|&target| lock(member, target));
+                let targets = loadout.mounts.iter().flat_map(|mount| &mount.targets);
+                targets.for_each(|&target| lock(member, target));
                 attackers.push(save_loadout(loadout, self.now(), |target| group.contains(target)));
             }
         }
-        AttackSnapshot(Saved {
-            driver: SavedDriver::default(),
-            attackers,
-            reservations: Vec::new(),
-            undelivered: Vec::new(),
-        })
+        let (driver, reservations, undelivered) = Default::default();
+        AttackSnapshot(Saved { driver, attackers, reservations, undelivered })
     }
 
     pub(crate) fn import(&mut self, snapshot: &AttackSnapshot<Id>) -> Result<(), SnapshotError> {
@@ -165,10 +145,10 @@ impl<Id: EntityId> Attackers<Id> {
         } = &self.state;
         let mut sum = Checksum::default();
         save_counters(counters, clock.now).hash(&mut sum);
-        Checksum::of_any_order(loadouts.iter(), |(_, loadout), sum| {
-            hash_loadout(loadout, clock.now, sum)
-        })
-        .hash(&mut sum);
+        let loadouts = loadouts.iter().map(|(_, loadout)| loadout);
+        sum.write_u64(Checksum::of_any_order(loadouts, |one, sum| {
+            hash_loadout(one, clock.now, sum)
+        }));
         for (shot, Reservation { attacker, target, damage, until }) in reservations.iter() {
             (shot, attacker, target, damage.to_bits(), until).hash(&mut sum);
         }
@@ -192,11 +172,11 @@ impl<Id: EntityId> Attackers<Id> {
         } = &mut self.state;
         // Packing changes the loadouts' indexes, so whatever holds one is built again.
         loadouts.pack();
-        (*locks, *schedule) = (Locks::new(), Schedule::new());
+        (*locks, *schedule) = (Locks::default(), Schedule::default());
         for index in 0..loadouts.slots().end() as Slot {
             let loadout = &mut loadouts[index];
-            (loadout.scheduled, loadout.world_hint) =
-                (ScheduleEntry::default(), slot_of(loadout.id));
+            loadout.scheduled = ScheduleEntry::default();
+            loadout.world_hint = slot_of(loadout.id);
             for mount in &mut loadout.mounts {
                 mount.target_hint = NO_SLOT;
                 for target in mem::take(&mut mount.targets) {
@@ -208,7 +188,7 @@ impl<Id: EntityId> Attackers<Id> {
         }
         undelivered.shrink_to_fit();
         self.events.shrink_to_fit();
-        self.scratch = Scratch::new();
+        self.scratch = Scratch::default();
     }
 
     fn load_attacker(&mut self, saved: &SavedAttacker<Id>) -> Result<(), BadSnapshot> {
@@ -216,10 +196,8 @@ impl<Id: EntityId> Attackers<Id> {
         let (now, state) = (self.now(), &mut self.state);
         ensure(state.loadouts.get(id).is_none(), "an attacker is listed twice")?;
         let is_in_order = mounts.is_sorted_by(|one, next| one.state.slot < next.state.slot);
-        ensure(
-            is_in_order && (!mounts.is_empty() || !attached),
-            "weapon slots are missing or out of order",
-        )?;
+        let has_slots = !mounts.is_empty() || !attached;
+        ensure(is_in_order && has_slots, "weapon slots are missing or out of order")?;
         let index = state.loadouts.slot_or_insert_with(id, || Loadout {
             attached,
             stance: stance.load(),
@@ -229,10 +207,8 @@ impl<Id: EntityId> Attackers<Id> {
             let mut mount = load_mount(&saved.state, &self.config, now)?;
             for &target in &saved.targets {
                 ensure(attached && mount.is_active(), "a stopped weapon has a target")?;
-                ensure(
-                    target != id && !mount.targets.contains(&target),
-                    "a target is repeated or is its own attacker",
-                )?;
+                let is_new = target != id && !mount.targets.contains(&target);
+                ensure(is_new, "a target is repeated or is its own attacker")?;
                 state.locks.add(index, &mut mount, target, NO_SLOT);
             }
             state.loadouts[index].mounts.push(mount);
@@ -250,8 +226,8 @@ impl<Id: EntityId> Attackers<Id> {
 
     fn load_reservation(&mut self, saved: &SavedReservation<Id>) -> Result<(), BadSnapshot> {
         let SavedReservation { shot, attacker, target, damage, remaining } = *saved;
-        let (damage, until) =
-            (f64::from_bits(damage), self.now().saturating_add_unsigned(remaining));
+        let damage = f64::from_bits(damage);
+        let until = self.now().saturating_add_unsigned(remaining);
         ensure(damage > 0.0 && damage.is_finite(), "a reserved damage is out of range")?;
         let is_new =
             shot < self.state.counters.shots && !self.state.reservations.release(Shot(shot));

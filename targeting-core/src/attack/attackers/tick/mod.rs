@@ -105,10 +105,10 @@ impl<Id: EntityId> Attackers<Id> {
                 Some(attack) if self.options().resolution == Resolution::Sequential => {
                     break attack;
                 }
-                Some(attack) => self
-                    .state
-                    .undelivered
-                    .push_back(ChosenAttack { attack, slots: self.scratch.acting }),
+                Some(attack) => {
+                    let slots = self.scratch.acting;
+                    self.state.undelivered.push_back(ChosenAttack { attack, slots });
+                }
                 None => {
                     self.end_turn();
                     self.begin_turn(context);
@@ -144,8 +144,8 @@ impl<Id: EntityId> Attackers<Id> {
 
     /// Takes this tick's attackers off the schedule, up to the budget, and puts them in order.
     fn pick_due(&mut self) {
-        let (State { counters, schedule, loadouts, clock, report, .. }, waiting) =
-            (&mut self.state, &mut self.scratch.waiting);
+        let State { counters, schedule, loadouts, clock, report, .. } = &mut self.state;
+        let waiting = &mut self.scratch.waiting;
         let budget = Budget {
             attackers: self.config.options.max_updates_per_tick as usize,
             tick: counters.ticks,
@@ -172,16 +172,12 @@ impl<Id: EntityId> Attackers<Id> {
         context: &AttackContext<'_, '_, '_, Id, G, impl AttackWorld<Id>>,
     ) {
         loop {
-            self.prefetch_turns(&context.world, |turns| {
-                self.scratch.waiting.len().wrapping_sub(turns)
-            });
+            let left = self.scratch.waiting.len();
+            self.prefetch_turns(&context.world, |turns| left.wrapping_sub(turns));
             // It is set first, so that the attacker has a whole turn if a seam panics in the idle test.
             self.scratch.turn = self.next_turn();
-            if !self
-                .scratch
-                .turn
-                .is_some_and(|turn| self.skip_if_idle(context, turn.attacker.index))
-            {
+            let Some(turn) = self.scratch.turn else { return };
+            if !self.skip_if_idle(context, turn.attacker.index) {
                 return;
             }
         }

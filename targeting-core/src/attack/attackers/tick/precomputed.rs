@@ -6,6 +6,7 @@
 use alloc::vec::Vec;
 use core::mem;
 
+use derive_where::derive_where;
 use selection_core::{EntityId, Game};
 
 use crate::attack::{
@@ -20,6 +21,7 @@ const BATCH: usize = 64;
 
 /// The first scans of a batch of turns. Each list has the next to be taken last.
 #[derive(Clone, Debug)]
+#[derive_where(Default)]
 pub struct PrecomputedChoices<Id> {
     /// Where among the waiting attackers the batch starts.
     start: usize,
@@ -43,16 +45,6 @@ struct Scan {
 }
 
 impl<Id: EntityId> PrecomputedChoices<Id> {
-    fn new(start: usize) -> Self {
-        Self {
-            start,
-            scans: Vec::new(),
-            choices: Vec::new(),
-            losses: Vec::new(),
-            volley: Volley::new(),
-        }
-    }
-
     /// Drops whatever was not taken, so that none of it is taken in another tick.
     pub(super) fn clear(&mut self) {
         self.scans.clear();
@@ -63,9 +55,10 @@ impl<Id: EntityId> PrecomputedChoices<Id> {
 
 impl<Id: EntityId> Attackers<Id> {
     pub(crate) fn with_batches(&mut self, work: impl FnOnce(&Self, &mut [PrecomputedChoices<Id>])) {
-        let (mut batches, count) =
-            (mem::take(&mut self.scratch.precomputed), self.scratch.waiting.len().div_ceil(BATCH));
-        batches.extend((batches.len()..count).map(|nth| PrecomputedChoices::new(nth * BATCH)));
+        let mut batches = mem::take(&mut self.scratch.precomputed);
+        let count = self.scratch.waiting.len().div_ceil(BATCH);
+        let batch = |nth| PrecomputedChoices { start: nth * BATCH, ..Default::default() };
+        batches.extend((batches.len()..count).map(batch));
         work(self, &mut batches[..count]);
         self.scratch.precomputed = batches;
     }
@@ -91,14 +84,8 @@ impl<Id: EntityId> Attackers<Id> {
                         TargetSearch::new(context, &attacker, loadout, mount, reservations)
                 {
                     volley.clear();
-                    search.choose(volley, || {
-                        counters.simultaneous_rolls(
-                            self.options().seed,
-                            position,
-                            mount.slot.0.into(),
-                            0,
-                        )
-                    });
+                    let (seed, slot) = (self.options().seed, mount.slot.0.into());
+                    search.choose(volley, || counters.simultaneous_rolls(seed, position, slot, 0));
                     scans.push(Scan {
                         position,
                         mount: at,

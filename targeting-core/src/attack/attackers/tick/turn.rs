@@ -14,7 +14,7 @@ use targeting_support::{
 
 use crate::attack::{
     attackers::{Attackers, Scratch, State},
-    choice::{AttackContext, AttackWorld, Choice, Decision, TargetSearch, Verdict},
+    choice::{AttackContext, AttackWorld, Choice, Decision, Loss, TargetSearch, Verdict},
     event::{Attack, AttackEvent, LossReason, Rejection, Shot},
     loadout::{HoldReason, Loadout, Priority},
     locks::{AttackerRef, WeaponRef},
@@ -86,8 +86,8 @@ impl<Id: EntityId> Attackers<Id> {
                     turn.finish_weapon();
                 }
             }
-            let (attacker, loadout) =
-                (turn.attacker, &mut self.state.loadouts[turn.attacker.index]);
+            let attacker = turn.attacker;
+            let loadout = &mut self.state.loadouts[turn.attacker.index];
             if loadout.is_order_due(now) {
                 self.check_order(context, attacker);
                 continue;
@@ -118,10 +118,8 @@ impl<Id: EntityId> Attackers<Id> {
         let next_check = self.next_rescan().max(self.now() + 1);
         let Some(active) = &mut self.state.loadouts[index].order else { return };
         active.check_at = next_check;
-        let fault = match (
-            context.world.find(id, NO_SLOT),
-            context.world.find(active.order.target, NO_SLOT),
-        ) {
+        let find = |id| context.world.find(id, NO_SLOT);
+        let fault = match (find(id), find(active.order.target)) {
             (None, _) => return self.remove(id),
             (_, None) => Rejection::Gone,
             (_, Some(target)) if !target.state.alive => Rejection::Dead,
@@ -146,8 +144,8 @@ impl<Id: EntityId> Attackers<Id> {
     ) -> Option<Attack<Id>> {
         let (rescan, turn) = (self.next_rescan(), self.scratch.turn.as_mut()?);
         let mount = &mut self.state.loadouts[turn.attacker.index].mounts[at];
-        let (is_new_scan, was_fresh) =
-            (self.scratch.volley.fired == 0, mount.priority == Priority::Fresh);
+        let is_new_scan = self.scratch.volley.fired == 0;
+        let was_fresh = mount.priority == Priority::Fresh;
         if is_new_scan {
             // Done first, so that a weapon whose seam panics waits as if it had found nothing.
             mount.idle_until(rescan);
@@ -170,8 +168,8 @@ impl<Id: EntityId> Attackers<Id> {
         at: usize,
     ) -> Option<Decision> {
         let State { loadouts, reservations, counters, clock, .. } = &self.state;
-        let (Scratch { volley, turn, waiting, .. }, options) =
-            (&mut self.scratch, &self.config.options);
+        let Scratch { volley, turn, waiting, .. } = &mut self.scratch;
+        let options = &self.config.options;
         let turn = turn.as_ref()?;
         let loadout = &loadouts[turn.attacker.index];
         let search =
@@ -182,17 +180,10 @@ impl<Id: EntityId> Attackers<Id> {
             is_simultaneous || (!turn.target_gone && search.is_still_valid(next))
         };
         if !volley.next().is_some_and(is_valid) {
-            search.choose(volley, || {
-                if is_simultaneous {
-                    counters.simultaneous_rolls(
-                        options.seed,
-                        waiting.len(),
-                        turn.slot,
-                        turn.volleys,
-                    )
-                } else {
-                    counters.sequential_rolls(options.seed)
-                }
+            let Turn { slot, volleys, .. } = *turn;
+            search.choose(volley, || match is_simultaneous {
+                true => counters.simultaneous_rolls(options.seed, waiting.len(), slot, volleys),
+                false => counters.sequential_rolls(options.seed),
             });
         }
         Some(search.decide(volley, clock.now))
@@ -201,30 +192,21 @@ impl<Id: EntityId> Attackers<Id> {
     /// Acts on the volley. This asks no seam, so it cannot stop half-way.
     #[inline]
     fn commit(&mut self, at: usize, decision: &Decision) -> Option<Attack<Id>> {
-        let (State { loadouts, locks, .. }, Scratch { volley, turn, .. }) =
-            (&mut self.state, &mut self.scratch);
+        let State { loadouts, locks, .. } = &mut self.state;
+        let Scratch { volley, turn, .. } = &mut self.scratch;
         let turn = turn.as_mut()?;
         let (attacker, mount) = (turn.attacker, &mut loadouts[turn.attacker.index].mounts[at]);
         (turn.is_asking, turn.target_gone) = (false, false);
         if mem::take(&mut volley.is_new) {
-            for loss in &volley.losses {
-                self.events.push(locks.lose(
-                    attacker,
-                    mount,
-                    loss.target,
-                    LossReason::Rejected(loss.why),
-                ));
+            for &Loss { target, why } in &volley.losses {
+                self.events.push(locks.lose(attacker, mount, target, LossReason::Rejected(why)));
             }
             for &Choice { target, slot, rule } in &volley.choices[volley.fired..] {
                 if !mount.targets.contains(&target) {
                     locks.add(attacker.index, mount, target, slot);
                     let (attacker, weapon) = (attacker.id, mount.slot);
-                    self.events.push(AttackEvent::TargetAcquired {
-                        attacker,
-                        weapon,
-                        target,
-                        rule,
-                    });
+                    let acquired = AttackEvent::TargetAcquired { attacker, weapon, target, rule };
+                    self.events.push(acquired);
                 }
             }
         }
@@ -249,8 +231,8 @@ impl<Id: EntityId> Attackers<Id> {
     #[inline]
     fn fire(&mut self, at: usize, cooldown: Option<Duration>, reserves: f64) -> Option<Attack<Id>> {
         let State { loadouts, counters, clock, reservations, report, .. } = &mut self.state;
-        let (Scratch { volley, turn, acting, .. }, options) =
-            (&mut self.scratch, &self.config.options);
+        let Scratch { volley, turn, acting, .. } = &mut self.scratch;
+        let options = &self.config.options;
         let (turn, Choice { target, slot, rule }) = (turn.as_mut()?, volley.next()?);
         let Loadout { id: attacker, world_hint, ref mut mounts, .. } =
             loadouts[turn.attacker.index];
@@ -258,11 +240,8 @@ impl<Id: EntityId> Attackers<Id> {
         if let Some(cooldown) = cooldown {
             turn.volleys += 1;
             mount.hold = None;
-            mount.reload(
-                *clock,
-                time::nanos(cooldown),
-                turn.volleys >= options.max_attacks_per_tick,
-            );
+            let is_last = turn.volleys >= options.max_attacks_per_tick;
+            mount.reload(*clock, time::nanos(cooldown), is_last);
             if mount.tracks() {
                 mount.track_until(time::after(clock.now, options.rescan));
             }
@@ -282,8 +261,8 @@ impl<Id: EntityId> Attackers<Id> {
     /// Ends a scan that fires nothing, and sets the time of the next.
     fn wait(&mut self, at: usize, hold: Option<HoldReason>) {
         let (now, rescan) = (self.now(), self.next_rescan());
-        let (State { loadouts, counters, .. }, Scratch { volley, turn, .. }) =
-            (&mut self.state, &mut self.scratch);
+        let State { loadouts, counters, .. } = &mut self.state;
+        let Scratch { volley, turn, .. } = &mut self.scratch;
         let Some(turn) = turn else { return };
         counters.spent_rolls = counters.spent_rolls.wrapping_add(volley.rolled.into());
         if volley.fired > 0 {

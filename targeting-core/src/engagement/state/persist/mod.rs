@@ -60,11 +60,9 @@ impl<Id: EntityId> Engagement<Id> {
                 pack(member, mate);
                 pack(mate, member);
             }
-            self.record(member)
-                .into_iter()
-                .flat_map(Record::credited)
-                .for_each(|named| credit(member, named));
-            self.state.credits.of(member).for_each(|fallen| credit(fallen, member));
+            let credited = self.record(member).into_iter().flat_map(Record::credited);
+            credited.for_each(|named| credit(member, named));
+            self.state.indexes.credits.of(member).for_each(|fallen| credit(fallen, member));
         }
         self.save(group.iter().copied(), |id| group.contains(id))
     }
@@ -99,39 +97,16 @@ impl<Id: EntityId> Engagement<Id> {
 
     pub(crate) fn checksum(&self) -> u64 {
         // Each record names its pack.
-        let State {
-            now,
-            records,
-            packs: _,
-            npc_teams,
-            report: _,
-            checks: _,
-            timers: _,
-            returning: _,
-            credits: _,
-        } = &self.state;
-        Checksum::of((
-            now,
-            npc_teams,
-            Checksum::of_any_order(records.iter(), |record, sum| record.hash(sum)),
-        ))
+        let State { now, records, packs: _, npc_teams, report: _, indexes: _ } = &self.state;
+        let records = Checksum::of_any_order(records.iter(), |record, sum| record.hash(sum));
+        Checksum::of((now, npc_teams, records))
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
-        let State {
-            now: _,
-            records,
-            packs,
-            npc_teams: _,
-            report: _,
-            checks: _,
-            timers: _,
-            returning,
-            credits: _,
-        } = &mut self.state;
+        let State { now: _, records, packs, npc_teams: _, report: _, indexes } = &mut self.state;
         records.shrink_to_fit();
         packs.shrink_to_fit();
-        returning.shrink_to_fit();
+        indexes.returning.shrink_to_fit();
         self.to_check.shrink_to_fit();
         self.events.shrink_to_fit();
     }
@@ -164,17 +139,7 @@ impl<Id: EntityId> Engagement<Id> {
         ids: impl IntoIterator<Item = Id>,
         is_saved: impl Fn(&Id) -> bool,
     ) -> EngagementSnapshot<Id> {
-        let State {
-            now,
-            records,
-            packs: _,
-            npc_teams,
-            report: _,
-            checks: _,
-            timers: _,
-            returning: _,
-            credits: _,
-        } = &self.state;
+        let State { now, records, packs: _, npc_teams, report: _, indexes: _ } = &self.state;
         let npc_teams = npc_teams.iter().map(|team| team.0).collect();
         let mut saved =
             Saved { now: *now as u64, records: Vec::new(), packs: Vec::new(), npc_teams };
@@ -201,10 +166,8 @@ impl<Id: EntityId> Engagement<Id> {
             let members: Vec<Id> = BTreeSet::from_iter(pack).into_iter().copied().collect();
             let is_free =
                 |&member: &Id| self.watcher(member).is_some_and(|watcher| watcher.pack.is_none());
-            ensure(
-                members.iter().all(is_free),
-                "a member of a pack is no watcher, or is in two packs",
-            )?;
+            let are_free = members.iter().all(is_free);
+            ensure(are_free, "a member of a pack is no watcher, or is in two packs")?;
             self.form_pack(&members);
         }
         self.state.npc_teams.extend(saved.npc_teams.iter().copied().map(Team));

@@ -80,15 +80,11 @@ pub(super) fn load_record<Id: EntityId>(
         SavedCombat::LingersUntil(at) => Combat::LingersUntil(shift(at)),
     };
     let is_busy = watcher.as_ref().is_some_and(|watcher| !matches!(watcher.phase, Phase::Idle));
-    ensure(
-        next_check.is_some() || !(is_busy || combat == Combat::In),
-        "a fight would never be checked",
-    )?;
+    let needs_check = is_busy || combat == Combat::In;
+    ensure(next_check.is_some() || !needs_check, "a fight would never be checked")?;
     let mut threats = saved.last_table.iter().flatten().map(|&(_, bits)| f64::from_bits(bits));
-    ensure(
-        threats.all(|threat| (0.0..=f64::MAX).contains(&threat)),
-        "a kill credit has bad threat",
-    )?;
+    let is_valid = threats.all(|threat| (0.0..=f64::MAX).contains(&threat));
+    ensure(is_valid, "a kill credit has bad threat")?;
     let check = |check: &SavedCheck| {
         (if check.urgent { Urgency::High } else { Urgency::Low }, shift(check.at))
     };

@@ -51,13 +51,8 @@ impl<Id: EntityId> Selections<Id> {
 
         // Newcomers join the end of the ring: those ahead of the actor first, and then the rest.
         let (from, metric) = (&body.state, Metric::of(rules.view.world));
-        let cone = Region::cone(
-            from.position,
-            f32::MAX,
-            from.facing,
-            options.cycle_cone_degrees(),
-            metric,
-        );
+        let degrees = options.cycle_cone_degrees();
+        let cone = Region::cone(from.position, f32::MAX, from.facing, degrees, metric);
         let mut elsewhere = Vec::new();
         for Found { id, .. } in newcomers {
             let Some(position) = eligible(id) else { continue };

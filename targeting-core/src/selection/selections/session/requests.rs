@@ -134,9 +134,7 @@ struct Answer<'r, 'a, 'w, 's, Id: EntityId, G: Game> {
 impl<Id: EntityId, G: Game> Drop for Answer<'_, '_, '_, '_, Id, G> {
     fn drop(&mut self) {
         let Self { actor, sequence, refusal, .. } = *self;
-        self.session
-            .selections
-            .clients
-            .send(actor, Notice::Answer { sequence, requests: 1, refusal });
+        let answer = Notice::Answer { sequence, requests: 1, refusal };
+        self.session.selections.clients.send(actor, answer);
     }
 }

@@ -94,14 +94,10 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
             Some(radius) if count > FEW_ACTORS => {
                 self.rules.around(&observer.state, radius, |found| actors.push(found.id))
             }
-            _ => actors.extend(
-                selections
-                    .state
-                    .targets
-                    .iter()
-                    .map(|(actor, ..)| actor)
-                    .chain(selections.reveals.threat_holders()),
-            ),
+            _ => {
+                actors.extend(selections.state.targets.iter().map(|(actor, ..)| actor));
+                actors.extend(selections.reveals.threat_holders());
+            }
         }
         self.spend(actors.len());
         actors
@@ -113,15 +109,9 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
                 && self.rules.find_in_view(observer, actor).is_ok()
                 && self.rules.find_in_view(observer, target).is_ok()
             {
-                self.selections
-                    .reveals
-                    .told
-                    .entry(actor)
-                    .or_default()
-                    .push(Told { client, target });
-                self.selections
-                    .clients
-                    .send(observer.id, Notice::Revealed { actor, target: Some(target) });
+                let Selections { reveals, clients, .. } = &mut *self.selections;
+                reveals.told.entry(actor).or_default().push(Told { client, target });
+                clients.send(observer.id, Notice::Revealed { actor, target: Some(target) });
             }
         }
     }

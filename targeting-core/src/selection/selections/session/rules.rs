@@ -109,10 +109,8 @@ impl<'a, 'w, 's, Id: EntityId, G: Game> Rules<'a, 'w, 's, Id, G> {
     ) {
         let radius = if radius.is_nan() { f32::MAX } else { radius.clamp(0.0, f32::MAX) };
         if let Ok(region) = Region::sphere(centre.position, radius, Metric::of(self.view.world)) {
-            self.view.world.search(
-                &Search::new(centre.zone, region, Filter::default().with_life(Life::Any)),
-                &mut visit,
-            );
+            let search = Search::new(centre.zone, region, Filter::default().with_life(Life::Any));
+            self.view.world.search(&search, &mut visit);
         }
     }
 }

@@ -6,4 +6,5 @@ mod moves;
 mod sides;
 mod zones;
 
+#[cfg(feature = "replay")]
 pub(crate) use self::zones::{everyone_in, ids_found_by, whole_world};

@@ -1,5 +1,7 @@
 //! Moving and turning entities.
 
+#[cfg(feature = "rayon")]
+use rayon::prelude::*;
 use selection_core::{EntityId, IndexError, Point, World};
 use spatial_rstar::for_hosts::BlockStore;
 
@@ -8,8 +10,6 @@ use crate::{
     pieces::{npcs_may_meet, report_moves},
     simulation::{Simulation, State},
 };
-#[cfg(feature = "rayon")]
-use rayon::prelude::*;
 
 impl<Id: EntityId> Simulation<Id> {
     /// Moves an entity.

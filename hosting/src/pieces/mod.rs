@@ -17,9 +17,11 @@ use crate::{
     simulation::{Cores, State},
 };
 
+#[cfg(feature = "rayon")]
+pub(crate) use self::attack::choose_on_pool;
 pub(crate) use self::{
     abilities::{AbilityPiece, with_judge},
-    attack::{AttackPiece, choose_on_pool},
+    attack::AttackPiece,
     engagement::{EngagementPiece, npcs_may_meet, report_moves},
     selection::{SelectionPiece, reveal_threat_targets, selection_session},
     stored::{Draft, Group, Loaded, Stored, Trial},

@@ -60,6 +60,7 @@ impl<Id: EntityId> State<Id> {
         self.pass_journal();
         let result = self.with_engagement_editor(change);
         self.pass_journal();
+        self.collect_events();
         Some(result)
     }
 

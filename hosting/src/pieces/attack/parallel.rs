@@ -1,10 +1,10 @@
 //! Weapons that choose on a rayon pool.
 
+use rayon::prelude::*;
 use selection_core::{EntityId, Game};
 use targeting_core::{Resolution, for_hosts::HostedAttackers};
 
 use crate::{pieces::tick::Panics, seams::Seams, simulation::State, spans::in_span};
-use rayon::prelude::*;
 
 /// Works out each due weapon's first choice on the pool, unless a choice depends on the turns before it.
 pub(crate) fn choose_on_pool<'w, 's, Id: EntityId, G: Game>(

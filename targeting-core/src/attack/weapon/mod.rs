@@ -8,10 +8,12 @@ mod sets;
 mod turret;
 
 pub use self::options::{Resolution, TargetingOptions, Weapon};
+#[cfg(feature = "serde")]
+pub(crate) use self::saved::SavedBasics;
 pub(crate) use self::{
     muzzle::wrapped,
     reach::Reach,
-    saved::{SavedBasics, SavedWeapon},
+    saved::SavedWeapon,
     sets::{Relations, Sources},
     turret::{Traverse, Turret},
 };

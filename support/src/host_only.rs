@@ -1,4 +1,4 @@
-//! Offering crate-private methods to the host, and to nobody else.
+//! Offering crate-private methods to the host, through a trait that games have no reason to import.
 
 /// Declares a trait whose methods call the crate-private methods of the same names on one type.
 ///

@@ -40,7 +40,7 @@ targeting_support::options! {
         healing_factor: f64 = 0.5, limits(Limits::NOT_NEGATIVE);
         /// For a host: how near the healer a holder must be for healing threat. Unset, the whole zone is.
         healing_range: Option<f32> = None, limits(Limits::NOT_NEGATIVE);
-        /// How many entries one sweep over sight checks, to the next whole table.
+        /// How many entries are checked for visibility in one tick. A table that is begun is finished.
         max_sight_checks_per_tick: u32 = 4096, spelling(count_as_float), limits(one_or_more());
     }
 }

@@ -19,12 +19,12 @@ impl<Id: EntityId> Simulation<Id> {
     ///
     /// If the entity is not in the world.
     pub fn add_tag(&mut self, id: Id, tag: &str) -> Result<bool, WorldError<Id>> {
-        Ok(self.lend_quietly().world.store_for(id)?.add_tag(id, tag))
+        Ok(self.lend_without_journal().world.store_for(id)?.add_tag(id, tag))
     }
 
     /// Takes a tag away, and says whether the entity had it.
     pub fn remove_tag(&mut self, id: Id, tag: &str) -> bool {
-        self.lend_quietly().world.store_for(id).is_ok_and(|store| store.remove_tag(id, tag))
+        self.lend_without_journal().world.store_for(id).is_ok_and(|store| store.remove_tag(id, tag))
     }
 
     /// The value of the entity's attribute in the built-in store.
@@ -41,7 +41,7 @@ impl<Id: EntityId> Simulation<Id> {
         if !value.is_finite() {
             return Err(WorldError::NotFinite(value));
         }
-        self.lend_quietly().world.store_for(id)?.set_attribute(id, name, value);
+        self.lend_without_journal().world.store_for(id)?.set_attribute(id, name, value);
         Ok(())
     }
 
@@ -53,12 +53,12 @@ impl<Id: EntityId> Simulation<Id> {
     ///
     /// If the entity is not in the world, or the actor represents another.
     pub fn bind_actor(&mut self, id: Id, actor: Actor) -> Result<bool, WorldError<Id>> {
-        self.lend_quietly().world.bind_actor(id, actor)
+        self.lend_without_journal().world.bind_actor(id, actor)
     }
 
     /// Undoes [`bind_actor`](Self::bind_actor), and says whether the actor was bound.
     pub fn unbind_actor(&mut self, actor: Actor) -> bool {
-        let State { world, inbox, .. } = self.lend_quietly();
+        let State { world, inbox, .. } = self.lend_without_journal();
         // A queued activation that names the actor keeps the entity that it meant.
         if let Some(entity) = world.entity_of(actor) {
             inbox.queue.lock().resolve(actor, entity);
@@ -78,7 +78,7 @@ impl<Id: EntityId, G: Game> AbilityStore<Id, G> for Simulation<Id> {
     }
 
     fn pay(&mut self, _: &mut G::State<'_, '_>, charge: &Charge<'_, Id>) {
-        if let Ok(store) = self.lend_quietly().world.store_for(charge.entity)
+        if let Ok(store) = self.lend_without_journal().world.store_for(charge.entity)
             && let Some(value) = store.attribute_mut(charge.entity, charge.attribute)
         {
             *value -= charge.amount;

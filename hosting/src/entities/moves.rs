@@ -99,7 +99,7 @@ impl<Id: EntityId> Simulation<Id> {
     ///
     /// If the entity is not in the world, or the facing is not finite.
     pub fn set_facing(&mut self, id: Id, facing: impl Into<Point>) -> Result<(), WorldError<Id>> {
-        self.lend_quietly().world.set_facing(id, facing.into())
+        self.lend_without_journal().world.set_facing(id, facing.into())
     }
 
     /// `move_all` is how the built-in index takes a new position for everyone.

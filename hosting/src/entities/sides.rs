@@ -44,7 +44,7 @@ impl<Id: EntityId> Simulation<Id> {
         other: Team,
         relation: Relation,
     ) -> Result<bool, AllianceError> {
-        let state = self.lend_quietly();
+        let state = self.lend_without_journal();
         let alliances = state.cores.alliances.as_mut().ok_or(AllianceError::Disabled)?;
         let changed = alliances.set(one, other, relation)?;
         match relation {
@@ -58,7 +58,7 @@ impl<Id: EntityId> Simulation<Id> {
     /// Reports that your own hostility has made new friends or enemies. The next tick asks it about every
     /// threat entry, and drops those between friends. Every watcher looks around again.
     pub fn report_diplomacy(&mut self) {
-        let state = self.lend_quietly();
+        let state = self.lend_without_journal();
         alert_watchers(state);
         review_friends(state);
     }
@@ -70,7 +70,7 @@ impl<Id: EntityId> Simulation<Id> {
     ///
     /// If either is not in the world, or the two are one.
     pub fn hide(&mut self, entity: Id, observer: Id) -> Result<bool, WorldError<Id>> {
-        let State { world, cores, .. } = self.lend_quietly();
+        let State { world, cores, .. } = self.lend_without_journal();
         world.require(entity)?;
         world.require(observer)?;
         if entity == observer {
@@ -89,7 +89,7 @@ impl<Id: EntityId> Simulation<Id> {
 
     /// Undoes [`hide`](Self::hide), and says whether the entity was hidden.
     pub fn unhide(&mut self, entity: Id, observer: Id) -> bool {
-        let was_hidden = self.lend_quietly().world.unhide(entity, observer);
+        let was_hidden = self.lend_without_journal().world.unhide(entity, observer);
         self.threat_mut().review_sight(observer);
         was_hidden
     }

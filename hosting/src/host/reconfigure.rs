@@ -93,7 +93,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
 
     /// Puts options in force everywhere but in the running cores.
     pub(super) fn install(&mut self, config: Arc<HostConfig>, blank: Cores<Id>) {
-        let state = self.sim.lend_quietly();
+        let state = self.sim.lend_without_journal();
         state.world.reconfigure(&config);
         state.capabilities.max_unread_events = config.event_cap();
         self.seams.configure(&config.world.clone().unwrap_or_default(), blank.attackers.options());

@@ -70,7 +70,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         let (panics, report) = (Panics::default(), TickReport::default());
         let mut tick = Tick { sim, seams, actions, game, dt, precompute, panics, report };
 
-        in_span!("index", tick.panics.catch(|| tick.sim.lend_quietly().world.tidy()));
+        in_span!("index", tick.panics.catch(|| tick.sim.lend_without_journal().world.tidy()));
         ThreatPiece.tick(&mut tick);
         if EngagementPiece.is_added(tick.sim.state()) {
             in_span!("engagement", EngagementPiece.tick(&mut tick));

@@ -33,12 +33,12 @@ impl<Id: EntityId> Simulation<Id> {
     ///
     /// Updates are never discarded, so drain them every tick.
     pub fn poll_update(&mut self) -> Option<(Id, Update<Id>)> {
-        self.lend_quietly().cores.selections.poll_update()
+        self.lend_without_journal().cores.selections.poll_update()
     }
 
     /// Stops telling the actor's client anything, and says whether it was connected.
     pub fn disconnect(&mut self, actor: Id) -> bool {
-        self.lend_quietly().cores.selections.disconnect(actor)
+        self.lend_without_journal().cores.selections.disconnect(actor)
     }
 }
 
@@ -49,7 +49,7 @@ pub(crate) fn selection_session<'a, 'w, 's, Id: EntityId, G: Game>(
     game: &'a G::State<'w, 's>,
 ) -> SelectionSession<'a, 'w, 's, Id, G> {
     let State { world, cores: Cores { threat, alliances, selections, engagement, .. }, .. } =
-        sim.lend_quietly();
+        sim.lend_without_journal();
     let sides = SideInputs {
         alliances: alliances.as_ref(),
         threat: Some(threat),
@@ -88,7 +88,7 @@ impl<Id: EntityId> Piece<Id> for SelectionPiece {
 
     fn tick<G: Game>(&self, tick: &mut Tick<'_, '_, '_, Id, G>) {
         let Tick { sim, seams, game, panics, report, .. } = tick;
-        report.selection_checks = sim.lend_quietly().cores.selections.begin_tick();
+        report.selection_checks = sim.lend_without_journal().cores.selections.begin_tick();
         report.selection_backlog = sim.selection().count() - report.selection_checks;
         panics.retry(|| finish_selection_tick(selection_session(sim, seams, game)));
         report.reveal_checks = sim.selection().reveal_checks();

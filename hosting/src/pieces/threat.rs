@@ -192,7 +192,7 @@ impl<Id: EntityId> Piece<Id> for ThreatPiece {
         // Engagement hears of this stage's changes in its own stage, once its clock has moved on too.
         in_span!("sides", run_pending_reviews(sim.lend(), seams, game, panics));
         let work = in_span!("threat", {
-            let State { world, cores, .. } = sim.lend_quietly();
+            let State { world, cores, .. } = sim.lend_without_journal();
             cores.threat.tables.advance_on_host(*dt, Environment::on_host(world, None))
         });
         report.threat_updates = work.updates;

@@ -26,7 +26,8 @@ impl<Id: EntityId> Simulation<Id> {
     #[inline]
     pub(crate) fn edit<R>(&mut self, change: impl FnOnce(&mut State<Id>) -> R) -> R {
         let result = change(self.lend());
-        self.lend();
+        self.state.pass_journal();
+        self.state.collect_events();
         result
     }
 
@@ -35,13 +36,13 @@ impl<Id: EntityId> Simulation<Id> {
     #[inline]
     pub(crate) fn lend(&mut self) -> &mut State<Id> {
         self.state.pass_journal();
-        self.lend_quietly()
+        self.lend_without_journal()
     }
 
     /// Like [`lend`](Self::lend), but the journal waits. It is for a change that engagement does not
     /// depend on, such as a selection, a cast or a tag, and that must not start or end a fight.
     #[inline]
-    pub(crate) fn lend_quietly(&mut self) -> &mut State<Id> {
+    pub(crate) fn lend_without_journal(&mut self) -> &mut State<Id> {
         self.state.collect_events();
         &mut self.state
     }

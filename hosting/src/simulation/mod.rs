@@ -105,8 +105,11 @@ impl<Id: EntityId> Simulation<Id> {
     #[inline]
     pub fn poll_event(&mut self) -> Option<HostEvent<Id>> {
         // Whatever the cores still hold is newer than all that has been collected.
-        let state =
-            if self.state.events.is_empty() { self.lend_quietly() } else { &mut self.state };
+        let state = if self.state.events.is_empty() {
+            self.lend_without_journal()
+        } else {
+            &mut self.state
+        };
         state.events.poll(|count| HostEvent::Lost { count })
     }
 }

@@ -29,6 +29,9 @@ pub struct Body<Id> {
     body_radius: f32,
 }
 
+// One byte more would double it.
+const _: () = assert!(size_of::<Body<u64>>() == 64);
+
 impl<Id: Copy + Eq> Body<Id> {
     /// The body of an entity that is present.
     pub fn new(id: Id, state: &EntityState<Id>) -> Self {
@@ -56,6 +59,7 @@ impl<Id: Copy + Eq> Body<Id> {
 
     /// Whether an index holds the same of both, but for their positions.
     pub fn is_indexed_like(&self, other: &Self) -> bool {
+        // Any field that is not named here counts as indexed, which at worst costs a needless insert.
         *self == Self { facing: self.facing, ..*other }
     }
 }

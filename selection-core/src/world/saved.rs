@@ -11,6 +11,7 @@ use crate::{
     space::Point,
 };
 
+// These are released. A new field needs a new version of the host's format, as docs/architecture.md shows.
 stored! {
     /// All but the owner, which is stored beside it with the other ids.
     pub struct SavedState {

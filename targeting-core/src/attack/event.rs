@@ -67,11 +67,11 @@ pub enum Rejection {
     OutOfReach(Miss),
     /// The attacker cannot see it.
     Hidden,
-    /// It has this relation, which the weapon does not hit.
+    /// It has this relation, which the weapon does not hit. For a healing weapon, that can be `Hostile`.
     NotHostile(Relation),
     /// Shots in flight will already kill it.
     Reserved,
-    /// The attacker's orders rule it out.
+    /// The attacker's orders or its threat table rule it out, or it is a player who is not in the fight.
     Unavailable,
     /// The selector gave it no rank.
     Declined,

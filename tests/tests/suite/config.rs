@@ -123,7 +123,12 @@ fn the_manual_lists_every_key_with_its_default() {
     defaults.max_unread_events = Some(TargetingOptions::default().max_unread_events());
     assert_eq!(load(listed).unwrap(), defaults);
     let written = toml::to_string(&load(fight::CONFIG).unwrap()).unwrap();
-    for (key, _) in written.lines().filter_map(|line| line.split_once(" = ")) {
+    let keys = written.lines().filter_map(|line| Some(line.split_once(" = ")?.0));
+    // TOML leaves out a key that is unset, and JSON does not.
+    let json = serde_json::to_string_pretty(&defaults).unwrap();
+    let unset =
+        json.lines().filter_map(|line| line.trim().strip_prefix('"')?.split_once("\": null"));
+    for key in keys.chain(unset.map(|(key, _)| key)) {
         assert!(listed.contains(&format!("{key} = ")), "`{key}` is missing");
     }
 }

@@ -104,7 +104,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
                 Cores::new(config, self.blank.alliances.clone()).map_err(|_| ForeignCheckpoint)?;
             self.install(Arc::clone(config), blank);
         }
-        let state = self.sim.lend_quietly();
+        let state = self.sim.lend_without_journal();
         state.world.rewind_to(world);
         copy_cores(&mut state.cores, cores);
         state.inbox.queue.lock().clone_from(queue);
@@ -145,7 +145,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn shrink_to_fit(&mut self) {
-        let state = self.sim.lend_quietly();
+        let state = self.sim.lend_without_journal();
         // The world goes first, since threat tables and locks are kept at its slots.
         state.world.shrink_to_fit();
         for_each_piece!(|piece| piece.shrink_to_fit(state));

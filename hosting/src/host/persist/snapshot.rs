@@ -48,7 +48,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         }
 
         // A saved journal must stay waiting, as it was on the host that saved it.
-        let state = self.sim.lend_quietly();
+        let state = self.sim.lend_without_journal();
         // The running selections know the clients, so they are kept and given the new state.
         state.cores.selections.copy_state_from(&cores.selections);
         mem::swap(&mut cores.selections, &mut state.cores.selections);

@@ -16,7 +16,7 @@ use crate::{
 impl<Id: EntityId> Simulation<Id> {
     /// Ends an ability's cooldown early, and says whether it was running.
     pub fn reset_cooldown(&mut self, entity: Id, ability: &str) -> bool {
-        self.lend_quietly().cores.abilities.reset_cooldown(entity, ability)
+        self.lend_without_journal().cores.abilities.reset_cooldown(entity, ability)
     }
 
     /// Replaces what is left of an ability's cooldown. Zero clears it.
@@ -50,7 +50,7 @@ impl<Id: EntityId> Simulation<Id> {
 
     /// Makes the source's cast fail, and says whether it had one.
     pub fn interrupt(&mut self, source: Id) -> bool {
-        self.lend_quietly().edit_abilities(|registry| registry.interrupt(source))
+        self.lend_without_journal().edit_abilities(|registry| registry.interrupt(source))
     }
 
     /// Queues an activation for the next tick, which judges it. Its ability and entities must exist
@@ -80,7 +80,7 @@ impl<Id: EntityId> Simulation<Id> {
     ) -> Result<&mut AbilityRegistry<Id>, ActivationError<Id>> {
         registry_if_added(self.state()).ok_or(ActivationError::Disabled)?;
         self.world().entity(entity).ok_or(ActivationError::UnknownSource(entity))?;
-        Ok(&mut self.lend_quietly().cores.abilities)
+        Ok(&mut self.lend_without_journal().cores.abilities)
     }
 
     delegate! {

@@ -41,7 +41,7 @@ impl<Id: EntityId> Piece<Id> for AbilityPiece {
 
     fn tick<G: Game>(&self, tick: &mut Tick<'_, '_, '_, Id, G>) {
         let Tick { sim, seams, actions, game, dt, panics, report, .. } = tick;
-        let State { cores, inbox, .. } = sim.lend_quietly();
+        let State { cores, inbox, .. } = sim.lend_without_journal();
         cores.abilities.advance(*dt);
         report.casts_due = cores.abilities.due_casts();
         // Whatever is queued from now on waits for the next tick.

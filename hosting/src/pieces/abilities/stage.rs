@@ -51,7 +51,7 @@ impl<Id: EntityId, G: Game> Stage<Id> for HostStage<'_, '_, '_, Id, G> {
     }
 
     fn with_registry<R>(&mut self, work: impl FnOnce(&mut AbilityRegistry<Id>) -> R) -> R {
-        self.sim.lend_quietly().edit_abilities(work)
+        self.sim.lend_without_journal().edit_abilities(work)
     }
 
     fn with_queue<R>(&mut self, work: impl FnOnce(&mut ActivationQueue<Id>) -> R) -> R {

@@ -47,7 +47,7 @@ fn next_attack<Id: EntityId, G: Game>(
         match attackers.step(&inputs.context(seams, attack_seams, game))? {
             // The sweep may not have reached its table, and margins must not count the unseen.
             Step::Turn(attacker) => {
-                state = sim.lend_quietly();
+                state = sim.lend_without_journal();
                 review_threat(state, seams, game, |threat| threat.review_sight(attacker));
             }
             Step::Attack(attack) => {
@@ -92,7 +92,7 @@ impl<Id: EntityId> Piece<Id> for AttackPiece {
         panics.retry(|| {
             // An attack is still under way here only if its action has panicked.
             if let Some(Attack { attacker, weapon, .. }) = under_way.take() {
-                sim.lend_quietly().cores.attackers.back_off(attacker, weapon);
+                sim.lend_without_journal().cores.attackers.back_off(attacker, weapon);
             }
             while let Some(attack) = next_attack(sim, seams, &attack_seams, game) {
                 under_way = Some(attack);

@@ -112,7 +112,7 @@ impl<Id: EntityId> Piece<Id> for EngagementPiece {
     fn tick<G: Game>(&self, tick: &mut Tick<'_, '_, '_, Id, G>) {
         let Tick { sim, seams, game, dt, panics, report, .. } = tick;
         // The clock moves first, so that what expired in threat's stage counts as happening now.
-        sim.lend_quietly().cores.engagement.begin_tick(*dt);
+        sim.lend_without_journal().cores.engagement.begin_tick(*dt);
         sim.edit(|state| check_watchers(state, seams, game, panics));
         let done = sim.engagement().report();
         (report.engagement_checks, report.engagement_backlog) = (done.checks, done.backlog);

@@ -37,10 +37,8 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
             let target = self.find(id, hint).ok()?;
             let is_ruled_out =
                 || self.context.world.rules_out(self.attacker, self.mount.slot, &target);
-            (self.is_present(&target)
-                && self.check_relation_and_layer(&target).is_ok()
-                && !is_ruled_out())
-            .then(|| self.distances(&target, rule))
+            (self.is_present(&target) && self.check_eligible(&target).is_ok() && !is_ruled_out())
+                .then(|| self.distances(&target, rule))
         };
         let mut named = None;
         self.for_each_named(|offer, _| {

@@ -91,7 +91,7 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
     /// The attacker's order, if it drives this weapon.
     fn own_order(&self) -> Option<Choice<Id>> {
         let target = self.find(self.loadout.order.as_ref()?.order.target, NO_SLOT).ok()?;
-        self.check_relation_and_layer(&target).ok()?;
+        self.check_eligible(&target).ok()?;
         Some(Choice { target: target.id, slot: target.slot, rule: Rule::Order })
     }
 }

@@ -144,7 +144,7 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
         reject_if(target.id == self.attacker.id, Rejection::Oneself)?;
         reject_if(!target.state.alive, Rejection::Dead)?;
         reject_if(target.state.zone != self.attacker.state.zone, Rejection::OtherZone)?;
-        self.check_relation_and_layer(target)?;
+        self.check_eligible(target)?;
         let distance = self.measure(target).map_err(Rejection::OutOfReach)?;
         self.context.view.check_visible(self.attacker, target).map_err(|_| Rejection::Hidden)?;
         let is_doomed = self.context.seams.health.is_some() && self.is_overkill(target);
@@ -159,8 +159,9 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
             && self.context.view.check_visible(self.attacker, target).is_ok()
     }
 
+    /// The rules that no change of distance or sight can satisfy. Orders and `approach` go by them too.
     #[inline(always)]
-    pub(super) fn check_relation_and_layer(&self, target: &EntityRef<Id>) -> Result<(), Rejection> {
+    pub(super) fn check_eligible(&self, target: &EntityRef<Id>) -> Result<(), Rejection> {
         if !self.is_forced_on(target.id) {
             reject_if(self.is_excluded(target), Rejection::NotHostile(Relation::Neutral))?;
             let relation = self.context.view.side_relation(self.attacker, target);

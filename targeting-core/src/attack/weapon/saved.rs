@@ -7,37 +7,38 @@ use targeting_support::{storage::StoredAs, stored};
 
 use super::options::Weapon;
 
-/// Declares the stored structs and both conversions, from each key and the type that it is stored as.
+/// Declares a stored struct for each version, from the keys that it adds and the types that they are
+/// stored as. A later version names the field in which it holds the one before.
 macro_rules! stored_keys {
-    (V1 { $($first:ident: $first_type:ty,)* } V2 { $($second:ident: $second_type:ty,)* }) => {
-        stored! {
-            /// The whole of a weapon in the first version.
-            #[cfg_attr(feature = "serde", serde(rename = "SavedWeapon"))]
-            pub(crate) struct SavedBasics { $($first: $first_type,)* }
+    ($($(#[$meta:meta])* $name:ident $(($field:ident: $earlier:ident))? { $($key:ident: $type:ty,)* })*) => {
+        // A key of `Weapon` that no version lists does not compile. Give it a new version.
+        const _: fn(&Weapon) = |Weapon { $($($key: _,)*)* }| {};
 
-            pub(crate) struct SavedWeapon { basics: SavedBasics, $($second: $second_type,)* }
-        }
+        stored! {$(
+            $(#[$meta])*
+            pub(crate) struct $name { $($field: $earlier,)? $($key: $type,)* }
+        )*}
 
-        impl SavedWeapon {
+        $(impl $name {
             pub(crate) fn new(weapon: &Weapon) -> Self {
-                let basics = SavedBasics { $($first: weapon.$first.store(),)* };
-                Self { basics, $($second: weapon.$second.store(),)* }
+                Self { $($field: $earlier::new(weapon),)? $($key: weapon.$key.store(),)* }
             }
 
-            /// The weapon, whose numbers have yet to be checked.
+            /// The weapon, with defaults for later keys. Its numbers have yet to be checked.
             pub(crate) fn load(&self) -> Weapon {
-                // This names every field, so a key that is not listed below does not compile.
-                Weapon {
-                    $($first: StoredAs::load(&self.basics.$first),)*
-                    $($second: StoredAs::load(&self.$second),)*
-                }
+                let mut weapon = Weapon::default();
+                $(weapon.clone_from(&self.$field.load());)?
+                $(weapon.$key = StoredAs::load(&self.$key);)*
+                weapon
             }
-        }
+        })*
     };
 }
 
 stored_keys! {
-    V1 {
+    // Version 1. It is released: never edit it.
+    #[cfg_attr(feature = "serde", serde(rename = "SavedWeapon"))]
+    SavedBasics {
         range: u32,
         min_range: u32,
         cone_degrees: u32,
@@ -52,7 +53,8 @@ stored_keys! {
         expected_damage: u64,
         reservation: Duration,
     }
-    V2 {
+    // Version 2. It is released: never edit it.
+    SavedWeapon(basics: SavedBasics) {
         sources: u8,
         wait_for_target: bool,
         targets: u8,
@@ -62,13 +64,5 @@ stored_keys! {
         offset: [u32; 3],
         mount_degrees: u32,
         turn_degrees_per_second: Option<u32>,
-    }
-}
-
-#[cfg(feature = "serde")]
-impl SavedWeapon {
-    /// A weapon of the first version, whose later keys have their defaults.
-    pub(crate) fn upgraded(basics: SavedBasics) -> Self {
-        Self { basics, ..Self::new(&Weapon::default()) }
     }
 }

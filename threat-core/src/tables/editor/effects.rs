@@ -1,4 +1,4 @@
-//! Effects that overrule the scores: taunts, fixations, suppression and engagement.
+//! Effects on an entry: taunts, fixations, suppression, unavailability, and staying with no threat.
 
 use core::time::Duration;
 
@@ -97,11 +97,11 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         if !self.can_fight(holder, source)? {
             return Ok(());
         }
-        let stays =
+        let is_forced_other =
             |entry: Entry<Id>| entry.source != source && entry.flags.intersects(EntryFlags::FORCED);
         if let Some(table) = self.table(holder)
             && table.entries().len() >= self.options.max_entries_per_holder() as usize
-            && table.entries().iter().all(stays)
+            && table.entries().iter().all(is_forced_other)
         {
             return Err(ThreatError::AllForced(holder));
         }
@@ -122,6 +122,7 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         effect: ThreatEffect,
         duration: Duration,
     ) -> Result<(), ThreatError<Id>> {
+        // Only an entry that exists can be restricted.
         self.entry_value(holder, source)?;
         let until = time::after(self.state.now, duration);
         self.write(holder, ThreatReason::Restricted, |open| {

@@ -70,7 +70,7 @@ impl<Id> SavedMount<Id> {
         };
         let armament = match armament {
             SavedArmament::Default => v2::SavedArmament::Default,
-            SavedArmament::Own(weapon) => v2::SavedArmament::Own(SavedWeapon::upgraded(weapon)),
+            SavedArmament::Own(weapon) => v2::SavedArmament::Own(SavedWeapon::new(&weapon.load())),
             SavedArmament::Empty => v2::SavedArmament::Empty,
         };
         let state = v2::SavedMountState {

@@ -27,7 +27,7 @@ use crate::attack::{
 pub(crate) struct Turn<Id> {
     pub(crate) attacker: AttackerRef<Id>,
     /// The weapon slot that is acting. Lower ones are done.
-    slot: u16,
+    weapon: u16,
     /// How many volleys that weapon has begun in this tick.
     volleys: u32,
     /// Whether a target that awaits its shot has died or left.
@@ -38,32 +38,32 @@ pub(crate) struct Turn<Id> {
 
 impl<Id> Turn<Id> {
     pub(super) fn new(attacker: AttackerRef<Id>) -> Self {
-        Self { attacker, slot: 0, volleys: 0, target_gone: false, is_asking: false }
+        Self { attacker, weapon: 0, volleys: 0, target_gone: false, is_asking: false }
     }
 
     /// Whether this is the weapon that is acting.
     pub(crate) fn is_of(&self, weapon: WeaponRef) -> bool {
-        self.attacker.index == weapon.index && self.slot == weapon.weapon.0.into()
+        self.attacker.index == weapon.index && self.weapon == weapon.weapon.0.into()
     }
 
     /// The position of the mount that acts next: the one in mid-volley, or else one that is due.
     #[inline]
     fn next_mount(&mut self, loadout: &Loadout<Id>, now: Time, in_volley: bool) -> Option<usize> {
         let at = loadout.mounts.iter().position(|mount| {
-            u16::from(mount.slot.0) >= self.slot
+            u16::from(mount.slot.0) >= self.weapon
                 && loadout.attached
                 && mount.is_active()
                 && (in_volley || mount.scans_at <= now)
         })?;
         let slot = loadout.mounts[at].slot.0.into();
-        if slot != self.slot {
-            (self.slot, self.volleys) = (slot, 0);
+        if slot != self.weapon {
+            (self.weapon, self.volleys) = (slot, 0);
         }
         Some(at)
     }
 
     fn finish_weapon(&mut self) {
-        (self.slot, self.volleys) = (self.slot + 1, 0);
+        (self.weapon, self.volleys) = (self.weapon + 1, 0);
     }
 }
 
@@ -151,7 +151,8 @@ impl<Id: EntityId> Attackers<Id> {
             mount.idle_until(rescan);
         }
         turn.is_asking = true;
-        let decision = self.take_precomputed(at).or_else(|| self.decide(context, attacker, at))?;
+        let decision =
+            self.take_precomputed(at).or_else(|| self.choose_and_decide(context, attacker, at))?;
         let attack = self.commit(at, &decision);
         if is_new_scan && was_fresh {
             self.state.counters.fresh_balance += if attack.is_some() { 1 } else { -1 };
@@ -159,9 +160,9 @@ impl<Id: EntityId> Attackers<Id> {
         attack
     }
 
-    /// Brings the volley up to date. This asks the seams, and changes nothing else.
+    /// Brings the volley up to date, and decides whether to fire. This asks the seams, and changes nothing else.
     #[inline]
-    fn decide<G: Game>(
+    fn choose_and_decide<G: Game>(
         &mut self,
         context: &AttackContext<'_, '_, '_, Id, G, impl AttackWorld<Id>>,
         attacker: &EntityRef<Id>,
@@ -180,9 +181,9 @@ impl<Id: EntityId> Attackers<Id> {
             is_simultaneous || (!turn.target_gone && search.is_still_valid(next))
         };
         if !volley.next().is_some_and(is_valid) {
-            let Turn { slot, volleys, .. } = *turn;
+            let Turn { weapon, volleys, .. } = *turn;
             search.choose(volley, || match is_simultaneous {
-                true => counters.simultaneous_rolls(options.seed, waiting.len(), slot, volleys),
+                true => counters.simultaneous_rolls(options.seed, waiting.len(), weapon, volleys),
                 false => counters.sequential_rolls(options.seed),
             });
         }

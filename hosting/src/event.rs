@@ -31,3 +31,7 @@ pub enum HostEvent<Id> {
     /// From abilities that have a cast time, and from all under `instant_events`.
     Cast(CastEvent<Id>),
 }
+
+targeting_support::event_constructors! {
+    HostEvent<Id> { Lost { count: u64 } }
+}

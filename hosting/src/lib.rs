@@ -1,3 +1,4 @@
+//! | Share between threads |
 #![doc = include_str!("../README.md")]
 //!
 //! # Where to look
@@ -11,7 +12,7 @@
 //! | Start and end fights | [`Simulation::engagement_mut`], [`Host::approach`] |
 //! | Select targets, serve clients | [`Host::selection_mut`], [`Simulation::poll_update`], [`Harness`] |
 //! | Find and use ability targets | [`Query`], [`Host::query_provider`], [`Host::abilities_mut`] |
-//! | Share between threads | [`SharedHost`] |
+//! | Write game code that runs on a host and on a mock | [`services`], [`Host::services`] | [`SharedHost`] |
 //! | Save, roll back, hand off | [`Host::snapshot`], [`Host::checkpoint`], [`Host::export`] |
 //! | Change options, close a zone, free memory | [`Host::reconfigure`], [`Simulation::despawn_zone`], [`Host::shrink_to_fit`] |
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -32,6 +33,7 @@ pub mod prelude;
 #[cfg(feature = "replay")]
 mod replay;
 mod seams;
+pub mod services;
 mod shared;
 mod simulation;
 mod spans;
@@ -54,14 +56,14 @@ pub use selection_core::{
     Abilities, Ability, AbilityCheck, AbilityEffect, AbilityId, AbilityOptionError, AbilityOptions,
     AbilityPolicy, AbilityRefusal, AbilitySeams, AbilityService, AbilitySnapshot, AbilityStore,
     Activation, ActivationError, ActivationResult, Actor, Affinity, AllianceError, Alliances, Axis,
-    Candidate, Candidates, Cast, CastEvent, Caster, Charge, CheckCall, Diagnostics, EntityId,
-    EntityState, EntityVisitor, Filter, Found, Game, GeometryError, IndexError, Kind, Layers, Life,
-    LineOfSight, LinearScan, Lookup, MAX_COORDINATE, Measure, Metric, Miss, Nonconformance,
-    OptionError, Pair, Payment, Placement, Plain, PlayerHostility, Point, ProviderAnswer,
-    ProviderCall, ProviderQuery, Providers, Query, QueryError, QueryService, Region, Relation,
-    Requirement, Search, SearchVisitor, Shortlist, Side, SnapshotError, SpatialIndex, Subject,
-    TargetHostility, TargetProvider, Team, TeamHostility, Teams, Ticket, Visibility, World,
-    WorldCaster, WorldId, Zone, check_conformance, intercept, xy, xz,
+    Candidate, Candidates, Cast, CastEvent, Caster, Charge, CheckCall, DefaultSides, Diagnostics,
+    EntityId, EntityState, EntityVisitor, Filter, Found, Game, GeometryError, IndexError, Kind,
+    Layers, Life, LineOfSight, LinearScan, Lookup, MAX_COORDINATE, Measure, Metric, Miss,
+    Nonconformance, OptionError, Pair, Payment, Placement, Plain, PlayerHostility, Point,
+    ProviderAnswer, ProviderCall, ProviderQuery, Providers, Query, QueryError, QueryService,
+    Region, Relation, Requirement, Search, SearchVisitor, Shortlist, Side, SnapshotError,
+    SpatialIndex, Subject, TargetHostility, TargetProvider, Team, TeamHostility, Teams, Ticket,
+    Visibility, World, WorldCaster, WorldId, Zone, check_conformance, intercept, xy, xz,
 };
 pub use shared::{SharedError, SharedHost};
 pub use simulation::Simulation;

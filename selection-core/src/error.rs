@@ -16,6 +16,13 @@ pub struct OptionError {
     pub expected: &'static str,
 }
 
+impl OptionError {
+    /// An error for a mock to return.
+    pub fn new(option: &'static str, value: f64, expected: &'static str) -> Self {
+        Self { option, value, expected }
+    }
+}
+
 /// A snapshot that is damaged, or does not fit what it is loaded into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 #[error("bad snapshot: {fault}")]

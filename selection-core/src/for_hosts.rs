@@ -17,9 +17,7 @@ pub use crate::{
     ability::{
         AbilityRegistry, ActivationQueue, Judge, SavedCooldown, Stage, snapshot_of_cooldowns,
     },
-    sides::{
-        Barrier, FightView, Hostility, SavedAlliances, SideRules, ThreatLookup, WatcherLookup,
-    },
+    sides::{Barrier, FightView, Hostility, SavedAlliances, SideRules},
     space::{
         MoveOrder, NearestMatch, NearestMatches, OnSides, as_plain_sphere, check_facing,
         check_position, radians,

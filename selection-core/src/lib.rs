@@ -14,6 +14,7 @@ mod id;
 #[cfg(feature = "mockall")]
 pub mod mock;
 mod query;
+pub mod services;
 mod sides;
 mod space;
 mod world;
@@ -32,8 +33,8 @@ pub use query::{
     Query, QueryError, QueryService, TargetProvider,
 };
 pub use sides::{
-    AllianceError, Alliances, LineOfSight, PlayerHostility, Relation, TargetHostility,
-    TeamHostility, Visibility,
+    AllianceError, Alliances, DefaultSides, LineOfSight, PlayerHostility, Relation,
+    TargetHostility, TeamHostility, Visibility,
 };
 pub use space::{
     Axis, Filter, Found, GeometryError, IndexError, Life, LinearScan, MAX_COORDINATE, Measure,

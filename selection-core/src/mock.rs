@@ -2,7 +2,9 @@
 
 #![allow(missing_docs, reason = "mockall generates undocumented items")]
 
-use crate::*;
+use std::time::Duration;
+
+use crate::{services::CastControl, *};
 
 mockall::mock! {
     /// A mock of [`TargetHostility`].
@@ -102,7 +104,7 @@ mockall::mock! {
 }
 
 mockall::mock! {
-    /// A mock of [`AbilityService`].
+    /// A mock of [`AbilityService`] and [`CastControl`].
     #[derive(Debug)]
     pub AbilityService<Id: EntityId> {}
 
@@ -112,6 +114,17 @@ mockall::mock! {
         fn activate_each(&mut self, activation: &Activation<Id>, targets: &[Id], payment: Payment) -> Vec<Result<(), ActivationError<Id>>>;
         fn queue_activation(&mut self, activation: &Activation<Id>) -> Result<Ticket, ActivationError<Id>>;
         fn poll_result(&mut self) -> Option<ActivationResult<Id>>;
+    }
+
+    impl<Id: EntityId> CastControl<Id> for AbilityService<Id> {
+        fn reset_cooldown(&mut self, entity: Id, ability: &str) -> bool;
+        fn set_cooldown(&mut self, entity: Id, ability: &str, left: Duration) -> Result<(), ActivationError<Id>>;
+        fn set_shared_cooldown(&mut self, entity: Id, name: &str, left: Duration) -> Result<(), ActivationError<Id>>;
+        fn interrupt(&mut self, source: Id) -> bool;
+        fn cooldown_left(&self, entity: Id, ability: &str) -> Duration;
+        fn shared_cooldown_left(&self, entity: Id, name: &str) -> Duration;
+        fn casting(&self, source: Id) -> Option<(Cast<'static, Id>, Duration)>;
+        fn ability_name(&self, ability: AbilityId) -> Option<&'static str>;
     }
 }
 

@@ -20,8 +20,10 @@ use crate::{
 };
 
 pub use crate::attack::{
-    AttackContext, AttackWorld, Choice, PrecomputedChoices, Step, explained_threat,
+    AttackContext, AttackWorld, Choice, PrecomputedChoices, Step, offer_orders,
 };
+#[cfg(feature = "threat")]
+pub use crate::threat::{DrivingTable, TableLink};
 
 host_only! {
     /// The host's calls on auto-attack.
@@ -56,13 +58,9 @@ host_only! {
         /// The first name of a weapon that is held and that `blank` lacks, with its lowest holder.
         fn weapon_missing_from(&self, blank: &Self) -> Option<(&str, Id)>;
         /// Takes the options of `blank`, between ticks. It must have every named weapon that is held.
-        fn reconfigure(&mut self, blank: &Self);
-        /// Takes the options and the state of other attackers between ticks, and discards unread events.
-        fn copy_state_from(&mut self, source: &Self);
-        /// A hash of all that a snapshot holds.
-        fn checksum(&self) -> u64;
+        fn take_options(&mut self, blank: &Self);
         /// Frees unused memory between ticks, and follows a world whose slots have changed.
-        fn shrink_to_fit(&mut self, slot_of: impl Fn(Id) -> Slot);
+        fn shrink_to_slots(&mut self, slot_of: impl Fn(Id) -> Slot);
         /// A group's weapons and orders. Reservations stay behind with their shots.
         fn export(&self, group: &BTreeSet<Id>, lock: impl FnMut(Id, Id), order: impl FnMut(Id, Id)) -> AttackSnapshot<Id>;
         /// Adds a snapshot's attackers. It stops half-way at a fault, so try `restore` on a blank first.
@@ -88,13 +86,7 @@ host_only! {
         fn profile_missing_from(&self, blank: &Self) -> Option<(&str, Id)>;
         /// Takes the options of `blank`, which must have every profile that is held. Says whether any
         /// profile has changed.
-        fn reconfigure(&mut self, blank: &Self) -> bool;
-        /// Takes the options and the state of another, and discards unread events.
-        fn copy_state_from(&mut self, source: &Self);
-        /// A hash of all that a snapshot holds.
-        fn checksum(&self) -> u64;
-        /// Frees unused memory.
-        fn shrink_to_fit(&mut self);
+        fn take_options(&mut self, blank: &Self) -> bool;
         /// A group's fights, packs and kill credit.
         fn export(&self, group: &BTreeSet<Id>, pack: impl FnMut(Id, Id), credit: impl FnMut(Id, Id)) -> EngagementSnapshot<Id>;
         /// Adds a group that `restore` has accepted on a blank, and whose ids are new here.
@@ -128,14 +120,7 @@ host_only! {
         fn events_mut(&mut self) -> &mut EventQueue<SelectionEvent<Id>>;
 
         /// Takes the options of `blank`. Says whether reveals start afresh, with no threat target shown.
-        fn reconfigure(&mut self, blank: &Self) -> bool;
-        /// Takes the options and the state of other selections, and discards unread events. This one's
-        /// clients stay connected, and are sent their whole state from the next tick on.
-        fn copy_state_from(&mut self, source: &Self);
-        /// A hash of all that a snapshot holds.
-        fn checksum(&self) -> u64;
-        /// Frees unused memory.
-        fn shrink_to_fit(&mut self);
+        fn take_options(&mut self, blank: &Self) -> bool;
         /// The selections within a group.
         fn export(&self, group: &BTreeSet<Id>, reference: impl FnMut(Id, Id)) -> SelectionSnapshot<Id>;
         /// Adds the selections of a snapshot that `restore` has accepted on a blank.

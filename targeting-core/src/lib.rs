@@ -21,6 +21,10 @@ pub mod mock;
 mod protocol;
 #[cfg(feature = "server")]
 mod selection;
+#[cfg(feature = "server")]
+pub mod services;
+#[cfg(feature = "threat")]
+mod threat;
 
 #[cfg(feature = "server")]
 pub use attack::{
@@ -51,9 +55,12 @@ pub use selection::{
 #[cfg(feature = "server")]
 pub use selection_core::WeaponSlot;
 pub use selection_core::{
-    Actor, AllianceError, Alliances, Axis, EntityId, EntityState, EntityVisitor, Filter, Found,
-    Game, GeometryError, IndexError, Kind, Layers, Life, LineOfSight, LinearScan, MAX_COORDINATE,
-    Measure, Metric, Miss, OptionError, Pair, Placement, Plain, PlayerHostility, Point, Region,
-    Relation, Search, SearchVisitor, Side, SnapshotError, SpatialIndex, TargetHostility, Team,
-    TeamHostility, Teams, Visibility, World, WorldId, Zone, intercept,
+    Actor, AllianceError, Alliances, Axis, DefaultSides, EntityId, EntityState, EntityVisitor,
+    Filter, Found, Game, GeometryError, IndexError, Kind, Layers, Life, LineOfSight, LinearScan,
+    MAX_COORDINATE, Measure, Metric, Miss, OptionError, Pair, Placement, Plain, PlayerHostility,
+    Point, Region, Relation, Search, SearchVisitor, Side, SnapshotError, SpatialIndex,
+    TargetHostility, Team, TeamHostility, Teams, Visibility, World, WorldId, Zone, intercept,
 };
+
+#[cfg(feature = "threat")]
+pub use threat::{Fights, ThreatOrders, WorldSurroundings};

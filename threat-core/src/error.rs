@@ -65,6 +65,11 @@ impl From<BadSnapshot> for ThreatSnapshotError {
     }
 }
 
+/// The threat for an amount of damage or healing, which must be finite and 0 or more.
+pub fn to_threat<Id>(points: f64, factor: f64) -> Result<f64, ThreatError<Id>> {
+    check_not_negative(points).map(|()| (points * factor).min(f64::MAX))
+}
+
 pub(crate) fn check_finite<Id>(amount: f64) -> Result<(), ThreatError<Id>> {
     if amount.is_finite() { Ok(()) } else { Err(ThreatError::NotFinite(amount)) }
 }

@@ -24,6 +24,13 @@ pub enum ThreatEvent<Id> {
     },
 }
 
+targeting_support::event_constructors! {
+    ThreatEvent<Id> {
+        TargetChanged { holder: Id, previous: Option<Id>, new: Option<Id>, reason: ThreatReason },
+        Lost { count: u64 },
+    }
+}
+
 /// What caused a change of target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

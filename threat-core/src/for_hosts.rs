@@ -1,4 +1,4 @@
-//! What only `targeting-hosting` uses. It is not public API, and changes without notice.
+//! What only the host and targeting-core's adapters use. It is not public API, and changes without notice.
 
 use alloc::{collections::BTreeSet, vec::Vec};
 use core::time::Duration;
@@ -12,9 +12,10 @@ use crate::{
     tables::{ThreatEditor, ThreatSnapshot, ThreatTables},
 };
 
-pub use crate::table::margin_for;
 pub use crate::{
+    error::to_threat,
     surroundings::{Environment, HostSurroundings},
+    table::margin_for,
     tables::{Preference, TableView, ThreatWork},
 };
 
@@ -44,13 +45,9 @@ host_only! {
         /// [`ThreatTables::advance`] in a host's world. Returns the work since the last call.
         fn advance_on_host(&mut self, dt: Duration, env: Environment<'_, Id>) -> ThreatWork;
         /// Takes the options of `blank`. Threat keeps its value, and decays at the new rate from now on.
-        fn reconfigure(&mut self, blank: &Self, env: Environment<'_, Id>);
-        /// Takes the options and the state of other tables, and discards unread events.
-        fn copy_state_from(&mut self, source: &Self);
-        /// A hash of all that a snapshot holds.
-        fn checksum(&self) -> u64;
+        fn take_options(&mut self, blank: &Self, env: Environment<'_, Id>);
         /// Frees unused memory, and follows a world whose slots have changed.
-        fn shrink_to_fit(&mut self, slot_of: &dyn Fn(Id) -> Slot);
+        fn shrink_to_slots(&mut self, slot_of: &dyn Fn(Id) -> Slot);
         /// The threat within a group. `reference` is shown each entry and redirect that a member is part of.
         fn export(&self, group: &BTreeSet<Id>, reference: &mut dyn FnMut(Id, Id)) -> ThreatSnapshot<Id>;
         /// Adds an exported group, whose ids must be new here. An error changes nothing.

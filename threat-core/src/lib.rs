@@ -15,6 +15,7 @@ mod id;
 pub mod mock;
 mod modifiers;
 mod options;
+pub mod services;
 mod surroundings;
 mod table;
 mod tables;

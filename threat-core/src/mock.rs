@@ -4,10 +4,13 @@
 
 use std::time::Duration;
 
-use crate::{EntityId, RankedSource, Surroundings, ThreatError, ThreatOutcome, ThreatService};
+use crate::{
+    EntityId, RankedSource, Surroundings, ThreatEffect, ThreatError, ThreatOutcome, ThreatService,
+    services::ThreatControl,
+};
 
 mockall::mock! {
-    /// A mock of [`ThreatService`].
+    /// A mock of [`ThreatService`] and [`ThreatControl`].
     #[derive(Debug)]
     pub ThreatService<Id: EntityId> {}
 
@@ -21,6 +24,29 @@ mockall::mock! {
         fn match_highest(&mut self, holder: Id, source: Id) -> Result<ThreatOutcome<Id>, ThreatError<Id>>;
         fn drop_source(&mut self, holder: Id, source: Id) -> bool;
         fn clear(&mut self, holder: Id) -> bool;
+    }
+
+    impl<Id: EntityId> ThreatControl<Id> for ThreatService<Id> {
+        fn fixate(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>>;
+        fn suppress(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>>;
+        fn make_unavailable(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>>;
+        fn engage_source(&mut self, holder: Id, source: Id) -> Result<ThreatOutcome<Id>, ThreatError<Id>>;
+        fn release(&mut self, holder: Id, source: Id, effect: ThreatEffect) -> bool;
+        fn set(&mut self, holder: Id, source: Id, threat: f64) -> Result<ThreatOutcome<Id>, ThreatError<Id>>;
+        fn scale(&mut self, holder: Id, source: Id, factor: f64) -> Result<ThreatOutcome<Id>, ThreatError<Id>>;
+        fn transfer(&mut self, holder: Id, from: Id, to: Id, share: f64) -> Result<ThreatOutcome<Id>, ThreatError<Id>>;
+        fn wipe(&mut self, holder: Id) -> bool;
+        fn drop_everywhere(&mut self, source: Id);
+        fn add_assist(&mut self, helper: Id, helped: Id, amount: f64) -> Result<usize, ThreatError<Id>>;
+        fn set_multiplier(&mut self, source: Id, multiplier: f64) -> Result<(), ThreatError<Id>>;
+        fn redirect(&mut self, source: Id, to: Id, share: f64, duration: Duration) -> Result<(), ThreatError<Id>>;
+        fn release_redirect(&mut self, source: Id, to: Id) -> bool;
+        fn holders_of(&self, source: Id) -> Vec<Id>;
+        fn contains(&self, holder: Id, source: Id) -> bool;
+        fn has_effect(&self, holder: Id, source: Id, effect: ThreatEffect) -> bool;
+        fn is_unseen(&self, holder: Id, source: Id) -> bool;
+        fn forced_target(&self, holder: Id) -> Option<Id>;
+        fn multiplier(&self, source: Id) -> f64;
     }
 }
 

@@ -94,21 +94,28 @@ pub trait HostSurroundings<Id>: Surroundings<Id> {
 #[derive(Clone, Copy)]
 #[expect(missing_debug_implementations, reason = "it holds only seams")]
 pub struct Environment<'a, Id> {
-    pub(crate) surroundings: &'a dyn Surroundings<Id>,
+    /// The world's answers.
+    pub surroundings: &'a dyn Surroundings<Id>,
     host: Option<&'a dyn HostSurroundings<Id>>,
     closed: Option<&'a HashSet<Id>>,
 }
 
 impl<'a, Id: EntityId> Environment<'a, Id> {
-    pub(crate) fn new(surroundings: &'a dyn Surroundings<Id>) -> Self {
+    /// The surroundings of a game with no host.
+    pub fn new(surroundings: &'a dyn Surroundings<Id>) -> Self {
         Self { surroundings, host: None, closed: None }
     }
 
-    /// A host's world. No threat reaches or comes from an entity in `closed`, such as an evading mob.
+    /// A host's world.
     #[inline]
-    pub fn on_host(world: &'a impl HostSurroundings<Id>, closed: Option<&'a HashSet<Id>>) -> Self {
-        let closed = closed.filter(|closed| !closed.is_empty());
-        Self { surroundings: world, host: Some(world), closed }
+    pub fn on_host(world: &'a impl HostSurroundings<Id>) -> Self {
+        Self { surroundings: world, host: Some(world), closed: None }
+    }
+
+    /// No threat reaches or comes from these entities, which are evading mobs.
+    #[inline]
+    pub fn closed_to(self, closed: &'a HashSet<Id>) -> Self {
+        Self { closed: (!closed.is_empty()).then_some(closed), ..self }
     }
 
     #[inline]

@@ -1,27 +1,43 @@
 //! The one place that builds a host's rules for sides and sight.
 
+use crate::seams::Seams;
 use selection_core::{
-    Alliances, EntityId, Game,
+    Alliances, DefaultSides, EntityId, Game,
     for_hosts::{Hostility, SideRules},
 };
-use targeting_core::Engagement;
+use targeting_support::lookups::WatcherLookup;
+use threat_core::{ThreatTables, for_hosts::HostedTables};
 
-use super::threat::HostThreat;
-use crate::seams::Seams;
+/// Whether any entity's table can drive its weapons: by option, or because the host has engagement.
+#[inline]
+pub(crate) fn threat_may_drive<Id: EntityId>(threat: &ThreatTables<Id>) -> bool {
+    threat.options().drive_targeting() || threat.has_journal()
+}
 
-/// The cores that have a say in who is whose enemy. A core that is being changed cannot be read too, and
-/// is `None`.
+/// The cores that have a say in who is whose enemy.
 #[derive(Clone, Copy)]
 pub(crate) struct SideInputs<'a, Id> {
-    pub(crate) alliances: Option<&'a Alliances>,
-    pub(crate) threat: Option<&'a HostThreat<Id>>,
-    pub(crate) engagement: Option<&'a Engagement<Id>>,
+    alliances: Option<&'a Alliances>,
+    default: DefaultSides<'a, Id>,
 }
 
 impl<'a, Id: EntityId> SideInputs<'a, Id> {
+    #[inline]
+    pub(crate) fn new(
+        alliances: Option<&'a Alliances>,
+        threat: &'a ThreatTables<Id>,
+        watchers: &'a dyn WatcherLookup<Id>,
+    ) -> Self {
+        let sides = DefaultSides::new().with_watchers(watchers);
+        Self {
+            alliances,
+            default: if threat_may_drive(threat) { sides.with_threat(threat) } else { sides },
+        }
+    }
+
     /// The hostility alone: being in a threat table makes nobody an enemy.
     pub(crate) fn hostility_only(alliances: Option<&'a Alliances>) -> Self {
-        Self { alliances, threat: None, engagement: None }
+        Self { alliances, default: DefaultSides::new() }
     }
 
     /// The rules as far as they need none of the game's seams.
@@ -30,14 +46,8 @@ impl<'a, Id: EntityId> SideInputs<'a, Id> {
         self,
         excludes_non_combatants: bool,
     ) -> SideRules<'a, Id, G> {
-        let threat =
-            self.threat.filter(|threat| threat.may_drive_weapons()).map(|threat| threat as _);
-        SideRules {
-            hostility: self.alliances.map_or(Hostility::Players(threat), Hostility::Teams),
-            watchers: self.engagement.map(|engagement| engagement as _),
-            visibility: None,
-            excludes_non_combatants,
-        }
+        let hostility = self.alliances.map_or(Hostility::Players(self.default), Hostility::Teams);
+        SideRules { hostility, visibility: None, excludes_non_combatants }
     }
 
     #[inline]

@@ -1,26 +1,13 @@
-//! The threat tables as a host keeps them, and what they ask once the game's state is at hand.
+//! What the threat tables ask once the game's state is at hand, and the changes that wait for that.
 
 use std::collections::BTreeSet;
 
 use derive_where::derive_where;
-use selection_core::{
-    EntityId, Game, Relation,
-    for_hosts::{FightView, ThreatLookup},
-};
-use targeting_support::collections::{NO_SLOT, Slot};
-use threat_core::{
-    Surroundings, ThreatTables,
-    for_hosts::{HostSurroundings, HostedTables},
-};
+use selection_core::{EntityId, Game, Relation, for_hosts::FightView};
+use targeting_support::collections::Slot;
+use threat_core::{Surroundings, for_hosts::HostSurroundings};
 
 use crate::world::HostWorld;
-
-/// The tables, with the reviews that they are owed.
-#[derive(Clone, Debug)]
-pub(crate) struct HostThreat<Id> {
-    pub(crate) tables: ThreatTables<Id>,
-    pub(crate) pending: PendingReviews<Id>,
-}
 
 /// What the next tick must review. It needs the game's state, and waiting also lets a game move a whole
 /// fight to another zone one entity at a time.
@@ -35,23 +22,6 @@ pub(crate) struct PendingReviews<Id> {
     pub(crate) diplomacy: bool,
     /// Whether tables were loaded from a release in which threat could cross zones.
     pub(crate) everyone: bool,
-}
-
-impl<Id: EntityId> HostThreat<Id> {
-    /// Whether the table of anyone can drive a weapon. Only a host with engagement keeps a journal.
-    pub(crate) fn may_drive_weapons(&self) -> bool {
-        self.tables.options().drive_targeting() || self.tables.has_journal()
-    }
-}
-
-impl<Id: EntityId> ThreatLookup<Id> for HostThreat<Id> {
-    fn has_table(&self, holder: Id) -> bool {
-        self.tables.view(holder, NO_SLOT).is_some()
-    }
-
-    fn has_entry(&self, holder: Id, source: Id) -> bool {
-        self.tables.contains(holder, source)
-    }
 }
 
 /// The view of the fight as the tables' surroundings, for reviews. Those add no threat.

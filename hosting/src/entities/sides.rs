@@ -97,7 +97,7 @@ impl<Id: EntityId> Simulation<Id> {
 
 /// Has the next tick drop the threat between those that have become friends.
 fn review_friends<Id: EntityId>(state: &mut State<Id>) {
-    state.cores.threat.pending.diplomacy = state.has(PieceKind::Threat);
+    state.cores.pending.diplomacy = state.has(PieceKind::Threat);
 }
 
 /// NPCs that stand still may have become enemies.

@@ -24,6 +24,13 @@ pub struct DroppedReference<Id> {
     pub to: Id,
 }
 
+impl<Id> DroppedReference<Id> {
+    /// A reference, for testing the code that handles one.
+    pub fn new(kind: ReferenceKind, from: Id, to: Id) -> Self {
+        Self { kind, from, to }
+    }
+}
+
 /// How one entity refers to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]

@@ -195,7 +195,8 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
             // The host keeps a stock rule by teams as state, which can change and is saved.
             let any: &dyn Any = &hostility;
             builder.alliances = any.downcast_ref().cloned().or_else(|| any.is::<TeamHostility>().then(Alliances::default));
-            builder.seams.hostility = if builder.alliances.is_some() { None } else { Some(Box::new(hostility)) };
+            let is_stock = builder.alliances.is_some() || hostility.as_default_sides().is_some();
+            builder.seams.hostility = if is_stock { None } else { Some(Box::new(hostility)) };
         }
         or hostility_fn(Fn(&G::State<'_, '_>, &Pair<Id>) -> Relation)
 

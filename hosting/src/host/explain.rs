@@ -4,7 +4,7 @@ use selection_core::{EntityId, Game};
 use targeting_core::{
     ExplainedThreat, Explanation, Rejection, Rule, Stance, Standing, TargetingError,
     WeaponExplanation,
-    for_hosts::{HostedAttackers, HostedEngagement, explained_threat},
+    for_hosts::{DrivingTable, HostedAttackers, HostedEngagement},
 };
 use targeting_support::collections::NO_SLOT;
 use threat_core::{
@@ -13,7 +13,6 @@ use threat_core::{
 };
 
 use super::Host;
-use crate::bridges::standing_in;
 
 impl<Id: EntityId, G: Game> Host<Id, G> {
     /// Says what each of the attacker's weapons would attack, which rule chose it, and why each
@@ -115,8 +114,9 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
             .map(|target| threat.threat(holder, target));
         let lines = threat.ranked(holder).into_iter().map(
             |RankedSource { source, threat: value, .. }| {
-                let standing = standing_in(threat.view(holder, NO_SLOT), source);
-                let mut line = explained_threat(source, value, Some(source) == target, standing);
+                let standing = DrivingTable(threat.view(holder, NO_SLOT)).standing(source);
+                let mut line =
+                    ExplainedThreat::new(source, value, Some(source) == target, standing);
                 if let Some(to_beat) =
                     to_beat.filter(|_| !line.is_target && standing == Standing::Normal)
                 {

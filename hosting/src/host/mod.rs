@@ -15,7 +15,8 @@ use std::{
 };
 
 use selection_core::{
-    AbilityRefusal, Activation, ActivationError, EntityId, Game, World, for_hosts::caster_on,
+    AbilityRefusal, Activation, ActivationError, EntityId, Game, Relation, World,
+    for_hosts::caster_on,
 };
 use targeting_core::{
     Approach, Rule, SelectionSession, TargetingService, for_hosts::HostedAttackers,
@@ -149,6 +150,18 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         game: &'a G::State<'w, 's>,
     ) -> impl World<Id> + use<'a, 'w, 's, Id, G> {
         self.state().view(&self.seams, game)
+    }
+
+    /// How the source regards the target, under any hostility, the game's own included. `None` if either is
+    /// not in the world.
+    pub fn relation_with(
+        &self,
+        source: Id,
+        target: Id,
+        game: &G::State<'_, '_>,
+    ) -> Option<Relation> {
+        let view = self.state().view(&self.seams, game);
+        Some(view.relation(&view.find(source)?, &view.find(target)?))
     }
 }
 

@@ -37,7 +37,7 @@ fn check_bridges<Id: EntityId, G: Game>(
     // A section that is switched off asks for nothing.
     let (selects, selection) = (capabilities.has(PieceKind::Selection), cores.selections.options());
     let engages = capabilities.has(PieceKind::Engagement);
-    let threat_drives = cores.threat.tables.options().drive_targeting();
+    let threat_drives = cores.threat.options().drive_targeting();
     let reveals = selects && selection.reveal_threat_targets();
     let selection_drives = selects && selection.drive_auto_attack();
     for (is_on, option, piece) in [

@@ -50,11 +50,7 @@ pub(crate) fn selection_session<'a, 'w, 's, Id: EntityId, G: Game>(
 ) -> SelectionSession<'a, 'w, 's, Id, G> {
     let State { world, cores: Cores { threat, alliances, selections, engagement, .. }, .. } =
         sim.lend_without_journal();
-    let sides = SideInputs {
-        alliances: alliances.as_ref(),
-        threat: Some(threat),
-        engagement: Some(engagement),
-    };
+    let sides = SideInputs::new(alliances.as_ref(), threat, engagement);
     selections.session(world, seams.for_selection(sides.rules(seams)), game)
 }
 
@@ -67,8 +63,8 @@ pub(crate) fn reveal_threat_targets<Id: EntityId>(
     if !selections.options().reveal_threat_targets() {
         return;
     }
-    for holder in holders(&threat.tables) {
-        if let Some(table) = threat.tables.view(holder, NO_SLOT) {
+    for holder in holders(threat) {
+        if let Some(table) = threat.view(holder, NO_SLOT) {
             reveal_threat_target(selections, &state.world, holder, table.reported_target());
         }
     }
@@ -133,7 +129,7 @@ impl<Id: EntityId> Piece<Id> for SelectionPiece {
     }
 
     fn reconfigure(&self, state: &mut State<Id>, blank: &Cores<Id>, _: bool) {
-        if state.cores.selections.reconfigure(&blank.selections) {
+        if state.cores.selections.take_options(&blank.selections) {
             reveal_threat_targets(state, ThreatTables::all_holders);
         }
     }

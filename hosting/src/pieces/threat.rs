@@ -7,7 +7,9 @@ use targeting_core::for_hosts::HostedEngagement;
 use targeting_support::{Checksum, collections::NO_SLOT};
 use threat_core::{
     Surroundings, ThreatEditor, ThreatError, ThreatOutcome, ThreatService, ThreatTables,
-    for_hosts::{Environment, HostSurroundings, HostedEditor, HostedTables, edit_threat},
+    for_hosts::{
+        Environment, HostSurroundings, HostedEditor, HostedTables, edit_threat, to_threat,
+    },
 };
 
 use super::{
@@ -16,7 +18,7 @@ use super::{
     tick::{Panics, Tick},
 };
 use crate::{
-    bridges::{HostThreat, PendingReviews, ReviewSurroundings, SideInputs},
+    bridges::{PendingReviews, ReviewSurroundings, SideInputs},
     config::PieceKind,
     format::{ReferenceKind, Saved, SavedUnsettled},
     seams::Seams,
@@ -27,7 +29,7 @@ use crate::{
 impl<Id: EntityId> Simulation<Id> {
     /// The threat tables, to read. They are empty if the host has none.
     pub fn threat(&self) -> &ThreatTables<Id> {
-        &self.state().cores.threat.tables
+        &self.state().cores.threat
     }
 
     /// The threat tables, to change. Threat from or onto the dead or despawned is refused, and
@@ -82,7 +84,7 @@ fn editor_for_game<Id: EntityId>(state: &mut State<Id>) -> ThreatEditor<'_, Id> 
     if state.has(PieceKind::Threat) {
         state.edit_threat()
     } else {
-        state.cores.threat.tables.edit_with(&NoThreat)
+        state.cores.threat.edit_with(&NoThreat)
     }
 }
 
@@ -98,14 +100,6 @@ impl<Id> Surroundings<Id> for NoThreat {
     }
 }
 
-fn to_threat<Id>(points: f64, factor: f64) -> Result<f64, ThreatError<Id>> {
-    match points {
-        _ if !points.is_finite() => Err(ThreatError::NotFinite(points)),
-        ..0.0 => Err(ThreatError::Negative(points)),
-        _ => Ok((points * factor).min(f64::MAX)),
-    }
-}
-
 /// Lends an editor that can ask the game's seams about sight and sides.
 pub(super) fn review_threat<Id: EntityId, G: Game>(
     state: &mut State<Id>,
@@ -117,8 +111,8 @@ pub(super) fn review_threat<Id: EntityId, G: Game>(
     // If being in a table made an enemy here, nobody in a table could ever be found a friend.
     let rules = SideInputs::hostility_only(alliances.as_ref()).rules(seams);
     let surroundings = ReviewSurroundings(FightView { world: &state.world, rules, game });
-    let env = Environment::on_host(&surroundings, Some(engagement.returning()));
-    review(&mut edit_threat(&mut threat.tables, env));
+    let env = Environment::on_host(&surroundings).closed_to(engagement.returning());
+    review(&mut edit_threat(threat, env));
 }
 
 /// Drops the threat between those who are now apart or friends, and sweeps the tables' sight.
@@ -128,7 +122,7 @@ fn run_pending_reviews<Id: EntityId, G: Game>(
     game: &G::State<'_, '_>,
     panics: &mut Panics,
 ) {
-    let HostThreat { tables, pending } = &mut state.cores.threat;
+    let Cores { threat: tables, pending, .. } = &mut state.cores;
     if mem::take(&mut pending.everyone) {
         pending.moved.extend(tables.all_holders());
     }
@@ -148,12 +142,12 @@ fn run_pending_reviews<Id: EntityId, G: Game>(
 }
 
 fn save_pending<Id: EntityId>(
-    threat: &HostThreat<Id>,
+    cores: &Cores<Id>,
     is_saved: impl Fn(&Id) -> bool,
 ) -> SavedUnsettled<Id> {
-    let PendingReviews { moved, changed_side, diplomacy, everyone } = &threat.pending;
+    let PendingReviews { moved, changed_side, diplomacy, everyone } = &cores.pending;
     let save = |ids: &BTreeSet<Id>| ids.iter().copied().filter(&is_saved).collect();
-    let journal = threat.tables.journal().iter().copied();
+    let journal = cores.threat.journal().iter().copied();
     SavedUnsettled {
         moved: save(moved),
         turned: save(changed_side),
@@ -173,17 +167,17 @@ impl<Id: EntityId> Piece<Id> for ThreatPiece {
             return;
         }
         if before.zone != after.zone {
-            state.cores.threat.pending.moved.insert(id);
+            state.cores.pending.moved.insert(id);
         }
         if (before.team, before.owner) != (after.team, after.owner) {
             state.edit_threat().drop_friends(id);
-            state.cores.threat.pending.changed_side.insert(id);
+            state.cores.pending.changed_side.insert(id);
         }
     }
 
     fn on_exit(&self, state: &mut State<Id>, id: Id, _: Exit) {
-        state.cores.threat.pending.moved.remove(&id);
-        state.cores.threat.pending.changed_side.remove(&id);
+        state.cores.pending.moved.remove(&id);
+        state.cores.pending.changed_side.remove(&id);
         state.edit_threat().remove(id);
     }
 
@@ -193,7 +187,7 @@ impl<Id: EntityId> Piece<Id> for ThreatPiece {
         in_span!("sides", run_pending_reviews(sim.lend(), seams, game, panics));
         let work = in_span!("threat", {
             let State { world, cores, .. } = sim.lend_without_journal();
-            cores.threat.tables.advance_on_host(*dt, Environment::on_host(world, None))
+            cores.threat.advance_on_host(*dt, Environment::on_host(world))
         });
         report.threat_updates = work.updates;
         report.sight_checks = work.sight_checks;
@@ -201,26 +195,24 @@ impl<Id: EntityId> Piece<Id> for ThreatPiece {
     }
 
     fn hash_state(&self, state: &State<Id>, sum: &mut Checksum) {
-        let HostThreat { tables, pending } = &state.cores.threat;
-        (tables.checksum(), pending).hash(sum);
+        (state.cores.threat.checksum(), &state.cores.pending).hash(sum);
     }
 
     fn copy_state(&self, to: &mut Cores<Id>, from: &Cores<Id>) {
-        let HostThreat { tables, pending } = &mut to.threat;
-        tables.copy_state_from(&from.threat.tables);
-        pending.clone_from(&from.threat.pending);
+        to.threat.copy_state_from(&from.threat);
+        to.pending.clone_from(&from.pending);
     }
 
     fn save(&self, state: &State<Id>, draft: &mut Draft<Id>) {
-        draft.saved.threat = Some(state.cores.threat.tables.snapshot());
-        draft.saved.unsettled = save_pending(&state.cores.threat, |_| true);
+        draft.saved.threat = Some(state.cores.threat.snapshot());
+        draft.saved.unsettled = save_pending(&state.cores, |_| true);
     }
 
     fn export(&self, state: &State<Id>, group: &Group<Id>, draft: &mut Draft<Id>) {
         let threat = &state.cores.threat;
         draft.saved.threat =
-            Some(threat.tables.export(&group.members, &mut group.reference(ReferenceKind::Threat)));
-        draft.saved.unsettled = save_pending(threat, |id| group.members.contains(id));
+            Some(threat.export(&group.members, &mut group.reference(ReferenceKind::Threat)));
+        draft.saved.unsettled = save_pending(&state.cores, |id| group.members.contains(id));
     }
 
     fn try_load(&self, stored: Stored<'_, Id>, trial: &mut Trial<'_, Id>) -> Loaded<Id> {
@@ -229,7 +221,7 @@ impl<Id: EntityId> Piece<Id> for ThreatPiece {
         trial.require_present(in_journal.chain(moved.iter().chain(turned).copied()))?;
         let Some(saved) = &stored.saved.threat else { return Ok(()) };
         trial.capabilities.require(PieceKind::Threat)?;
-        trial.cores.threat.tables.restore(saved)?;
+        trial.cores.threat.restore(saved)?;
         let mut named = Vec::new();
         saved.clone().map_ids(|id| named.push(id));
         trial.require_present(named.iter().copied())?;
@@ -238,11 +230,11 @@ impl<Id: EntityId> Piece<Id> for ThreatPiece {
 
     fn import(&self, state: &mut State<Id>, stored: Stored<'_, Id>) -> Loaded<Id> {
         let Some(saved) = &stored.saved.threat else { return Ok(()) };
-        Ok(state.cores.threat.tables.import(saved)?)
+        Ok(state.cores.threat.import(saved)?)
     }
 
     fn after_load(&self, state: &mut State<Id>, saved: &Saved<Id>) {
-        let (world, HostThreat { tables, pending }) = (&state.world, &mut state.cores.threat);
+        let State { world, cores: Cores { threat: tables, pending, .. }, .. } = state;
         pending.moved.extend(&saved.unsettled.moved);
         pending.changed_side.extend(&saved.unsettled.turned);
         pending.diplomacy |= saved.unsettled.diplomacy;
@@ -259,11 +251,11 @@ impl<Id: EntityId> Piece<Id> for ThreatPiece {
     }
 
     fn reconfigure(&self, state: &mut State<Id>, blank: &Cores<Id>, _: bool) {
-        let env = Environment::on_host(&state.world, None);
-        state.cores.threat.tables.reconfigure(&blank.threat.tables, env);
+        let env = Environment::on_host(&state.world);
+        state.cores.threat.take_options(&blank.threat, env);
     }
 
     fn shrink_to_fit(&self, state: &mut State<Id>) {
-        state.cores.threat.tables.shrink_to_fit(&|id| state.world.slot_of(id));
+        state.cores.threat.shrink_to_slots(&|id| state.world.slot_of(id));
     }
 }

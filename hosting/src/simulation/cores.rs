@@ -4,12 +4,13 @@ use selection_core::{Alliances, EntityId, for_hosts::AbilityRegistry};
 use targeting_core::{Attackers, Engagement, Selections};
 use threat_core::{ThreatTables, for_hosts::HostedTables};
 
-use crate::{bridges::HostThreat, config::HostConfig, error::BuildError};
+use crate::{bridges::PendingReviews, config::HostConfig, error::BuildError};
 
 /// A piece that was not added has its core here all the same, empty, so that reading it needs no `Option`.
 #[derive(Clone, Debug)]
 pub(crate) struct Cores<Id> {
-    pub(crate) threat: HostThreat<Id>,
+    pub(crate) threat: ThreatTables<Id>,
+    pub(crate) pending: PendingReviews<Id>,
     pub(crate) attackers: Attackers<Id>,
     pub(crate) selections: Selections<Id>,
     pub(crate) engagement: Engagement<Id>,
@@ -31,7 +32,8 @@ impl<Id: EntityId> Cores<Id> {
             threat.start_journal(Vec::new());
         }
         Ok(Self {
-            threat: HostThreat { tables: threat, pending: Default::default() },
+            threat,
+            pending: PendingReviews::default(),
             engagement: Engagement::new(config.engagement.unwrap_or_default())
                 .map_err(BuildError::Engagement)?,
             attackers: Attackers::new(config.targeting.unwrap_or_default())

@@ -10,16 +10,15 @@
 use selection_core::{EntityId, for_hosts::AbilityRegistry};
 use targeting_core::{
     EngagementEditor, EngagementEvent, TargetingService, WatcherState,
-    for_hosts::{HostedAttackers, HostedSelections},
+    for_hosts::{HostedAttackers, HostedSelections, TableLink},
 };
-use threat_core::{ThreatEvent, for_hosts::HostedTables};
+use threat_core::{
+    ThreatEvent,
+    for_hosts::{Environment, HostedTables},
+};
 
 use super::{Simulation, State, cores::Cores};
-use crate::{
-    bridges::{HostThreatLink, reveal_threat_target},
-    config::PieceKind,
-    event::HostEvent,
-};
+use crate::{bridges::reveal_threat_target, config::PieceKind, event::HostEvent};
 
 impl<Id: EntityId> Simulation<Id> {
     /// Makes a change, and passes all news on before it and after it. This is the usual way.
@@ -103,7 +102,7 @@ impl<Id: EntityId> State<Id> {
 
     #[inline(always)]
     fn pass_journal(&mut self) {
-        if !self.cores.threat.tables.journal().is_empty() {
+        if !self.cores.threat.journal().is_empty() {
             self.pass_whole_journal();
         }
     }
@@ -111,8 +110,8 @@ impl<Id: EntityId> State<Id> {
     #[inline(never)]
     fn pass_whole_journal(&mut self) {
         // Engagement changes tables in turn, as when a pack joins in, and that adds to the journal.
-        while !self.cores.threat.tables.journal().is_empty() {
-            let journal = self.cores.threat.tables.take_journal();
+        while !self.cores.threat.journal().is_empty() {
+            let journal = self.cores.threat.take_journal();
             self.with_engagement_editor(|editor| {
                 for (holder, source) in journal {
                     editor.report_threat(holder, source);
@@ -127,7 +126,8 @@ impl<Id: EntityId> State<Id> {
     ) -> R {
         self.collect_events();
         let (world, Cores { threat, engagement, .. }) = (&self.world, &mut self.cores);
-        let mut link = HostThreatLink { threat, world, can_attack: &|_, _| false };
+        let mut link =
+            TableLink { tables: threat, env: Environment::on_host(world), can_hit: &|_, _| None };
         let result = change(&mut engagement.edit(world, &mut link));
         self.apply_engagement_events();
         result
@@ -137,7 +137,7 @@ impl<Id: EntityId> State<Id> {
     /// threat, the selection, and then weapons.
     #[inline(always)]
     fn collect_events(&mut self) {
-        if !self.cores.threat.tables.events_mut().is_empty()
+        if !self.cores.threat.events_mut().is_empty()
             || !self.cores.selections.events_mut().is_empty()
         {
             self.collect_rare_events();
@@ -151,7 +151,7 @@ impl<Id: EntityId> State<Id> {
     #[inline(never)]
     fn collect_rare_events(&mut self) {
         let Cores { threat, selections, .. } = &mut self.cores;
-        while let Some(event) = threat.tables.poll_event() {
+        while let Some(event) = threat.poll_event() {
             if let ThreatEvent::TargetChanged { holder, new, .. } = event {
                 reveal_threat_target(selections, &self.world, holder, new);
             }

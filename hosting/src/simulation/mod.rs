@@ -130,22 +130,22 @@ impl<Id: EntityId> State<Id> {
     #[inline]
     pub(crate) fn edit_threat(&mut self) -> ThreatEditor<'_, Id> {
         let Cores { threat, engagement, .. } = &mut self.cores;
-        let env = Environment::on_host(&self.world, Some(engagement.returning()));
-        edit_threat(&mut threat.tables, env)
+        let env = Environment::on_host(&self.world).closed_to(engagement.returning());
+        edit_threat(threat, env)
     }
 
     pub(crate) fn weapon_inputs(&self) -> WeaponInputs<'_, Id> {
         let Cores { threat, selections, engagement, alliances, .. } = &self.cores;
-        let (alliances, engagement) = (alliances.as_ref(), Some(engagement));
-        WeaponInputs { world: &self.world, threat, selections, alliances, engagement }
+        let alliances = alliances.as_ref();
+        WeaponInputs { world: &self.world, threat, selections, alliances, watchers: engagement }
     }
 
     /// The attackers to change, beside all that they read.
     #[inline]
     pub(crate) fn split_for_weapons(&mut self) -> (&mut Attackers<Id>, WeaponInputs<'_, Id>) {
         let Cores { attackers, threat, selections, engagement, alliances, .. } = &mut self.cores;
-        let (alliances, engagement) = (alliances.as_ref(), Some(&*engagement));
-        (attackers, WeaponInputs { world: &self.world, threat, selections, alliances, engagement })
+        let (world, alliances) = (&self.world, alliances.as_ref());
+        (attackers, WeaponInputs { world, threat, selections, alliances, watchers: engagement })
     }
 
     /// The view of the fight, with every core's say in it.

@@ -20,8 +20,9 @@ use targeting_support::{
     collections::{Links, Slot, Slots, put_at_slot},
     prefetch,
 };
+use threat_core::ThreatOptions;
 
-use self::{index::WorldIndex, moves::MoveScratch, store::Store, surroundings::ThreatRanges};
+use self::{index::WorldIndex, moves::MoveScratch, store::Store};
 use crate::{
     config::{HostConfig, WorldOptions},
     error::WorldError,
@@ -31,7 +32,8 @@ pub(crate) use self::persist::{SavedEntity, check_entities};
 
 pub(crate) struct HostWorld<Id> {
     options: WorldOptions,
-    threat_ranges: ThreatRanges,
+    /// A copy, for its ranges, since the world answers while the tables are being changed.
+    threat_options: ThreatOptions,
     /// Whether the host has a visibility seam, which hides more than this world knows.
     has_visibility: bool,
     state: WorldState<Id>,
@@ -113,7 +115,7 @@ impl<Id: EntityId> HostWorld<Id> {
     ) -> Self {
         Self {
             options: config.world.clone().unwrap_or_default(),
-            threat_ranges: ThreatRanges::of(config),
+            threat_options: config.threat.clone().unwrap_or_default(),
             has_visibility,
             state: WorldState::default(),
             index: WorldIndex::new(own_index),
@@ -124,7 +126,7 @@ impl<Id: EntityId> HostWorld<Id> {
 
     pub(crate) fn reconfigure(&mut self, config: &HostConfig) {
         self.options = config.world.clone().unwrap_or_default();
-        self.threat_ranges = ThreatRanges::of(config);
+        self.threat_options = config.threat.clone().unwrap_or_default();
     }
 
     pub(crate) fn state(&self) -> &WorldState<Id> {

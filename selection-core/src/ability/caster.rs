@@ -80,7 +80,7 @@ pub trait Stage<Id: EntityId> {
 }
 
 /// Abilities joined to a world, their seams and the game's state: the [`AbilityService`].
-pub struct Caster<Id, S>(S, PhantomData<Id>);
+pub struct Caster<Id, S>(pub(super) S, PhantomData<Id>);
 
 impl<Id: EntityId, S: Stage<Id>> Caster<Id, S> {
     /// Applies an ability's effect for an actor that needs no entity, such as a trap. It has no

@@ -72,3 +72,12 @@ pub enum CastEvent<Id> {
         count: u64,
     },
 }
+
+targeting_support::event_constructors! {
+    CastEvent<Id> {
+        Started { source: Id, ability: AbilityId, target: Option<Id>, payload: u64, resumed: bool },
+        Finished { source: Id, ability: AbilityId, target: Option<Id>, payload: u64 },
+        Failed { source: Id, ability: AbilityId, target: Option<Id>, payload: u64, reason: AbilityRefusal },
+        Lost { count: u64 },
+    }
+}

@@ -1,8 +1,9 @@
 //! Abilities for a game that has its own world and no host.
 
-use core::{fmt, panic::UnwindSafe, time::Duration};
+use core::{fmt, hash::Hasher, panic::UnwindSafe, time::Duration};
 
 use delegate::delegate;
+use targeting_support::Checksum;
 
 use super::{
     caster::{Caster, Stage},
@@ -90,6 +91,44 @@ impl<Id: EntityId> Abilities<Id> {
     pub fn remove(&mut self, entity: Id) {
         self.registry.remove(entity);
         self.queue.remove(entity);
+    }
+
+    /// Takes new options while running. Cooldowns and casts go on with the time that they have left, and the
+    /// cooldowns of an ability that is gone are forgotten.
+    ///
+    /// # Errors
+    ///
+    /// If the options are bad, lack an ability that is being cast, or have too small a queue. Nothing changes then.
+    pub fn reconfigure(&mut self, options: AbilityOptions) -> Result<(), AbilityOptionError> {
+        let blank = Self::new(options)?;
+        if let Some((name, _)) = self.registry.cast_missing_from(&blank.registry) {
+            return Err(AbilityOptionError::InUse(name.into()));
+        }
+        self.queue.reconfigure(&blank.queue).map_err(AbilityOptionError::QueueTooLong)?;
+        self.registry.reconfigure(&blank.registry);
+        Ok(())
+    }
+
+    /// Takes the options and the state of other abilities, and discards unread events. For rollback, keep a
+    /// clone and copy to it and from it.
+    #[doc(alias("rollback", "rewind", "checkpoint"))]
+    pub fn copy_state_from(&mut self, source: &Self) {
+        self.registry.copy_state_from(&source.registry);
+        self.queue.clone_from(&source.queue);
+    }
+
+    /// A quick hash of all that a snapshot holds, for desync checks between peers on one release.
+    pub fn checksum(&self) -> u64 {
+        let mut sum = Checksum::default();
+        self.registry.hash_state(&mut sum);
+        self.queue.hash_state(&mut sum);
+        sum.finish()
+    }
+
+    /// Frees unused memory, as after a large fight. It changes no result.
+    pub fn shrink_to_fit(&mut self) {
+        self.registry.shrink_to_fit();
+        self.queue.shrink_to_fit();
     }
 
     /// The whole state. Equal states give equal snapshots.
@@ -215,6 +254,16 @@ impl<Id, G: Game, W> fmt::Debug for AbilitySeams<'_, Id, G, W> {
 
 /// The [`Caster`] that [`Abilities::caster`] gives.
 pub type WorldCaster<'a, 'w, 's, Id, G, W> = Caster<Id, Borrowed<'a, 'w, 's, Id, G, W>>;
+
+impl<Id, G: Game, W> WorldCaster<'_, '_, '_, Id, G, W> {
+    pub(crate) fn abilities(&self) -> &Abilities<Id> {
+        self.0.abilities
+    }
+
+    pub(crate) fn abilities_mut(&mut self) -> &mut Abilities<Id> {
+        self.0.abilities
+    }
+}
 
 /// The [`Stage`] of a game with no host.
 #[expect(missing_debug_implementations, reason = "it holds only seams")]

@@ -120,6 +120,18 @@ impl<Id: EntityId> Candidates<Id> {
         self.diagnostics.as_ref()
     }
 
+    /// Sets how many matched before truncation, for a mock to return.
+    #[must_use]
+    pub fn with_matches(self, matches: usize) -> Self {
+        Self { matches, ..self }
+    }
+
+    /// Sets what was removed from a provider's answer, for a mock to return.
+    #[must_use]
+    pub fn with_diagnostics(self, diagnostics: Diagnostics) -> Self {
+        Self { diagnostics: Some(diagnostics), ..self }
+    }
+
     pub(super) fn clear(&mut self) {
         self.list.clear();
         self.already_hit.clear();

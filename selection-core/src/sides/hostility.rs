@@ -1,5 +1,6 @@
 //! Who is whose enemy.
 
+use super::DefaultSides;
 use crate::{
     game::Game,
     space::{Side, Teams},
@@ -57,6 +58,12 @@ pub trait TargetHostility<Id, G: Game = ()> {
         let _ = (game, source, side);
         true
     }
+
+    /// Lets the cores recognise the default rule, under which watchers have rules of their own.
+    #[doc(hidden)]
+    fn as_default_sides(&self) -> Option<DefaultSides<'_, Id>> {
+        None
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -66,33 +73,6 @@ where
 {
     fn relation(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> Relation {
         self(game, pair)
-    }
-}
-
-/// The default: whatever no player owns is hostile, to everyone.
-///
-/// Players and what they own are friendly to each other, and neutral to the rest.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct PlayerHostility;
-
-impl PlayerHostility {
-    #[inline]
-    pub(super) fn between<Id>(source: &EntityState<Id>, target: &EntityState<Id>) -> Relation {
-        match (source.is_player_owned(), target.is_player_owned()) {
-            (_, false) => Relation::Hostile,
-            (true, true) => Relation::Friendly,
-            (false, true) => Relation::Neutral,
-        }
-    }
-}
-
-impl<Id, G: Game> TargetHostility<Id, G> for PlayerHostility {
-    fn relation(&self, _: &G::State<'_, '_>, pair: &Pair<Id>) -> Relation {
-        Self::between(&pair.source_state, &pair.target_state)
-    }
-
-    fn may_be_hostile(&self, _: &G::State<'_, '_>, _: &EntityState<Id>, side: Side) -> bool {
-        !side.player_owned
     }
 }
 

@@ -1,6 +1,7 @@
 //! Who may fight whom. The game's part is in `hostility` and `sight`, and every piece asks `view`.
 
 mod alliances;
+mod default_sides;
 mod hostility;
 mod rules;
 mod sight;
@@ -8,8 +9,9 @@ mod view;
 
 pub use self::{
     alliances::{AllianceError, Alliances, SavedAlliances},
-    hostility::{PlayerHostility, Relation, TargetHostility, TeamHostility},
-    rules::{Hostility, SideRules, ThreatLookup, WatcherLookup},
+    default_sides::{DefaultSides, PlayerHostility},
+    hostility::{Relation, TargetHostility, TeamHostility},
+    rules::{Hostility, SideRules},
     sight::{LineOfSight, Visibility},
     view::{Barrier, FightView},
 };

@@ -3,7 +3,8 @@
 use delegate::delegate;
 
 use super::{
-    hostility::{PlayerHostility, Relation, TargetHostility},
+    default_sides::players_against_the_rest,
+    hostility::{Relation, TargetHostility},
     rules::{Hostility, SideRules},
 };
 use crate::{
@@ -87,17 +88,7 @@ impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> FightView<'_, '_, '_, Id, G, 
                 alliances.of_members(source.state.team, target.state.team)
             }
             Hostility::Custom(seam) => seam.relation(self.game, &source.pair(target)),
-            Hostility::Players(threat) => {
-                let relation = if self.is_watching_mob(source) {
-                    players_against_the_rest(source, target)
-                } else {
-                    PlayerHostility::between(&source.state, &target.state)
-                };
-                let is_in_table =
-                    || threat.is_some_and(|threat| threat.has_entry(source.id, target.id));
-                let is_hostile = relation == Relation::Hostile || is_in_table();
-                if is_hostile { Relation::Hostile } else { relation }
-            }
+            Hostility::Players(sides) => sides.between(source, target),
         }
     }
 
@@ -133,11 +124,7 @@ impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> FightView<'_, '_, '_, Id, G, 
     #[inline]
     pub fn may_be_hostile(&self, source: &EntityRef<Id>, side: Side) -> bool {
         match self.rules.hostility {
-            Hostility::Players(threat) => {
-                !side.player_owned
-                    || threat.is_some_and(|threat| threat.has_table(source.id))
-                    || self.is_watching_mob(source)
-            }
+            Hostility::Players(sides) => sides.may_have_enemy_on(source, side),
             Hostility::Teams(alliances) => {
                 alliances.of_members(source.state.team, side.team) == Relation::Hostile
             }
@@ -155,20 +142,19 @@ impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> FightView<'_, '_, '_, Id, G, 
         }
     }
 
+    /// Whether the source is a mob whose weapons take only the players who are in its threat table.
     #[inline]
-    fn is_watching_mob(&self, source: &EntityRef<Id>) -> bool {
-        !source.state.is_player_owned()
-            && self.rules.watchers.is_some_and(|watchers| watchers.is_watcher(source.id))
+    pub fn spares_bystanders(&self, source: &EntityRef<Id>) -> bool {
+        matches!(self.rules.hostility, Hostility::Players(sides) if sides.spares_bystanders(source))
     }
-}
 
-/// The default hostility is written for players' weapons: it sets mobs against mobs, and never against
-/// players. A watcher reads it as two sides instead.
-fn players_against_the_rest<Id>(watcher: &EntityRef<Id>, other: &EntityRef<Id>) -> Relation {
-    if watcher.state.is_player_owned() == other.state.is_player_owned() {
-        Relation::Friendly
-    } else {
-        Relation::Hostile
+    /// Whether the target is a player, or a player's own, whom the source's weapons leave alone.
+    #[inline]
+    pub fn is_bystander(&self, source: &EntityRef<Id>, target: &EntityRef<Id>) -> bool {
+        let Hostility::Players(sides) = self.rules.hostility else { return false };
+        target.state.is_player_owned()
+            && sides.spares_bystanders(source)
+            && !sides.is_in_table(source, target)
     }
 }
 

@@ -54,7 +54,9 @@ mod tests {
     #[test]
     fn taking_a_key_leaves_its_neighbours() {
         let mut links = Links::default();
-        [(1, 9), (2, 7), (2, 0), (3, 0)].map(|(key, value)| links.insert(key, value));
+        for (key, value) in [(1, 9), (2, 7), (2, 0), (3, 0)] {
+            links.insert(key, value);
+        }
         assert_eq!(links.take(2), [0, 7]);
         assert!(links.iter().eq([(1, 9), (3, 0)]));
     }

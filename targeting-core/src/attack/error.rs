@@ -27,8 +27,10 @@ pub enum TargetingError<Id> {
     /// The entity is dead, or not in the host's world.
     #[error("{0:?} is dead or not in the world")]
     NotAlive(Id),
-    /// A weapon names a selector that the host does not have.
-    #[error("there is no selector named `{0}`: add it with `HostBuilder::named_selector`")]
+    /// A weapon names a selector that the host or the seams do not have.
+    #[error(
+        "there is no selector named `{0}`: add it with `HostBuilder::named_selector`, or without a host to `AttackSeams::with_named_selectors`"
+    )]
     UnknownSelector(String),
     /// A weapon prevents overkill, and the host cannot read health.
     #[error(
@@ -41,4 +43,7 @@ pub enum TargetingError<Id> {
     /// The entity was ordered to attack itself.
     #[error("{0:?} cannot be ordered to attack itself")]
     OrderOnItself(Id),
+    /// New options lack the weapon with this name, which this entity holds.
+    #[error("weapon `{0}` cannot be removed while {1:?} holds it")]
+    WeaponInUse(String, Id),
 }

@@ -142,6 +142,15 @@ pub enum AttackEvent<Id> {
     },
 }
 
+targeting_support::event_constructors! {
+    AttackEvent<Id> {
+        TargetAcquired { attacker: Id, weapon: WeaponSlot, target: Id, rule: Rule },
+        TargetLost { attacker: Id, weapon: WeaponSlot, target: Id, reason: LossReason },
+        OrderEnded { attacker: Id, target: Id, reason: LossReason },
+        Lost { count: u64 },
+    }
+}
+
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {

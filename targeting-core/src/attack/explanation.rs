@@ -111,14 +111,45 @@ pub struct ExplainedThreat<Id> {
     pub needs: Option<f64>,
 }
 
-/// A line of an explained threat table, with no margin yet.
-pub fn explained_threat<Id>(
-    source: Id,
-    threat: f64,
-    is_target: bool,
-    standing: Standing,
-) -> ExplainedThreat<Id> {
-    ExplainedThreat { source, threat, is_target, standing, margin: None, needs: None }
+impl<Id> Explanation<Id> {
+    /// An explanation with no weapons and nothing from a host. A test can fill in the fields that it needs.
+    pub fn new(attacker: Id) -> Self {
+        Self {
+            attacker,
+            stance: Stance::default(),
+            order: None,
+            weapons: Vec::new(),
+            threat: Vec::new(),
+            watcher: None,
+            profile: None,
+            home: None,
+            anchor: None,
+            pack: Vec::new(),
+            in_combat: false,
+        }
+    }
+}
+
+impl<Id> WeaponExplanation<Id> {
+    /// A weapon that has chosen and rejected nobody, for a test to fill in.
+    pub fn new(slot: WeaponSlot, readiness: Readiness) -> Self {
+        let (chosen, rejected) = (Vec::new(), Vec::new());
+        Self { slot, name: None, readiness, turret_degrees: None, chosen, rejected }
+    }
+}
+
+impl<Id> Considered<Id> {
+    /// A rejected entity with no key behind the reason, for a test.
+    pub fn new(id: Id, distance: f32, reason: Rejection) -> Self {
+        Self { id, distance, reason, option: None }
+    }
+}
+
+impl<Id> ExplainedThreat<Id> {
+    /// A line of a threat table, with no margin.
+    pub fn new(source: Id, threat: f64, is_target: bool, standing: Standing) -> Self {
+        Self { source, threat, is_target, standing, margin: None, needs: None }
+    }
 }
 
 impl<Id: fmt::Debug> fmt::Display for ExplainedThreat<Id> {

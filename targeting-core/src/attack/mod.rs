@@ -16,14 +16,14 @@ mod schedule;
 mod seams;
 mod weapon;
 
+#[cfg(feature = "threat")]
+pub(crate) use self::choice::StandaloneWorld;
 pub use self::{
     attackers::{AttackSnapshot, Attackers, PrecomputedChoices, Step, TargetingService},
-    choice::{Approach, AttackContext, AttackWorld, Choice},
+    choice::{Approach, AttackContext, AttackWorld, Choice, offer_orders},
     error::TargetingError,
     event::{Attack, AttackEvent, LossReason, Rejection, Rule, Shot},
-    explanation::{
-        Considered, ExplainedThreat, Explanation, Readiness, WeaponExplanation, explained_threat,
-    },
+    explanation::{Considered, ExplainedThreat, Explanation, Readiness, WeaponExplanation},
     loadout::{AttackOrder, Stance},
     report::TickReport,
     seams::{

@@ -2,7 +2,7 @@
 
 /// How much was done in one tick, and how much was left for later.
 ///
-/// The first five fields are about weapons. Only a host fills in the rest.
+/// The first six fields are about weapons. Only a host fills in the rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TickReport {
@@ -16,6 +16,9 @@ pub struct TickReport {
     pub fighter_backlog: usize,
     /// How many of those found nothing last time. While it is above 0, enemies are noticed late.
     pub search_backlog: usize,
+    /// How many scans were by a weapon whose selector does not exist. A host refuses such a weapon, and
+    /// without one [`Attackers::check_selectors`](crate::Attackers::check_selectors) names it.
+    pub unknown_selectors: usize,
     /// How often a threat table was visited for an effect that ended, an expiry, or a challenger
     /// whose margin hangs on where it stands. This work has no budget.
     pub threat_updates: usize,

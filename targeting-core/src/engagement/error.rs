@@ -15,6 +15,9 @@ pub enum EngagementOptionError {
     /// The profile with this name has a bad number.
     #[error("profile `{0}`: {1}")]
     Profile(String, OptionError),
+    /// New options lack the profile with this name, which a watcher has.
+    #[error("profile `{0}` cannot be removed while a watcher has it")]
+    InUse(String),
 }
 
 /// Why a change to a watcher was refused. Nothing changes.

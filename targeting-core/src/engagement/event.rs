@@ -70,6 +70,13 @@ pub enum EngagementEvent<Id> {
     },
 }
 
+targeting_support::event_constructors! {
+    EngagementEvent<Id> {
+        StateChanged { watcher: Id, previous: WatcherState, new: WatcherState, cause: EngagementCause<Id> },
+        Lost { count: u64 },
+    }
+}
+
 /// Who fought an entity that has died. Whoever has left the world since is no longer in it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -5,7 +5,8 @@ use core::fmt;
 
 use selection_core::{EntityId, Game, LineOfSight, Pair, for_hosts::SideRules};
 
-/// The threat tables as engagement uses them. A host supplies its own.
+/// The threat tables as engagement uses them. A host supplies its own, and with the feature `threat`, `Fights`
+/// does for threat-core's tables. Implement it only for threat of your own.
 ///
 /// ```
 /// use std::collections::BTreeSet;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::*;
+use crate::{services::WeaponControl, *};
 
 mockall::mock! {
     /// A mock of [`TargetSelector`].
@@ -75,7 +75,7 @@ mockall::mock! {
 }
 
 mockall::mock! {
-    /// A mock of [`TargetingService`].
+    /// A mock of [`TargetingService`] and [`WeaponControl`].
     #[derive(Debug)]
     pub TargetingService<Id: EntityId> {}
 
@@ -88,6 +88,24 @@ mockall::mock! {
         fn unequip(&mut self, entity: Id, slot: WeaponSlot) -> Result<(), TargetingError<Id>>;
         fn land(&mut self, shot: Shot) -> bool;
         fn hold_fire(&mut self, entity: Id, slot: WeaponSlot, hold: bool) -> Result<bool, TargetingError<Id>>;
+    }
+
+    impl<Id: EntityId> WeaponControl<Id> for TargetingService<Id> {
+        fn give_order(&mut self, attacker: Id, order: AttackOrder<Id>) -> Result<(), TargetingError<Id>>;
+        fn cancel_order(&mut self, attacker: Id) -> bool;
+        fn set_stance(&mut self, entity: Id, stance: Stance) -> Result<bool, TargetingError<Id>>;
+        fn wake(&mut self, attacker: Id) -> bool;
+        fn equip_named(&mut self, entity: Id, slot: WeaponSlot, name: &str) -> Result<(), TargetingError<Id>>;
+        fn set_weapon_cooldown(&mut self, entity: Id, slot: WeaponSlot, left: Duration) -> Result<(), TargetingError<Id>>;
+        fn order_of(&self, attacker: Id) -> Option<AttackOrder<Id>>;
+        fn stance_of(&self, entity: Id) -> Stance;
+        fn weapon(&self, entity: Id, slot: WeaponSlot) -> Option<&'static Weapon>;
+        fn weapon_name(&self, entity: Id, slot: WeaponSlot) -> Option<&'static str>;
+        fn weapon_cooldown_left(&self, entity: Id, slot: WeaponSlot) -> Duration;
+        fn readiness(&self, entity: Id, slot: WeaponSlot) -> Option<Readiness>;
+        fn targets(&self, entity: Id, slot: WeaponSlot) -> &[Id];
+        fn turret_degrees(&self, entity: Id, slot: WeaponSlot) -> Option<f32>;
+        fn reserved(&self, target: Id) -> f64;
     }
 }
 

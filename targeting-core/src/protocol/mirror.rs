@@ -216,3 +216,12 @@ impl<Id: EntityId> TargetSelectionClient<Id> for SelectionMirror<Id> {
         if self.me == Some(entity) { self.my_target } else { self.revealed.get(&entity).copied() }
     }
 }
+
+targeting_support::event_constructors! {
+    MirrorEvent<Id> {
+        MyTargetChanged { previous: Option<Id>, new: Option<Id>, reason: ChangeReason },
+        TargetRevealed { actor: Id, target: Option<Id> },
+        Refused { sequence: u32, reason: Refusal },
+        Lost { count: u64 },
+    }
+}

@@ -86,6 +86,13 @@ pub enum SelectionEvent<Id> {
     },
 }
 
+targeting_support::event_constructors! {
+    SelectionEvent<Id> {
+        SelectionChanged { actor: Id, previous: Option<Id>, new: Option<Id>, reason: SelectionReason<Id> },
+        Lost { count: u64 },
+    }
+}
+
 /// Why a selection changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

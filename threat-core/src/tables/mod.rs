@@ -10,7 +10,9 @@ use alloc::{collections::BTreeSet, vec::Vec};
 use core::mem;
 
 use derive_where::derive_where;
-use targeting_support::{EventQueue, clone_reusing, collections::NO_SLOT, time::Time};
+use targeting_support::{
+    EventQueue, clone_reusing, collections::NO_SLOT, lookups::ThreatLookup, time::Time,
+};
 
 use self::sight_sweep::SightSweep;
 use crate::{
@@ -224,5 +226,16 @@ impl<Id: EntityId> ThreatTables<Id> {
         sight_sweep.track(holder, !is_empty);
         schedules.make_room(tables);
         result
+    }
+}
+
+#[doc(hidden)]
+impl<Id: EntityId> ThreatLookup<Id> for ThreatTables<Id> {
+    fn has_table(&self, holder: Id) -> bool {
+        self.view(holder, NO_SLOT).is_some()
+    }
+
+    fn has_entry(&self, holder: Id, source: Id) -> bool {
+        self.contains(holder, source)
     }
 }

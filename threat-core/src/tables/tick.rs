@@ -7,6 +7,7 @@ use targeting_support::{collections::NO_SLOT, time};
 
 use super::{State, ThreatTables};
 use crate::{
+    error::ThreatOptionError,
     event::ThreatReason,
     id::EntityId,
     options::ThreatOptions,
@@ -58,7 +59,19 @@ impl<Id: EntityId> ThreatTables<Id> {
         mem::take(&mut self.scratch.work)
     }
 
-    pub(crate) fn reconfigure(&mut self, blank: &Self, env: Environment<'_, Id>) {
+    /// Takes new options while running. Threat keeps its value, and decays at the new rate from now on.
+    /// A table that is over a lower capacity loses its weakest entries.
+    ///
+    /// Everyone counts as at range here. [An editor](crate::ThreatEditor::reconfigure) asks its surroundings.
+    ///
+    /// # Errors
+    ///
+    /// The first option that is out of range. Nothing changes then.
+    pub fn reconfigure(&mut self, options: ThreatOptions) -> Result<(), ThreatOptionError> {
+        self.edit().reconfigure(options)
+    }
+
+    pub(crate) fn take_options(&mut self, blank: &Self, env: Environment<'_, Id>) {
         // Opening a table rounds its values, so that is done only if it must be.
         let must_open = affects_tables(&self.options, &blank.options);
         let holders = if must_open { self.all_holders() } else { BTreeSet::new() };

@@ -3,7 +3,6 @@
 use std::mem;
 
 use selection_core::{EntityId, Game, for_hosts::SavedAlliances};
-use targeting_core::for_hosts::HostedSelections;
 use targeting_support::EventQueue;
 
 use crate::{

@@ -165,10 +165,10 @@ impl<Id: EntityId> Piece<Id> for AttackPiece {
     }
 
     fn reconfigure(&self, state: &mut State<Id>, blank: &Cores<Id>, _: bool) {
-        state.cores.attackers.reconfigure(&blank.attackers);
+        state.cores.attackers.take_options(&blank.attackers);
     }
 
     fn shrink_to_fit(&self, state: &mut State<Id>) {
-        state.cores.attackers.shrink_to_fit(|id| state.world.slot_of(id));
+        state.cores.attackers.shrink_to_slots(|id| state.world.slot_of(id));
     }
 }

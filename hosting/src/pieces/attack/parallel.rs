@@ -4,7 +4,10 @@ use rayon::prelude::*;
 use selection_core::{EntityId, Game};
 use targeting_core::{Resolution, for_hosts::HostedAttackers};
 
-use crate::{pieces::tick::Panics, seams::Seams, simulation::State, spans::in_span};
+use crate::{
+    bridges::threat_may_drive, pieces::tick::Panics, seams::Seams, simulation::State,
+    spans::in_span,
+};
 
 /// Works out each due weapon's first choice on the pool, unless a choice depends on the turns before it.
 pub(crate) fn choose_on_pool<'w, 's, Id: EntityId, G: Game>(
@@ -16,7 +19,7 @@ pub(crate) fn choose_on_pool<'w, 's, Id: EntityId, G: Game>(
 {
     let (attackers, inputs) = state.split_for_weapons();
     // With a visibility seam, each turn begins with a review of what the attacker's threat table can see.
-    let reviews_sight = seams.visibility.is_some() && inputs.threat.may_drive_weapons();
+    let reviews_sight = seams.visibility.is_some() && threat_may_drive(inputs.threat);
     if attackers.options().resolution() != Resolution::Simultaneous
         || seams.health.is_some()
         || reviews_sight

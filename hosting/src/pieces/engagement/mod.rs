@@ -7,10 +7,13 @@ use std::hash::Hash;
 use selection_core::{EntityId, EntityState, Game, Relation, World};
 use targeting_core::{
     TargetingService,
-    for_hosts::{HostedAttackers, HostedEngagement, finish_engagement_tick},
+    for_hosts::{HostedAttackers, HostedEngagement, TableLink, finish_engagement_tick},
 };
-use targeting_support::Checksum;
-use threat_core::{Surroundings, ThreatService, for_hosts::HostedTables};
+use targeting_support::{Checksum, lookups::OneWatcher};
+use threat_core::{
+    ThreatService, ThreatTables,
+    for_hosts::{Environment, HostedTables},
+};
 
 use super::{
     Change, Exit, Piece,
@@ -18,7 +21,7 @@ use super::{
     tick::{Panics, Tick},
 };
 use crate::{
-    bridges::{HostThreat, HostThreatLink, SideInputs, WeaponInputs},
+    bridges::{SideInputs, WeaponInputs},
     config::PieceKind,
     format::{ReferenceKind, Saved},
     seams::Seams,
@@ -67,15 +70,14 @@ fn check_watchers<Id: EntityId, G: Game>(
     let world = &state.world;
     let Cores { threat, alliances, attackers, selections, engagement, .. } = &mut state.cores;
     let (alliances, attack_seams) = (alliances.as_ref(), seams.for_weapons());
-    let can_attack = |threat: &HostThreat<Id>, watcher| {
-        if !attackers.is_attached(watcher) {
-            let target = threat.tables.target(watcher);
-            return target.is_some_and(|target| world.in_melee(watcher, target));
-        }
-        let inputs = WeaponInputs { world, threat, selections, alliances, engagement: None };
-        attackers.can_hit_in(watcher, &inputs.context(seams, &attack_seams, game))
+    let can_hit = |threat: &ThreatTables<Id>, watcher| {
+        let inputs =
+            WeaponInputs { world, threat, selections, alliances, watchers: &OneWatcher(watcher) };
+        let context = inputs.context(seams, &attack_seams, game);
+        attackers.is_attached(watcher).then(|| attackers.can_hit_in(watcher, &context))
     };
-    let mut link = HostThreatLink { threat, world, can_attack: &can_attack };
+    let mut link =
+        TableLink { tables: threat, env: Environment::on_host(world), can_hit: &can_hit };
     let rules = SideInputs::hostility_only(alliances).rules(seams);
     let seams = seams.for_engagement();
     panics.retry(|| {
@@ -156,7 +158,7 @@ impl<Id: EntityId> Piece<Id> for EngagementPiece {
             return;
         }
         // The journal is held back until every entity has arrived.
-        let mut journal = state.cores.threat.tables.take_journal();
+        let mut journal = state.cores.threat.take_journal();
         state.apply_engagement_events();
         if saved.engagement.is_some() {
             journal.extend(&saved.unsettled.entries);
@@ -164,11 +166,11 @@ impl<Id: EntityId> Piece<Id> for EngagementPiece {
             // They come from a host with no engagement, so they and their fights are new to it.
             for holder in saved.entities.iter().map(|entity| entity.id) {
                 report_arrival(state, holder);
-                let table = state.cores.threat.tables.ranked(holder);
+                let table = state.cores.threat.ranked(holder);
                 journal.extend(table.iter().map(|line| (holder, line.source)));
             }
         }
-        state.cores.threat.tables.start_journal(journal);
+        state.cores.threat.start_journal(journal);
     }
 
     fn in_use(&self, cores: &Cores<Id>, blank: &Cores<Id>) -> Option<(String, Id)> {
@@ -177,7 +179,7 @@ impl<Id: EntityId> Piece<Id> for EngagementPiece {
     }
 
     fn reconfigure(&self, state: &mut State<Id>, blank: &Cores<Id>, metric_changed: bool) {
-        let has_new_profiles = state.cores.engagement.reconfigure(&blank.engagement);
+        let has_new_profiles = state.cores.engagement.take_options(&blank.engagement);
         if self.is_added(state) && (has_new_profiles || metric_changed) {
             // Whoever stands still may be in a watcher's radius now.
             let (mut enemies, includes_npcs) = (state.world.ids(), npcs_may_meet(state));

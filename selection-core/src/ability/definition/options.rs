@@ -63,4 +63,10 @@ pub enum AbilityOptionError {
     /// The ability with the first name uses a policy with the second, which is not defined.
     #[error("ability `{0}` uses the policy `{1}`, which is not defined")]
     UnknownPolicy(String, String),
+    /// New options lack the ability with this name, which is being cast.
+    #[error("ability `{0}` cannot be removed while it is being cast")]
+    InUse(String),
+    /// New options have a `queue_capacity` below this many requests and unread results.
+    #[error("`queue_capacity` cannot be below the {0} requests and unread results in the queue")]
+    QueueTooLong(usize),
 }

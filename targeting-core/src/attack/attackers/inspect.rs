@@ -1,6 +1,6 @@
 //! Reading attackers: their weapons, whom they would attack, and why. Nothing here changes them.
 
-use alloc::{string::String, vec::Vec};
+use alloc::string::String;
 use core::time::Duration;
 
 use selection_core::{EntityId, Game, WeaponSlot, World};
@@ -79,7 +79,7 @@ impl<Id: EntityId> Attackers<Id> {
         seams: &AttackSeams<'_, Id, G>,
         game: &G::State<'_, '_>,
     ) -> Result<Explanation<Id>, TargetingError<Id>> {
-        self.explain_in(attacker, &StandaloneWorld::context(world, seams, game))
+        self.explain_in(attacker, &StandaloneWorld::context(self.options(), world, seams, game))
     }
 
     /// Whom the attacker should move towards: the best target that is named for a weapon that could
@@ -91,7 +91,22 @@ impl<Id: EntityId> Attackers<Id> {
         seams: &AttackSeams<'_, Id, G>,
         game: &G::State<'_, '_>,
     ) -> Option<Approach<Id>> {
-        self.approach_in(attacker, &StandaloneWorld::context(world, seams, game))
+        self.approach_in(attacker, &StandaloneWorld::context(self.options(), world, seams, game))
+    }
+
+    /// Checks that the seams have the selector of every weapon that is held or is in the options. Call it
+    /// after loading a config, since a weapon with a misspelt selector attacks only what is named for it.
+    ///
+    /// # Errors
+    ///
+    /// The missing selector whose key comes first in the alphabet.
+    pub fn check_selectors<G: Game>(
+        &self,
+        seams: &AttackSeams<'_, Id, G>,
+    ) -> Result<(), TargetingError<Id>> {
+        let lacking = self.all_weapons().filter(|weapon| seams.selector_of(weapon).is_none());
+        let first = lacking.filter_map(Weapon::selector).min();
+        first.map_or(Ok(()), |key| Err(TargetingError::UnknownSelector(key.into())))
     }
 
     pub(crate) fn approach_in<G: Game>(
@@ -149,19 +164,8 @@ impl<Id: EntityId> Attackers<Id> {
     }
 
     pub(crate) fn explain_unarmed(&self, attacker: Id) -> Explanation<Id> {
-        Explanation {
-            attacker,
-            stance: self.stance_of(attacker),
-            order: self.order_of(attacker),
-            weapons: Vec::new(),
-            threat: Vec::new(),
-            watcher: None,
-            profile: None,
-            home: None,
-            anchor: None,
-            pack: Vec::new(),
-            in_combat: false,
-        }
+        let (stance, order) = (self.stance_of(attacker), self.order_of(attacker));
+        Explanation { stance, order, ..Explanation::new(attacker) }
     }
 
     pub(crate) fn all_weapons(&self) -> impl Iterator<Item = &Weapon> {

@@ -180,6 +180,21 @@ impl<Id: EntityId> Attackers<Id> {
         self.state.loadouts.remove(entity);
     }
 
+    /// Takes new options while running. The default weapon and the named ones change in their holders'
+    /// hands, and keep their cooldowns and targets.
+    ///
+    /// # Errors
+    ///
+    /// If an option is out of range, or a named weapon that someone holds is gone. Nothing changes then.
+    pub fn reconfigure(&mut self, options: TargetingOptions) -> Result<(), TargetingError<Id>> {
+        let blank = Self::new(options)?;
+        if let Some((name, holder)) = self.weapon_missing_from(&blank) {
+            return Err(TargetingError::WeaponInUse(name.into(), holder));
+        }
+        self.take_options(&blank);
+        Ok(())
+    }
+
     pub(crate) fn events_mut(&mut self) -> &mut EventQueue<AttackEvent<Id>> {
         &mut self.events
     }
@@ -191,7 +206,7 @@ impl<Id: EntityId> Attackers<Id> {
         held.filter(|&(name, _)| blank.options().weapon(name).is_none()).min()
     }
 
-    pub(crate) fn reconfigure(&mut self, blank: &Self) {
+    pub(crate) fn take_options(&mut self, blank: &Self) {
         if self.options() == blank.options() {
             return;
         }

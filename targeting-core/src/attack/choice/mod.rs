@@ -16,7 +16,7 @@ mod world;
 pub use self::{
     approach::Approach,
     volley::Choice,
-    world::{AttackContext, AttackWorld},
+    world::{AttackContext, AttackWorld, offer_orders},
 };
 pub(crate) use self::{
     decision::{Decision, Verdict},

@@ -179,6 +179,7 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
     /// How threat and the game's orders regard an entity, unless they rule it out.
     #[inline]
     pub(super) fn standing(&self, target: &EntityRef<Id>) -> Result<Standing, Rejection> {
+        reject_if(self.context.view.is_bystander(self.attacker, target), Rejection::Unavailable)?;
         let standing = self.context.world.standing(self.attacker, self.mount.slot, target);
         reject_if(standing == Standing::Unavailable, Rejection::Unavailable).map(|()| standing)
     }

@@ -4,12 +4,15 @@ use core::ops::ControlFlow;
 
 use selection_core::{
     EntityId, Game, Search, Side, WeaponSlot, World,
-    for_hosts::{EntityRef, FightView},
+    for_hosts::{EntityRef, FightView, SideRules},
 };
 use targeting_support::collections::Slot;
 
 use super::volley::Choice;
-use crate::attack::seams::{AttackSeams, Standing, TargetOrders};
+use crate::attack::{
+    seams::{AttackSeams, Standing, TargetOrders},
+    weapon::TargetingOptions,
+};
 
 /// All that is borrowed for one call.
 #[expect(missing_debug_implementations, reason = "it holds only seams")]
@@ -47,7 +50,7 @@ pub trait AttackWorld<Id: EntityId> {
         target: &EntityRef<Id>,
     ) -> Standing;
 
-    /// Whether the game's own orders call the target unavailable, which holds whatever names it.
+    /// As [`TargetOrders::rules_out`](crate::TargetOrders::rules_out).
     fn rules_out(
         &self,
         attacker: &EntityRef<Id>,
@@ -55,7 +58,7 @@ pub trait AttackWorld<Id: EntityId> {
         target: &EntityRef<Id>,
     ) -> bool;
 
-    /// False only if nobody on that side is an enemy that may be taken, so that a search skips them.
+    /// For a mob that spares bystanders: false only if its table has nobody on that side, so that a search skips them.
     fn may_take_from(&self, _attacker: &EntityRef<Id>, _side: Side) -> bool {
         true
     }
@@ -77,6 +80,23 @@ pub trait AttackWorld<Id: EntityId> {
     fn likely_targets(&self, _attacker: Id, _hint: Slot, _each: impl FnMut(Slot)) {}
 }
 
+/// Shows `visit` the targets that the game's orders name, and says whether it wants more.
+#[inline]
+pub fn offer_orders<Id, G: Game>(
+    orders: &(impl TargetOrders<Id, G> + ?Sized),
+    game: &G::State<'_, '_>,
+    attacker: Id,
+    weapon: WeaponSlot,
+    mut visit: impl FnMut(Choice<Id>) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    let mut flow = ControlFlow::Continue(());
+    orders.offer_for_weapon(game, attacker, weapon, &mut |target, rule| {
+        flow = visit(Choice::new(target, rule));
+        flow
+    });
+    flow
+}
+
 /// The world of a game with no host.
 pub(crate) struct StandaloneWorld<'a, 'w, 's, Id: EntityId, G: Game> {
     world: &'a dyn World<Id>,
@@ -86,12 +106,18 @@ pub(crate) struct StandaloneWorld<'a, 'w, 's, Id: EntityId, G: Game> {
 
 impl<'a, 'w, 's, Id: EntityId, G: Game> StandaloneWorld<'a, 'w, 's, Id, G> {
     pub(crate) fn context(
+        options: &TargetingOptions,
         world: &'a dyn World<Id>,
         seams: &'a AttackSeams<'a, Id, G>,
         game: &'a G::State<'w, 's>,
     ) -> AttackContext<'a, 'w, 's, Id, G, Self> {
+        let excludes_non_combatants = options.exclude_non_combatants;
         AttackContext {
-            view: FightView { world, rules: seams.rules, game },
+            view: FightView {
+                world,
+                rules: SideRules { excludes_non_combatants, ..seams.rules },
+                game,
+            },
             world: Self { world, orders: seams.orders, game },
             seams,
         }
@@ -109,11 +135,9 @@ impl<'a, Id: EntityId, G: Game> AttackWorld<Id> for StandaloneWorld<'a, '_, '_, 
         &self,
         attacker: &EntityRef<Id>,
         weapon: WeaponSlot,
-        mut visit: impl FnMut(Choice<Id>) -> ControlFlow<()>,
+        visit: impl FnMut(Choice<Id>) -> ControlFlow<()>,
     ) {
-        self.orders.offer_for_weapon(self.game, attacker.id, weapon, &mut |target, rule| {
-            visit(Choice::new(target, rule))
-        });
+        let _ = offer_orders(self.orders, self.game, attacker.id, weapon, visit);
     }
 
     fn standing(
@@ -131,6 +155,6 @@ impl<'a, Id: EntityId, G: Game> AttackWorld<Id> for StandaloneWorld<'a, '_, '_, 
         weapon: WeaponSlot,
         target: &EntityRef<Id>,
     ) -> bool {
-        self.standing(attacker, weapon, target) == Standing::Unavailable
+        self.orders.rules_out(self.game, &attacker.pair(target).with_weapon(weapon))
     }
 }

@@ -177,12 +177,11 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> FireGate<Id, G> f
 pub struct AttackSeams<'a, Id, G: Game = ()> {
     pub(crate) rules: SideRules<'a, Id, G>,
 
-    selector: &'a dyn TargetSelector<Id, G>,
-
+    pub(crate) selector: &'a dyn TargetSelector<Id, G>,
     pub(crate) cadence: &'a dyn AttackCadence<Id, G>,
 
     pub(crate) orders: &'a dyn TargetOrders<Id, G>,
-    selectors: Option<&'a Selectors<Id, G>>,
+    pub(crate) selectors: Option<&'a Selectors<Id, G>>,
     pub(crate) line_of_sight: Option<&'a dyn LineOfSight<Id, G>>,
     pub(crate) gate: Option<&'a dyn FireGate<Id, G>>,
     pub(crate) health: Option<&'a dyn TargetHealth<Id, G>>,
@@ -220,7 +219,8 @@ impl<'a, Id, G: Game> AttackSeams<'a, Id, G> {
         Self { orders, ..self }
     }
 
-    /// The selectors that weapons name. A weapon whose key is unknown attacks only on orders.
+    /// The selectors that weapons name. A weapon whose key is unknown attacks only on orders, and is reported:
+    /// see [`Attackers::check_selectors`](crate::Attackers::check_selectors).
     pub fn with_named_selectors(self, selectors: &'a Selectors<Id, G>) -> Self {
         Self { selectors: Some(selectors), ..self }
     }

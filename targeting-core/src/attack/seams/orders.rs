@@ -8,7 +8,8 @@ use crate::attack::event::Rule;
 
 /// Targets that an attacker tries before it asks its selector. With `()` there are none.
 ///
-/// A host supplies this from its threat tables and selections.
+/// A host supplies this from its threat tables and selections. Without a host, `ThreatOrders` does so from
+/// threat tables, with the feature `threat`.
 ///
 /// ```
 /// use targeting_core::{AttackSeams, OrderVisitor, Rule, TargetOrders};
@@ -45,10 +46,15 @@ pub trait TargetOrders<Id, G: Game = ()> {
         self.offer(game, attacker, visitor);
     }
 
-    /// How the selector must treat the pair's target. `Unavailable` rules it out whatever names it.
+    /// How the selector must treat the pair's target.
     fn standing(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> Standing {
         let _ = (game, pair);
         Standing::Normal
+    }
+
+    /// Whether the pair's target is ruled out even if an order names it. By default, one that is unavailable is.
+    fn rules_out(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool {
+        self.standing(game, pair) == Standing::Unavailable
     }
 }
 

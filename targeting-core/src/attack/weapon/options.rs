@@ -95,7 +95,7 @@ targeting_support::options! {
         cooldown_stat_id: Option<u16> = None, spelling(zero_is_none), accessors(by_hand);
         /// For a host: whether each player is attached on entering the world.
         auto_attach_players: bool = false;
-        /// For a host: whether projectiles and loot are never attacked.
+        /// Whether projectiles and loot are never attacked.
         exclude_non_combatants: bool = true;
     }
 

@@ -7,14 +7,16 @@ mod service;
 mod tick;
 mod watcher;
 
+use alloc::vec::Vec;
 use core::{fmt, ops::Deref};
 
-use selection_core::{EntityId, Kind, Metric, Point, World, for_hosts::EntityRef};
+use selection_core::{EntityId, EntityState, Kind, Metric, Point, World, for_hosts::EntityRef};
 use targeting_support::time::{self, Time};
 
 use super::{
+    error::EngagementOptionError,
     event::EngagementCause,
-    options::Config,
+    options::{Config, EngagementOptions},
     seams::ThreatLink,
     state::{Engagement, Place, Record, Urgency},
 };
@@ -129,6 +131,25 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         self.engagement.leave_pack(entity);
         self.engagement.change_credit(entity, |record| *record = Record::default());
         self.engagement.remove_from_credits(entity);
+    }
+
+    /// Takes new options while running. Fights go on, under the new profiles of the same names.
+    ///
+    /// # Errors
+    ///
+    /// If an option is out of range, or a profile that a watcher has is gone. Nothing changes then.
+    pub fn reconfigure(&mut self, options: EngagementOptions) -> Result<(), EngagementOptionError> {
+        let blank = Engagement::new(options)?;
+        if let Some((name, _)) = self.profile_missing_from(&blank) {
+            return Err(EngagementOptionError::InUse(name.into()));
+        }
+        if self.engagement.take_options(&blank) {
+            // Whoever stands still may be in a watcher's radius now.
+            let mut everyone = Vec::new();
+            self.world.for_each(&mut |id, _: &EntityState<Id>| everyone.push(id));
+            everyone.into_iter().for_each(|id| self.report_move(id));
+        }
+        Ok(())
     }
 
     fn living(&self, entity: Id) -> Option<EntityRef<Id>> {

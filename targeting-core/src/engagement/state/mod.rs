@@ -9,10 +9,11 @@ use core::time::Duration;
 
 use derive_where::derive_where;
 use hashbrown::{HashMap, HashSet};
-use selection_core::{EntityId, Point, Team, for_hosts::WatcherLookup};
+use selection_core::{EntityId, Point, Team};
 use targeting_support::{
     EventQueue, clone_reusing,
     collections::Links,
+    lookups::WatcherLookup,
     time::{self, Time},
 };
 

@@ -146,6 +146,21 @@ impl<Id: EntityId> Selections<Id> {
         self.reveals.changed.len() + self.clients.outdated.len()
     }
 
+    /// Takes new options while running. The sweep clears the selections that they no longer allow, and
+    /// turning `enabled` off clears them all at once.
+    ///
+    /// # Errors
+    ///
+    /// The first option that is out of range. Nothing changes then.
+    pub fn reconfigure(&mut self, options: TargetSelectionOptions) -> Result<(), OptionError> {
+        self.take_options(&Self::new(options)?);
+        if !self.options.enabled {
+            let actors: Vec<Id> = self.state.targets.iter().map(|(actor, ..)| actor).collect();
+            actors.into_iter().for_each(|actor| self.invalidate(actor, SelectError::Disabled));
+        }
+        Ok(())
+    }
+
     pub(crate) fn events_mut(&mut self) -> &mut EventQueue<SelectionEvent<Id>> {
         &mut self.events
     }
@@ -178,7 +193,7 @@ impl<Id: EntityId> Selections<Id> {
         self.reveals.checks_made
     }
 
-    pub(crate) fn reconfigure(&mut self, blank: &Self) -> bool {
+    pub(crate) fn take_options(&mut self, blank: &Self) -> bool {
         let (old, new) = (mem::replace(&mut self.options, blank.options.clone()), &blank.options);
         let changes_reveals = old.reveal_targets != new.reveal_targets
             || old.reveal_threat_targets != new.reveal_threat_targets;

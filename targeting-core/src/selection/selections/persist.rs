@@ -78,7 +78,10 @@ impl<Id: EntityId> Selections<Id> {
         }
     }
 
-    pub(crate) fn copy_state_from(&mut self, source: &Self) {
+    /// Takes the options and the state of other selections, and discards unread events. For rollback, keep a
+    /// clone and copy to it and from it. This one's clients stay connected, and are sent their whole state.
+    #[doc(alias("rollback", "rewind", "checkpoint"))]
+    pub fn copy_state_from(&mut self, source: &Self) {
         let State { targets, throttle } = &mut self.state;
         self.options.clone_from(&source.options);
         targets.clone_from(&source.state.targets);
@@ -91,7 +94,8 @@ impl<Id: EntityId> Selections<Id> {
         self.events.clear();
     }
 
-    pub(crate) fn checksum(&self) -> u64 {
+    /// A quick hash of all that a snapshot holds, for desync checks between peers on one release.
+    pub fn checksum(&self) -> u64 {
         let (State { targets, throttle }, mut sum) = (&self.state, Checksum::default());
         for (actor, target, ring) in targets.iter() {
             (actor, target, ring.len()).hash(&mut sum);
@@ -101,7 +105,8 @@ impl<Id: EntityId> Selections<Id> {
         sum.finish()
     }
 
-    pub(crate) fn shrink_to_fit(&mut self) {
+    /// Frees unused memory, as after a crowd has left. It changes no result.
+    pub fn shrink_to_fit(&mut self) {
         let State { targets, throttle: _ } = &mut self.state;
         targets.shrink_to_fit();
         self.reveals.shrink_to_fit(self.clients.pack());

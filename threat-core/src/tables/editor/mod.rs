@@ -9,9 +9,10 @@ use core::{fmt, ops::Deref};
 
 use super::ThreatTables;
 use crate::{
-    error::ThreatError,
+    error::{ThreatError, ThreatOptionError},
     event::ThreatReason,
     id::EntityId,
+    options::ThreatOptions,
     surroundings::{Environment, Surroundings},
     table::{OpenTable, ThreatOutcome},
 };
@@ -85,6 +86,16 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         self.drop_where(entity, ThreatReason::Removed, |_| true);
         self.drop_from_all(entity, ThreatReason::Removed);
         self.tables.state.modifiers.remove(entity);
+    }
+
+    /// [`ThreatTables::reconfigure`], with these surroundings to say who is in melee under new margins.
+    ///
+    /// # Errors
+    ///
+    /// The first option that is out of range. Nothing changes then.
+    pub fn reconfigure(&mut self, options: ThreatOptions) -> Result<(), ThreatOptionError> {
+        self.tables.take_options(&ThreatTables::new(options)?, self.env);
+        Ok(())
     }
 
     /// Refuses one entity on both sides, or one that the surroundings do not admit.

@@ -99,13 +99,17 @@ impl<Id: EntityId> ThreatTables<Id> {
         }
     }
 
-    pub(crate) fn copy_state_from(&mut self, source: &Self) {
+    /// Takes the options and the state of other tables, in the memory that these already have, and discards
+    /// unread events. For rollback, keep a clone and copy to it and from it.
+    #[doc(alias("rollback", "rewind", "checkpoint"))]
+    pub fn copy_state_from(&mut self, source: &Self) {
         (self.options, self.decay) = (source.options.clone(), source.decay);
         self.state.clone_from(&source.state);
         self.events.clear();
     }
 
-    pub(crate) fn checksum(&self) -> u64 {
+    /// A quick hash of all that a snapshot holds, for desync checks between peers on one release.
+    pub fn checksum(&self) -> u64 {
         let State { now, last_sweep, tables, modifiers, sight_sweep, holders, schedules: _ } =
             &self.state;
         let tables = Checksum::of_any_order(tables.iter(), |(holder, table), sum| {
@@ -113,10 +117,16 @@ impl<Id: EntityId> ThreatTables<Id> {
             table.hash_state(sum);
         });
         let modifiers = modifiers.checksum();
-        Checksum::of((now, last_sweep, tables, modifiers, sight_sweep.last(), &holders.journal))
+        let journal = holders.journal.as_deref().unwrap_or_default();
+        Checksum::of((now, last_sweep, tables, modifiers, sight_sweep.last(), journal))
     }
 
-    pub(crate) fn shrink_to_fit(&mut self, slot_of: &dyn Fn(Id) -> Slot) {
+    /// Frees unused memory, as after a large fight. It changes no result.
+    pub fn shrink_to_fit(&mut self) {
+        self.shrink_to_slots(&|_| NO_SLOT);
+    }
+
+    pub(crate) fn shrink_to_slots(&mut self, slot_of: &dyn Fn(Id) -> Slot) {
         let State { now: _, last_sweep: _, tables, modifiers, sight_sweep: _, holders, schedules } =
             &mut self.state;
         tables.pack(slot_of, |table| {

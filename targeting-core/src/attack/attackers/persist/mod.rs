@@ -123,14 +123,23 @@ impl<Id: EntityId> Attackers<Id> {
         Ok(snapshot.0.attackers.iter().try_for_each(|saved| self.load_attacker(saved))?)
     }
 
-    pub(crate) fn copy_state_from(&mut self, source: &Self) {
-        debug_assert!(source.scratch.waiting.is_empty() && source.scratch.turn.is_none());
+    /// Takes the options and the state of other attackers, in the memory that these already have, and discards
+    /// unread events. For rollback, keep a clone and copy to it and from it.
+    #[doc(alias("rollback", "rewind", "checkpoint"))]
+    pub fn copy_state_from(&mut self, source: &Self) {
         self.config = Arc::clone(&source.config);
         self.state.clone_from(&source.state);
         self.events.clear();
+        // In the middle of a tick, those who wait for their turn are in the scratch and not on the schedule.
+        let is_mid_tick =
+            |scratch: &Scratch<Id>| scratch.turn.is_some() || !scratch.waiting.is_empty();
+        if is_mid_tick(&self.scratch) || is_mid_tick(&source.scratch) {
+            self.scratch.clone_from(&source.scratch);
+        }
     }
 
-    pub(crate) fn checksum(&self) -> u64 {
+    /// A quick hash of all that a snapshot holds, for desync checks between peers on one release.
+    pub fn checksum(&self) -> u64 {
         let State {
             clock,
             counters,
@@ -156,8 +165,13 @@ impl<Id: EntityId> Attackers<Id> {
         sum.finish()
     }
 
-    pub(crate) fn shrink_to_fit(&mut self, slot_of: impl Fn(Id) -> Slot) {
-        debug_assert!(self.scratch.waiting.is_empty() && self.scratch.turn.is_none());
+    /// Frees unused memory, as after a large fight. Between ticks it changes no result. In the middle of one,
+    /// whoever has yet to attack waits for the next.
+    pub fn shrink_to_fit(&mut self) {
+        self.shrink_to_slots(|_| NO_SLOT);
+    }
+
+    pub(crate) fn shrink_to_slots(&mut self, slot_of: impl Fn(Id) -> Slot) {
         let State {
             clock: _,
             counters: _,

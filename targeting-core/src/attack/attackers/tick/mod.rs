@@ -66,7 +66,7 @@ impl<Id: EntityId> Attackers<Id> {
         seams: &AttackSeams<'_, Id, G>,
         game: &G::State<'_, '_>,
     ) -> Option<Attack<Id>> {
-        let context = StandaloneWorld::context(world, seams, game);
+        let context = StandaloneWorld::context(self.options(), world, seams, game);
         loop {
             if let Step::Attack(attack) = self.step(&context)? {
                 return Some(attack);

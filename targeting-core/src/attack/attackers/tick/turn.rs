@@ -149,7 +149,11 @@ impl<Id: EntityId> Attackers<Id> {
         if is_new_scan {
             // Done first, so that a weapon whose seam panics waits as if it had found nothing.
             mount.idle_until(rescan);
+            if mount.weapon().is_some_and(|weapon| context.seams.selector_of(weapon).is_none()) {
+                self.state.report.unknown_selectors += 1;
+            }
         }
+
         turn.is_asking = true;
         let decision =
             self.take_precomputed(at).or_else(|| self.choose_and_decide(context, attacker, at))?;

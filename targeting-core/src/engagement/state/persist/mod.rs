@@ -89,20 +89,25 @@ impl<Id: EntityId> Engagement<Id> {
         self.state.records.iter().filter(move |(_, record)| is_active(record)).map(|(&id, _)| id)
     }
 
-    pub(crate) fn copy_state_from(&mut self, source: &Self) {
+    /// Takes the options and the state of another, in the memory that this one already has, and discards unread
+    /// events. For rollback, keep a clone and copy to it and from it, together with the threat tables.
+    #[doc(alias("rollback", "rewind", "checkpoint"))]
+    pub fn copy_state_from(&mut self, source: &Self) {
         self.config = Arc::clone(&source.config);
         self.state.clone_from(&source.state);
         self.events.clear();
     }
 
-    pub(crate) fn checksum(&self) -> u64 {
+    /// A quick hash of all that a snapshot holds, for desync checks between peers on one release.
+    pub fn checksum(&self) -> u64 {
         // Each record names its pack.
         let State { now, records, packs: _, npc_teams, report: _, indexes: _ } = &self.state;
         let records = Checksum::of_any_order(records.iter(), |record, sum| record.hash(sum));
         Checksum::of((now, npc_teams, records))
     }
 
-    pub(crate) fn shrink_to_fit(&mut self) {
+    /// Frees unused memory, as after a large fight. It changes no result.
+    pub fn shrink_to_fit(&mut self) {
         let State { now: _, records, packs, npc_teams: _, report: _, indexes } = &mut self.state;
         records.shrink_to_fit();
         packs.shrink_to_fit();
@@ -116,7 +121,7 @@ impl<Id: EntityId> Engagement<Id> {
         held.filter(|&(name, _)| blank.config.find(Some(name)).is_none()).min()
     }
 
-    pub(crate) fn reconfigure(&mut self, blank: &Self) -> bool {
+    pub(crate) fn take_options(&mut self, blank: &Self) -> bool {
         let old = mem::replace(&mut self.config, Arc::clone(&blank.config));
         // Profiles are numbered in the order of their names, so one more or less shifts the rest.
         for watcher in self.state.records.values_mut().filter_map(|record| record.watcher.as_mut())

@@ -1,0 +1,161 @@
+//! The threat tables as weapons use them.
+
+use core::{fmt, ops::ControlFlow};
+
+use derive_where::derive_where;
+use selection_core::{EntityId, Game, Pair, WeaponSlot};
+use targeting_support::{
+    collections::{NO_SLOT, Slot},
+    lookups::WatcherLookup,
+};
+use threat_core::{
+    ThreatTables,
+    for_hosts::{HostedTables, Preference, TableView},
+};
+
+use crate::attack::{Choice, OrderVisitor, Rule, Standing, TargetOrders, offer_orders};
+
+/// An attacker's threat table, if it has one that drives its weapons.
+#[derive(Clone, Copy, Debug)]
+pub struct DrivingTable<'a, Id>(pub Option<TableView<'a, Id>>);
+
+impl<'a, Id: EntityId> DrivingTable<'a, Id> {
+    /// Whether the entity's table drives its weapons: by option, or because it is a watcher.
+    #[inline]
+    pub fn drives(tables: &ThreatTables<Id>, watchers: &dyn WatcherLookup<Id>, entity: Id) -> bool {
+        tables.options().drive_targeting() || watchers.is_watcher(entity)
+    }
+
+    /// Looks the table up. `hint` is the attacker's world slot.
+    #[inline]
+    pub fn of(
+        tables: &'a ThreatTables<Id>,
+        watchers: &dyn WatcherLookup<Id>,
+        attacker: Id,
+        hint: Slot,
+    ) -> Self {
+        Self(if Self::drives(tables, watchers, attacker) {
+            tables.view(attacker, hint)
+        } else {
+            None
+        })
+    }
+
+    /// Names a taunt or a fixation, then whatever `others` names, and then the table, best first.
+    #[inline]
+    pub fn offer<V: FnMut(Choice<Id>) -> ControlFlow<()>>(
+        self,
+        mut visit: V,
+        others: impl FnOnce(&mut V) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        if let Some(forced) = self.0.and_then(|table| table.forced()) {
+            visit(Choice::new(forced, Rule::Forced))?;
+        }
+        others(&mut visit)?;
+        let Some(table) = self.0 else { return ControlFlow::Continue(()) };
+        table.offer(|target, slot| visit(Choice { target, slot, rule: Rule::Threat }))
+    }
+
+    /// How a selector must treat a source.
+    #[inline]
+    pub fn standing(self, source: Id) -> Standing {
+        match self.0.map(|table| table.preference(source)) {
+            None | Some(Preference::Normal) => Standing::Normal,
+            Some(Preference::LastResort) => Standing::LastResort,
+            Some(Preference::Never) => Standing::Unavailable,
+        }
+    }
+}
+
+/// Makes weapons attack by their threat tables: give it to [`AttackSeams::with_orders`](crate::AttackSeams::with_orders).
+///
+/// A taunt or a fixation comes first, then the game's [own orders](Self::with_orders), and then the table.
+///
+/// ```
+/// use std::{collections::BTreeMap, time::Duration};
+/// use targeting_core::*;
+/// use threat_core::{ThreatService, ThreatTables};
+///
+/// let (wolf, archer) = (1_u64, 2);
+/// let world = BTreeMap::from([(wolf, EntityState::npc([0.0; 3])), (archer, EntityState::player([6.0, 0.0, 0.0]))]);
+/// let (mut threat, mut attackers) = (ThreatTables::default(), Attackers::default());
+/// threat.add(wolf, archer, 40.0)?;
+/// attackers.attach(wolf)?;
+///
+/// let (sides, orders) = (DefaultSides::new().with_threat(&threat), ThreatOrders::new(&threat));
+/// let seams = AttackSeams::<_>::new().with_hostility(&sides).with_orders(&orders);
+/// attackers.begin_tick(Duration::from_millis(33));
+/// let attack = attackers.next_attack(&world, &seams, &());
+/// assert_eq!(attack.map(|attack| (attack.target, attack.rule)), Some((archer, Rule::Threat)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive_where(Clone, Copy)]
+#[must_use]
+pub struct ThreatOrders<'a, Id, O: ?Sized = ()> {
+    tables: &'a ThreatTables<Id>,
+    watchers: Option<&'a dyn WatcherLookup<Id>>,
+    orders: &'a O,
+}
+
+impl<'a, Id: EntityId> ThreatOrders<'a, Id> {
+    /// Every attacker goes by its table.
+    pub fn new(tables: &'a ThreatTables<Id>) -> Self {
+        Self { tables, watchers: None, orders: &() }
+    }
+}
+
+impl<'a, Id: EntityId, O: ?Sized> ThreatOrders<'a, Id, O> {
+    /// Takes an [`Engagement`](crate::Engagement). As on a host, only its watchers then go by their tables,
+    /// unless `drive_targeting` is on. A player who is hit has a table too, and seldom wants that.
+    pub fn with_watchers(self, engagement: &'a dyn WatcherLookup<Id>) -> Self {
+        Self { watchers: Some(engagement), ..self }
+    }
+
+    /// Adds the game's own [`TargetOrders`].
+    pub fn with_orders<Own: ?Sized>(self, orders: &'a Own) -> ThreatOrders<'a, Id, Own> {
+        ThreatOrders { tables: self.tables, watchers: self.watchers, orders }
+    }
+
+    fn table(&self, attacker: Id) -> DrivingTable<'a, Id> {
+        match self.watchers {
+            Some(watchers) => DrivingTable::of(self.tables, watchers, attacker, NO_SLOT),
+            None => DrivingTable(self.tables.view(attacker, NO_SLOT)),
+        }
+    }
+}
+
+impl<Id: EntityId, G: Game, O: TargetOrders<Id, G> + ?Sized> TargetOrders<Id, G>
+    for ThreatOrders<'_, Id, O>
+{
+    fn offer(&self, game: &G::State<'_, '_>, attacker: Id, visitor: &mut dyn OrderVisitor<Id>) {
+        self.offer_for_weapon(game, attacker, WeaponSlot::PRIMARY, visitor);
+    }
+
+    fn offer_for_weapon(
+        &self,
+        game: &G::State<'_, '_>,
+        attacker: Id,
+        weapon: WeaponSlot,
+        visitor: &mut dyn OrderVisitor<Id>,
+    ) {
+        let visit = |choice: Choice<Id>| visitor.visit(choice.target, choice.rule);
+        let _ = self
+            .table(attacker)
+            .offer(visit, |visit| offer_orders(self.orders, game, attacker, weapon, visit));
+    }
+
+    fn standing(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> Standing {
+        self.table(pair.source).standing(pair.target).max(self.orders.standing(game, pair))
+    }
+
+    /// Threat never names a source that is unavailable, and does not overrule an order on it.
+    fn rules_out(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool {
+        self.orders.rules_out(game, pair)
+    }
+}
+
+impl<Id, O: ?Sized> fmt::Debug for ThreatOrders<'_, Id, O> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ThreatOrders").finish_non_exhaustive()
+    }
+}

@@ -78,6 +78,14 @@ pub enum ReconfigureError<Id> {
     },
 }
 
+targeting_support::event_constructors! {
+    ReconfigureError<Id> {
+        Fixed { option: &'static str },
+        InUse { option: String, entity: Id },
+        QueueTooLong { queued: usize },
+    }
+}
+
 /// Why a change to the world was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Error)]
 #[non_exhaustive]

@@ -6,10 +6,17 @@ use super::Handoff;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Export<Id> {
-    /// What the other host [imports](Host::import).
+    /// What the other host [imports](crate::Host::import).
     pub handoff: Handoff<Id>,
     /// The references that were left out of it, in order.
     pub dropped: Vec<DroppedReference<Id>>,
+}
+
+impl<Id> Export<Id> {
+    /// An export, for testing the code that handles one.
+    pub fn new(handoff: Handoff<Id>, dropped: Vec<DroppedReference<Id>>) -> Self {
+        Self { handoff, dropped }
+    }
 }
 
 /// A reference between a member of an exported group and an entity that stays behind.

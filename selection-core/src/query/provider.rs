@@ -85,6 +85,25 @@ pub struct ProviderCall<'a, Id: EntityId> {
     pub parameters: &'a BTreeMap<String, f64>,
 }
 
+impl<'a, Id: EntityId> ProviderCall<'a, Id> {
+    /// A call with no radius, trace, limit or parameters, for testing a provider. Set the fields that it needs.
+    pub fn new(world: &'a dyn World<Id>, source: Id, origin: Point) -> Self {
+        static NO_PARAMETERS: BTreeMap<String, f64> = BTreeMap::new();
+        Self {
+            world,
+            source,
+            source_actor: None,
+            origin,
+            radius: None,
+            trace: None,
+            planar: false,
+            exclude_source: false,
+            limit: usize::MAX,
+            parameters: &NO_PARAMETERS,
+        }
+    }
+}
+
 impl<Id: EntityId> fmt::Debug for ProviderCall<'_, Id> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (f.debug_struct("ProviderCall").field("source", &self.source))

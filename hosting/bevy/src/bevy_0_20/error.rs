@@ -74,6 +74,31 @@ pub enum SyncError {
 }
 
 impl SyncError {
+    /// Makes a [`Transform`](Self::Transform), for testing the code that handles it.
+    pub fn transform(entity: Entity, error: GeometryError) -> Self {
+        Self::Transform { entity, error }
+    }
+
+    /// Makes a [`ParentLoop`](Self::ParentLoop), for testing the code that handles it.
+    pub fn parent_loop(entity: Entity) -> Self {
+        Self::ParentLoop { entity }
+    }
+
+    /// Makes a [`Combatant`](Self::Combatant), for testing the code that handles it.
+    pub fn combatant(entity: Entity, error: WorldError<Entity>) -> Self {
+        Self::Combatant { entity, error }
+    }
+
+    /// Makes a [`Weapon`](Self::Weapon), for testing the code that handles it.
+    pub fn weapon(entity: Entity, slot: WeaponSlot, error: TargetingError<Entity>) -> Self {
+        Self::Weapon { entity, slot, error }
+    }
+
+    /// Makes a [`Watcher`](Self::Watcher), for testing the code that handles it.
+    pub fn watcher(entity: Entity, error: EngagementError<Entity>) -> Self {
+        Self::Watcher { entity, error }
+    }
+
     /// The entity that it is about.
     pub fn entity(&self) -> Entity {
         match *self {

@@ -11,7 +11,7 @@ use crate::{
     simulation::{Actions, Simulation},
 };
 
-/// The [`Caster`] that [`Host::abilities_mut`] gives.
+/// The [`Caster`] that [`Host::abilities_mut`](crate::Host::abilities_mut) gives.
 pub type HostCaster<'a, 'w, 's, Id, G = ()> = Caster<Id, HostStage<'a, 'w, 's, Id, G>>;
 
 /// A host's parts and the game's state, as activations work on them.

@@ -19,8 +19,7 @@ pub use crate::{
     },
     sides::{Barrier, FightView, Hostility, SavedAlliances, SideRules},
     space::{
-        MoveOrder, NearestMatch, NearestMatches, OnSides, as_plain_sphere, check_facing,
-        check_position, radians,
+        Best, BestFew, MoveOrder, OnSides, as_plain_sphere, check_facing, check_position, radians,
     },
     world::{Body, EntityRef, SavedState, hash_entity},
 };

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use selection_core::{
     EntityId, Found, IndexError, Placement, Point, Search, SearchVisitor, SpatialIndex,
-    for_hosts::{MoveOrder, NearestMatch},
+    for_hosts::{Best, MoveOrder},
 };
 use targeting_support::collections::Slots;
 
@@ -110,7 +110,7 @@ impl<Id: EntityId> SpatialIndex<Id> for RstarIndex<Id> {
     }
 
     fn nearest(&self, search: &Search) -> Option<Found<Id>> {
-        let mut best = NearestMatch::new(|_| true);
+        let mut best = Best::new(|_| true);
         self.store.search(search, &mut best);
         best.found
     }

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     id::{Actor, EntityId},
-    space::{Found, NearestMatch, Region, Search, SearchVisitor, Shortlist},
+    space::{Best, Found, Region, Search, SearchVisitor, Shortlist},
     world::{EntityState, World},
 };
 
@@ -99,7 +99,7 @@ impl<Id: EntityId> Query<Id> {
             Shape::Chain { origin, hop } => {
                 return self.follow_chain(world, zone, (origin, hop), out, |search, out| {
                     let mut next =
-                        NearestMatch::new(|id| !is_already_hit(&out.already_hit, id) && keep(id));
+                        Best::new(|id| !is_already_hit(&out.already_hit, id) && keep(id));
                     world.search(search, &mut next);
                     Ok(next.found.map(|found| Candidate::locate(world, found)))
                 });

@@ -6,7 +6,7 @@ use thiserror::Error;
 
 use super::{
     geometry::{GeometryError, Point, check_position},
-    nearest::NearestMatch,
+    nearest::Best,
     search::{Found, Placement, Search, SearchVisitor},
 };
 use crate::id::EntityId;
@@ -79,7 +79,7 @@ pub trait SpatialIndex<Id: EntityId> {
 
     /// The nearest match, and the lowest id of equals.
     fn nearest(&self, search: &Search) -> Option<Found<Id>> {
-        let mut best = NearestMatch::new(|_| true);
+        let mut best = Best::new(|_| true);
         self.search(search, &mut best);
         best.found
     }

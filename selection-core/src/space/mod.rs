@@ -21,7 +21,7 @@ pub use self::{
     index::{IndexError, SpatialIndex},
     intercept::intercept,
     move_order::MoveOrder,
-    nearest::{NearestMatch, NearestMatches, OnSides},
+    nearest::{Best, BestFew, OnSides},
     region::{Measure, Miss, Region, as_plain_sphere},
     scan::LinearScan,
     search::{Filter, Found, Life, Placement, Search, SearchVisitor, Side, Teams},

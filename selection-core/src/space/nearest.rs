@@ -10,20 +10,20 @@ use crate::id::EntityId;
 
 /// A visitor that keeps the first match in order that `accepts` lets through.
 #[derive(Debug)]
-pub struct NearestMatch<Id, F> {
+pub struct Best<Id, F> {
     /// The best so far.
     pub found: Option<Found<Id>>,
     accepts: F,
 }
 
-impl<Id, F: FnMut(Id) -> bool> NearestMatch<Id, F> {
+impl<Id, F: FnMut(Id) -> bool> Best<Id, F> {
     /// `accepts` is asked only about a match that would be the new best.
     pub fn new(accepts: F) -> Self {
         Self { found: None, accepts }
     }
 }
 
-impl<Id: EntityId, F: FnMut(Id) -> bool> SearchVisitor<Id> for NearestMatch<Id, F> {
+impl<Id: EntityId, F: FnMut(Id) -> bool> SearchVisitor<Id> for Best<Id, F> {
     #[inline]
     fn visit(&mut self, found: Found<Id>) -> f32 {
         if self.found.is_none_or(|best| found.order() < best.order()) && (self.accepts)(found.id) {
@@ -41,16 +41,16 @@ impl<Id: EntityId, F: FnMut(Id) -> bool> SearchVisitor<Id> for NearestMatch<Id, 
     }
 }
 
-/// Like [`NearestMatch`], for the first few.
+/// Like [`Best`], for the first few.
 #[derive(Debug)]
-pub struct NearestMatches<'a, Id, F> {
+pub struct BestFew<'a, Id, F> {
     /// In order.
     kept: &'a mut Vec<Found<Id>>,
     wanted: usize,
     accepts: F,
 }
 
-impl<'a, Id, F: FnMut(&Found<Id>, Slot) -> bool> NearestMatches<'a, Id, F> {
+impl<'a, Id, F: FnMut(&Found<Id>, Slot) -> bool> BestFew<'a, Id, F> {
     /// Fills `kept` afresh. `accepts` is asked only about a match that would be among the best,
     /// and is given a hint of its slot.
     pub fn new(kept: &'a mut Vec<Found<Id>>, wanted: usize, accepts: F) -> Self {
@@ -60,9 +60,7 @@ impl<'a, Id, F: FnMut(&Found<Id>, Slot) -> bool> NearestMatches<'a, Id, F> {
     }
 }
 
-impl<Id: EntityId, F: FnMut(&Found<Id>, Slot) -> bool> SearchVisitor<Id>
-    for NearestMatches<'_, Id, F>
-{
+impl<Id: EntityId, F: FnMut(&Found<Id>, Slot) -> bool> SearchVisitor<Id> for BestFew<'_, Id, F> {
     #[inline]
     fn visit(&mut self, found: Found<Id>) -> f32 {
         self.visit_in_slot(found, NO_SLOT)

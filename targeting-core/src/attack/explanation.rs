@@ -50,7 +50,7 @@ pub struct WeaponExplanation<Id> {
     pub name: Option<String>,
     /// Whether it can fire.
     pub readiness: Readiness,
-    /// Where it points, if it is a turret: see [`Attackers::turret_degrees`].
+    /// Where it points, if it is a turret: see [`Attackers::turret_degrees`](crate::Attackers::turret_degrees).
     pub turret_degrees: Option<f32>,
     /// Its targets in firing order, or those that it would track, each with the rule that chose it.
     pub chosen: Vec<(Id, Rule)>,

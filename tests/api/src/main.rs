@@ -52,7 +52,14 @@ fn signatures(path: &Path) -> Result<Vec<String>> {
     let bounds = Regex::new(r"[\w:]+(?: \+ [\w:]+)+")?;
     let sorted =
         |list: &Captures| Vec::from_iter(BTreeSet::from_iter(list[0].split(" + "))).join(" + ");
-    Ok(lines.map(|line| bounds.replace_all(&line, sorted).into_owned()).collect())
+    let mut lines: Vec<_> =
+        lines.map(|line| bounds.replace_all(&line, sorted).into_owned()).collect();
+    // A derived `default` names its type where a written one says `Self`. Either keeps the promise.
+    let written = Regex::new(r"^pub fn ([\w:]+)::default\(\) -> Self$")?;
+    let as_derived =
+        |line: &String| written.replace(line, "pub fn $1::default() -> $1").into_owned();
+    lines.extend(Vec::from_iter(lines.iter().map(as_derived)));
+    Ok(lines)
 }
 
 /// The names that a module offers, with those that a glob brings from a sibling crate.

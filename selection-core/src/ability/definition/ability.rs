@@ -41,7 +41,7 @@ impl Ability {
         Self::default()
     }
 
-    /// Judges targets by the [`AbilityPolicy`] with this name.
+    /// Judges targets by the [`AbilityPolicy`](crate::AbilityPolicy) with this name.
     pub fn with_policy(self, name: impl Into<String>) -> Self {
         Self { policy: Some(name.into()), ..self }
     }

@@ -4,7 +4,7 @@ use core::mem;
 
 use selection_core::{
     EntityId, Filter, Found, Game, Region, Search, SearchVisitor, Side, Teams, World,
-    for_hosts::{EntityRef, FightView, NearestMatches, OnSides},
+    for_hosts::{BestFew, EntityRef, FightView, OnSides},
 };
 use targeting_support::{
     Rng,
@@ -116,7 +116,7 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
                         || !self.context.view.spares_bystanders(self.attacker)
                         || self.context.world.may_take_from(self.attacker, side)
                 };
-                self.run_search(search, may_take, NearestMatches::new(&mut found, count, accepts));
+                self.run_search(search, may_take, BestFew::new(&mut found, count, accepts));
                 self.take_in_sight(found.iter().map(|found| found.id), Rule::Selector, volley);
                 if found.len() < count {
                     break;

@@ -51,7 +51,7 @@ const LOW_SHARE: usize = 8;
 /// let engagement = Engagement::<u64>::new(wolves.with_leash_radius(40.0))?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Engagement<Id> {
     config: Arc<Config>,
     state: State<Id>,
@@ -59,6 +59,8 @@ pub struct Engagement<Id> {
     /// Scratch: those that this tick has yet to check, the next one last.
     to_check: Vec<Id>,
 }
+
+clone_reusing!(Engagement<Id> { config, state, events, to_check });
 
 /// All that a snapshot, a checkpoint and the checksum cover.
 #[derive(Debug)]

@@ -8,8 +8,8 @@ use targeting_core::{AttackSnapshot, SelectionSnapshot};
 use targeting_support::stored;
 use threat_core::ThreatSnapshot;
 
-use super as v2;
 use super::tag::{HandoffTag, SnapshotTag};
+use crate::format as v2;
 use crate::world::SavedEntity;
 
 stored! {

@@ -5,8 +5,8 @@ use alloc::{string::String, vec::Vec};
 
 use targeting_support::{storage::map_all, stored};
 
-use super as v2;
 use super::{SavedCooldown, SavedSubject, refusal::SavedRefusal};
+use crate::ability::format as v2;
 
 stored! {
     pub(crate) struct Saved<Id> {

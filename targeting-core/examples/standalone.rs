@@ -1,6 +1,6 @@
 //! A fight on the bare cores, with no host: wolves notice archers, chase, bite, howl and go home.
 
-use std::{error::Error, time::Duration};
+use std::{error::Error, io::Write, time::Duration};
 
 use selection_core::*;
 use targeting_core::*;
@@ -158,9 +158,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     for tick in 0..200 {
         fight.think();
         fight.tick()?;
-        fight.log.drain(..).for_each(|event| println!("{tick:3} {event:?}"));
-        std::iter::from_fn(|| fight.abilities.poll_event())
-            .for_each(|cast| println!("{tick:3} {cast:?}"));
+        for event in fight.log.drain(..) {
+            writeln!(std::io::stdout(), "{tick:3} {event:?}")?;
+        }
     }
     Ok(())
 }

@@ -111,6 +111,9 @@ pub enum WorldError<Id> {
     /// The game's own index refused for a reason of its own.
     #[error(transparent)]
     Index(IndexError<Id>),
+    /// A relation is between two entities.
+    #[error("{0:?} cannot have a relation with itself")]
+    RelationWithItself(Id),
 }
 
 impl<Id> From<IndexError<Id>> for WorldError<Id> {

@@ -1,4 +1,3 @@
-//! | Share between threads |
 #![doc = include_str!("../README.md")]
 //!
 //! # Where to look
@@ -12,7 +11,8 @@
 //! | Start and end fights | [`Simulation::engagement_mut`], [`Host::approach`] |
 //! | Select targets, serve clients | [`Host::selection_mut`], [`Simulation::poll_update`], [`Harness`] |
 //! | Find and use ability targets | [`Query`], [`Host::query_provider`], [`Host::abilities_mut`] |
-//! | Write game code that runs on a host and on a mock | [`services`], [`Host::services`] | [`SharedHost`] |
+//! | Write game code that runs on a host and on a mock | [`services`], [`Host::services`] |
+//! | Share between threads | [`SharedHost`] |
 //! | Save, roll back, hand off | [`Host::snapshot`], [`Host::checkpoint`], [`Host::export`] |
 //! | Change options, close a zone, free memory | [`Host::reconfigure`], [`Simulation::despawn_zone`], [`Host::shrink_to_fit`] |
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -62,8 +62,8 @@ pub use selection_core::{
     Nonconformance, OptionError, Pair, Payment, Placement, Plain, PlayerHostility, Point,
     ProviderAnswer, ProviderCall, ProviderQuery, Providers, Query, QueryError, QueryService,
     Region, Relation, Requirement, Search, SearchVisitor, Shortlist, Side, SnapshotError,
-    SpatialIndex, Subject, TargetHostility, TargetProvider, Team, TeamHostility, Teams, Ticket,
-    Visibility, World, WorldCaster, WorldId, Zone, check_conformance, intercept, xy, xz,
+    SpatialIndex, Status, Subject, TargetHostility, TargetProvider, Team, TeamHostility, Teams,
+    Ticket, Visibility, World, WorldCaster, WorldId, Zone, check_conformance, intercept, xy, xz,
 };
 pub use shared::{SharedError, SharedHost};
 pub use simulation::Simulation;
@@ -78,8 +78,8 @@ pub use targeting_core::{
     EngagementOptionError, EngagementOptions, EngagementReport, EngagementSeams, EngagementService,
     EngagementSnapshot, ExplainedThreat, Explanation, Farthest, FireGate, Highest, Interest,
     KillCredit, LossReason, Lowest, MirrorEvent, Nearest, Notice, NoticeRadius, OrderVisitor,
-    PROTOCOL_VERSION, Prospect, Random, Rank, Readiness, Refusal, Rejection, Reload, Request,
-    Resolution, Rule, SelectError, SelectionEvent, SelectionMirror, SelectionReason,
+    PROTOCOL_VERSION, Participant, Prospect, Random, Rank, Readiness, Refusal, Rejection, Reload,
+    Request, Resolution, Rule, SelectError, SelectionEvent, SelectionMirror, SelectionReason,
     SelectionSeams, SelectionSession, SelectionSnapshot, Selections, Selectors, Shot, Stance,
     Standing, TargetHealth, TargetOrders, TargetPolicy, TargetSelectionClient,
     TargetSelectionOptions, TargetSelectionService, TargetSelector, TargetingError,

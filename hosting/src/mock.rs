@@ -53,6 +53,7 @@ mockall::mock! {
         fn kill(&mut self, id: Id) -> bool;
         fn revive(&mut self, id: Id) -> bool;
         fn set_state(&mut self, id: Id, state: EntityState<Id>) -> Result<(), WorldError<Id>>;
+        fn set_status(&mut self, id: Id, status: Status) -> Result<(), WorldError<Id>>;
         fn set_position(&mut self, id: Id, position: Point) -> Result<(), WorldError<Id>>;
         fn set_positions(&mut self, moves: &[(Id, Point)]) -> Result<(), WorldError<Id>>;
         fn set_facing(&mut self, id: Id, facing: Point) -> Result<(), WorldError<Id>>;
@@ -75,6 +76,8 @@ mockall::mock! {
         fn report_healing(&mut self, healer: Id, healed: Id, healing: f64) -> Result<usize, ThreatError<Id>>;
         fn enqueue(&mut self, activation: &Activation<Id>) -> Result<Ticket, ActivationError<Id>>;
         fn set_relation(&mut self, one: Team, other: Team, relation: Relation) -> Result<bool, AllianceError>;
+        fn set_pair_relation(&mut self, one: Id, other: Id, relation: Option<Relation>) -> Result<bool, WorldError<Id>>;
+        fn leave_fight(&mut self, entity: Id);
         fn report_diplomacy(&mut self);
         fn poll_event(&mut self) -> Option<HostEvent<Id>>;
         fn poll_update(&mut self) -> Option<(Id, Update<Id>)>;

@@ -17,7 +17,9 @@ pub use crate::{
     ability::{
         AbilityRegistry, ActivationQueue, Judge, SavedCooldown, Stage, snapshot_of_cooldowns,
     },
-    sides::{Barrier, FightView, Hostility, SavedAlliances, SideRules},
+    sides::{
+        Barrier, FightView, Hostility, PairRelations, SavedAlliances, SavedRelation, SideRules,
+    },
     space::{
         Best, BestFew, MoveOrder, OnSides, as_plain_sphere, check_facing, check_position, radians,
     },

@@ -41,7 +41,7 @@ pub use space::{
     Metric, Miss, Nonconformance, Placement, Point, Region, Search, SearchVisitor, Shortlist, Side,
     SpatialIndex, Teams, check_conformance, intercept, xy, xz,
 };
-pub use world::{EntityState, EntityVisitor, Kind, Pair, World};
+pub use world::{EntityState, EntityVisitor, Kind, Pair, Status, World};
 
 // Programs written against the second release can name the module by this path.
 #[doc(hidden)]

@@ -52,7 +52,7 @@ impl<E: Clone> EventQueue<E> {
 
     /// Moves every event to a host's queue. A host does so before any can be trimmed here.
     #[inline]
-    pub fn pass_to<Other>(&mut self, other: &mut EventQueue<Other>, wrap: impl Fn(E) -> Other) {
+    pub fn pass_to<Other>(&mut self, other: &mut EventQueue<Other>, wrap: impl FnMut(E) -> Other) {
         debug_assert_eq!((self.read, self.lost), (0, 0));
         other.raised.extend(self.raised.iter().cloned().map(wrap));
         self.raised.clear();

@@ -12,6 +12,9 @@ pub trait ThreatLookup<Id> {
 pub trait WatcherLookup<Id>: Sync {
     /// Whether the entity has a profile.
     fn is_watcher(&self, entity: Id) -> bool;
+
+    /// Whether it is on its way home, and untargetable until it gets there.
+    fn is_evading(&self, entity: Id) -> bool;
 }
 
 /// Stands in for engagement while that is being changed, and asks about this one watcher.
@@ -21,5 +24,9 @@ pub struct OneWatcher<Id>(pub Id);
 impl<Id: Eq + Sync> WatcherLookup<Id> for OneWatcher<Id> {
     fn is_watcher(&self, entity: Id) -> bool {
         entity == self.0
+    }
+
+    fn is_evading(&self, _: Id) -> bool {
+        false
     }
 }

@@ -145,13 +145,15 @@ macro_rules! versioned {
 macro_rules! mirrored {
     ($stored:ident = $live:ident { $($variant:ident),+ $(,)? }) => {
         impl $stored {
-            pub(crate) fn new(live: $live) -> Self {
+            /// The stored form.
+            pub fn new(live: $live) -> Self {
                 match live {
                     $($live::$variant => Self::$variant,)+
                 }
             }
 
-            pub(crate) fn load(&self) -> $live {
+            /// The value that was stored.
+            pub fn load(&self) -> $live {
                 match self {
                     $(Self::$variant => $live::$variant,)+
                 }

@@ -64,7 +64,7 @@ impl Fight {
         let id = self.units.0.len();
         self.units.0.push(Unit { state, health });
         self.fights().edit_engagement(|engagement| engagement.report_arrival(id));
-        match state.is_player_owned() {
+        match state.kind == Kind::Player {
             true => _ = self.attackers.attach(id)?,
             false => self.fights().edit_engagement(|engagement| engagement.watch(id))?,
         }

@@ -3,11 +3,11 @@
 //! A `blank` is an empty piece that was built from new options. A `reference` is shown each link that a
 //! member of an exported group is part of, from the entity that has the link to the other.
 
-use alloc::collections::BTreeSet;
+use alloc::{collections::BTreeSet, vec::Vec};
 use core::time::Duration;
 
 use hashbrown::HashSet;
-use selection_core::{EntityId, Game, SnapshotError, Team, WeaponSlot, for_hosts::SideRules};
+use selection_core::{EntityId, Game, SnapshotError, WeaponSlot, for_hosts::SideRules};
 use targeting_support::{EventQueue, collections::Slot, host_only};
 
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
         Approach, AttackEvent, AttackSnapshot, Attackers, Explanation, LossReason, TargetingError,
         Weapon,
     },
-    engagement::{Engagement, EngagementEditor, EngagementSeams, EngagementSnapshot},
+    engagement::{Engagement, EngagementEditor, EngagementSeams, EngagementSnapshot, Participant},
     selection::{SelectionEvent, SelectionSeams, SelectionSession, SelectionSnapshot, Selections},
 };
 
@@ -23,7 +23,7 @@ pub use crate::attack::{
     AttackContext, AttackWorld, Choice, PrecomputedChoices, Step, offer_orders,
 };
 #[cfg(feature = "threat")]
-pub use crate::threat::{DrivingTable, TableLink};
+pub use crate::threat::{DrivingTable, TableLink, journal_detail, pass_notes, restriction_of};
 
 host_only! {
     /// The host's calls on auto-attack.
@@ -39,6 +39,8 @@ host_only! {
         fn with_batches(&mut self, work: impl FnOnce(&Attackers<Id>, &mut [PrecomputedChoices<Id>]));
         /// Works out the first choice of each due weapon in a batch. If a seam panics, those so far stand.
         fn precompute<G: Game>(&self, context: &AttackContext<'_, '_, '_, Id, G, impl AttackWorld<Id>>, batch: &mut PrecomputedChoices<Id>);
+        /// Those that have an order on the target, in id order.
+        fn ordered_on(&self, target: Id) -> impl Iterator<Item = Id>;
         /// Ends the attacker's order with an event.
         fn end_order(&mut self, attacker: Id, reason: LossReason);
         /// The unread events.
@@ -75,8 +77,16 @@ host_only! {
         fn begin_tick(&mut self, dt: Duration);
         /// The watchers that are on their way home.
         fn returning(&self) -> &HashSet<Id>;
-        /// Every team that an NPC has been seen on.
-        fn npc_teams(&self) -> &BTreeSet<Team>;
+        /// Whether it must hear of every gain of threat, and not only of who enters and leaves a table.
+        fn needs_gains(&self) -> bool;
+        /// Who has hit the entity in its present fight, most damage first.
+        fn participants_of(&self, entity: Id) -> Vec<Participant<Id>>;
+        /// Whether it is a watcher that a player has taken over.
+        fn is_taken_over(&self, entity: Id) -> bool;
+        /// Who has hit the entity last.
+        fn last_hitter_of(&self, entity: Id) -> Option<Id>;
+        /// Makes a participant the last hitter again, for a death that was put off while more hits landed.
+        fn set_last_hitter(&mut self, entity: Id, hitter: Id);
         /// Those that must be alive, since they are in combat or due a check. They come in no fixed order.
         fn active(&self) -> impl Iterator<Item = Id>;
         /// The name of the watcher's profile, unless that is the default.
@@ -92,6 +102,15 @@ host_only! {
         /// Adds a group that `restore` has accepted on a blank, and whose ids are new here.
         fn import(&mut self, snapshot: &EngagementSnapshot<Id>) -> Result<(), SnapshotError>;
     }
+}
+
+/// Drops these entries, each a holder and a source that have turned out to be friends. A fight that they
+/// have just begun ends as if it never had.
+pub fn report_false_alarms<Id: EntityId>(
+    editor: &mut EngagementEditor<'_, Id>,
+    entries: &[(Id, Id)],
+) {
+    editor.report_false_alarms(entries);
 }
 
 /// Does what is left of engagement's tick, under a host's rules for sides. After a seam has panicked,

@@ -39,7 +39,8 @@ pub use attack::{
 pub use engagement::{
     AnswersCall, Engagement, EngagementCause, EngagementEditor, EngagementError, EngagementEvent,
     EngagementOptionError, EngagementOptions, EngagementReport, EngagementSeams, EngagementService,
-    EngagementSnapshot, KillCredit, NoticeRadius, ThreatLink, WatcherProfile, WatcherState,
+    EngagementSnapshot, KillCredit, NoticeRadius, Participant, ThreatLink, WatcherProfile,
+    WatcherState,
 };
 #[cfg(feature = "postcard")]
 pub use protocol::MessageError;
@@ -58,7 +59,7 @@ pub use selection_core::{
     Actor, AllianceError, Alliances, Axis, DefaultSides, EntityId, EntityState, EntityVisitor,
     Filter, Found, Game, GeometryError, IndexError, Kind, Layers, Life, LineOfSight, LinearScan,
     MAX_COORDINATE, Measure, Metric, Miss, OptionError, Pair, Placement, Plain, PlayerHostility,
-    Point, Region, Relation, Search, SearchVisitor, Side, SnapshotError, SpatialIndex,
+    Point, Region, Relation, Search, SearchVisitor, Side, SnapshotError, SpatialIndex, Status,
     TargetHostility, Team, TeamHostility, Teams, Visibility, World, WorldId, Zone, intercept,
 };
 

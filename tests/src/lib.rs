@@ -1,6 +1,7 @@
 //! What the tests, the benchmarks, the fuzz targets and the wasm check share.
 
 pub mod dice;
+pub mod dungeon;
 pub mod fight;
 pub mod hostile_input;
 pub mod loads;
@@ -23,6 +24,7 @@ mod manual {
         adapters: "docs/adapters.md",
         architecture: "docs/architecture.md",
         auto_attack: "docs/auto-attack.md",
+        crowd_control: "docs/crowd-control.md",
         determinism: "docs/determinism.md",
         engagement: "docs/engagement.md",
         guide_mmo: "docs/guides/mmo.md",

@@ -16,6 +16,7 @@ fn main() {
     an_indexed_entity_takes_at_most_96_bytes();
     a_threat_entry_takes_at_most_96_bytes();
     a_reveal_takes_at_most_40_bytes();
+    credit_costs_by_those_who_took_part_and_is_given_back();
     a_query_into_a_reused_buffer_allocates_nothing();
     an_add_to_an_existing_entry_allocates_nothing();
     a_steady_tick_allocates_nothing();
@@ -90,6 +91,36 @@ fn a_reveal_takes_at_most_40_bytes() {
     });
     println!("{each} bytes for each selection that a client knows of");
     assert!(each <= 40);
+}
+
+fn credit_costs_by_those_who_took_part_and_is_given_back() {
+    const BOSS: u64 = 0;
+    for raid in [1000, 10_000] {
+        // The table holds ten, so what grows with the raid is the credit.
+        let threat = ThreatOptions::default().with_max_entries_per_holder(10);
+        let mut host =
+            Host::<u64>::builder().threat(threat).engagement(Default::default()).build().unwrap();
+        host.spawn(BOSS, EntityState::npc([0.0; 3])).unwrap();
+        host.spawn(raid + 1, EntityState::npc([0.0; 3])).unwrap();
+        (1..=raid).for_each(|id| host.spawn(id, EntityState::player([0.0; 3])).unwrap());
+        let bytes_after_hits = |host: &mut Host<u64>, victim, hits| {
+            (0..hits * raid).for_each(|nth| _ = host.report_damage(1 + nth % raid, victim, 1.0));
+            while host.poll_event().is_some() {}
+            host.shrink_to_fit();
+            live_bytes()
+        };
+        // A first fight puts everyone in combat, which has its own cost.
+        let before = bytes_after_hits(&mut host, raid + 1, 1);
+        let after_one_hit = bytes_after_hits(&mut host, BOSS, 1);
+        let each = (after_one_hit - before) / raid as usize;
+        println!("{each} bytes for each of {raid} participants");
+        assert!(each <= 160);
+        assert!(bytes_after_hits(&mut host, BOSS, 10) <= after_one_hit + 1000);
+        assert!(host.kill(BOSS));
+        let participants = host.engagement().kill_credit(BOSS).unwrap().participants.len();
+        assert!(participants == raid as usize && host.despawn(BOSS));
+        assert!(bytes_after_hits(&mut host, BOSS, 0) <= before + 1000);
+    }
 }
 
 fn a_query_into_a_reused_buffer_allocates_nothing() {

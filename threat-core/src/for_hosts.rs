@@ -1,6 +1,6 @@
 //! What only the host and targeting-core's adapters use. It is not public API, and changes without notice.
 
-use alloc::{collections::BTreeSet, vec::Vec};
+use alloc::collections::BTreeSet;
 use core::time::Duration;
 
 use targeting_support::{EventQueue, collections::Slot, host_only};
@@ -14,6 +14,7 @@ use crate::{
 
 pub use crate::{
     error::to_threat,
+    journal::{Detail, Journal, Note, NoteKind},
     surroundings::{Environment, HostSurroundings},
     table::margin_for,
     tables::{Preference, TableView, ThreatWork},
@@ -33,14 +34,14 @@ host_only! {
         /// The unread events.
         fn events_mut(&mut self) -> &mut EventQueue<ThreatEvent<Id>>;
 
-        /// Starts to record who enters or leaves a table, with these pairs in place of any earlier ones.
-        fn start_journal(&mut self, pairs: Vec<(Id, Id)>);
-        /// Whether the journal was started.
-        fn has_journal(&self) -> bool;
-        /// Each holder with a source that has entered or left its table, oldest first.
-        fn journal(&self) -> &[(Id, Id)];
-        /// Empties the journal, and returns what it held.
-        fn take_journal(&mut self) -> Vec<(Id, Id)>;
+        /// The changes that engagement has yet to hear of.
+        fn journal(&self) -> &Journal<Id>;
+        /// The same, to take them or to set their detail.
+        fn journal_mut(&mut self) -> &mut Journal<Id>;
+        /// Each holder with a source that was let in while nobody could say whether the two are friends.
+        fn unconfirmed(&self) -> &BTreeSet<(Id, Id)>;
+        /// The same, to take them or to load them.
+        fn unconfirmed_mut(&mut self) -> &mut BTreeSet<(Id, Id)>;
 
         /// [`ThreatTables::advance`] in a host's world. Returns the work since the last call.
         fn advance_on_host(&mut self, dt: Duration, env: Environment<'_, Id>) -> ThreatWork;
@@ -62,6 +63,10 @@ host_only! {
     pub trait HostedEditor<Id: EntityId> for ThreatEditor<'_, Id> {
         /// Asks again which sources of one table are in sight.
         fn review_sight(&mut self, holder: Id);
+        /// Asks again about the source's sight and status, in every table that has it.
+        fn review_source(&mut self, source: Id);
+        /// [`ThreatEditor::engage`], unless the source is a friend that is not in the table.
+        fn engage_enemy(&mut self, holder: Id, source: Id) -> bool;
         /// [`ThreatEditor::drop_friends`] in one table.
         fn drop_friends_from(&mut self, holder: Id);
     }

@@ -1,6 +1,6 @@
 //! The reverse index of the tables: from each source to the holders that have it.
 
-use alloc::vec::Vec;
+use alloc::{collections::BTreeSet, vec::Vec};
 
 use derive_where::derive_where;
 use targeting_support::{
@@ -8,27 +8,31 @@ use targeting_support::{
     collections::{Referrers, Slot},
 };
 
-use crate::id::EntityId;
+use crate::{id::EntityId, journal::Journal};
 
 #[derive(Debug)]
 #[derive_where(Default)]
 pub(crate) struct Holders<Id> {
     by_source: Referrers<Id, Id>,
-    /// Each holder with a source that has entered or left its table. A host starts and ends fights by it.
-    pub(crate) journal: Option<Vec<(Id, Id)>>,
+    pub(crate) journal: Journal<Id>,
+    /// Each holder with a source that was let in while nobody could say whether the two are friends.
+    pub(crate) unconfirmed: BTreeSet<(Id, Id)>,
 }
 
-clone_reusing!(Holders<Id> { by_source, journal });
+clone_reusing!(Holders<Id> { by_source, journal, unconfirmed });
 
 impl<Id: EntityId> Holders<Id> {
     /// The holder must not be listed for the source already.
     pub(crate) fn insert(&mut self, source: Id, slot: Slot, holder: Id) {
-        self.record(holder, source);
+        self.journal.note_entry(holder, source);
         self.by_source.insert(source, slot, holder);
     }
 
     pub(crate) fn remove(&mut self, source: Id, hint: Slot, holder: Id) {
-        self.record(holder, source);
+        self.journal.note_exit(holder, source);
+        if !self.unconfirmed.is_empty() {
+            self.unconfirmed.remove(&(holder, source));
+        }
         if self.by_source.remove(source, hint, holder) {
             self.by_source.clear(source);
         }
@@ -52,13 +56,7 @@ impl<Id: EntityId> Holders<Id> {
     }
 
     pub(crate) fn shrink_to_fit(&mut self, slot_of: impl Fn(Id) -> Slot) {
-        self.journal.iter_mut().for_each(Vec::shrink_to_fit);
+        self.journal.shrink_to_fit();
         self.by_source.pack(slot_of);
-    }
-
-    fn record(&mut self, holder: Id, source: Id) {
-        if let Some(journal) = &mut self.journal {
-            journal.push((holder, source));
-        }
     }
 }

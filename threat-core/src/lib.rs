@@ -11,6 +11,7 @@ mod event;
 pub mod for_hosts;
 mod holders;
 mod id;
+mod journal;
 #[cfg(feature = "mockall")]
 pub mod mock;
 mod modifiers;

@@ -42,6 +42,8 @@ targeting_support::options! {
         healing_range: Option<f32> = None, limits(Limits::NOT_NEGATIVE);
         /// How many entries are checked for visibility in one tick. A table that is begun is finished.
         max_sight_checks_per_tick: u32 = 4096, spelling(count_as_float), limits(one_or_more());
+        /// For a host: whether the tables of players and their pets take no share of healing threat.
+        healing_skips_players: bool = false;
     }
 }
 

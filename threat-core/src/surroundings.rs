@@ -1,9 +1,12 @@
 //! The trait through which the tables ask about the world.
 
 use hashbrown::HashSet;
-use targeting_support::collections::{NO_SLOT, Slot};
+use targeting_support::{
+    collections::{NO_SLOT, Slot},
+    lookups::WatcherLookup,
+};
 
-use crate::{error::ThreatError, id::EntityId};
+use crate::{error::ThreatError, id::EntityId, table::ThreatEffect};
 
 /// What the tables need to know about the world. With `()`, everyone is alive and at range.
 ///
@@ -52,7 +55,15 @@ pub trait Surroundings<Id> {
         true
     }
 
-    /// Whether the two are on one side. Only [`drop_friends`](crate::ThreatEditor::drop_friends) asks.
+    /// What the source's status does to it in every table: [`Suppressed`](ThreatEffect::Suppressed) while it
+    /// sleeps, or [`Unavailable`](ThreatEffect::Unavailable) while it is immune. It is asked when sight is.
+    fn restriction(&self, source: Id) -> Option<ThreatEffect> {
+        let _ = source;
+        None
+    }
+
+    /// Whether the two are on one side. No redirect puts an entity in a friend's table, and
+    /// [`drop_friends`](crate::ThreatEditor::drop_friends) asks too.
     fn are_friends(&self, holder: Id, source: Id) -> bool {
         let _ = (holder, source);
         false
@@ -82,6 +93,15 @@ pub trait HostSurroundings<Id>: Surroundings<Id> {
     /// The entity's world slot, at which its table is then kept.
     fn slot_of(&self, entity: Id) -> Slot;
 
+    /// Whether the hostility makes the two friends. It is `None` if only the game's own seam could tell, and
+    /// the game's state is not at hand.
+    fn friendship(
+        &self,
+        holder: Id,
+        source: Id,
+        watchers: Option<&dyn WatcherLookup<Id>>,
+    ) -> Option<bool>;
+
     /// Whether the game's visibility seam hides the source. Asking that needs the game's state, so
     /// without it this is `None`, and the entry keeps the last answer.
     fn is_fogged(&self, holder: Id, source: Id) -> Option<bool> {
@@ -98,18 +118,21 @@ pub struct Environment<'a, Id> {
     pub surroundings: &'a dyn Surroundings<Id>,
     host: Option<&'a dyn HostSurroundings<Id>>,
     closed: Option<&'a HashSet<Id>>,
+    watchers: Option<&'a dyn WatcherLookup<Id>>,
+    /// Whether gains are the game's reports of hits and heals, which let no friend in.
+    pub(crate) is_report: bool,
 }
 
 impl<'a, Id: EntityId> Environment<'a, Id> {
     /// The surroundings of a game with no host.
     pub fn new(surroundings: &'a dyn Surroundings<Id>) -> Self {
-        Self { surroundings, host: None, closed: None }
+        Self { surroundings, host: None, closed: None, watchers: None, is_report: false }
     }
 
     /// A host's world.
     #[inline]
     pub fn on_host(world: &'a impl HostSurroundings<Id>) -> Self {
-        Self { surroundings: world, host: Some(world), closed: None }
+        Self { host: Some(world), ..Self::new(world) }
     }
 
     /// No threat reaches or comes from these entities, which are evading mobs.
@@ -118,8 +141,29 @@ impl<'a, Id: EntityId> Environment<'a, Id> {
         Self { closed: (!closed.is_empty()).then_some(closed), ..self }
     }
 
+    /// Under the default hostility, who is a watcher has a say in who is a friend.
     #[inline]
-    pub(crate) fn can_reach(&self, holder: Id, source: Id) -> bool {
+    pub fn among(self, watchers: &'a dyn WatcherLookup<Id>) -> Self {
+        Self { watchers: Some(watchers), ..self }
+    }
+
+    /// Its gains are the game's reports of hits and heals, which put nobody in a friend's table.
+    #[inline]
+    pub fn for_reports(self) -> Self {
+        Self { is_report: true, ..self }
+    }
+
+    /// Whether the two are friends, or `None` if that cannot be told now.
+    pub fn friendship(&self, holder: Id, source: Id) -> Option<bool> {
+        match self.host {
+            Some(host) => host.friendship(holder, source, self.watchers),
+            None => Some(self.surroundings.are_friends(holder, source)),
+        }
+    }
+
+    /// Whether threat can pass between the two.
+    #[inline]
+    pub fn can_reach(&self, holder: Id, source: Id) -> bool {
         !self.closed.is_some_and(|closed| closed.contains(&holder) || closed.contains(&source))
             && self.surroundings.can_reach(holder, source)
     }

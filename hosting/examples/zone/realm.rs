@@ -6,10 +6,12 @@ use std::{
 };
 
 use anyhow::Result;
-use targeting_hosting::{Point, prelude::*};
+use targeting_hosting::{Point, Status, ThreatOutcome, prelude::*};
 
 pub const TICK: Duration = Duration::from_millis(50);
 const SPEED: f32 = 6.0;
+/// A sheep or a sap. It can do nothing, and nobody hits it by accident.
+pub const ASLEEP: Status = Status::STUNNED.union(Status::UNAWARE).union(Status::SPARED);
 
 pub type ZoneHost = Host<u64, Plain<Realm>>;
 
@@ -86,10 +88,14 @@ impl Realm {
 
     fn strike(&mut self, sim: &mut Simulation<u64>, attack: &Attack<u64>) {
         let damage = self.bodies[&attack.attacker].damage;
-        let evades = sim.engagement().state_of(attack.target) == Some(WatcherState::Returning);
-        if !evades && sim.report_damage(attack.attacker, attack.target, damage).is_ok() {
+        if sim
+            .report_damage(attack.attacker, attack.target, damage)
+            .is_ok_and(|hit| hit != ThreatOutcome::Evaded)
+        {
             let victim = self.bodies.get_mut(&attack.target).expect("everyone has a body");
             victim.health -= damage;
+            // The only crowd control here is the kind that damage ends.
+            sim.set_status(attack.target, Status::empty()).expect("it has just been hit");
             if victim.health <= 0.0 {
                 sim.kill(attack.target);
             }
@@ -115,7 +121,10 @@ impl Realm {
     pub fn walk(&self, host: &mut ZoneHost) -> Result<()> {
         let unroused = self.goals.keys().filter(|id| !self.roused.contains(id));
         let step = |&id: &u64| {
-            let from = host.entity(id).filter(|state| state.alive)?.position;
+            let from = host
+                .entity(id)
+                .filter(|state| state.alive && !state.status.contains(Status::ROOTED))?
+                .position;
             let (to, near_enough) = self.destination(host, id)?;
             let left = distance(from, to);
             let share = (left - near_enough).min(SPEED * TICK.as_secs_f32()) / left;

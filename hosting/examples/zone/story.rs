@@ -5,9 +5,9 @@ use std::{fmt::Write, time::Duration};
 use anyhow::{Context, Result};
 use targeting_hosting::{EngagementCause, Harness, Point, Recorder, prelude::*};
 
-use crate::realm::{self, Realm, TICK, ZoneHost, distance};
+use crate::realm::{self, ASLEEP, Realm, TICK, ZoneHost, distance};
 
-const NAMES: [&str; 14] = [
+const NAMES: [&str; 15] = [
     "the tank",
     "the priest",
     "the hunter",
@@ -22,6 +22,7 @@ const NAMES: [&str; 14] = [
     "a black wolf",
     "a white wolf",
     "an ogre",
+    "a sentry",
 ];
 const TANK: u64 = 0;
 const PRIEST: u64 = 1;
@@ -35,6 +36,7 @@ const COOK: u64 = 8;
 const PATROL: u64 = 9;
 const WOLVES: [u64; 3] = [10, 11, 12];
 const OGRE: u64 = 13;
+const SENTRY: u64 = 14;
 
 const TICKS_PER_SECOND: u32 = 20;
 const SECONDS: u32 = 55;
@@ -46,13 +48,14 @@ pub fn tell(mut recorder: Option<&mut Recorder<u64>>) -> Result<String> {
     harness.join(TANK, Duration::from_millis(60), &realm)?;
     let mut targets_target = None;
     for tick in 0..SECONDS * TICKS_PER_SECOND {
+        let mut lines = Vec::new();
         if tick % TICKS_PER_SECOND == 0 {
             play(tick / TICKS_PER_SECOND, &mut harness, &mut realm)?;
+            lines.extend(control_crowd(tick / TICKS_PER_SECOND, harness.host_mut())?);
         }
         realm.walk(harness.host_mut())?;
         harness.step(TICK, &mut realm);
 
-        let mut lines = Vec::new();
         while let Some(event) = harness.host_mut().poll_event() {
             realm.follow(&event);
             lines.extend(describe(&event, harness.host()));
@@ -97,6 +100,7 @@ fn populate(realm: &mut Realm) -> Result<ZoneHost> {
         (BANDIT, 0.0, 0.0),
         (LOOKOUT, 5.0, 0.0),
         (COOK, 21.0, 0.0),
+        (SENTRY, 0.0, 6.0),
         (PATROL, 0.0, 100.0),
         (OGRE, 100.0, 0.0),
     ] {
@@ -117,7 +121,7 @@ fn populate(realm: &mut Realm) -> Result<ZoneHost> {
 fn play(second: u32, harness: &mut Harness<u64, Plain<Realm>>, realm: &mut Realm) -> Result<()> {
     let tanks_target = match second {
         1 => Some(BANDIT),
-        11 => Some(LOOKOUT),
+        16 => Some(LOOKOUT),
         _ => None,
     };
     if let Some(target) = tanks_target {
@@ -150,6 +154,17 @@ fn play(second: u32, harness: &mut Harness<u64, Plain<Realm>>, realm: &mut Realm
     Ok(())
 }
 
+/// The sentry sleeps through the whole fight. The lookout is a sheep for longer than it takes to give up.
+fn control_crowd(second: u32, host: &mut ZoneHost) -> Result<Option<String>> {
+    let (victim, deed) = match second {
+        0 => (SENTRY, "is sapped"),
+        4 => (LOOKOUT, "is turned into a sheep"),
+        _ => return Ok(None),
+    };
+    host.set_status(victim, ASLEEP)?;
+    Ok(Some(format!("{} {deed}", name(victim))))
+}
+
 fn describe(event: &HostEvent<u64>, host: &ZoneHost) -> Option<String> {
     match *event {
         HostEvent::Engagement(EngagementEvent::StateChanged {
@@ -175,8 +190,8 @@ fn describe(event: &HostEvent<u64>, host: &ZoneHost) -> Option<String> {
             Some(format!("{} leaves combat", name(id)))
         }
         HostEvent::Died(id) => {
-            let opener = host.engagement().kill_credit(id)?.opener?;
-            Some(format!("{} dies, and {} has the credit", name(id), name(opener)))
+            let tagger = host.engagement().kill_credit(id)?.first_player?;
+            Some(format!("{} dies, and {} has the credit", name(id), name(tagger)))
         }
         _ => None,
     }
@@ -195,6 +210,8 @@ fn the_evening_has_every_scene() {
         "the tank's client shows a bandit on the tank",
         "a bandit dies, and the tank has the credit",
         "a patrol dies, and the hunter has the credit",
+        "a lookout is turned into a sheep",
+        "a lookout dies, and the tank has the credit",
         "an ogre gives up",
         "the archer leaves combat",
         "a black wolf joins a grey wolf",
@@ -203,5 +220,7 @@ fn the_evening_has_every_scene() {
     ] {
         assert!(timeline.contains(scene), "no `{scene}` in\n{timeline}");
     }
-    assert!(!timeline.contains("rogue") && !timeline.contains("cook"), "{timeline}");
+    for scene in ["rogue", "cook", "a sentry answers", "a sentry notices", "a lookout gives up"] {
+        assert!(!timeline.contains(scene), "`{scene}` in\n{timeline}");
+    }
 }

@@ -1,5 +1,6 @@
 //! What one core is told about another. Each bridge borrows cores, and implements a core's trait over them.
 
+mod pending;
 mod reveal;
 mod sides;
 mod threat;
@@ -8,8 +9,9 @@ mod weapons;
 #[cfg(feature = "rayon")]
 pub(crate) use self::sides::threat_may_drive;
 pub(crate) use self::{
+    pending::{PendingHit, PendingReviews},
     reveal::reveal_threat_target,
-    sides::SideInputs,
-    threat::{PendingReviews, ReviewSurroundings},
+    sides::{fights_of, side_rules},
+    threat::GameSurroundings,
     weapons::WeaponInputs,
 };

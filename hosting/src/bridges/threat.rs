@@ -1,64 +1,53 @@
-//! What the threat tables ask once the game's state is at hand, and the changes that wait for that.
+//! What the threat tables ask once the game's state is at hand.
 
-use std::collections::BTreeSet;
-
-use derive_where::derive_where;
-use selection_core::{EntityId, Game, Relation, for_hosts::FightView};
-use targeting_support::collections::Slot;
-use threat_core::{Surroundings, for_hosts::HostSurroundings};
+use delegate::delegate;
+use selection_core::{EntityId, Game, for_hosts::FightView};
+use targeting_support::{collections::Slot, lookups::WatcherLookup};
+use threat_core::{Surroundings, ThreatEffect, for_hosts::HostSurroundings};
 
 use crate::world::HostWorld;
 
-/// What the next tick must review. It needs the game's state, and waiting also lets a game move a whole
-/// fight to another zone one entity at a time.
-#[derive(Clone, Debug, Hash)]
-#[derive_where(Default)]
-pub(crate) struct PendingReviews<Id> {
-    /// Those that have changed zone.
-    pub(crate) moved: BTreeSet<Id>,
-    /// Those that have changed team or owner.
-    pub(crate) changed_side: BTreeSet<Id>,
-    /// Whether any two sides may have become friends.
-    pub(crate) diplomacy: bool,
-    /// Whether tables were loaded from a release in which threat could cross zones.
-    pub(crate) everyone: bool,
+/// The view of the fight as the tables' surroundings. Whoever uses it has made sure of who is alive.
+pub(crate) struct GameSurroundings<'a, 'w, 's, Id, G: Game> {
+    pub(crate) view: FightView<'a, 'w, 's, Id, G, HostWorld<Id>>,
+    /// Whether it asks the visibility seam, which only reviews do.
+    pub(crate) asks_fog: bool,
 }
 
-/// The view of the fight as the tables' surroundings, for reviews. Those add no threat.
-pub(crate) struct ReviewSurroundings<'a, 'w, 's, Id, G: Game>(
-    pub(crate) FightView<'a, 'w, 's, Id, G, HostWorld<Id>>,
-);
-
-impl<Id: EntityId, G: Game> Surroundings<Id> for ReviewSurroundings<'_, '_, '_, Id, G> {
-    fn in_melee(&self, holder: Id, source: Id) -> bool {
-        self.0.world.in_melee(holder, source)
-    }
-
-    fn can_reach(&self, holder: Id, source: Id) -> bool {
-        self.0.world.can_reach(holder, source)
-    }
-
-    fn can_see(&self, holder: Id, source: Id) -> bool {
-        self.0.world.can_see(holder, source)
-    }
-
-    fn are_friends(&self, holder: Id, source: Id) -> bool {
-        let Some((holder, source)) = self.0.find(holder).zip(self.0.find(source)) else {
-            return false;
-        };
-        let likes = |one, other| self.0.side_relation(one, other) == Relation::Friendly;
-        likes(&holder, &source) || likes(&source, &holder)
+impl<Id: EntityId, G: Game> Surroundings<Id> for GameSurroundings<'_, '_, '_, Id, G> {
+    delegate! {
+        to self.view.world {
+            fn in_melee(&self, holder: Id, source: Id) -> bool;
+            fn can_reach(&self, holder: Id, source: Id) -> bool;
+            fn can_see(&self, holder: Id, source: Id) -> bool;
+            fn restriction(&self, source: Id) -> Option<ThreatEffect>;
+        }
+        to self.view {
+            fn are_friends(&self, holder: Id, source: Id) -> bool;
+        }
     }
 }
 
-impl<Id: EntityId, G: Game> HostSurroundings<Id> for ReviewSurroundings<'_, '_, '_, Id, G> {
+impl<Id: EntityId, G: Game> HostSurroundings<Id> for GameSurroundings<'_, '_, '_, Id, G> {
     fn slot_of(&self, entity: Id) -> Slot {
-        self.0.world.slot_of(entity)
+        self.view.world.slot_of(entity)
+    }
+
+    fn friendship(
+        &self,
+        holder: Id,
+        source: Id,
+        watchers: Option<&dyn WatcherLookup<Id>>,
+    ) -> Option<bool> {
+        Some(self.view.are_friends_among(watchers, holder, source))
     }
 
     fn is_fogged(&self, holder: Id, source: Id) -> Option<bool> {
+        if !self.asks_fog {
+            return None;
+        }
         // The seam is never asked about two zones. Two that are apart will be dropped anyway.
-        let (holder, source) = self.0.find(holder).zip(self.0.find(source))?;
-        (holder.state.zone == source.state.zone).then(|| self.0.is_fogged(&holder, &source))
+        let (holder, source) = self.view.find(holder).zip(self.view.find(source))?;
+        (holder.state.zone == source.state.zone).then(|| self.view.is_fogged(&holder, &source))
     }
 }

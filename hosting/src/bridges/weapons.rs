@@ -4,8 +4,8 @@
 use std::ops::ControlFlow;
 
 use selection_core::{
-    Alliances, EntityId, Game, Search, Side, WeaponSlot,
-    for_hosts::{EntityRef, FightView},
+    EntityId, Game, Search, Side, WeaponSlot,
+    for_hosts::{EntityRef, FightView, SideRules},
 };
 use targeting_core::{
     AttackSeams, Rule, Selections, Standing,
@@ -14,7 +14,7 @@ use targeting_core::{
 use targeting_support::{collections::Slot, lookups::WatcherLookup};
 use threat_core::{ThreatTables, for_hosts::HostedTables};
 
-use super::sides::SideInputs;
+use super::sides::{fights_of, side_rules};
 use crate::{seams::Seams, world::HostWorld};
 
 /// How many of a table's sources are prefetched.
@@ -26,8 +26,8 @@ pub(crate) struct WeaponInputs<'a, Id> {
     pub(crate) world: &'a HostWorld<Id>,
     pub(crate) threat: &'a ThreatTables<Id>,
     pub(crate) selections: &'a Selections<Id>,
-    pub(crate) alliances: Option<&'a Alliances>,
-    pub(crate) watchers: &'a dyn WatcherLookup<Id>,
+    /// `None` if the host has no engagement.
+    pub(crate) watchers: Option<&'a dyn WatcherLookup<Id>>,
 }
 
 impl<'a, Id: EntityId> WeaponInputs<'a, Id> {
@@ -45,14 +45,14 @@ impl<'a, Id: EntityId> WeaponInputs<'a, Id> {
         attack_seams: &'a AttackSeams<'a, Id, G>,
         game: &'a G::State<'w, 's>,
     ) -> AttackContext<'a, 'w, 's, Id, G, HostAttackWorld<'a, 'w, 's, Id, G>> {
-        let view = FightView { world: self.world, rules: self.sides().rules(seams), game };
+        let view = FightView { world: self.world, rules: self.rules(seams), game };
         let world = HostAttackWorld { inputs: self, seams, game };
         AttackContext { view, world, seams: attack_seams }
     }
 
     #[inline]
-    pub(crate) fn sides(&self) -> SideInputs<'a, Id> {
-        SideInputs::new(self.alliances, self.threat, self.watchers)
+    pub(crate) fn rules<G: Game>(&self, seams: &'a Seams<Id, G>) -> SideRules<'a, Id, G> {
+        side_rules(self.world, fights_of(self.threat, self.watchers), seams)
     }
 }
 
@@ -82,7 +82,7 @@ impl<Id: EntityId, G: Game> HostAttackWorld<'_, '_, '_, Id, G> {
         }
         if inputs.selections.options().drive_auto_attack() {
             // The selection is checked again, since the sweep may not have reached it.
-            let seams = seams.for_selection(inputs.sides().rules(seams));
+            let seams = seams.for_selection(inputs.rules(seams));
             if let Some(selected) =
                 inputs.selections.valid_target_of(attacker, inputs.world, seams, game)
             {
@@ -140,8 +140,9 @@ impl<Id: EntityId, G: Game> AttackWorld<Id> for HostAttackWorld<'_, '_, '_, Id, 
     #[inline]
     fn may_take_from(&self, attacker: &EntityRef<Id>, side: Side) -> bool {
         let is_on_side = |(source, hint)| {
-            self.find(source, hint)
-                .is_some_and(|source| source.state.is_player_owned() == side.player_owned)
+            self.find(source, hint).is_some_and(|source| {
+                source.is_on_players_side(self.inputs.world) == side.player_owned
+            })
         };
         self.driving_table(attacker).0.is_some_and(|table| table.sources().any(is_on_side))
     }

@@ -1,12 +1,13 @@
 //! Spawning, changing, killing and despawning: the one place that tells every piece what became of an entity.
 
-use selection_core::{EntityId, EntityState, World, Zone};
+use selection_core::{EntityId, EntityState, Status, World, Zone};
+use targeting_core::for_hosts::HostedEngagement;
 
 use super::zones::{everyone_in, ids_found_by, whole_world};
 use crate::{
     error::WorldError,
     event::HostEvent,
-    pieces::{Change, Exit, Piece, for_each_piece},
+    pieces::{Change, Exit, Piece, SideChange, for_each_piece, report_hits_on},
     simulation::{Fate, Simulation, State},
 };
 
@@ -37,7 +38,10 @@ impl<Id: EntityId> Simulation<Id> {
         }
         let entity = state;
         self.edit(|state| {
+            // Its pets may have come before it.
+            let dependants = sides_of_dependants(state, id);
             state.world.put(id, entity)?;
+            notify_dependants(state, dependants);
             for_each_piece!(|piece| piece.on_arrival(state, id, &entity));
             Ok(())
         })
@@ -98,9 +102,21 @@ impl<Id: EntityId> Simulation<Id> {
         stays && !self.will_be_alive(id) && self.update(id, |state| state.alive = true).is_ok()
     }
 
+    /// Replaces the crowd control on an entity, which takes effect at once. Give it the union of all its auras.
+    ///
+    /// # Errors
+    ///
+    /// If the entity is not in the world.
+    #[doc(alias("stun", "root", "silence", "crowd_control"))]
+    pub fn set_status(&mut self, id: Id, status: Status) -> Result<(), WorldError<Id>> {
+        self.update(id, |state| state.status = status)
+    }
+
     /// Changes anything about an entity, such as its zone or team. Changing `alive` kills or revives it.
     ///
-    /// Threat between it and its new friends, or whoever is now in another zone, is dropped by the next tick.
+    /// Threat between it and its new friends, or whoever is now in another zone, is dropped by the next tick. A
+    /// new team or owner also ends its order and its cast, and its new friends' attacks on it. A watcher that a
+    /// player takes over is a pet until it is released.
     ///
     /// # Errors
     ///
@@ -119,13 +135,19 @@ impl<Id: EntityId> Simulation<Id> {
         let fate = if after.alive { Fate::Alive } else { Fate::Dead };
         let is_deferred = self.deferred.is_on
             && (self.deferred.fate_of(id).is_some() || (before.alive && !after.alive));
+        let dies = before.alive && !after.alive;
         if is_deferred {
             after.alive = before.alive;
         }
-        let change = Change { id, before: &before, after: &after };
-        self.edit(|state| state.world.put(id, after).map(|()| notify_change(state, change)))?;
-        if is_deferred {
-            self.deferred.request(id, fate);
+        self.edit(|state| {
+            if dies {
+                report_hits_on(state, id);
+            }
+            apply_change(state, Change { id, before: &before, after: &after })
+        })?;
+        if is_deferred && self.deferred.request(id, fate) && dies {
+            let killer = self.engagement().last_hitter_of(id);
+            self.deferred.killers.extend(killer.map(|killer| (id, killer)));
         }
         Ok(())
     }
@@ -133,6 +155,9 @@ impl<Id: EntityId> Simulation<Id> {
     /// Carries out the kills and despawns that were put off, in the order in which they were asked for.
     pub(crate) fn apply_deferred(&mut self) {
         while let Some((id, fate)) = self.deferred.take_next() {
+            if let Some(killer) = self.deferred.killers.remove(&id) {
+                self.lend_without_journal().cores.engagement.set_last_hitter(id, killer);
+            }
             match fate {
                 Fate::Alive => self.revive(id),
                 Fate::Dead => self.kill(id),
@@ -147,6 +172,55 @@ impl<Id: EntityId> Simulation<Id> {
     }
 }
 
+#[inline]
+fn apply_change<Id: EntityId>(
+    state: &mut State<Id>,
+    change: Change<'_, Id>,
+) -> Result<(), WorldError<Id>> {
+    let Change { id, before, after } = change;
+    if (before.team, before.owner, before.kind) == (after.team, after.owner, after.kind) {
+        state.world.put(id, *after)?;
+    } else {
+        change_side(state, change)?;
+    }
+    notify_change(state, change);
+    Ok(())
+}
+
+/// The world is changed here, since the sides must be read both before and after.
+fn change_side<Id: EntityId>(
+    state: &mut State<Id>,
+    Change { id, before, after }: Change<'_, Id>,
+) -> Result<(), WorldError<Id>> {
+    let (own, dependants) = (side_of(state, id), sides_of_dependants(state, id));
+    state.world.put(id, *after)?;
+    // A death ends all that a change of side would, and its kill credit needs the threat as it is.
+    let dies = before.alive && !after.alive;
+    if !dies && (before.team, before.owner) != (after.team, after.owner) {
+        for_each_piece!(|piece| piece.on_side_change(state, own));
+    }
+    notify_dependants(state, dependants);
+    Ok(())
+}
+
+fn side_of<Id: EntityId>(state: &State<Id>, id: Id) -> SideChange<Id> {
+    SideChange { id, was_players: state.world.is_on_players_side(id) }
+}
+
+fn sides_of_dependants<Id: EntityId>(state: &State<Id>, owner: Id) -> Vec<SideChange<Id>> {
+    state.world.dependants_of(owner).into_iter().map(|id| side_of(state, id)).collect()
+}
+
+/// Tells the pieces of the pets that have gone over to the other side with their owner.
+fn notify_dependants<Id: EntityId>(state: &mut State<Id>, dependants: Vec<SideChange<Id>>) {
+    for change in dependants {
+        if state.world.is_on_players_side(change.id) != change.was_players {
+            for_each_piece!(|piece| piece.on_side_change(state, change));
+        }
+    }
+}
+
+#[inline]
 fn notify_change<Id: EntityId>(state: &mut State<Id>, change: Change<'_, Id>) {
     let Change { id, before, after } = change;
     match (before.alive, after.alive) {

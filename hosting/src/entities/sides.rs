@@ -5,9 +5,10 @@ use targeting_core::{LossReason, Rejection, for_hosts::HostedAttackers};
 use threat_core::for_hosts::HostedEditor;
 
 use crate::{
+    bridges::fights_of,
     config::PieceKind,
     error::WorldError,
-    pieces::{npcs_may_meet, report_moves},
+    pieces::{drop_friends_now, npcs_may_meet, report_moves},
     simulation::{Simulation, State},
 };
 
@@ -20,16 +21,18 @@ impl<Id: EntityId> Simulation<Id> {
     pub fn relation(&self, source: Id, target: Id) -> Option<Relation> {
         let state = self.state();
         let excludes = self.targeting().options().exclude_non_combatants();
-        let rules = state.weapon_inputs().sides().stock_rules::<()>(excludes);
+        let rules = state
+            .world
+            .stock_rules::<()>(fights_of(self.threat(), state.weapon_inputs().watchers), excludes);
         let view = FightView { world: &state.world, rules, game: &() };
         let (source, target) = (view.find(source)?, view.find(target)?);
-        (!state.capabilities.own_hostility).then(|| view.relation(&source, &target))
+        state.world.knows_relation(source.id, target.id).then(|| view.relation(&source, &target))
     }
 
     /// The relations between teams, if the host's hostility is [`Alliances`] or
     /// [`TeamHostility`](crate::TeamHostility).
     pub fn alliances(&self) -> Option<&Alliances> {
-        self.state().cores.alliances.as_ref()
+        self.state().world.alliances()
     }
 
     /// Sets how two teams regard each other, and says whether that changed. If they become friends,
@@ -45,7 +48,7 @@ impl<Id: EntityId> Simulation<Id> {
         relation: Relation,
     ) -> Result<bool, AllianceError> {
         let state = self.lend_without_journal();
-        let alliances = state.cores.alliances.as_mut().ok_or(AllianceError::Disabled)?;
+        let alliances = state.world.alliances_mut().as_mut().ok_or(AllianceError::Disabled)?;
         let changed = alliances.set(one, other, relation)?;
         match relation {
             Relation::Friendly if changed => review_friends(state),
@@ -53,6 +56,37 @@ impl<Id: EntityId> Simulation<Id> {
             _ => {}
         }
         Ok(changed)
+    }
+
+    /// Gives two entities a relation that outranks any hostility, both ways, as for a duel. It lasts until it
+    /// is set to `None`, or either despawns. Says whether that changed it.
+    ///
+    /// If they are then friends, the threat, the unforced orders and the hostile casts between them end.
+    ///
+    /// # Errors
+    ///
+    /// If either is not in the world, or the two are one.
+    #[doc(alias = "duel")]
+    pub fn set_pair_relation(
+        &mut self,
+        one: Id,
+        other: Id,
+        relation: Option<Relation>,
+    ) -> Result<bool, WorldError<Id>> {
+        self.state().world.require(one)?;
+        self.state().world.require(other)?;
+        if one == other {
+            return Err(WorldError::RelationWithItself(one));
+        }
+        Ok(self.edit(|state| {
+            let changes = state.world.set_pair_relation(one, other, relation);
+            if changes {
+                drop_friends_now(state, one);
+                [one, other].into_iter().for_each(|id| state.put_off_limits(id));
+                report_moves(state, [one, other]);
+            }
+            changes
+        }))
     }
 
     /// Reports that your own hostility has made new friends or enemies. The next tick asks it about every

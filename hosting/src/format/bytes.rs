@@ -73,7 +73,7 @@ fn decode<T: DeserializeOwned>(bytes: &[u8], wanted: &str) -> Result<T, BytesErr
     // The body starts with the version's place in its enum.
     match postcard::take_from_bytes::<u32>(body).map_err(malformed)? {
         (0, _) => {}
-        (1, rest) => {
+        (1 | 2, rest) => {
             // postcard drops the text of an error, so the tag is read here too.
             let (found, _) = postcard::take_from_bytes(rest).map_err(malformed)?;
             expect_tag(found, wanted).map_err(BytesError::Malformed)?;

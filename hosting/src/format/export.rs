@@ -60,4 +60,6 @@ pub enum ReferenceKind {
     Credit,
     /// It is casting on the other. The cast stays behind, and fails when either despawns.
     Cast,
+    /// It has a relation of its own with the other, as in a duel.
+    PairRelation,
 }

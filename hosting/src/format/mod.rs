@@ -5,21 +5,25 @@
 #[cfg(feature = "serde")]
 mod bytes;
 mod export;
-mod tag;
 #[cfg(feature = "serde")]
-mod v1;
+mod older;
+mod tag;
+mod waiting;
 
 use selection_core::{AbilitySnapshot, for_hosts::SavedAlliances};
 use targeting_core::{AttackSnapshot, EngagementSnapshot, SelectionSnapshot};
 use targeting_support::{storage::map_all, stored, versioned};
 use threat_core::ThreatSnapshot;
 
-use crate::world::SavedEntity;
+use crate::world::{SavedEntity, WorldExtra};
 
 #[cfg(feature = "serde")]
 pub use self::bytes::BytesError;
 pub use self::export::{DroppedReference, Export, ReferenceKind};
-pub(crate) use self::tag::{HandoffTag, SnapshotTag};
+pub(crate) use self::{
+    tag::{HandoffTag, SnapshotTag},
+    waiting::Waiting,
+};
 
 /// A host's whole state, without its options, seams, connections, or unread events and updates.
 ///
@@ -55,8 +59,8 @@ pub struct HostSnapshot<Id>(pub(crate) SavedHost<Id>);
 #[derive(Clone, Debug, PartialEq)]
 pub struct Handoff<Id>(pub(crate) SavedGroup<Id>);
 
-versioned!(HostSnapshot: V1(v1::SavedHost<Id>) => V2(SavedHost<Id>));
-versioned!(Handoff: V1(v1::SavedGroup<Id>) => V2(SavedGroup<Id>));
+versioned!(HostSnapshot: V1(older::HostV1<Id>) => V2(older::HostV2<Id>) => V3(SavedHost<Id>));
+versioned!(Handoff: V1(older::GroupV1<Id>) => V2(older::GroupV2<Id>) => V3(SavedGroup<Id>));
 
 stored! {
     pub(crate) struct SavedHost<Id> {
@@ -77,34 +81,13 @@ stored! {
     /// A piece is `None` if the host did not have it.
     pub(crate) struct Saved<Id> {
         pub(crate) entities: Vec<SavedEntity<Id>>,
+        pub(crate) extras: Vec<WorldExtra<Id>>,
         pub(crate) threat: Option<ThreatSnapshot<Id>>,
         pub(crate) attackers: Option<AttackSnapshot<Id>>,
         pub(crate) selections: Option<SelectionSnapshot<Id>>,
         pub(crate) engagement: Option<EngagementSnapshot<Id>>,
-        pub(crate) unsettled: SavedUnsettled<Id>,
+        pub(crate) waiting: Vec<Waiting<Id>>,
     }
-
-    /// The threat tables' pending reviews, and their journal.
-    pub(crate) struct SavedUnsettled<Id> {
-        pub(crate) moved: Vec<Id>,
-        /// Those that have changed side.
-        pub(crate) turned: Vec<Id>,
-        /// Holders and the sources that have entered or left their tables, which engagement has yet to hear of.
-        pub(crate) entries: Vec<(Id, Id)>,
-        pub(crate) diplomacy: bool,
-        /// Everyone counts as having moved, since the first version let threat cross zones.
-        pub(crate) everyone: bool,
-    }
-}
-
-impl<Id> SavedUnsettled<Id> {
-    const NOTHING: Self = Self {
-        moved: Vec::new(),
-        turned: Vec::new(),
-        entries: Vec::new(),
-        diplomacy: false,
-        everyone: false,
-    };
 }
 
 impl<Id> HostSnapshot<Id> {
@@ -122,16 +105,9 @@ impl<Id> HostSnapshot<Id> {
 
 impl<Id> Saved<Id> {
     /// The entities, with no piece yet.
-    pub(crate) fn new(entities: Vec<SavedEntity<Id>>) -> Self {
-        let (threat, attackers, selections, engagement) = Default::default();
-        Self {
-            entities,
-            threat,
-            attackers,
-            selections,
-            engagement,
-            unsettled: SavedUnsettled::NOTHING,
-        }
+    pub(crate) fn new(entities: Vec<SavedEntity<Id>>, extras: Vec<WorldExtra<Id>>) -> Self {
+        let (threat, attackers, selections, engagement, waiting) = Default::default();
+        Self { entities, extras, threat, attackers, selections, engagement, waiting }
     }
     pub(crate) fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> Saved<New> {
         let entities = self.entities.into_iter().map(|entity| SavedEntity {
@@ -143,19 +119,12 @@ impl<Id> Saved<Id> {
         });
         Saved {
             entities: entities.collect(),
+            extras: map_all(self.extras, |extra| extra.map_ids(&mut rename)),
             threat: self.threat.map(|piece| piece.map_ids(&mut rename)),
             attackers: self.attackers.map(|piece| piece.map_ids(&mut rename)),
             selections: self.selections.map(|piece| piece.map_ids(&mut rename)),
             engagement: self.engagement.map(|piece| piece.map_ids(&mut rename)),
-            unsettled: SavedUnsettled {
-                entries: map_all(self.unsettled.entries, |(holder, source)| {
-                    (rename(holder), rename(source))
-                }),
-                moved: map_all(self.unsettled.moved, &mut rename),
-                turned: map_all(self.unsettled.turned, &mut rename),
-                diplomacy: self.unsettled.diplomacy,
-                everyone: self.unsettled.everyone,
-            },
+            waiting: map_all(self.waiting, |news| news.map_ids(&mut rename)),
         }
     }
 }

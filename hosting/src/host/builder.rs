@@ -21,7 +21,7 @@ use crate::{
     error::BuildError,
     seams::{DamageFn, Hint, Hinted, OrdersFn, Seams, StatLookup, Stats, WithDamage},
     simulation::{Actions, Simulation},
-    world::HostWorld,
+    world::{HostWorld, OwnSeams},
 };
 
 /// Adds the pieces that a game asks for, and takes its seams.
@@ -239,7 +239,7 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
         /// Sets the game's own attack orders, which yield only to a taunt or a fixation.
         fn orders(builder, orders: TargetOrders<Id, G>) { builder.seams.orders = Some(Box::new(orders)); }
 
-        /// Sets what can keep a weapon from firing while it holds its target: ammunition, wind-up, stuns.
+        /// Sets what can keep a weapon from firing while it holds its target, such as ammunition.
         fn may_fire(builder, gate: FireGate<Id, G>) { builder.seams.gate = Some(Box::new(gate)); }
         or may_fire_fn(Fn(&G::State<'_, '_>, &Pair<Id>) -> bool)
 
@@ -279,7 +279,7 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
     pub fn build(self) -> Result<Host<Id, G>, BuildError<Id>> {
         let Self { config, mut seams, actions, index, interest, stats, hint, damage, .. } = self;
         seams.stats = stats.map(Arc::from);
-        let (blank, capabilities) = validate(&config, self.alliances, &seams)?;
+        let (blank, capabilities) = validate(&config, &seams)?;
         if let Some(damage) = damage {
             let health =
                 seams.health.take().ok_or(BuildError::Targeting(TargetingError::NoHealthSeam))?;
@@ -295,7 +295,11 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
             (seams.interest, seams.has_own_interest) = (interest, true);
         }
         seams.configure(&config.world.clone().unwrap_or_default(), blank.attackers.options());
-        let world = HostWorld::new(&config, seams.visibility.is_some(), index);
+        let own_seams = OwnSeams {
+            visibility: seams.visibility.is_some(),
+            hostility: seams.hostility.is_some(),
+        };
+        let world = HostWorld::new(&config, own_seams, self.alliances.clone(), index);
         let queue = ActivationQueue::new(&config.abilities.clone().unwrap_or_default());
         Ok(Host {
             sim: Simulation::new(world, blank.clone(), capabilities, queue),
@@ -303,6 +307,7 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
             actions,
             blank,
             config: Arc::new(config),
+            first_alliances: self.alliances,
             keeps_selection: self.keeps_selection,
             serial: next_serial(),
         })

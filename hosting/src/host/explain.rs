@@ -39,6 +39,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
             }
             outcome => outcome?,
         };
+        explanation.status = self.entity(attacker).map(|state| state.status).unwrap_or_default();
+        explanation.pair_relations = self.state().world.pairs().of(attacker).collect();
         self.explain_engagement(&mut explanation);
         self.explain_threat(&mut explanation);
         self.explain_selection(&mut explanation);
@@ -52,6 +54,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         (explanation.home, explanation.anchor) = (engagement.home_of(id), engagement.anchor_of(id));
         explanation.pack = engagement.pack_of(id).to_vec();
         explanation.in_combat = engagement.is_in_combat(id);
+        explanation.participants = engagement.participants_of(id);
     }
 
     fn explain_threat(&self, explanation: &mut Explanation<Id>) {

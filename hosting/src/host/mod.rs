@@ -15,17 +15,17 @@ use std::{
 };
 
 use selection_core::{
-    AbilityRefusal, Activation, ActivationError, EntityId, Game, Relation, World,
-    for_hosts::caster_on,
+    AbilityRefusal, Activation, ActivationError, Alliances, EntityId, Game, Relation, Status,
+    World, for_hosts::caster_on,
 };
 use targeting_core::{
     Approach, Rule, SelectionSession, TargetingService, for_hosts::HostedAttackers,
 };
-use threat_core::ThreatService;
+use threat_core::{ThreatService, for_hosts::HostedTables};
 
 use crate::{
     config::HostConfig,
-    pieces::{HostCaster, HostStage, selection_session, with_judge},
+    pieces::{HostCaster, HostStage, review_sides, selection_session, with_judge},
     seams::Seams,
     simulation::{Actions, Cores, Simulation},
 };
@@ -64,6 +64,8 @@ pub struct Host<Id, G: Game = ()> {
     config: Arc<HostConfig>,
     /// Empty cores with those options, for stored data to be tried on.
     blank: Cores<Id>,
+    /// The alliances that it was built with, if its hostility goes by teams.
+    first_alliances: Option<Alliances>,
     /// Whether the builder turned target selection on, so that a config's `enabled` has no say.
     keeps_selection: bool,
     /// Tells its checkpoints from another host's.
@@ -88,7 +90,9 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
 
     /// Whom the entity should move towards and how near it must get, from its order, its threat target
     /// or a target that it tracks. With no weapon that threat drives, that is `melee_range` from its edge.
+    /// One that is rooted has no approach.
     pub fn approach(&self, entity: Id, game: &G::State<'_, '_>) -> Option<Approach<Id>> {
+        let body = self.entity(entity).filter(|body| !body.status.contains(Status::ROOTED))?;
         let attackers = self.targeting();
         let threat = self.threat();
         let inputs = self.state().weapon_inputs();
@@ -98,9 +102,18 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         if is_named || (inputs.threat_drives(entity) && attackers.is_attached(entity)) {
             return by_weapon;
         }
-        let by_threat = threat.target(entity).zip(self.entity(entity)).map(|(target, state)| {
-            Approach::new(target, Rule::Threat, threat.options().melee_range() + state.body_radius)
-        });
+        let is_false_alarm = |&target: &Id| {
+            threat.unconfirmed().contains(&(entity, target))
+                && self.state().view(&self.seams, game).are_friends(entity, target)
+        };
+        let by_threat =
+            threat.target(entity).filter(|target| !is_false_alarm(target)).map(|target| {
+                Approach::new(
+                    target,
+                    Rule::Threat,
+                    threat.options().melee_range() + body.body_radius,
+                )
+            });
         by_threat.or(by_weapon)
     }
 
@@ -162,6 +175,17 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     ) -> Option<Relation> {
         let view = self.state().view(&self.seams, game);
         Some(view.relation(&view.find(source)?, &view.find(target)?))
+    }
+
+    /// Makes a call of the game's, and then asks its own hostility about whatever that has left open.
+    pub(crate) fn with_review<R>(
+        &mut self,
+        game: &G::State<'_, '_>,
+        call: impl FnOnce(&mut Simulation<Id>) -> R,
+    ) -> R {
+        let result = self.sim.before_review(call);
+        review_sides(&mut self.sim, &self.seams, game);
+        result
     }
 }
 

@@ -27,7 +27,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     pub fn options_hash(&self) -> u64 {
         let mut sum = Checksum::default();
         self.config.hash_options(&mut sum);
-        self.blank.alliances.hash(&mut sum);
+        self.first_alliances.hash(&mut sum);
         sum.finish()
     }
 
@@ -70,7 +70,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
             return Ok(());
         }
         self.check_fixed(&config)?;
-        let (blank, _) = validate(&config, self.blank.alliances.clone(), &self.seams)?;
+        let (blank, _) = validate(&config, &self.seams)?;
         for_each_piece!(|piece| if let Some((option, entity)) =
             piece.in_use(&self.state().cores, &blank)
         {

@@ -9,7 +9,7 @@ use super::Host;
 use crate::{
     pieces::{
         AbilityPiece, AttackPiece, EngagementPiece, Panics, Piece, Precompute, SelectionPiece,
-        ThreatPiece, Tick,
+        SidesPiece, ThreatPiece, Tick,
     },
     spans::in_span,
 };
@@ -71,6 +71,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         let mut tick = Tick { sim, seams, actions, game, dt, precompute, panics, report };
 
         in_span!("index", tick.panics.catch(|| tick.sim.lend_without_journal().world.tidy()));
+        SidesPiece.tick(&mut tick);
         ThreatPiece.tick(&mut tick);
         if EngagementPiece.is_added(tick.sim.state()) {
             in_span!("engagement", EngagementPiece.tick(&mut tick));

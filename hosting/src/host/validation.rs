@@ -1,6 +1,6 @@
 //! Checking a config against itself and against the game's seams.
 
-use selection_core::{Alliances, EntityId, Game};
+use selection_core::{EntityId, Game};
 use targeting_core::for_hosts::HostedAttackers;
 
 use crate::{
@@ -13,10 +13,9 @@ use crate::{
 /// The empty cores that a config describes, if a host with these seams can run them.
 pub(super) fn validate<Id: EntityId, G: Game>(
     config: &HostConfig,
-    alliances: Option<Alliances>,
     seams: &Seams<Id, G>,
 ) -> Result<(Cores<Id>, Capabilities), BuildError<Id>> {
-    let cores = Cores::new(config, alliances)?;
+    let cores = Cores::new(config)?;
     let capabilities = Capabilities::new(config, seams);
     check_bridges(&cores, &capabilities, seams)?;
     if let Some(world) = &config.world {

@@ -1,14 +1,15 @@
-//! The five pieces as a host runs them: one file each, with its public calls and its [`Piece`] contract.
+//! The pieces as a host runs them: one file each, with its public calls and its [`Piece`] contract.
 
 mod abilities;
 mod attack;
 mod engagement;
 mod selection;
+mod sides;
 mod stored;
 mod threat;
 mod tick;
 
-use selection_core::{EntityId, EntityState, Game};
+use selection_core::{EntityId, EntityState, Game, Status};
 use targeting_support::Checksum;
 
 use crate::{
@@ -24,8 +25,9 @@ pub(crate) use self::{
     attack::AttackPiece,
     engagement::{EngagementPiece, npcs_may_meet, report_moves},
     selection::{SelectionPiece, reveal_threat_targets, selection_session},
+    sides::{SidesPiece, report_hits_on, review_sides},
     stored::{Draft, Group, Loaded, Stored, Trial},
-    threat::ThreatPiece,
+    threat::{ThreatPiece, drop_friends_now},
     tick::{Panics, Precompute, Tick},
 };
 pub use self::{
@@ -38,11 +40,12 @@ pub use self::{
 ///
 /// A piece that was not added has an empty core. It is not saved or hashed, and gets the other hooks.
 pub(crate) trait Piece<Id: EntityId> {
-    const KIND: PieceKind;
+    /// `None` for a piece that every host has.
+    const KIND: Option<PieceKind>;
 
     /// Whether the host has this piece.
     fn is_added(&self, state: &State<Id>) -> bool {
-        state.has(Self::KIND)
+        Self::KIND.is_none_or(|kind| state.has(kind))
     }
 
     // The life of an entity. The world shows each change already.
@@ -50,7 +53,10 @@ pub(crate) trait Piece<Id: EntityId> {
     /// It has spawned or revived.
     fn on_arrival(&self, _state: &mut State<Id>, _id: Id, _entity: &EntityState<Id>) {}
 
-    /// Something about a living entity may differ, such as its side or its zone.
+    /// Its team or its owner has changed, or its owner's side has. It may be a corpse.
+    fn on_side_change(&self, _state: &mut State<Id>, _change: SideChange<Id>) {}
+
+    /// Something about a living entity may differ, such as its status or its zone.
     fn on_change(&self, _state: &mut State<Id>, _change: Change<'_, Id>) {}
 
     /// It has died or despawned, and no piece has forgotten it yet.
@@ -81,7 +87,9 @@ pub(crate) trait Piece<Id: EntityId> {
     fn try_load(&self, stored: Stored<'_, Id>, trial: &mut Trial<'_, Id>) -> Loaded<Id>;
 
     /// Adds its part of a hand-off that has passed its trial.
-    fn import(&self, state: &mut State<Id>, stored: Stored<'_, Id>) -> Loaded<Id>;
+    fn import(&self, _state: &mut State<Id>, _stored: Stored<'_, Id>) -> Loaded<Id> {
+        Ok(())
+    }
 
     /// Works out what is not stored, once every piece has been restored or imported.
     fn after_load(&self, _state: &mut State<Id>, _saved: &Saved<Id>) {}
@@ -94,7 +102,7 @@ pub(crate) trait Piece<Id: EntityId> {
     }
 
     /// Takes the new options. `metric_changed` says whether the world now measures distance differently.
-    fn reconfigure(&self, state: &mut State<Id>, blank: &Cores<Id>, metric_changed: bool);
+    fn reconfigure(&self, _state: &mut State<Id>, _blank: &Cores<Id>, _metric_changed: bool) {}
 
     /// Frees unused memory. The world has just changed its slots.
     fn shrink_to_fit(&self, state: &mut State<Id>);
@@ -106,6 +114,21 @@ pub(crate) struct Change<'a, Id> {
     pub(crate) id: Id,
     pub(crate) before: &'a EntityState<Id>,
     pub(crate) after: &'a EntityState<Id>,
+}
+
+impl<Id> Change<'_, Id> {
+    /// Whether it has just come under any of this crowd control.
+    pub(crate) fn gains(&self, status: Status) -> bool {
+        (self.after.status - self.before.status).intersects(status)
+    }
+}
+
+/// A change of an entity's side.
+#[derive(Clone, Copy)]
+pub(crate) struct SideChange<Id> {
+    pub(crate) id: Id,
+    /// Whether it was a player, or belonged to one.
+    pub(crate) was_players: bool,
 }
 
 /// How an entity leaves the fight.
@@ -121,7 +144,7 @@ pub(crate) enum Exit {
 /// It is a macro because the pieces have different types, and so that each call is direct.
 macro_rules! for_each_piece {
     (|$piece:ident| $body:expr) => {
-        for_each_piece!($piece $body; ThreatPiece, AttackPiece, SelectionPiece, EngagementPiece, AbilityPiece)
+        for_each_piece!($piece $body; ThreatPiece, AttackPiece, SelectionPiece, EngagementPiece, AbilityPiece, SidesPiece)
     };
     ($piece:ident $body:expr; $($name:ident),*) => {{$(
         let $piece = $crate::pieces::$name;

@@ -16,11 +16,11 @@ use super::{
     tick::Tick,
 };
 use crate::{
-    bridges::{SideInputs, reveal_threat_target},
+    bridges::{fights_of, reveal_threat_target, side_rules},
     config::PieceKind,
     format::{ReferenceKind, Saved},
     seams::Seams,
-    simulation::{Cores, Simulation, State},
+    simulation::{Cores, Simulation, State, watchers_of},
 };
 
 impl<Id: EntityId> Simulation<Id> {
@@ -48,10 +48,10 @@ pub(crate) fn selection_session<'a, 'w, 's, Id: EntityId, G: Game>(
     seams: &'a Seams<Id, G>,
     game: &'a G::State<'w, 's>,
 ) -> SelectionSession<'a, 'w, 's, Id, G> {
-    let State { world, cores: Cores { threat, alliances, selections, engagement, .. }, .. } =
+    let State { world, cores: Cores { threat, selections, engagement, .. }, .. } =
         sim.lend_without_journal();
-    let sides = SideInputs::new(alliances.as_ref(), threat, engagement);
-    selections.session(world, seams.for_selection(sides.rules(seams)), game)
+    let rules = side_rules(world, fights_of(threat, watchers_of(threat, engagement)), seams);
+    selections.session(world, seams.for_selection(rules), game)
 }
 
 /// What clients are shown is not saved, so after a load, a rewind or a new config it is worked out again.
@@ -73,7 +73,7 @@ pub(crate) fn reveal_threat_targets<Id: EntityId>(
 pub(crate) struct SelectionPiece;
 
 impl<Id: EntityId> Piece<Id> for SelectionPiece {
-    const KIND: PieceKind = PieceKind::Selection;
+    const KIND: Option<PieceKind> = Some(PieceKind::Selection);
 
     fn on_exit(&self, state: &mut State<Id>, id: Id, exit: Exit) {
         match exit {

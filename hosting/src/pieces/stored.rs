@@ -12,7 +12,7 @@ use crate::{
     format::{DroppedReference, ReferenceKind, Saved},
     seams::Capabilities,
     simulation::{Cores, State},
-    world::check_entities,
+    world::{check_entities, check_extras},
 };
 
 /// The outcome of loading a piece's part.
@@ -81,6 +81,10 @@ impl<'a, Id: EntityId> Trial<'a, Id> {
         trial.require_present(
             stored.saved.entities.iter().flat_map(|entity| entity.hidden_from.iter().copied()),
         )?;
+        check_extras(&stored.saved.extras)?;
+        let mut named = Vec::new();
+        stored.saved.extras.iter().for_each(|extra| _ = extra.clone().map_ids(|id| named.push(id)));
+        trial.require_present(named)?;
         Ok(trial)
     }
 

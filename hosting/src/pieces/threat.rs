@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeSet, hash::Hash, mem};
 
-use selection_core::{EntityId, Game, World, for_hosts::FightView};
+use selection_core::{
+    DefaultSides, EntityId, Game, Status, World,
+    for_hosts::{FightView, SideRules},
+};
 use targeting_core::for_hosts::HostedEngagement;
 use targeting_support::{Checksum, collections::NO_SLOT};
 use threat_core::{
@@ -13,17 +16,19 @@ use threat_core::{
 };
 
 use super::{
-    Change, Exit, Piece,
+    Change, Exit, Piece, SideChange,
+    sides::drop_new_friends,
     stored::{CORPSE_FIGHTS, Draft, Group, Loaded, Stored, Trial},
     tick::{Panics, Tick},
 };
 use crate::{
-    bridges::{PendingReviews, ReviewSurroundings, SideInputs},
+    bridges::{GameSurroundings, PendingHit, side_rules},
     config::PieceKind,
-    format::{ReferenceKind, Saved, SavedUnsettled},
+    format::{ReferenceKind, Saved},
     seams::Seams,
     simulation::{Cores, Simulation, State},
     spans::in_span,
+    world::HostWorld,
 };
 
 impl<Id: EntityId> Simulation<Id> {
@@ -41,7 +46,9 @@ impl<Id: EntityId> Simulation<Id> {
 
     /// Adds threat from `attacker` to the table of `victim`: the damage times `damage_factor`.
     ///
-    /// Whoever acts comes first here, unlike in [`ThreatService::add`].
+    /// Whoever acts comes first here, unlike in [`ThreatService::add`]. With engagement, both are in combat and
+    /// the attacker has a part in the kill credit. A hit between friends is [ignored](ThreatOutcome::Ignored), and one
+    /// on a watcher that is evading is [`Evaded`](ThreatOutcome::Evaded).
     ///
     /// # Errors
     ///
@@ -55,13 +62,17 @@ impl<Id: EntityId> Simulation<Id> {
     ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
         let amount = to_threat(damage, self.threat().options().damage_factor())?;
         let state = self.lend();
-        let outcome = editor_for_game(state).add(victim, attacker, amount)?;
-        state.edit_engagement(|editor| editor.report_hit(attacker, victim));
-        Ok(outcome)
+        let outcome = editor_for_reports(state).add(victim, attacker, amount)?;
+        Ok(if state.has(PieceKind::Engagement) {
+            report_hit(state, attacker, victim, damage, outcome)
+        } else {
+            outcome
+        })
     }
 
     /// Splits the healing times `healing_factor` over the holders that hate `healed`, as threat from
-    /// `healer`, and returns how many they are. Only those in its zone and `healing_range` count.
+    /// `healer`, and returns how many they are. Only those in its zone and `healing_range` count, and not
+    /// its friends. With engagement, healing someone who is in combat puts the healer in it.
     ///
     /// # Errors
     ///
@@ -74,8 +85,69 @@ impl<Id: EntityId> Simulation<Id> {
         healing: f64,
     ) -> Result<usize, ThreatError<Id>> {
         let amount = to_threat(healing, self.threat().options().healing_factor())?;
-        self.edit(|state| editor_for_game(state).assist(healer, healed, amount))
+        self.edit(|state| {
+            let holders = editor_for_reports(state).assist(healer, healed, amount)?;
+            state.edit_engagement(|editor| editor.report_healing(healer, healed));
+            Ok(holders)
+        })
     }
+
+    /// Takes the entity out of every threat table and empties its own, as for a vanish or a feign death. It leaves
+    /// combat after the linger, and keeps its part in every kill credit.
+    #[doc(alias("vanish", "feign_death"))]
+    pub fn leave_fight(&mut self, entity: Id) {
+        self.edit(|state| {
+            let mut threat = state.edit_threat();
+            threat.drop_everywhere(entity);
+            threat.clear(entity);
+        });
+    }
+}
+
+/// Tells engagement of a hit that the tables have taken with this outcome, unless it was between friends.
+fn report_hit<Id: EntityId>(
+    state: &mut State<Id>,
+    attacker: Id,
+    victim: Id,
+    damage: f64,
+    outcome: ThreatOutcome<Id>,
+) -> ThreatOutcome<Id> {
+    let Cores { threat, engagement, pending, .. } = &state.cores;
+    if engagement.is_evading(victim) {
+        return ThreatOutcome::Evaded;
+    }
+    let has_entry = !matches!(outcome, ThreatOutcome::Ignored | ThreatOutcome::TableFull);
+    let are_friends = match has_entry && !threat.unconfirmed().contains(&(victim, attacker)) {
+        true => Some(false),
+        false => state.world.friendship(victim, attacker, Some(engagement)),
+    };
+    // Only an entry can turn out to be a false alarm, so a hit that makes none has to wait for the answer.
+    let makes_entry = || has_entry || engagement.state_of(victim).is_some();
+    let must_wait = are_friends.is_none() && (state.must_wait(victim, attacker) || !makes_entry());
+    if are_friends == Some(true) {
+        return outcome;
+    }
+    // Hits stay in order, so that the killer is the last to hit.
+    if must_wait || !pending.hits.is_empty() {
+        state.cores.pending.hits.push_back(PendingHit {
+            attacker,
+            victim,
+            damage: damage.to_bits(),
+        });
+    } else {
+        state.edit_engagement(|editor| editor.report_damage(attacker, victim, damage));
+    }
+    outcome
+}
+
+/// Its gains put nobody in a friend's table.
+#[inline]
+fn editor_for_reports<Id: EntityId>(state: &mut State<Id>) -> ThreatEditor<'_, Id> {
+    if !state.has(PieceKind::Threat) {
+        return editor_for_game(state);
+    }
+    let (threat, env) = state.split_for_threat();
+    edit_threat(threat, env.for_reports())
 }
 
 /// On a host without threat, it refuses every change.
@@ -107,10 +179,32 @@ pub(super) fn review_threat<Id: EntityId, G: Game>(
     game: &G::State<'_, '_>,
     review: impl FnOnce(&mut ThreatEditor<'_, Id>),
 ) {
-    let Cores { threat, engagement, alliances, .. } = &mut state.cores;
-    // If being in a table made an enemy here, nobody in a table could ever be found a friend.
-    let rules = SideInputs::hostility_only(alliances.as_ref()).rules(seams);
-    let surroundings = ReviewSurroundings(FightView { world: &state.world, rules, game });
+    review_under(state, |world, fights| side_rules(world, fights, seams), game, review);
+}
+
+/// Drops the threat between an entity and its friends: now, or under the game's own hostility at the next review.
+pub(crate) fn drop_friends_now<Id: EntityId>(state: &mut State<Id>, id: Id) {
+    if state.world.has_own_hostility() {
+        state.cores.pending.changed_side.insert(id);
+    } else {
+        review_under::<Id, ()>(
+            state,
+            |world, fights| world.stock_rules(fights, false),
+            &(),
+            |threat| threat.drop_friends(id),
+        );
+    }
+}
+
+fn review_under<'a, Id: EntityId, G: Game>(
+    State { world, cores: Cores { threat, engagement, .. }, .. }: &'a mut State<Id>,
+    rules: impl FnOnce(&'a HostWorld<Id>, DefaultSides<'a, Id>) -> SideRules<'a, Id, G>,
+    game: &'a G::State<'_, '_>,
+    review: impl FnOnce(&mut ThreatEditor<'_, Id>),
+) {
+    let (world, engagement) = (&*world, &*engagement);
+    let rules = rules(world, DefaultSides::new().with_watchers(engagement));
+    let surroundings = GameSurroundings { view: FightView { world, rules, game }, asks_fog: true };
     let env = Environment::on_host(&surroundings).closed_to(engagement.returning());
     review(&mut edit_threat(threat, env));
 }
@@ -127,57 +221,43 @@ fn run_pending_reviews<Id: EntityId, G: Game>(
         pending.moved.extend(tables.all_holders());
     }
     let moved = mem::take(&mut pending.moved);
-    let changed_side = mem::take(&mut pending.changed_side);
     let after_diplomacy =
         if mem::take(&mut pending.diplomacy) { tables.all_holders() } else { BTreeSet::new() };
-    let mut review = |review: &dyn Fn(&mut ThreatEditor<'_, Id>)| {
-        _ = panics.catch(|| review_threat(state, seams, game, review))
-    };
-    moved.into_iter().for_each(|id| review(&|threat| threat.review(id)));
-    changed_side.into_iter().for_each(|id| review(&|threat| threat.drop_friends(id)));
-    after_diplomacy.into_iter().for_each(|id| review(&|threat| threat.drop_friends_from(id)));
-    if seams.visibility.is_some() {
-        review(&|threat| threat.sweep_sight());
+    for id in moved {
+        panics.catch(|| review_threat(state, seams, game, |threat| threat.review(id)));
     }
-}
-
-fn save_pending<Id: EntityId>(
-    cores: &Cores<Id>,
-    is_saved: impl Fn(&Id) -> bool,
-) -> SavedUnsettled<Id> {
-    let PendingReviews { moved, changed_side, diplomacy, everyone } = &cores.pending;
-    let save = |ids: &BTreeSet<Id>| ids.iter().copied().filter(&is_saved).collect();
-    let journal = cores.threat.journal().iter().copied();
-    SavedUnsettled {
-        moved: save(moved),
-        turned: save(changed_side),
-        entries: journal.filter(|(holder, source)| is_saved(holder) && is_saved(source)).collect(),
-        diplomacy: *diplomacy,
-        everyone: *everyone,
+    panics.retry(|| drop_new_friends(state, seams, game));
+    for id in after_diplomacy {
+        panics.catch(|| review_threat(state, seams, game, |threat| threat.drop_friends_from(id)));
+    }
+    if seams.visibility.is_some() {
+        panics.catch(|| review_threat(state, seams, game, |threat| threat.sweep_sight()));
     }
 }
 
 pub(crate) struct ThreatPiece;
 
 impl<Id: EntityId> Piece<Id> for ThreatPiece {
-    const KIND: PieceKind = PieceKind::Threat;
+    const KIND: Option<PieceKind> = Some(PieceKind::Threat);
 
-    fn on_change(&self, state: &mut State<Id>, Change { id, before, after }: Change<'_, Id>) {
-        if !self.is_added(state) {
-            return;
-        }
-        if before.zone != after.zone {
-            state.cores.pending.moved.insert(id);
-        }
-        if (before.team, before.owner) != (after.team, after.owner) {
+    fn on_side_change(&self, state: &mut State<Id>, SideChange { id, .. }: SideChange<Id>) {
+        if self.is_added(state) && state.world.is_alive(id) {
             state.edit_threat().drop_friends(id);
             state.cores.pending.changed_side.insert(id);
         }
     }
 
+    #[inline]
+    fn on_change(&self, state: &mut State<Id>, Change { id, before, after }: Change<'_, Id>) {
+        if before.zone != after.zone && self.is_added(state) {
+            state.cores.pending.moved.insert(id);
+        }
+        if (before.status ^ after.status).intersects(Status::SPARED | Status::UNTARGETABLE) {
+            state.edit_threat().review_source(id);
+        }
+    }
+
     fn on_exit(&self, state: &mut State<Id>, id: Id, _: Exit) {
-        state.cores.pending.moved.remove(&id);
-        state.cores.pending.changed_side.remove(&id);
         state.edit_threat().remove(id);
     }
 
@@ -195,30 +275,24 @@ impl<Id: EntityId> Piece<Id> for ThreatPiece {
     }
 
     fn hash_state(&self, state: &State<Id>, sum: &mut Checksum) {
-        (state.cores.threat.checksum(), &state.cores.pending).hash(sum);
+        state.cores.threat.checksum().hash(sum);
     }
 
     fn copy_state(&self, to: &mut Cores<Id>, from: &Cores<Id>) {
         to.threat.copy_state_from(&from.threat);
-        to.pending.clone_from(&from.pending);
     }
 
     fn save(&self, state: &State<Id>, draft: &mut Draft<Id>) {
         draft.saved.threat = Some(state.cores.threat.snapshot());
-        draft.saved.unsettled = save_pending(&state.cores, |_| true);
     }
 
     fn export(&self, state: &State<Id>, group: &Group<Id>, draft: &mut Draft<Id>) {
         let threat = &state.cores.threat;
         draft.saved.threat =
             Some(threat.export(&group.members, &mut group.reference(ReferenceKind::Threat)));
-        draft.saved.unsettled = save_pending(&state.cores, |id| group.members.contains(id));
     }
 
     fn try_load(&self, stored: Stored<'_, Id>, trial: &mut Trial<'_, Id>) -> Loaded<Id> {
-        let SavedUnsettled { moved, turned, entries, .. } = &stored.saved.unsettled;
-        let in_journal = entries.iter().flat_map(|&(holder, source)| [holder, source]);
-        trial.require_present(in_journal.chain(moved.iter().chain(turned).copied()))?;
         let Some(saved) = &stored.saved.threat else { return Ok(()) };
         trial.capabilities.require(PieceKind::Threat)?;
         trial.cores.threat.restore(saved)?;
@@ -235,10 +309,6 @@ impl<Id: EntityId> Piece<Id> for ThreatPiece {
 
     fn after_load(&self, state: &mut State<Id>, saved: &Saved<Id>) {
         let State { world, cores: Cores { threat: tables, pending, .. }, .. } = state;
-        pending.moved.extend(&saved.unsettled.moved);
-        pending.changed_side.extend(&saved.unsettled.turned);
-        pending.diplomacy |= saved.unsettled.diplomacy;
-        pending.everyone |= saved.unsettled.everyone;
         for holder in saved.entities.iter().map(|entity| entity.id) {
             tables.move_to_slot(holder, &|id| world.slot_of(id));
             // With no visibility seam there is no sweep, which would lift the fog of the host that saved it.

@@ -13,7 +13,6 @@ use crate::{
 pub(crate) struct Capabilities {
     /// By [`PieceKind`].
     pieces: [bool; PieceKind::ALL.len()],
-    pub(crate) own_hostility: bool,
     health: bool,
     selectors: Vec<String>,
     pub(crate) max_unread_events: u32,
@@ -23,7 +22,6 @@ impl Capabilities {
     pub(crate) fn new<Id, G: Game>(config: &HostConfig, seams: &Seams<Id, G>) -> Self {
         Self {
             pieces: PieceKind::ALL.map(|piece| config.has(piece)),
-            own_hostility: seams.hostility.is_some(),
             health: seams.health.is_some(),
             selectors: seams.selectors.keys().map(String::from).collect(),
             max_unread_events: config.event_cap(),

@@ -39,6 +39,11 @@ impl<Id: EntityId, G: Game> Services<'_, '_, '_, Id, G> {
         self.host
     }
 
+    /// The game's own hostility is asked right away, since its state is at hand.
+    pub(super) fn with_review<R>(&mut self, call: impl FnOnce(&mut Simulation<Id>) -> R) -> R {
+        self.host.with_review(self.game, call)
+    }
+
     pub(super) fn find_relation(&self, source: Id, target: Id) -> Option<Relation> {
         self.host.relation_with(source, target, self.game)
     }

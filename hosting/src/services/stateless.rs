@@ -5,7 +5,7 @@ use std::time::Duration;
 use delegate::delegate;
 use selection_core::{
     AbilityId, Activation, ActivationError, Actor, AllianceError, Cast, EntityId, EntityState,
-    Game, Point, Relation, Team, Ticket, WeaponSlot, Zone,
+    Game, Point, Relation, Status, Team, Ticket, WeaponSlot, Zone,
 };
 use targeting_core::{
     AttackOrder, EngagementError, KillCredit, Readiness, Shot, Stance, TargetingError, Update,
@@ -30,6 +30,10 @@ impl<Id: EntityId> Simulation<Id> {
         self
     }
 
+    fn with_review<R>(&mut self, call: impl FnOnce(&mut Self) -> R) -> R {
+        call(self)
+    }
+
     fn find_relation(&self, source: Id, target: Id) -> Option<Relation> {
         self.relation(source, target)
     }
@@ -40,7 +44,11 @@ macro_rules! stateless_services {
     ($type:ty $(, $($generics:tt)*)?) => {
         impl<Id: EntityId $(, $($generics)*)?> EntityService<Id> for $type {
             fn set_state(&mut self, id: Id, state: EntityState<Id>) -> Result<(), WorldError<Id>> {
-                self.sim_mut().update(id, |old| *old = state)
+                self.with_review(|sim| sim.update(id, |old| *old = state))
+            }
+
+            fn set_status(&mut self, id: Id, status: Status) -> Result<(), WorldError<Id>> {
+                self.with_review(|sim| sim.set_status(id, status))
             }
 
             fn set_positions(&mut self, moves: &[(Id, Point)]) -> Result<(), WorldError<Id>> {
@@ -79,10 +87,21 @@ macro_rules! stateless_services {
                 self.find_relation(source, target)
             }
 
+            fn report_damage(&mut self, attacker: Id, victim: Id, damage: f64) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
+                self.with_review(|sim| sim.report_damage(attacker, victim, damage))
+            }
+
+            fn report_healing(&mut self, healer: Id, healed: Id, healing: f64) -> Result<usize, ThreatError<Id>> {
+                self.with_review(|sim| sim.report_healing(healer, healed, healing))
+            }
+
+            fn set_pair_relation(&mut self, one: Id, other: Id, relation: Option<Relation>) -> Result<bool, WorldError<Id>> {
+                self.with_review(|sim| sim.set_pair_relation(one, other, relation))
+            }
+
             delegate! {
                 to self.sim_mut() {
-                    fn report_damage(&mut self, attacker: Id, victim: Id, damage: f64) -> Result<ThreatOutcome<Id>, ThreatError<Id>>;
-                    fn report_healing(&mut self, healer: Id, healed: Id, healing: f64) -> Result<usize, ThreatError<Id>>;
+                    fn leave_fight(&mut self, entity: Id);
                     #[call(queue_activation)]
                     fn enqueue(&mut self, activation: &Activation<Id>) -> Result<Ticket, ActivationError<Id>>;
                     fn set_relation(&mut self, one: Team, other: Team, relation: Relation) -> Result<bool, AllianceError>;

@@ -2,7 +2,7 @@
 
 use selection_core::{
     AbilityRefusal, Activation, ActivationError, Actor, AllianceError, Candidates, EntityState,
-    Point, ProviderQuery, QueryError, Relation, Team, Ticket, Zone,
+    Point, ProviderQuery, QueryError, Relation, Status, Team, Ticket, Zone,
 };
 use targeting_core::{Approach, Explanation, Request, SelectError, TargetingError, Update};
 use threat_core::{ThreatError, ThreatOutcome};
@@ -38,6 +38,13 @@ pub trait EntityService<Id> {
     ///
     /// As [`Simulation::update`].
     fn set_state(&mut self, id: Id, state: EntityState<Id>) -> Result<(), WorldError<Id>>;
+
+    /// Replaces the crowd control on an entity.
+    ///
+    /// # Errors
+    ///
+    /// As [`Simulation::set_status`].
+    fn set_status(&mut self, id: Id, status: Status) -> Result<(), WorldError<Id>>;
 
     /// Moves an entity.
     ///
@@ -157,6 +164,21 @@ pub trait CombatService<Id> {
         other: Team,
         relation: Relation,
     ) -> Result<bool, AllianceError>;
+
+    /// Gives two entities a relation of their own, as for a duel, and says whether that changed it.
+    ///
+    /// # Errors
+    ///
+    /// As [`Simulation::set_pair_relation`].
+    fn set_pair_relation(
+        &mut self,
+        one: Id,
+        other: Id,
+        relation: Option<Relation>,
+    ) -> Result<bool, WorldError<Id>>;
+
+    /// Takes the entity out of every threat table and empties its own, as for a vanish or a feign death.
+    fn leave_fight(&mut self, entity: Id);
 
     /// Reports that the game's own hostility has changed its answers.
     fn report_diplomacy(&mut self);

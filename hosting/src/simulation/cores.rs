@@ -1,8 +1,12 @@
 //! The cores that a host is made of.
 
-use selection_core::{Alliances, EntityId, for_hosts::AbilityRegistry};
-use targeting_core::{Attackers, Engagement, Selections};
-use threat_core::{ThreatTables, for_hosts::HostedTables};
+use selection_core::{EntityId, for_hosts::AbilityRegistry};
+use targeting_core::{Attackers, Engagement, Selections, for_hosts::journal_detail};
+use targeting_support::lookups::WatcherLookup;
+use threat_core::{
+    ThreatTables,
+    for_hosts::{Detail, HostedTables},
+};
 
 use crate::{bridges::PendingReviews, config::HostConfig, error::BuildError};
 
@@ -15,34 +19,39 @@ pub(crate) struct Cores<Id> {
     pub(crate) selections: Selections<Id>,
     pub(crate) engagement: Engagement<Id>,
     pub(crate) abilities: AbilityRegistry<Id>,
-    /// `None` unless hostility goes by teams.
-    pub(crate) alliances: Option<Alliances>,
 }
 
 impl<Id: EntityId> Cores<Id> {
     /// Empty cores with a config's options.
-    pub(crate) fn new(
-        config: &HostConfig,
-        alliances: Option<Alliances>,
-    ) -> Result<Self, BuildError<Id>> {
+    pub(crate) fn new(config: &HostConfig) -> Result<Self, BuildError<Id>> {
         let config = config.clone();
         let mut threat =
             ThreatTables::new(config.threat.unwrap_or_default()).map_err(BuildError::Threat)?;
-        if config.engagement.is_some() {
-            threat.start_journal(Vec::new());
+        let has_engagement = config.engagement.is_some();
+        let engagement = Engagement::new(config.engagement.unwrap_or_default())
+            .map_err(BuildError::Engagement)?;
+        if has_engagement {
+            threat.journal_mut().detail = journal_detail(&engagement);
         }
         Ok(Self {
             threat,
             pending: PendingReviews::default(),
-            engagement: Engagement::new(config.engagement.unwrap_or_default())
-                .map_err(BuildError::Engagement)?,
+            engagement,
             attackers: Attackers::new(config.targeting.unwrap_or_default())
                 .map_err(BuildError::Targeting)?,
             selections: Selections::new(config.target_selection.unwrap_or_default())
                 .map_err(BuildError::TargetSelection)?,
             abilities: AbilityRegistry::new(&config.abilities.unwrap_or_default())
                 .map_err(BuildError::Abilities)?,
-            alliances,
         })
     }
+}
+
+/// The watchers, if the host has engagement. Only then do its tables keep a journal.
+#[inline]
+pub(crate) fn watchers_of<'a, Id: EntityId>(
+    threat: &ThreatTables<Id>,
+    engagement: &'a Engagement<Id>,
+) -> Option<&'a dyn WatcherLookup<Id>> {
+    (threat.journal().detail != Detail::Nothing).then_some(engagement)
 }

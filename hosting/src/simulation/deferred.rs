@@ -22,6 +22,8 @@ pub(crate) struct Deferred<Id> {
     /// The next to take effect is first.
     requests: VecDeque<(Id, Fate)>,
     latest: HashMap<Id, Fate>,
+    /// Who had hit each entity last as its death was asked for. The tick's later hits do not take the kill.
+    pub(crate) killers: HashMap<Id, Id>,
 }
 
 impl<Id: EntityId> Deferred<Id> {

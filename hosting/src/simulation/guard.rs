@@ -7,14 +7,14 @@
 //! Nothing outside this folder can get a `&mut State` but from the three methods below, which pass on
 //! whatever is waiting. So no caller has to remember to.
 
-use selection_core::{EntityId, for_hosts::AbilityRegistry};
+use selection_core::{CastEvent, EntityId, for_hosts::AbilityRegistry};
 use targeting_core::{
     EngagementEditor, EngagementEvent, TargetingService, WatcherState,
-    for_hosts::{HostedAttackers, HostedSelections, TableLink},
+    for_hosts::{HostedAttackers, HostedSelections, TableLink, pass_notes, report_false_alarms},
 };
 use threat_core::{
-    ThreatEvent,
-    for_hosts::{Environment, HostedTables},
+    ThreatEvent, ThreatService,
+    for_hosts::{Environment, HostedTables, Note},
 };
 
 use super::{Simulation, State, cores::Cores};
@@ -45,6 +45,15 @@ impl<Id: EntityId> Simulation<Id> {
         self.state.collect_events();
         &mut self.state
     }
+
+    /// Runs the game's own code, for a caller that reviews sides right afterwards.
+    #[inline]
+    pub(crate) fn before_review<R>(&mut self, call: impl FnOnce(&mut Self) -> R) -> R {
+        self.state.review_follows = true;
+        let result = call(self);
+        self.state.review_follows = false;
+        result
+    }
 }
 
 impl<Id: EntityId> State<Id> {
@@ -64,6 +73,27 @@ impl<Id: EntityId> State<Id> {
         Some(result)
     }
 
+    /// Whether engagement must not yet hear of a hit or an entry between two that may be friends.
+    ///
+    /// A fight between a player and a mob starts at once even so, unless the answer is about to come: games
+    /// read a watcher's state right after a report. If they are friends after all, it is a false alarm.
+    pub(crate) fn must_wait(&self, holder: Id, source: Id) -> bool {
+        self.review_follows
+            || self.world.is_on_players_side(holder) == self.world.is_on_players_side(source)
+    }
+
+    /// Tells engagement of the unconfirmed entries, which the game's own hostility has now judged.
+    pub(crate) fn drop_false_alarms(&mut self, friends: &[(Id, Id)]) {
+        if self.has(PieceKind::Engagement) {
+            // The journal comes afterwards, when they are no longer there to start anything.
+            self.with_engagement_editor(|editor| report_false_alarms(editor, friends));
+        } else {
+            friends
+                .iter()
+                .for_each(|&(holder, source)| _ = self.edit_threat().drop_source(holder, source));
+        }
+    }
+
     /// Changes the cooldowns and casts. Their events are collected at once, so that the weapons' loop
     /// need not check for them.
     pub(crate) fn edit_abilities<R>(
@@ -73,7 +103,14 @@ impl<Id: EntityId> State<Id> {
         let result = change(&mut self.cores.abilities);
         if !self.cores.abilities.events_mut().is_empty() {
             self.collect_events();
-            self.cores.abilities.events_mut().pass_to(&mut self.events, HostEvent::Cast);
+            let Cores { abilities, engagement, .. } = &mut self.cores;
+            abilities.events_mut().pass_to(&mut self.events, |event| {
+                // Casting counts as attacking, so that a caster does not give up.
+                if let CastEvent::Started { source, resumed: false, .. } = event {
+                    engagement.report_attack(source);
+                }
+                HostEvent::Cast(event)
+            });
         }
         result
     }
@@ -85,6 +122,9 @@ impl<Id: EntityId> State<Id> {
             let EngagementEvent::StateChanged { watcher, new, .. } = event else { continue };
             if new == WatcherState::Returning {
                 self.edit_abilities(|abilities| abilities.interrupt(watcher));
+                if self.cores.engagement.is_evading(watcher) {
+                    self.put_off_limits(watcher);
+                }
             }
             self.arm_if_fighting(watcher);
         }
@@ -94,29 +134,37 @@ impl<Id: EntityId> State<Id> {
     pub(crate) fn arm_if_fighting(&mut self, watcher: Id) {
         if self.cores.engagement.state_of(watcher) != Some(WatcherState::Fighting) {
             self.cores.attackers.detach(watcher);
-        } else if self.has(PieceKind::Targeting) {
+        } else {
+            self.arm(watcher);
+        }
+    }
+
+    /// Attaches an entity, if the host has auto-attack.
+    pub(crate) fn arm(&mut self, entity: Id) {
+        if self.has(PieceKind::Targeting) {
             // The core refuses no attach.
-            let _ = self.cores.attackers.attach(watcher);
+            let _ = self.cores.attackers.attach(entity);
         }
     }
 
     #[inline(always)]
     fn pass_journal(&mut self) {
-        if !self.cores.threat.journal().is_empty() {
+        if !self.cores.threat.journal().notes().is_empty() {
             self.pass_whole_journal();
         }
     }
 
     #[inline(never)]
     fn pass_whole_journal(&mut self) {
-        // Engagement changes tables in turn, as when a pack joins in, and that adds to the journal.
-        while !self.cores.threat.journal().is_empty() {
-            let journal = self.cores.threat.take_journal();
-            self.with_engagement_editor(|editor| {
-                for (holder, source) in journal {
-                    editor.report_threat(holder, source);
-                }
+        // Engagement changes tables in turn, as when a watcher goes home, and that adds to the journal.
+        while !self.cores.threat.journal().notes().is_empty() {
+            let mut notes = self.cores.threat.journal_mut().take();
+            // The review of sides notes these again, unless it finds them to be friends.
+            let unconfirmed = self.cores.threat.unconfirmed();
+            notes.retain(|&Note { holder, source, .. }| {
+                !(unconfirmed.contains(&(holder, source)) && self.must_wait(holder, source))
             });
+            self.with_engagement_editor(|editor| pass_notes(editor, notes));
         }
     }
 
@@ -126,8 +174,11 @@ impl<Id: EntityId> State<Id> {
     ) -> R {
         self.collect_events();
         let (world, Cores { threat, engagement, .. }) = (&self.world, &mut self.cores);
-        let mut link =
-            TableLink { tables: threat, env: Environment::on_host(world), can_hit: &|_, _| None };
+        let mut link = TableLink {
+            tables: threat,
+            env: Environment::on_host(world),
+            can_hit: &|_, _, _| None,
+        };
         let result = change(&mut engagement.edit(world, &mut link));
         self.apply_engagement_events();
         result

@@ -4,6 +4,7 @@ mod cores;
 mod deferred;
 mod guard;
 mod inbox;
+mod off_limits;
 
 use std::{fmt, sync::Arc};
 
@@ -15,7 +16,7 @@ use selection_core::{
 use targeting_core::{AttackAction, Attackers, for_hosts::HostedEngagement};
 use targeting_support::EventQueue;
 use threat_core::{
-    ThreatEditor,
+    ThreatEditor, ThreatTables,
     for_hosts::{Environment, edit_threat},
 };
 
@@ -28,7 +29,7 @@ use crate::{
 };
 
 pub(crate) use self::{
-    cores::Cores,
+    cores::{Cores, watchers_of},
     deferred::{Deferred, Fate},
     inbox::Inbox,
 };
@@ -39,12 +40,11 @@ pub(crate) use self::{
 /// kill or new threat takes effect before the next attacker.
 ///
 /// ```
-/// use targeting_hosting::prelude::*;
+/// use targeting_hosting::{Status, prelude::*};
 ///
 /// // Actions and effects are handed this, and a host dereferences to it.
 /// fn polymorph(sim: &mut Simulation<u64>, victim: u64) {
-///     sim.targeting_mut().detach(victim);
-///     sim.threat_mut().clear(victim);
+///     sim.set_status(victim, Status::STUNNED | Status::SPARED).expect("the victim is in the world");
 /// }
 ///
 /// let mut host = Host::<u64>::builder().threat(ThreatOptions::default()).build()?;
@@ -52,7 +52,7 @@ pub(crate) use self::{
 /// host.spawn(2, EntityState::player([5.0, 0.0, 0.0]))?;
 /// host.report_damage(2, 1, 40.0)?;
 /// polymorph(&mut host, 1);
-/// assert_eq!(host.threat().target(1), None);
+/// assert_eq!(host.approach(1, &()), None);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Simulation<Id> {
@@ -68,6 +68,8 @@ pub(crate) struct State<Id> {
     pub(crate) capabilities: Capabilities,
     pub(crate) inbox: Arc<Inbox<Id>>,
     events: EventQueue<HostEvent<Id>>,
+    /// True while the game's code runs with a review of sides to follow at once, as in an action.
+    review_follows: bool,
 }
 
 /// The game's seams that change things. They are apart from [`Seams`], which stay lent while these run.
@@ -87,7 +89,14 @@ impl<Id: EntityId> Simulation<Id> {
     ) -> Self {
         let inbox = Arc::new(Inbox::new(queue, capabilities.has(PieceKind::Abilities)));
         Self {
-            state: State { world, cores, capabilities, inbox, events: EventQueue::default() },
+            state: State {
+                world,
+                cores,
+                capabilities,
+                inbox,
+                events: EventQueue::default(),
+                review_follows: false,
+            },
             deferred: Deferred::default(),
         }
     }
@@ -129,23 +138,36 @@ impl<Id: EntityId> State<Id> {
     /// An editor of the threat tables, which keeps threat from watchers that are returning.
     #[inline]
     pub(crate) fn edit_threat(&mut self) -> ThreatEditor<'_, Id> {
-        let Cores { threat, engagement, .. } = &mut self.cores;
-        let env = Environment::on_host(&self.world).closed_to(engagement.returning());
+        let (threat, env) = self.split_for_threat();
         edit_threat(threat, env)
     }
 
+    /// The tables to change, beside all that they may ask.
+    #[inline]
+    pub(crate) fn split_for_threat(&mut self) -> (&mut ThreatTables<Id>, Environment<'_, Id>) {
+        let Cores { threat, engagement, .. } = &mut self.cores;
+        (
+            threat,
+            Environment::on_host(&self.world).closed_to(engagement.returning()).among(engagement),
+        )
+    }
+
     pub(crate) fn weapon_inputs(&self) -> WeaponInputs<'_, Id> {
-        let Cores { threat, selections, engagement, alliances, .. } = &self.cores;
-        let alliances = alliances.as_ref();
-        WeaponInputs { world: &self.world, threat, selections, alliances, watchers: engagement }
+        let Cores { threat, selections, engagement, .. } = &self.cores;
+        WeaponInputs {
+            world: &self.world,
+            threat,
+            selections,
+            watchers: watchers_of(threat, engagement),
+        }
     }
 
     /// The attackers to change, beside all that they read.
     #[inline]
     pub(crate) fn split_for_weapons(&mut self) -> (&mut Attackers<Id>, WeaponInputs<'_, Id>) {
-        let Cores { attackers, threat, selections, engagement, alliances, .. } = &mut self.cores;
-        let (world, alliances) = (&self.world, alliances.as_ref());
-        (attackers, WeaponInputs { world, threat, selections, alliances, watchers: engagement })
+        let Cores { attackers, threat, selections, engagement, .. } = &mut self.cores;
+        let watchers = watchers_of(threat, engagement);
+        (attackers, WeaponInputs { world: &self.world, threat, selections, watchers })
     }
 
     /// The view of the fight, with every core's say in it.
@@ -154,7 +176,7 @@ impl<Id: EntityId> State<Id> {
         seams: &'a Seams<Id, G>,
         game: &'a G::State<'w, 's>,
     ) -> FightView<'a, 'w, 's, Id, G> {
-        FightView { world: &self.world, rules: self.weapon_inputs().sides().rules(seams), game }
+        FightView { world: &self.world, rules: self.weapon_inputs().rules(seams), game }
     }
 }
 

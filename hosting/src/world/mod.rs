@@ -5,15 +5,18 @@
 mod index;
 mod moves;
 mod persist;
+mod sides;
 mod store;
 mod surroundings;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use derive_where::derive_where;
 use hashbrown::HashMap;
 use selection_core::{
-    Actor, Axis, EntityId, EntityState, EntityVisitor, Point, Search, SearchVisitor, Side,
-    SpatialIndex, World, WorldId,
-    for_hosts::{Body, EntityRef, check_facing},
+    Actor, Alliances, Axis, EntityId, EntityState, EntityVisitor, Point, Search, SearchVisitor,
+    Side, SpatialIndex, Team, World, WorldId,
+    for_hosts::{Body, EntityRef, PairRelations, check_facing},
 };
 use targeting_support::{
     clone_reusing,
@@ -28,14 +31,20 @@ use crate::{
     error::WorldError,
 };
 
-pub(crate) use self::persist::{SavedEntity, check_entities};
+pub(crate) use self::persist::{SavedEntity, WorldExtra, check_entities, check_extras};
+
+/// Which of the game's seams know more than the world does.
+#[derive(Clone, Copy)]
+pub(crate) struct OwnSeams {
+    pub(crate) visibility: bool,
+    pub(crate) hostility: bool,
+}
 
 pub(crate) struct HostWorld<Id> {
     options: WorldOptions,
     /// A copy, for its ranges, since the world answers while the tables are being changed.
     threat_options: ThreatOptions,
-    /// Whether the host has a visibility seam, which hides more than this world knows.
-    has_visibility: bool,
+    seams: OwnSeams,
     state: WorldState<Id>,
     /// It follows from the state, and its shape reaches no result.
     index: WorldIndex<Id>,
@@ -57,10 +66,15 @@ pub(crate) struct WorldState<Id> {
     hidden_from: Links<Id>,
     actors: Links<Id, Actor>,
     store: Store<Id>,
+    /// `None` unless hostility goes by teams.
+    alliances: Option<Alliances>,
+    pairs: PairRelations<Id>,
+    /// Those whose owner was on an NPC's side when it left.
+    orphans: BTreeSet<Id>,
     reverse: ReverseIndexes<Id>,
 }
 
-clone_reusing!(WorldState<Id> { slots, bodies, positions, hidden_from, actors, store, reverse });
+clone_reusing!(WorldState<Id> { slots, bodies, positions, hidden_from, actors, store, alliances, pairs, orphans, reverse });
 
 /// What follows from the rest of the state.
 #[derive(Debug)]
@@ -71,9 +85,11 @@ struct ReverseIndexes<Id> {
     /// From each owner, present or not, to what it owns.
     pets: Links<Id>,
     entity_of_actor: HashMap<Actor, Id>,
+    /// How many NPCs with no owner are on each team.
+    npc_teams: BTreeMap<Team, usize>,
 }
 
-clone_reusing!(ReverseIndexes<Id> { cannot_see, pets, entity_of_actor });
+clone_reusing!(ReverseIndexes<Id> { cannot_see, pets, entity_of_actor, npc_teams });
 
 impl<Id: EntityId> WorldState<Id> {
     pub(crate) fn count(&self) -> usize {
@@ -95,29 +111,21 @@ impl<Id: EntityId> WorldState<Id> {
     fn holds(&self, slot: Slot, id: Id) -> bool {
         self.body(slot).is_some_and(|body| body.id == id)
     }
-
-    /// Keeps `pets` in step with a body that is about to be written.
-    fn set_owner(&mut self, id: Id, slot: Slot, owner: Option<Id>) {
-        let before = self.body(slot).and_then(|body| body.owner);
-        if before != owner {
-            before.map(|before| self.reverse.pets.remove(before, id));
-            owner.map(|owner| self.reverse.pets.insert(owner, id));
-        }
-    }
 }
 
 /// Setting up, and reading.
 impl<Id: EntityId> HostWorld<Id> {
     pub(crate) fn new(
         config: &HostConfig,
-        has_visibility: bool,
+        seams: OwnSeams,
+        alliances: Option<Alliances>,
         own_index: Option<Box<dyn SpatialIndex<Id> + Send + Sync>>,
     ) -> Self {
         Self {
             options: config.world.clone().unwrap_or_default(),
             threat_options: config.threat.clone().unwrap_or_default(),
-            has_visibility,
-            state: WorldState::default(),
+            seams,
+            state: WorldState { alliances, ..WorldState::default() },
             index: WorldIndex::new(own_index),
             acting: [0; 2],
             move_scratch: MoveScratch::default(),
@@ -207,25 +215,49 @@ impl<Id: EntityId> HostWorld<Id> {
 impl<Id: EntityId> HostWorld<Id> {
     /// Adds or replaces an entity.
     pub(crate) fn put(&mut self, id: Id, new: EntityState<Id>) -> Result<(), WorldError<Id>> {
-        let placement = new.placement().map_err(|error| WorldError::Geometry(id, error))?;
+        match self.state.slots.find(id) {
+            Some(slot) => self.replace(id, slot, &new),
+            None => self.insert(id, &new),
+        }
+    }
+
+    fn insert(&mut self, id: Id, new: &EntityState<Id>) -> Result<(), WorldError<Id>> {
         let Self { state, index, .. } = self;
-        let slot = match state.slots.find(id) {
-            None => {
-                index.insert(id, state.slots.next(), placement);
-                state.slots.insert(id)
-            }
-            Some(slot) => {
-                if state.bodies[slot as usize].at(new.position).placement() != Ok(placement) {
-                    index.replace(id, slot, placement);
-                } else if state.positions[slot as usize] != new.position {
-                    index.set_position(id, slot, new.position)?;
-                }
-                slot
-            }
-        };
-        state.set_owner(id, slot, new.owner);
-        put_at_slot(&mut state.bodies, slot, Body::new(id, &new));
+        let placement =
+            new.placement_in(id, state).map_err(|error| WorldError::Geometry(id, error))?;
+        index.insert(id, state.slots.next(), placement);
+        let slot = state.slots.insert(id);
+        state.track_side(id, None, Some(new));
+        put_at_slot(&mut state.bodies, slot, Body::new(id, new));
         put_at_slot(&mut state.positions, slot, new.position);
+        // Pets that came before their owner were taken for a player's.
+        let dependants = self.dependants_of(id);
+        if !dependants.is_empty() {
+            self.state.reverse.pets.of(id).for_each(|pet| _ = self.state.orphans.remove(&pet));
+            self.replace_in_index(dependants.into_iter().chain([id]));
+        }
+        Ok(())
+    }
+
+    fn replace(&mut self, id: Id, slot: Slot, new: &EntityState<Id>) -> Result<(), WorldError<Id>> {
+        let Self { state, index, .. } = self;
+        let placement =
+            new.placement_in(id, state).map_err(|error| WorldError::Geometry(id, error))?;
+        let (old, body) = (state.at(slot), Body::new(id, new));
+        let is_indexed_alike = body.is_indexed_like(&state.bodies[slot as usize]);
+        if !is_indexed_alike {
+            index.replace(id, slot, placement);
+            state.track_side(id, Some(&old), Some(new));
+        } else if old.position != new.position {
+            index.set_position(id, slot, new.position)?;
+        }
+        (state.bodies[slot as usize], state.positions[slot as usize]) = (body, new.position);
+        if !is_indexed_alike && (old.owner, old.kind) != (new.owner, new.kind) {
+            if old.owner != new.owner {
+                state.orphans.remove(&id);
+            }
+            self.replace_in_index(self.dependants_of(id).into_iter().chain([id]));
+        }
         Ok(())
     }
 
@@ -234,8 +266,12 @@ impl<Id: EntityId> HostWorld<Id> {
         let Self { state, index, .. } = self;
         let Some(slot) = state.slots.find(id) else { return false };
         index.remove(id, slot);
+        let old = state.at(slot);
+        state.orphan_pets_of(EntityRef::new(id, old));
         state.slots.remove(id);
-        state.set_owner(id, slot, None);
+        state.track_side(id, Some(&old), None);
+        state.orphans.remove(&id);
+        state.pairs.remove(id);
         state.bodies[slot as usize].present = false;
         for observer in state.hidden_from.take(id) {
             state.reverse.cannot_see.remove(observer, id);
@@ -301,11 +337,11 @@ impl<Id: EntityId> HostWorld<Id> {
 impl<Id: EntityId> World<Id> for HostWorld<Id> {
     #[inline]
     fn entity(&self, id: Id) -> Option<EntityState<Id>> {
-        self.state.slots.find(id).map(|slot| self.state.at(slot))
+        self.state.entity(id)
     }
 
     fn for_each(&self, visitor: &mut dyn EntityVisitor<Id>) {
-        self.state.slots.iter().for_each(|(slot, id)| visitor.visit(id, &self.state.at(slot)));
+        self.state.for_each(visitor);
     }
 
     fn search(&self, search: &Search, visitor: &mut dyn SearchVisitor<Id>) {
@@ -334,7 +370,11 @@ impl<Id: EntityId> World<Id> for HostWorld<Id> {
     }
 
     fn knows_all_hiding(&self) -> bool {
-        !self.has_visibility
+        !self.seams.visibility
+    }
+
+    fn is_orphan(&self, id: Id) -> bool {
+        self.state.is_orphan(id)
     }
 
     fn actor_of(&self, id: Id) -> Option<Actor> {

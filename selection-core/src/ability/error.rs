@@ -113,6 +113,12 @@ pub enum ActivationError<Id> {
     /// No ability has a shared cooldown with this name.
     #[error("no ability has a shared cooldown named `{0}`")]
     UnknownSharedCooldown(String),
+    /// The source is silenced.
+    #[error("the source {0:?} is silenced")]
+    Silenced(Id),
+    /// The target is untargetable or evading, and no friend of the source.
+    #[error("the target {0:?} is untargetable")]
+    Untargetable(Id),
 }
 
 /// An `f64` as its bits, which every format keeps exactly.

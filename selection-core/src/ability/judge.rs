@@ -19,7 +19,7 @@ use crate::{
     id::EntityId,
     sides::{Barrier, FightView, LineOfSight, Relation},
     space::{Metric, Miss, Region},
-    world::{EntityRef, EntityState},
+    world::{EntityRef, EntityState, Status},
 };
 
 /// When an activation is judged.
@@ -119,6 +119,9 @@ impl<'a, Id: EntityId, G: Game> Judge<'a, '_, '_, Id, G> {
         let attempt = Attempt::new(registry.catalogue(), self.view.world, activation)?;
         let Attempt { intent, source, .. } = &attempt;
         let AbilityEntry { name, ability, policy, .. } = registry.entry(intent);
+        if source.state.status.contains(Status::SILENCED) && !ability.ignores_silence {
+            return Err(ActivationError::Silenced(source.id));
+        }
         check_readiness(registry, intent, moment)?;
         if moment.pays() {
             self.check_requirement(source.id, &ability.source)?;
@@ -176,6 +179,9 @@ impl<'a, Id: EntityId, G: Game> Judge<'a, '_, '_, Id, G> {
             _ => {}
         }
         check_life(policy, target.id, target.state.alive)?;
+        if self.view.is_untargetable(source, target) {
+            return Err(ActivationError::Untargetable(target.id));
+        }
         let relation = || match policy.non_combatants {
             true => self.view.side_relation(source, target),
             false => self.view.relation(source, target),

@@ -53,7 +53,7 @@ pub enum AbilityRefusal {
     /// The target is dead.
     #[error("the target is dead")]
     TargetDead,
-    /// The target is alive and must be dead, or is on the wrong side.
+    /// The target is alive and must be dead, is on the wrong side, or is untargetable.
     #[error("the ability cannot be used on that target")]
     WrongTarget,
     /// The target or the point is too far away.
@@ -77,6 +77,9 @@ pub enum AbilityRefusal {
     /// A seam panicked. If it was the store, whatever it had taken by then stays taken.
     #[error("the server could not carry it out")]
     Panicked,
+    /// The source is silenced.
+    #[error("the source is silenced")]
+    Silenced,
 }
 
 impl AbilityRefusal {
@@ -101,7 +104,8 @@ impl AbilityRefusal {
                 Self::TargetNotFound
             }
             E::TargetDead(_) => Self::TargetDead,
-            E::TargetAlive(_) | E::WrongAffinity(_) => Self::WrongTarget,
+            E::TargetAlive(_) | E::WrongAffinity(_) | E::Untargetable(_) => Self::WrongTarget,
+            E::Silenced(_) => Self::Silenced,
             E::OutOfRange(_) => Self::OutOfRange,
             E::OutsideCone(_) | E::PointOutsideCone => Self::OutsideCone,
             E::NoLineOfSight(_) | E::NoLineOfSightToPoint => Self::NoLineOfSight,

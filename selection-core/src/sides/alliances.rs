@@ -127,7 +127,9 @@ stored! {
         pairs: Vec<(u32, u32, SavedRelation)>,
     }
 
-    enum SavedRelation {
+    /// A relation in a host's snapshot. It is released, so never edit it.
+    #[expect(missing_docs, reason = "the variants are those of `Relation`")]
+    pub enum SavedRelation {
         Friendly,
         Neutral,
         Hostile,

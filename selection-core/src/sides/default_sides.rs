@@ -8,14 +8,16 @@ use targeting_support::lookups::{ThreatLookup, WatcherLookup};
 use super::hostility::{Relation, TargetHostility};
 use crate::{
     game::Game,
+    id::EntityId,
     space::Side,
-    world::{EntityRef, EntityState, Pair},
+    world::{EntityRef, EntityState, EntityVisitor, Kind, Pair, World},
 };
 
 /// The rule for sides that a host uses unless it is given another. Give it to any core's seams.
 ///
-/// It is [`PlayerHostility`], with two additions that make mobs fight back:
+/// It is [`PlayerHostility`], with three additions:
 ///
+/// - What an NPC owns is on that NPC's side.
 /// - Whoever is in an entity's threat table is its enemy.
 /// - A mob with an engagement profile is friendly to other mobs, and hostile to players and what they
 ///   own. Its weapons attack a player only once that player is in its threat table.
@@ -48,12 +50,28 @@ impl<'a, Id> DefaultSides<'a, Id> {
     }
 }
 
-impl<Id: Copy> DefaultSides<'_, Id> {
+impl<Id: EntityId> DefaultSides<'_, Id> {
+    /// The same without the tables, so that being in one makes nobody an enemy.
+    pub(super) fn without_threat(self) -> Self {
+        Self { threat: None, ..self }
+    }
+
     #[inline]
-    pub(super) fn between(&self, source: &EntityRef<Id>, target: &EntityRef<Id>) -> Relation {
-        let relation = match self.is_watching_mob(source) {
-            true => players_against_the_rest(source, target),
-            false => PlayerHostility::between(&source.state, &target.state),
+    pub(super) fn between(
+        &self,
+        world: &(impl World<Id> + ?Sized),
+        source: &EntityRef<Id>,
+        target: &EntityRef<Id>,
+    ) -> Relation {
+        let relation = match (source.npc_master(world), target.npc_master(world)) {
+            (None, None) => Relation::Friendly,
+            (None, Some(_)) => Relation::Hostile,
+            (Some(master), theirs) if self.knows_two_sides(world, source, master) => {
+                if theirs.is_some() { Relation::Friendly } else { Relation::Hostile }
+            }
+            (Some(_), None) => Relation::Neutral,
+            (ours, theirs) if ours == theirs && source.id != target.id => Relation::Friendly,
+            (Some(_), Some(_)) => Relation::Hostile,
         };
         let is_hostile = relation == Relation::Hostile || self.is_in_table(source, target);
         if is_hostile { Relation::Hostile } else { relation }
@@ -61,16 +79,32 @@ impl<Id: Copy> DefaultSides<'_, Id> {
 
     /// False only if nobody on that side is the source's enemy.
     #[inline]
-    pub(super) fn may_have_enemy_on(&self, source: &EntityRef<Id>, side: Side) -> bool {
+    pub(super) fn may_have_enemy_on(
+        &self,
+        world: &(impl World<Id> + ?Sized),
+        source: &EntityRef<Id>,
+        side: Side,
+    ) -> bool {
         !side.player_owned
-            || self.threat.is_some_and(|threat| threat.has_table(source.id))
-            || self.is_watching_mob(source)
+            || self.has_table(source)
+            || source
+                .npc_master(world)
+                .is_some_and(|master| self.knows_two_sides(world, source, master))
     }
 
     /// Whether the source's weapons leave alone the players who are not in its table.
     #[inline]
-    pub(super) fn spares_bystanders(&self, source: &EntityRef<Id>) -> bool {
-        self.threat.is_some() && self.is_watching_mob(source)
+    pub(super) fn spares_bystanders(
+        &self,
+        world: &(impl World<Id> + ?Sized),
+        source: &EntityRef<Id>,
+    ) -> bool {
+        self.threat.is_some() && self.is_watcher(source.id) && !source.is_on_players_side(world)
+    }
+
+    #[inline]
+    pub(super) fn has_table(&self, holder: &EntityRef<Id>) -> bool {
+        self.threat.is_some_and(|threat| threat.has_table(holder.id))
     }
 
     #[inline]
@@ -79,30 +113,51 @@ impl<Id: Copy> DefaultSides<'_, Id> {
     }
 
     #[inline]
-    fn is_watching_mob(&self, source: &EntityRef<Id>) -> bool {
-        !source.state.is_player_owned()
-            && self.watchers.is_some_and(|watchers| watchers.is_watcher(source.id))
+    pub(super) fn is_watcher(&self, entity: Id) -> bool {
+        self.watchers.is_some_and(|watchers| watchers.is_watcher(entity))
+    }
+
+    #[inline]
+    pub(super) fn is_evading(&self, entity: Id) -> bool {
+        self.watchers.is_some_and(|watchers| watchers.is_evading(entity))
+    }
+
+    /// [`PlayerHostility`] is written for players' weapons: it sets mobs against mobs, and never against
+    /// players. A watcher and its adds read it as two sides instead, and so do adds that outlast their master.
+    #[inline]
+    fn knows_two_sides(
+        &self,
+        world: &(impl World<Id> + ?Sized),
+        mob: &EntityRef<Id>,
+        master: Id,
+    ) -> bool {
+        self.is_watcher(mob.id)
+            || (master != mob.id && (self.is_watcher(master) || world.entity(master).is_none()))
     }
 }
 
-/// [`PlayerHostility`] is written for players' weapons: it sets mobs against mobs, and never against
-/// players. A watcher reads it as two sides instead.
-pub(super) fn players_against_the_rest<Id>(
-    watcher: &EntityRef<Id>,
-    other: &EntityRef<Id>,
-) -> Relation {
-    let is_one_side = watcher.state.is_player_owned() == other.state.is_player_owned();
-    if is_one_side { Relation::Friendly } else { Relation::Hostile }
-}
-
-impl<Id: Copy, G: Game> TargetHostility<Id, G> for DefaultSides<'_, Id> {
+/// The cores never call this, since they can look owners up. It knows only an owner that is in the pair.
+impl<Id: EntityId, G: Game> TargetHostility<Id, G> for DefaultSides<'_, Id> {
     fn relation(&self, _: &G::State<'_, '_>, pair: &Pair<Id>) -> Relation {
         let source = EntityRef::new(pair.source, pair.source_state);
-        self.between(&source, &EntityRef::new(pair.target, pair.target_state))
+        let target = EntityRef::new(pair.target, pair.target_state);
+        self.between(&WorldOfTwo([source, target]), &source, &target)
     }
 
     fn as_default_sides(&self) -> Option<DefaultSides<'_, Id>> {
         Some(*self)
+    }
+}
+
+struct WorldOfTwo<Id>([EntityRef<Id>; 2]);
+
+impl<Id: EntityId> World<Id> for WorldOfTwo<Id> {
+    fn entity(&self, id: Id) -> Option<EntityState<Id>> {
+        self.0.iter().find(|entity| entity.id == id).map(|entity| entity.state)
+    }
+
+    fn for_each(&self, visitor: &mut dyn EntityVisitor<Id>) {
+        self.0.iter().for_each(|entity| visitor.visit(entity.id, &entity.state));
     }
 }
 
@@ -115,24 +170,19 @@ impl<Id> fmt::Debug for DefaultSides<'_, Id> {
 /// Whatever no player owns is hostile, to everyone. Naming it is the same as naming no hostility.
 ///
 /// Players and what they own are friendly to each other, and neutral to the rest. [`DefaultSides`] adds
-/// what threat and engagement have to say.
+/// what owners, threat and engagement have to say.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PlayerHostility;
 
-impl PlayerHostility {
-    #[inline]
-    fn between<Id>(source: &EntityState<Id>, target: &EntityState<Id>) -> Relation {
-        match (source.is_player_owned(), target.is_player_owned()) {
+impl<Id, G: Game> TargetHostility<Id, G> for PlayerHostility {
+    fn relation(&self, _: &G::State<'_, '_>, pair: &Pair<Id>) -> Relation {
+        let is_players =
+            |state: &EntityState<Id>| state.kind == Kind::Player || state.owner.is_some();
+        match (is_players(&pair.source_state), is_players(&pair.target_state)) {
             (_, false) => Relation::Hostile,
             (true, true) => Relation::Friendly,
             (false, true) => Relation::Neutral,
         }
-    }
-}
-
-impl<Id, G: Game> TargetHostility<Id, G> for PlayerHostility {
-    fn relation(&self, _: &G::State<'_, '_>, pair: &Pair<Id>) -> Relation {
-        Self::between(&pair.source_state, &pair.target_state)
     }
 
     fn may_be_hostile(&self, _: &G::State<'_, '_>, _: &EntityState<Id>, side: Side) -> bool {

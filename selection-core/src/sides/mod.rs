@@ -3,14 +3,16 @@
 mod alliances;
 mod default_sides;
 mod hostility;
+mod pairs;
 mod rules;
 mod sight;
 mod view;
 
 pub use self::{
-    alliances::{AllianceError, Alliances, SavedAlliances},
+    alliances::{AllianceError, Alliances, SavedAlliances, SavedRelation},
     default_sides::{DefaultSides, PlayerHostility},
     hostility::{Relation, TargetHostility, TeamHostility},
+    pairs::PairRelations,
     rules::{Hostility, SideRules},
     sight::{LineOfSight, Visibility},
     view::{Barrier, FightView},

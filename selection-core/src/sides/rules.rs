@@ -4,7 +4,7 @@ use derive_where::derive_where;
 
 use super::{
     alliances::Alliances, default_sides::DefaultSides, hostility::TargetHostility,
-    sight::Visibility,
+    pairs::PairRelations, sight::Visibility,
 };
 use crate::game::Game;
 
@@ -13,18 +13,11 @@ use crate::game::Game;
 #[derive_where(Clone, Copy)]
 pub enum Hostility<'a, Id, G: Game> {
     /// Players against mobs.
-    Players(DefaultSides<'a, Id>),
+    Players,
     /// By teams, which may be allied.
     Teams(&'a Alliances),
     /// The game's own seam.
     Custom(&'a dyn TargetHostility<Id, G>),
-}
-
-impl<'a, Id, G: Game> Hostility<'a, Id, G> {
-    /// The rule that a game has named.
-    pub fn named(seam: &'a dyn TargetHostility<Id, G>) -> Self {
-        seam.as_default_sides().map_or(Self::Custom(seam), Self::Players)
-    }
 }
 
 /// The rules for sides and sight. Join them to a world in a [`FightView`](super::FightView) to ask them.
@@ -33,6 +26,10 @@ impl<'a, Id, G: Game> Hostility<'a, Id, G> {
 pub struct SideRules<'a, Id, G: Game> {
     /// Who is whose enemy.
     pub hostility: Hostility<'a, Id, G>,
+    /// The threat tables and the watchers, which have a say under any hostility.
+    pub fights: DefaultSides<'a, Id>,
+    /// The pairs whose relation outranks the hostility, if there are any.
+    pub pairs: Option<&'a PairRelations<Id>>,
 
     /// The game's fog and stealth, beside what the world hides.
     pub visibility: Option<&'a dyn Visibility<Id, G>>,
@@ -40,13 +37,23 @@ pub struct SideRules<'a, Id, G: Game> {
     pub excludes_non_combatants: bool,
 }
 
-impl<Id, G: Game> SideRules<'_, Id, G> {
+impl<'a, Id, G: Game> SideRules<'a, Id, G> {
     /// The rules of a core that was given no seam.
     pub const DEFAULT: Self = Self {
-        hostility: Hostility::Players(DefaultSides::new()),
+        hostility: Hostility::Players,
+        fights: DefaultSides::new(),
+        pairs: None,
         visibility: None,
         excludes_non_combatants: true,
     };
+
+    /// The same rules, under the hostility that a game has named.
+    pub fn under(self, seam: &'a dyn TargetHostility<Id, G>) -> Self {
+        match seam.as_default_sides() {
+            Some(fights) => Self { hostility: Hostility::Players, fights, ..self },
+            None => Self { hostility: Hostility::Custom(seam), ..self },
+        }
+    }
 }
 
 /// Gives a set of seams, which has a field `rules`, the public setters for sides and sight.
@@ -56,7 +63,14 @@ macro_rules! side_rule_setters {
     ($lifetime:lifetime) => {
         /// Sets who is whose enemy.
         pub fn with_hostility(mut self, hostility: &$lifetime dyn $crate::TargetHostility<Id, G>) -> Self {
-            self.rules.hostility = $crate::for_hosts::Hostility::named(hostility);
+            self.rules = self.rules.under(hostility);
+            self
+        }
+
+        /// Lends the threat tables and the watchers to a hostility other than the default. A neutral watcher
+        /// then fights back, and one that evades is untargetable.
+        pub fn with_fights(mut self, fights: $crate::DefaultSides<$lifetime, Id>) -> Self {
+            self.rules.fights = fights;
             self
         }
 

@@ -1,9 +1,10 @@
 //! The one view of a fight, which answers zone, sight and side for every piece.
 
 use delegate::delegate;
+use targeting_support::lookups::WatcherLookup;
 
 use super::{
-    default_sides::players_against_the_rest,
+    default_sides::DefaultSides,
     hostility::{Relation, TargetHostility},
     rules::{Hostility, SideRules},
 };
@@ -11,7 +12,7 @@ use crate::{
     game::Game,
     id::{Actor, EntityId, WorldId},
     space::{Axis, Search, SearchVisitor, Side, Teams},
-    world::{EntityRef, EntityState, EntityVisitor, World},
+    world::{EntityRef, EntityState, EntityVisitor, Status, World},
 };
 
 /// Why an observer cannot deal with an entity at all.
@@ -83,28 +84,115 @@ impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> FightView<'_, '_, '_, Id, G, 
     /// The same as [`relation`](Self::relation), whether or not the target is a combatant.
     #[inline(always)]
     pub fn side_relation(&self, source: &EntityRef<Id>, target: &EntityRef<Id>) -> Relation {
-        match self.rules.hostility {
-            Hostility::Teams(alliances) => {
-                alliances.of_members(source.state.team, target.state.team)
-            }
-            Hostility::Custom(seam) => seam.relation(self.game, &source.pair(target)),
-            Hostility::Players(sides) => sides.between(source, target),
-        }
+        let fights = &self.rules.fights;
+        let relation = match self.relation_unless_default(source, target) {
+            Some(relation) => relation,
+            None => return fights.between(self.world, source, target),
+        };
+        // A neutral watcher fights back.
+        let is_provoked = relation == Relation::Neutral
+            && fights.is_watcher(source.id)
+            && fights.is_in_table(source, target);
+        if is_provoked { Relation::Hostile } else { relation }
     }
 
     /// How an entity that is known to be a watcher regards another, whatever its threat table holds.
     pub fn watcher_relation(&self, watcher: &EntityRef<Id>, other: &EntityRef<Id>) -> Relation {
-        match self.rules.hostility {
-            Hostility::Players(_) => players_against_the_rest(watcher, other),
-            _ => self.side_relation(watcher, other),
-        }
+        self.relation_unless_default(watcher, other).unwrap_or_else(|| {
+            let is_one_side = self.is_on_players_side(watcher) == self.is_on_players_side(other);
+            if is_one_side { Relation::Friendly } else { Relation::Hostile }
+        })
     }
 
-    /// The teams that hold all of the source's enemies, so that an index can skip the rest.
+    /// Whether either regards the other as friendly, whatever their threat tables hold.
+    pub fn are_friends(&self, one: Id, other: Id) -> bool {
+        self.are_friends_by(self.rules.fights.without_threat(), one, other)
+    }
+
+    /// The same, for a view that could not borrow the watchers as it was made.
+    pub fn are_friends_among(
+        &self,
+        watchers: Option<&dyn WatcherLookup<Id>>,
+        one: Id,
+        other: Id,
+    ) -> bool {
+        let sides = DefaultSides::new();
+        self.are_friends_by(
+            watchers.map_or(sides, |watchers| sides.with_watchers(watchers)),
+            one,
+            other,
+        )
+    }
+
+    fn are_friends_by(&self, by_default: DefaultSides<'_, Id>, one: Id, other: Id) -> bool {
+        let Some((one, other)) = self.find(one).zip(self.find(other)) else { return false };
+        [(&one, &other), (&other, &one)].into_iter().any(|(source, target)| {
+            let relation = self.relation_unless_default(source, target);
+            relation.unwrap_or_else(|| by_default.between(self.world, source, target))
+                == Relation::Friendly
+        })
+    }
+
+    /// Whether it is a player or belongs to one.
+    #[inline]
+    pub fn is_on_players_side(&self, entity: &EntityRef<Id>) -> bool {
+        entity.is_on_players_side(self.world)
+    }
+
+    /// Whether the target's status, or its evading, keeps the source off it. Its friends still reach it.
+    #[inline(always)]
+    pub fn is_untargetable(&self, source: &EntityRef<Id>, target: &EntityRef<Id>) -> bool {
+        let is_protected = target.state.status.contains(Status::UNTARGETABLE)
+            || self.rules.fights.is_evading(target.id);
+        is_protected && !self.is_self_or_friend(source, target)
+    }
+
+    /// Whether the target is a player, or a player's own, whom the source's weapons leave alone.
+    #[inline]
+    pub fn is_bystander(&self, source: &EntityRef<Id>, target: &EntityRef<Id>) -> bool {
+        matches!(self.rules.hostility, Hostility::Players)
+            && self.rules.fights.spares_bystanders(self.world, source)
+            && self.is_on_players_side(target)
+            && !self.rules.fights.is_in_table(source, target)
+    }
+
+    /// Whether the entity has a relation of its own with anyone.
+    #[inline]
+    pub fn has_pair_relation(&self, entity: &EntityRef<Id>) -> bool {
+        self.rules.pairs.is_some_and(|pairs| pairs.includes(entity.id))
+    }
+
+    /// The pair's own relation, or else the hostility's. It is `None` if the default rule decides.
+    #[inline(always)]
+    fn relation_unless_default(
+        &self,
+        source: &EntityRef<Id>,
+        target: &EntityRef<Id>,
+    ) -> Option<Relation> {
+        let own = self.rules.pairs.and_then(|pairs| pairs.between(source.id, target.id));
+        own.or_else(|| match self.rules.hostility {
+            Hostility::Teams(alliances) => {
+                Some(alliances.of_members(source.state.team, target.state.team))
+            }
+            Hostility::Custom(seam) => Some(seam.relation(self.game, &source.pair(target))),
+            Hostility::Players => None,
+        })
+    }
+
+    #[cold]
+    fn is_self_or_friend(&self, source: &EntityRef<Id>, target: &EntityRef<Id>) -> bool {
+        source.id == target.id || self.side_relation(source, target) == Relation::Friendly
+    }
+}
+
+/// Hints, by which an index skips whole sides. A wrong one would make a result depend on the index.
+impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> FightView<'_, '_, '_, Id, G, W> {
+    /// The teams that hold all of the source's enemies.
     #[inline]
     pub fn enemy_teams(&self, source: &EntityRef<Id>) -> Teams {
         match self.rules.hostility {
-            Hostility::Players(_) => Teams::Any,
+            Hostility::Players => Teams::Any,
+            _ if self.has_exceptions(source) => Teams::Any,
             Hostility::Teams(alliances) => {
                 TargetHostility::<Id, G>::enemy_teams(alliances, &source.state)
             }
@@ -114,47 +202,58 @@ impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> FightView<'_, '_, '_, Id, G, 
 
     /// How the source regards everyone on that side, if that is known without asking about each.
     pub fn relation_to_side(&self, source: &EntityRef<Id>, side: Side) -> Option<Relation> {
-        match self.rules.hostility {
-            Hostility::Teams(alliances) => Some(alliances.of_members(source.state.team, side.team)),
-            Hostility::Players(_) | Hostility::Custom(_) => None,
-        }
+        let Hostility::Teams(alliances) = self.rules.hostility else { return None };
+        let relation = alliances.of_members(source.state.team, side.team);
+        let may_differ = match relation {
+            Relation::Neutral => self.has_exceptions(source),
+            _ => self.has_pair_relation(source),
+        };
+        (!may_differ).then_some(relation)
     }
 
     /// False only if nobody on that side is the source's enemy.
     #[inline]
     pub fn may_be_hostile(&self, source: &EntityRef<Id>, side: Side) -> bool {
         match self.rules.hostility {
-            Hostility::Players(sides) => sides.may_have_enemy_on(source, side),
-            Hostility::Teams(alliances) => {
-                alliances.of_members(source.state.team, side.team) == Relation::Hostile
+            Hostility::Players => {
+                self.rules.fights.may_have_enemy_on(self.world, source, side)
+                    || self.has_pair_relation(source)
             }
-            Hostility::Custom(seam) => seam.may_be_hostile(self.game, &source.state, side),
+            Hostility::Teams(_) => self
+                .relation_to_side(source, side)
+                .is_none_or(|relation| relation == Relation::Hostile),
+            Hostility::Custom(seam) => {
+                seam.may_be_hostile(self.game, &source.state, side) || self.has_exceptions(source)
+            }
         }
     }
 
     /// False only if, as watchers see it, the entity and that side are enemies in neither direction.
     pub fn may_be_watched_by(&self, entity: &EntityRef<Id>, side: Side) -> bool {
         match self.rules.hostility {
-            Hostility::Players(_) => side.player_owned != entity.state.is_player_owned(),
+            Hostility::Players => {
+                side.player_owned != self.is_on_players_side(entity)
+                    || self.has_pair_relation(entity)
+            }
             Hostility::Teams(_) => self.may_be_hostile(entity, side),
             // The game's hint speaks of one direction only.
             Hostility::Custom(_) => true,
         }
     }
 
-    /// Whether the source is a mob whose weapons take only the players who are in its threat table.
+    /// Whether the source is a mob whose weapons take nobody who is not in its threat table.
     #[inline]
-    pub fn spares_bystanders(&self, source: &EntityRef<Id>) -> bool {
-        matches!(self.rules.hostility, Hostility::Players(sides) if sides.spares_bystanders(source))
+    pub fn hits_only_its_table(&self, source: &EntityRef<Id>) -> bool {
+        matches!(self.rules.hostility, Hostility::Players)
+            && self.rules.fights.spares_bystanders(self.world, source)
+            && !self.has_pair_relation(source)
     }
 
-    /// Whether the target is a player, or a player's own, whom the source's weapons leave alone.
+    /// Whether the source may have an enemy that the hostility does not call one.
     #[inline]
-    pub fn is_bystander(&self, source: &EntityRef<Id>, target: &EntityRef<Id>) -> bool {
-        let Hostility::Players(sides) = self.rules.hostility else { return false };
-        target.state.is_player_owned()
-            && sides.spares_bystanders(source)
-            && !sides.is_in_table(source, target)
+    fn has_exceptions(&self, source: &EntityRef<Id>) -> bool {
+        let fights = &self.rules.fights;
+        self.has_pair_relation(source) || (fights.is_watcher(source.id) && fights.has_table(source))
     }
 }
 
@@ -178,6 +277,7 @@ impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> World<Id> for FightView<'_, '
             fn up_axis(&self) -> Axis;
             fn is_planar(&self) -> bool;
             fn has_planar_queries(&self) -> bool;
+            fn is_orphan(&self, id: Id) -> bool;
             fn actor_of(&self, id: Id) -> Option<Actor>;
             fn entity_of(&self, actor: Actor) -> Option<Id>;
         }

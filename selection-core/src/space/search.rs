@@ -116,7 +116,7 @@ plain_values!(Life);
 pub struct Side {
     /// Their team.
     pub team: Option<Team>,
-    /// Whether they are players, or have an owner.
+    /// Whether they are players, or belong to one.
     pub player_owned: bool,
 }
 

@@ -1,6 +1,9 @@
 //! How a host's world stores an entity.
 
-use super::entity::{EntityState, Kind};
+use super::{
+    entity::{EntityState, Kind},
+    status::Status,
+};
 use crate::{
     id::{Layers, Team, Zone},
     space::Point,
@@ -23,6 +26,8 @@ pub struct Body<Id> {
     pub zone: Zone,
     /// Whom it belongs to.
     pub owner: Option<Id>,
+    /// The crowd control on it.
+    pub status: Status,
     kind: Kind,
     team: Option<Team>,
     layers: Layers,
@@ -44,22 +49,57 @@ impl<Id: Copy + Eq> Body<Id> {
             layers,
             body_radius,
             alive,
+            status,
             position: _,
         } = *state;
-        Self { id, present: true, alive, facing, zone, kind, owner, team, layers, body_radius }
+        Self {
+            id,
+            present: true,
+            alive,
+            facing,
+            zone,
+            kind,
+            owner,
+            team,
+            layers,
+            body_radius,
+            status,
+        }
     }
 
     /// The entity's whole state.
     #[inline(always)]
     pub fn at(&self, position: Point) -> EntityState<Id> {
-        let Self { id: _, present: _, alive, facing, zone, kind, owner, team, layers, body_radius } =
-            *self;
-        EntityState { position, facing, zone, kind, owner, team, layers, body_radius, alive }
+        let Self {
+            id: _,
+            present: _,
+            alive,
+            facing,
+            zone,
+            kind,
+            owner,
+            team,
+            layers,
+            body_radius,
+            status,
+        } = *self;
+        EntityState {
+            position,
+            facing,
+            zone,
+            kind,
+            owner,
+            team,
+            layers,
+            body_radius,
+            alive,
+            status,
+        }
     }
 
     /// Whether an index holds the same of both, but for their positions.
     pub fn is_indexed_like(&self, other: &Self) -> bool {
         // Any field that is not named here counts as indexed, which at worst costs a needless insert.
-        *self == Self { facing: self.facing, ..*other }
+        *self == Self { facing: self.facing, status: self.status, ..*other }
     }
 }

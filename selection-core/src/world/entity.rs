@@ -4,6 +4,7 @@
 
 use targeting_support::collections::{NO_SLOT, Slot};
 
+use super::status::Status;
 use crate::{
     id::{Layers, Team, WeaponSlot, Zone},
     space::{GeometryError, Placement, Point, check_facing, check_length, check_position},
@@ -45,7 +46,7 @@ pub struct EntityState<Id> {
     pub zone: Zone,
     /// What it is.
     pub kind: Kind,
-    /// The player that it belongs to. A player owns itself without saying so here.
+    /// Whom it belongs to: a pet's player, or the NPC that summoned it. A player owns itself without saying so here.
     pub owner: Option<Id>,
     /// Its side.
     pub team: Option<Team>,
@@ -55,6 +56,8 @@ pub struct EntityState<Id> {
     pub body_radius: f32,
     /// False for a corpse.
     pub alive: bool,
+    /// The crowd control on it.
+    pub status: Status,
 }
 
 impl<Id> EntityState<Id> {
@@ -70,6 +73,7 @@ impl<Id> EntityState<Id> {
             layers: Layers::DEFAULT,
             body_radius: 0.0,
             alive: true,
+            status: Status::empty(),
         }
     }
 
@@ -95,7 +99,7 @@ impl<Id> EntityState<Id> {
         Self { zone, ..self }
     }
 
-    /// Gives it to a player.
+    /// Gives it to a player, or to the NPC that summoned it.
     #[must_use]
     pub fn with_owner(self, player: Id) -> Self {
         Self { owner: Some(player), ..self }
@@ -119,6 +123,12 @@ impl<Id> EntityState<Id> {
         Self { body_radius, ..self }
     }
 
+    /// Sets the crowd control on it.
+    #[must_use]
+    pub fn with_status(self, status: Status) -> Self {
+        Self { status, ..self }
+    }
+
     /// What a spatial index keeps of it.
     ///
     /// # Errors
@@ -129,14 +139,8 @@ impl<Id> EntityState<Id> {
         check_position(self.position)?;
         check_length(self.body_radius)?;
         let Self { position, body_radius, zone, team, layers, alive, .. } = *self;
-        let player_owned = self.is_player_owned();
+        let player_owned = self.kind == Kind::Player || self.owner.is_some();
         Ok(Placement { position, body_radius, zone, team, player_owned, layers, alive })
-    }
-
-    /// Whether it is a player or has an owner, which is what the default hostility goes by.
-    #[inline]
-    pub fn is_player_owned(&self) -> bool {
-        self.kind == Kind::Player || self.owner.is_some()
     }
 }
 

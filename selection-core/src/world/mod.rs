@@ -2,7 +2,9 @@
 
 mod body;
 mod entity;
+mod owners;
 mod saved;
+mod status;
 
 use alloc::collections::BTreeMap;
 
@@ -15,6 +17,7 @@ pub use self::{
     body::Body,
     entity::{EntityRef, EntityState, Kind, Pair},
     saved::{SavedState, hash_entity},
+    status::Status,
 };
 
 /// The game's entities. Implement the first two methods over your own storage, and others as needed.
@@ -92,6 +95,13 @@ pub trait World<Id: EntityId> {
     #[doc(hidden)] // For targeting-hosting.
     fn knows_all_hiding(&self) -> bool {
         true
+    }
+
+    /// Whether the entity's owner was on an NPC's side when it left the world. The entity then stays there.
+    #[doc(hidden)] // For targeting-hosting.
+    fn is_orphan(&self, id: Id) -> bool {
+        let _ = id;
+        false
     }
 
     /// Whether the entity exists though it has no state, like a party member that is not placed yet.

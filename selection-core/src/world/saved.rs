@@ -5,15 +5,18 @@ use core::hash::{Hash, Hasher};
 
 use targeting_support::{Checksum, storage::StoredAs, stored};
 
-use super::entity::{EntityState, Kind};
+use super::{
+    entity::{EntityState, Kind},
+    status::Status,
+};
 use crate::{
     id::{EntityId, Layers, Team, Zone},
     space::Point,
 };
 
-// These are released. A new field needs a new version of the host's format, as docs/architecture.md shows.
+// These are released. A new field goes among the extras of the host's format, as docs/architecture.md shows.
 stored! {
-    /// All but the owner, which is stored beside it with the other ids.
+    /// All but the owner, which is stored beside it with the other ids, and the status, which is an extra.
     pub struct SavedState {
         position: [u32; 3],
         facing: [u32; 3],
@@ -49,6 +52,7 @@ impl SavedState {
             zone,
             kind,
             owner: _,
+            status: _,
             team,
             layers,
             body_radius,
@@ -92,15 +96,26 @@ impl SavedState {
             layers: Layers::load(&self.layers),
             body_radius: f32::from_bits(self.body_radius),
             alive: self.alive,
+            status: Status::empty(),
         }
     }
 }
 
 /// Feeds an entity's whole state to a checksum.
 pub fn hash_entity<Id: EntityId>(state: &EntityState<Id>, sum: &mut Checksum) {
-    let EntityState { position, facing, zone, kind, owner, team, layers, body_radius, alive } =
-        *state;
-    (zone, kind, owner, team, layers, alive).hash(sum);
+    let EntityState {
+        position,
+        facing,
+        zone,
+        kind,
+        owner,
+        team,
+        layers,
+        body_radius,
+        alive,
+        status,
+    } = *state;
+    (zone, kind, owner, team, layers, alive, status).hash(sum);
     for number in position.into_iter().chain(facing).chain([body_radius]) {
         sum.write_u32(number.to_bits());
     }

@@ -81,6 +81,10 @@ pub enum Rejection {
     Outranked,
     /// Nothing names it that the weapon's `sources` and the attacker's stance allow.
     NotNamed,
+    /// It is untargetable or evading, and no friend.
+    Untargetable,
+    /// Damage would wake it, so no selector takes it.
+    Spared,
 }
 
 /// Why a weapon let go of its target.
@@ -89,7 +93,7 @@ pub enum Rejection {
 pub enum LossReason {
     /// The target died, left, or lost to another.
     Rejected(Rejection),
-    /// The attacker was detached or died, or the weapon was removed or holds fire.
+    /// The attacker was detached, died or changed side, or the weapon was removed or holds fire.
     Stopped,
 }
 
@@ -137,7 +141,7 @@ pub enum AttackEvent<Id> {
         attacker: Id,
         /// On whom.
         target: Id,
-        /// The target is dead, gone, hidden or in another zone, or the attacker was stopped.
+        /// The target is dead, gone, hidden, untargetable, a new friend or in another zone, or the attacker was stopped.
         reason: LossReason,
     },
 }
@@ -185,6 +189,8 @@ impl fmt::Display for Rejection {
             Self::Declined => "declined by the selector",
             Self::NoLineOfSight => "out of sight",
             Self::Outranked => "outranked",
+            Self::Untargetable => "untargetable",
+            Self::Spared => "spared, as damage would wake it",
         })
     }
 }

@@ -3,14 +3,14 @@
 use alloc::{string::String, vec::Vec};
 use core::{fmt, time::Duration};
 
-use selection_core::{Point, WeaponSlot};
+use selection_core::{Point, Relation, Status, WeaponSlot};
 
 use super::{
     event::{Rejection, Rule},
     loadout::{AttackOrder, Stance},
     seams::Standing,
 };
-use crate::engagement::WatcherState;
+use crate::engagement::{Participant, WatcherState};
 
 /// What an attacker would do, and why. Print it for readable text.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +38,12 @@ pub struct Explanation<Id> {
     pub pack: Vec<Id>,
     /// From a host with engagement: whether it is in combat.
     pub in_combat: bool,
+    /// The crowd control on it.
+    pub status: Status,
+    /// From a host: those with whom it has a relation of its own, as in a duel.
+    pub pair_relations: Vec<(Id, Relation)>,
+    /// From a host with engagement: who has hit it in this fight, most damage first.
+    pub participants: Vec<Participant<Id>>,
 }
 
 /// What one weapon would do if it fired now.
@@ -74,7 +80,7 @@ pub enum Readiness {
     OutOfReach,
     /// It is a turret, and points at its target in this long.
     Turning(Duration),
-    /// The game's `may_fire` said no.
+    /// The attacker is disarmed, or the game's `may_fire` said no.
     Gated,
 }
 
@@ -126,6 +132,9 @@ impl<Id> Explanation<Id> {
             anchor: None,
             pack: Vec::new(),
             in_combat: false,
+            status: Status::empty(),
+            pair_relations: Vec::new(),
+            participants: Vec::new(),
         }
     }
 }
@@ -185,6 +194,7 @@ impl<Id: fmt::Debug> fmt::Display for Explanation<Id> {
             write!(f, " has no weapons")?;
         }
         self.write_engagement(f)?;
+        self.write_conditions(f)?;
         self.threat.iter().try_for_each(|line| write!(f, "\n  {line}"))?;
         for weapon in &self.weapons {
             write!(f, "\n  weapon {}", weapon.slot.0)?;
@@ -209,6 +219,16 @@ impl<Id: fmt::Debug> fmt::Display for Explanation<Id> {
 }
 
 impl<Id: fmt::Debug> Explanation<Id> {
+    fn write_conditions(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (name, _) in self.status.iter_names() {
+            write!(f, "\n  {}", name.to_ascii_lowercase())?;
+        }
+        for (other, relation) in &self.pair_relations {
+            write!(f, "\n  {} to {other:?}, as a pair", Rejection::NotHostile(*relation))?;
+        }
+        Ok(())
+    }
+
     fn write_engagement(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(state) = self.watcher else {
             return if self.in_combat { write!(f, "\n  in combat") } else { Ok(()) };

@@ -38,7 +38,7 @@ pub enum EngagementCause<Id> {
     ArrivedHome,
     /// It died.
     Died,
-    /// It left the world, or is a watcher no longer.
+    /// It left the world, is a watcher no longer, or was taken over by a player.
     Removed,
 }
 
@@ -88,12 +88,38 @@ pub struct KillCredit<Id> {
     pub first_hitter: Option<Id>,
     /// Its table as it died, highest first.
     pub table: Vec<(Id, f64)>,
+    /// Everyone whose hit on it was reported in its last fight, most damage first. They include whoever
+    /// died, vanished or did not fit in its table, and a pet counts as its owner.
+    pub participants: Vec<Participant<Id>>,
+    /// The last of those to hit it.
+    pub killer: Option<Id>,
+    /// The first of those that is a player, who has the tag. If that one leaves the world during the
+    /// fight, it is the next.
+    pub first_player: Option<Id>,
 }
 
 impl<Id: Copy> KillCredit<Id> {
-    /// A credit for a mock to return, in which the opener has hit first.
+    /// A credit for a mock to return, in which the opener has hit first. A test can fill in the other fields.
     pub fn new(opener: Option<Id>, table: Vec<(Id, f64)>) -> Self {
-        Self { opener, first_hitter: opener, table }
+        let (participants, killer, first_player) = (Vec::new(), None, None);
+        Self { opener, first_hitter: opener, table, participants, killer, first_player }
+    }
+}
+
+/// One who has hit an entity.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Participant<Id> {
+    /// Who.
+    pub entity: Id,
+    /// The sum of its reported damage and its pets', before any threat factor.
+    pub damage: f64,
+}
+
+impl<Id> Participant<Id> {
+    /// A participant for a mock to return.
+    pub fn new(entity: Id, damage: f64) -> Self {
+        Self { entity, damage }
     }
 }
 

@@ -13,7 +13,9 @@ mod state;
 pub use self::{
     editor::{EngagementEditor, EngagementService},
     error::{EngagementError, EngagementOptionError},
-    event::{EngagementCause, EngagementEvent, EngagementReport, KillCredit, WatcherState},
+    event::{
+        EngagementCause, EngagementEvent, EngagementReport, KillCredit, Participant, WatcherState,
+    },
     options::{EngagementOptions, WatcherProfile},
     seams::{AnswersCall, EngagementSeams, NoticeRadius, ThreatLink},
     state::{Engagement, EngagementSnapshot},

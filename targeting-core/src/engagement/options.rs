@@ -30,6 +30,16 @@ targeting_support::options! {
         give_up: Option<Duration> = None, key(give_up_seconds);
         /// How near counts as home.
         home_radius: f32 = 1.0, limits(Limits::NOT_NEGATIVE);
+        /// Whether it is untargetable while it returns. Hits then do not delay its giving up either, while
+        /// every source is unavailable.
+        evades: bool = false;
+        /// How long a source stays in its table with no hit either way and no gain of threat. Unset, there
+        /// is no limit.
+        drop_after: Option<Duration> = None, key(drop_after_seconds);
+        /// Whether whoever enters its table enters those of its fighting pack, with no threat.
+        share_enemies: bool = false;
+        /// Whether a call for help can move it.
+        answers_calls: bool = true;
     }
 
     /// The default profile, the named profiles and the piece's limits. In a config file this is the
@@ -50,6 +60,9 @@ targeting_support::options! {
         combat_linger: Duration = Duration::from_secs(5), key(combat_linger_seconds);
         /// How many unread events from earlier ticks are kept, without a host.
         max_unread_events: u32 = DEFAULT_MAX_UNREAD;
+        /// How long after the last hit or heal between them two entities that are not watchers leave each
+        /// other's tables. Unset, they never do.
+        truce: Option<Duration> = None, key(truce_seconds);
     }
 }
 
@@ -89,6 +102,8 @@ pub(super) struct Config {
     pub(super) profiles: Vec<NamedProfile>,
     /// How far any watcher notices.
     pub(super) widest_notice: f32,
+    /// Whether any entry leaves a table after a time, by a truce or by `drop_after`.
+    pub(super) has_time_limits: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -110,7 +125,9 @@ impl Config {
         let profiles: Vec<_> = [default].into_iter().chain(named).collect();
         let radii = profiles.iter().map(|named| named.profile.effective_notice_radius());
         let widest_notice = radii.fold(0.0, f32::max);
-        Arc::new(Self { options, profiles, widest_notice })
+        let has_time_limits = options.truce.is_some()
+            || profiles.iter().any(|named| named.profile.drop_after.is_some());
+        Arc::new(Self { options, profiles, widest_notice, has_time_limits })
     }
 
     /// The number of the profile with this name.

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use selection_core::{EntityId, Game, LineOfSight, Pair, for_hosts::SideRules};
+use targeting_support::lookups::WatcherLookup;
 
 /// The threat tables as engagement uses them. A host supplies its own, and with the feature `threat`, `Fights`
 /// does for threat-core's tables. Implement it only for threat of your own.
@@ -55,6 +56,20 @@ pub trait ThreatLink<Id: EntityId> {
     /// Whom the holder attends to.
     fn target(&self, holder: Id) -> Option<Id>;
 
+    /// Like [`engage`](Self::engage), for a pack, a call for help or a pet's owner. Refuse a source that is
+    /// the watcher's friend and is not in its table.
+    fn engage_enemy(&mut self, watcher: Id, source: Id) -> bool {
+        self.engage(watcher, source)
+    }
+
+    /// The source's threat in the holder's table, or 0.
+    fn threat_of(&self, holder: Id, source: Id) -> f64 {
+        self.table(holder)
+            .iter()
+            .find(|(other, _)| *other == source)
+            .map_or(0.0, |&(_, threat)| threat)
+    }
+
     /// Empties the holder's table.
     fn clear(&mut self, holder: Id) {
         for (source, _) in self.table(holder) {
@@ -81,6 +96,13 @@ pub trait ThreatLink<Id: EntityId> {
     fn can_attack(&self, watcher: Id) -> bool {
         let _ = watcher;
         false
+    }
+
+    /// What is asked. Weapons need the other watchers too, to choose as they do in a tick.
+    #[doc(hidden)]
+    fn can_attack_among(&self, watcher: Id, watchers: &dyn WatcherLookup<Id>) -> bool {
+        let _ = watchers;
+        self.can_attack(watcher)
     }
 }
 

@@ -1,16 +1,22 @@
 //! Threat and engagement joined, for a game with no host.
 
-use alloc::vec::Vec;
 use core::{fmt, time::Duration};
 
-use selection_core::{DefaultSides, EntityId, Game, World, for_hosts::Hostility};
-use targeting_support::lookups::OneWatcher;
+use selection_core::{
+    DefaultSides, EntityId, Game, TargetHostility, World,
+    for_hosts::{FightView, SideRules},
+};
 use threat_core::{
     ThreatEditor, ThreatError, ThreatOutcome, ThreatService, ThreatTables,
-    for_hosts::{Environment, HostedTables, edit_threat, to_threat},
+    for_hosts::{Detail, Environment, HostedTables, edit_threat, to_threat},
 };
 
-use super::{link::TableLink, orders::ThreatOrders, surroundings::WorldSurroundings};
+use super::{
+    link::{CanHit, TableLink, journal_detail, pass_notes},
+    orders::ThreatOrders,
+    sides::SidedSurroundings,
+    surroundings::WorldSurroundings,
+};
 use crate::{
     attack::{AttackSeams, Attackers, StandaloneWorld, TargetingService},
     engagement::{Engagement, EngagementEditor, EngagementReport, EngagementSeams},
@@ -43,37 +49,41 @@ pub struct Fights<'a, Id: EntityId> {
     threat: &'a mut ThreatTables<Id>,
     engagement: &'a mut Engagement<Id>,
     world: &'a dyn World<Id>,
+    rules: SideRules<'a, Id, ()>,
 }
 
 impl<'a, Id: EntityId> Fights<'a, Id> {
-    /// Joins the two, and catches up with whatever was done to the tables since they were last joined.
+    /// Joins the two under the default hostility. Each call first catches up with whatever was done to the tables since they were last joined.
     pub fn new(
         threat: &'a mut ThreatTables<Id>,
         engagement: &'a mut Engagement<Id>,
         world: &'a dyn World<Id>,
     ) -> Self {
-        if !threat.has_journal() {
+        let is_first = threat.journal().detail == Detail::Nothing;
+        threat.journal_mut().detail = journal_detail(engagement);
+        if is_first {
             // Entries from before now start fights, unless they came from a snapshot with their fights.
-            let mut unknown = Vec::new();
             for holder in
                 threat.all_holders().into_iter().filter(|&id| !engagement.is_in_combat(id))
             {
-                unknown.extend(threat.ranked(holder).iter().map(|line| (holder, line.source)));
+                for line in threat.ranked(holder) {
+                    threat.journal_mut().note_entry(holder, line.source);
+                }
             }
-            threat.start_journal(unknown);
         }
-        let mut fights = Self { threat, engagement, world };
-        fights.pass_journal();
-        fights
+        Self { threat, engagement, world, rules: SideRules::DEFAULT }
+    }
+
+    /// Sets who is whose friend. No hit, heal or pack puts an entity in a friend's table. A closure can borrow
+    /// your game's state, as the fights are made anew for each call.
+    #[must_use]
+    pub fn with_hostility(self, hostility: &'a dyn TargetHostility<Id>) -> Self {
+        Self { rules: self.rules.under(hostility), ..self }
     }
 
     /// Changes the tables, as with a taunt or a redirect.
     pub fn edit_threat<R>(&mut self, change: impl FnOnce(&mut ThreatEditor<'_, Id>) -> R) -> R {
-        let surroundings = self.surroundings();
-        let env = Environment::new(&surroundings).closed_to(self.engagement.returning());
-        let result = change(&mut edit_threat(self.threat, env));
-        self.pass_journal();
-        result
+        self.edit_tables(false, change)
     }
 
     /// Changes engagement, as by watching a mob, linking a pack or reporting an arrival.
@@ -81,12 +91,14 @@ impl<'a, Id: EntityId> Fights<'a, Id> {
         &mut self,
         change: impl FnOnce(&mut EngagementEditor<'_, Id>) -> R,
     ) -> R {
-        let result = self.with_editor(&|_, _| None, change);
+        self.pass_journal();
+        let result = self.with_editor(&|_, _, _| None, change);
         self.pass_journal();
         result
     }
 
     /// Reports a hit: the victim gains threat from the attacker, times `damage_factor`, and fights back.
+    /// A hit between friends is ignored.
     ///
     /// # Errors
     ///
@@ -98,8 +110,15 @@ impl<'a, Id: EntityId> Fights<'a, Id> {
         damage: f64,
     ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
         let amount = to_threat(damage, self.threat.options().damage_factor())?;
-        let outcome = self.edit_threat(|threat| threat.add(victim, attacker, amount))?;
-        self.edit_engagement(|engagement| engagement.report_hit(attacker, victim));
+        let outcome = self.edit_tables(true, |threat| threat.add(victim, attacker, amount))?;
+        if self.engagement.is_evading(victim) {
+            return Ok(ThreatOutcome::Evaded);
+        }
+        let are_friends =
+            || self.surroundings().view.are_friends_among(Some(self.engagement), victim, attacker);
+        if outcome != ThreatOutcome::Ignored || !are_friends() {
+            self.edit_engagement(|engagement| engagement.report_damage(attacker, victim, damage));
+        }
         Ok(outcome)
     }
 
@@ -116,7 +135,15 @@ impl<'a, Id: EntityId> Fights<'a, Id> {
         healing: f64,
     ) -> Result<usize, ThreatError<Id>> {
         let amount = to_threat(healing, self.threat.options().healing_factor())?;
-        self.edit_threat(|threat| threat.assist(healer, healed, amount))
+        let holders = self.edit_tables(true, |threat| threat.assist(healer, healed, amount))?;
+        self.edit_engagement(|engagement| engagement.report_healing(healer, healed));
+        Ok(holders)
+    }
+
+    /// Reports a change of an entity's [`Status`](crate::Status), once the world shows it.
+    pub fn report_status(&mut self, entity: Id) {
+        self.edit_threat(|threat| threat.review(entity));
+        self.edit_engagement(|engagement| engagement.report_status(entity));
     }
 
     /// Reports a death, once the world shows it. The entity's table becomes its kill credit.
@@ -138,7 +165,7 @@ impl<'a, Id: EntityId> Fights<'a, Id> {
         seams: &EngagementSeams<'_, Id, G>,
         game: &G::State<'_, '_>,
     ) -> EngagementReport {
-        self.run_tick(dt, seams, game, &|_, _| None)
+        self.run_tick(dt, seams, game, &|_, _, _| None)
     }
 
     /// Like [`tick`](Self::tick), and a watcher that is attached does not give up while its weapons could
@@ -152,13 +179,10 @@ impl<'a, Id: EntityId> Fights<'a, Id> {
         game: &G::State<'_, '_>,
     ) -> EngagementReport {
         let world = self.world;
-        self.run_tick(dt, seams, game, &|tables, watcher| {
-            let only = OneWatcher(watcher);
+        self.run_tick(dt, seams, game, &|tables, watchers, watcher| {
             let orders = ThreatOrders::new(tables).with_orders(weapon_seams.orders);
             let mut seams = AttackSeams { orders: &orders, ..*weapon_seams };
-            if let Hostility::Players(sides) = &mut seams.rules.hostility {
-                *sides = DefaultSides::new().with_threat(tables).with_watchers(&only);
-            }
+            seams.rules.fights = DefaultSides::new().with_threat(tables).with_watchers(watchers);
             let context = StandaloneWorld::context(attackers.options(), world, &seams, game);
             attackers.is_attached(watcher).then(|| attackers.can_hit_in(watcher, &context))
         })
@@ -169,8 +193,9 @@ impl<'a, Id: EntityId> Fights<'a, Id> {
         dt: Duration,
         seams: &EngagementSeams<'_, Id, G>,
         game: &G::State<'_, '_>,
-        can_hit: &dyn Fn(&ThreatTables<Id>, Id) -> Option<bool>,
+        can_hit: &CanHit<'_, Id>,
     ) -> EngagementReport {
+        self.pass_journal();
         self.threat.advance_with(dt, &self.surroundings());
         // The clock moves first, so that what has just expired counts as happening now.
         self.engagement.begin_tick(dt);
@@ -180,31 +205,46 @@ impl<'a, Id: EntityId> Fights<'a, Id> {
         self.engagement.report()
     }
 
+    fn edit_tables<R>(
+        &mut self,
+        is_report: bool,
+        change: impl FnOnce(&mut ThreatEditor<'_, Id>) -> R,
+    ) -> R {
+        self.pass_journal();
+        let surroundings = self.surroundings();
+        let env = Environment::on_host(&surroundings)
+            .closed_to(self.engagement.returning())
+            .among(self.engagement);
+        let result =
+            change(&mut edit_threat(self.threat, if is_report { env.for_reports() } else { env }));
+        self.pass_journal();
+        result
+    }
+
     fn pass_journal(&mut self) {
-        // Engagement changes tables in turn, as when a pack joins in, and that adds to the journal.
-        while !self.threat.journal().is_empty() {
-            let journal = self.threat.take_journal();
-            self.with_editor(&|_, _| None, |editor| {
-                journal
-                    .into_iter()
-                    .for_each(|(holder, source)| editor.report_threat(holder, source));
-            });
+        // Engagement changes tables in turn, as when a watcher goes home, and that adds to the journal.
+        while !self.threat.journal().notes().is_empty() {
+            let notes = self.threat.journal_mut().take();
+            self.with_editor(&|_, _, _| None, |editor| pass_notes(editor, notes));
         }
     }
 
     fn with_editor<R>(
         &mut self,
-        can_hit: &dyn Fn(&ThreatTables<Id>, Id) -> Option<bool>,
+        can_hit: &CanHit<'_, Id>,
         change: impl FnOnce(&mut EngagementEditor<'_, Id>) -> R,
     ) -> R {
         let surroundings = self.surroundings();
         let mut link =
-            TableLink { tables: self.threat, env: Environment::new(&surroundings), can_hit };
+            TableLink { tables: self.threat, env: Environment::on_host(&surroundings), can_hit };
         change(&mut self.engagement.edit(self.world, &mut link))
     }
 
-    fn surroundings(&self) -> WorldSurroundings<'a, dyn World<Id> + 'a> {
-        WorldSurroundings::new(self.world, self.threat.options())
+    fn surroundings(&self) -> SidedSurroundings<'a, 'a, 'a, Id, ()> {
+        SidedSurroundings {
+            world: WorldSurroundings::new(self.world, self.threat.options()),
+            view: FightView { world: self.world, rules: self.rules, game: &() },
+        }
     }
 }
 

@@ -4,12 +4,33 @@ use alloc::vec::Vec;
 
 use delegate::delegate;
 use selection_core::EntityId;
+use targeting_support::lookups::{OneWatcher, WatcherLookup};
 use threat_core::{
     ThreatEditor, ThreatEffect, ThreatService, ThreatTables,
-    for_hosts::{Environment, HostedTables, edit_threat},
+    for_hosts::{Detail, Environment, HostedEditor, HostedTables, Note, NoteKind, edit_threat},
 };
 
-use crate::engagement::ThreatLink;
+use crate::engagement::{Engagement, EngagementEditor, ThreatLink};
+
+/// Whether a watcher's weapons could hit anyone, or `None` if it is not attached.
+pub type CanHit<'a, Id> =
+    dyn Fn(&ThreatTables<Id>, &dyn WatcherLookup<Id>, Id) -> Option<bool> + 'a;
+
+/// How much the tables must note for this engagement.
+pub fn journal_detail<Id: EntityId>(engagement: &Engagement<Id>) -> Detail {
+    if engagement.needs_gains() { Detail::Gains } else { Detail::Entries }
+}
+
+/// Tells engagement what the tables have noted.
+pub fn pass_notes<Id: EntityId>(editor: &mut EngagementEditor<'_, Id>, notes: Vec<Note<Id>>) {
+    for Note { holder, source, kind } in notes {
+        match kind {
+            NoteKind::Entry => editor.report_threat(holder, source),
+            NoteKind::Exit => editor.report_exit(holder, source),
+            NoteKind::Gain => editor.report_gain(holder, source),
+        }
+    }
+}
 
 /// Engagement's link to the tables. Engagement itself keeps threat from watchers that are returning.
 #[expect(missing_debug_implementations, reason = "it holds seams")]
@@ -18,22 +39,45 @@ pub struct TableLink<'a, Id> {
     pub tables: &'a mut ThreatTables<Id>,
     /// What a change to them may ask.
     pub env: Environment<'a, Id>,
-    /// Whether a watcher's weapons could hit anyone, or `None` if it is not attached.
-    pub can_hit: &'a dyn Fn(&ThreatTables<Id>, Id) -> Option<bool>,
+    /// It is asked before a watcher gives up.
+    pub can_hit: &'a CanHit<'a, Id>,
 }
 
 impl<Id: EntityId> TableLink<'_, Id> {
     fn edit(&mut self) -> ThreatEditor<'_, Id> {
         edit_threat(self.tables, self.env)
     }
+
+    /// Makes an entry engaged, by a change that says whether it is in the table now.
+    fn engage_by(
+        &mut self,
+        holder: Id,
+        source: Id,
+        engage: impl FnOnce(&mut ThreatEditor<'_, Id>) -> bool,
+    ) -> bool {
+        if self.tables.has_effect(holder, source, ThreatEffect::Engaged) {
+            return true;
+        }
+        let (is_new, watcher) = (!self.tables.contains(holder, source), OneWatcher(holder));
+        let is_engaged = engage(&mut edit_threat(self.tables, self.env.among(&watcher)));
+        // Engagement knows of its own entries. Hearing of each would cost a pack's size for every member.
+        if is_engaged && is_new {
+            self.tables.journal_mut().retract(holder, source);
+        }
+        is_engaged
+    }
 }
 
 impl<Id: EntityId> ThreatLink<Id> for TableLink<'_, Id> {
     fn engage(&mut self, holder: Id, source: Id) -> bool {
-        let mut tables = self.edit();
-        tables.has_effect(holder, source, ThreatEffect::Engaged)
-            || (tables.engage(holder, source).is_ok()
-                && tables.has_effect(holder, source, ThreatEffect::Engaged))
+        self.engage_by(holder, source, |tables| {
+            tables.engage(holder, source).is_ok()
+                && tables.has_effect(holder, source, ThreatEffect::Engaged)
+        })
+    }
+
+    fn engage_enemy(&mut self, watcher: Id, source: Id) -> bool {
+        self.engage_by(watcher, source, |tables| tables.engage_enemy(watcher, source))
     }
 
     fn drop_source(&mut self, holder: Id, source: Id) {
@@ -53,8 +97,8 @@ impl<Id: EntityId> ThreatLink<Id> for TableLink<'_, Id> {
     }
 
     /// A watcher with no auto-attack is taken to fight in melee.
-    fn can_attack(&self, watcher: Id) -> bool {
-        (self.can_hit)(self.tables, watcher).unwrap_or_else(|| {
+    fn can_attack_among(&self, watcher: Id, watchers: &dyn WatcherLookup<Id>) -> bool {
+        (self.can_hit)(self.tables, watchers, watcher).unwrap_or_else(|| {
             let in_melee = |target| self.env.surroundings.in_melee(watcher, target);
             self.tables.target(watcher).is_some_and(in_melee)
         })
@@ -64,6 +108,8 @@ impl<Id: EntityId> ThreatLink<Id> for TableLink<'_, Id> {
         to self.tables {
             fn holders_of(&self, source: Id) -> Vec<Id>;
             fn target(&self, holder: Id) -> Option<Id>;
+            #[call(threat)]
+            fn threat_of(&self, holder: Id, source: Id) -> f64;
             fn contains(&self, holder: Id, source: Id) -> bool;
             fn is_in_a_table(&self, source: Id) -> bool;
         }

@@ -3,11 +3,12 @@
 mod fights;
 mod link;
 mod orders;
+mod sides;
 mod surroundings;
 
 pub use self::{
     fights::Fights,
-    link::TableLink,
+    link::{TableLink, journal_detail, pass_notes},
     orders::{DrivingTable, ThreatOrders},
-    surroundings::WorldSurroundings,
+    surroundings::{WorldSurroundings, restriction_of},
 };

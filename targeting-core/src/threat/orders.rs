@@ -22,15 +22,20 @@ pub struct DrivingTable<'a, Id>(pub Option<TableView<'a, Id>>);
 impl<'a, Id: EntityId> DrivingTable<'a, Id> {
     /// Whether the entity's table drives its weapons: by option, or because it is a watcher.
     #[inline]
-    pub fn drives(tables: &ThreatTables<Id>, watchers: &dyn WatcherLookup<Id>, entity: Id) -> bool {
-        tables.options().drive_targeting() || watchers.is_watcher(entity)
+    pub fn drives(
+        tables: &ThreatTables<Id>,
+        watchers: Option<&dyn WatcherLookup<Id>>,
+        entity: Id,
+    ) -> bool {
+        tables.options().drive_targeting()
+            || watchers.is_some_and(|watchers| watchers.is_watcher(entity))
     }
 
     /// Looks the table up. `hint` is the attacker's world slot.
     #[inline]
     pub fn of(
         tables: &'a ThreatTables<Id>,
-        watchers: &dyn WatcherLookup<Id>,
+        watchers: Option<&dyn WatcherLookup<Id>>,
         attacker: Id,
         hint: Slot,
     ) -> Self {
@@ -118,7 +123,7 @@ impl<'a, Id: EntityId, O: ?Sized> ThreatOrders<'a, Id, O> {
 
     fn table(&self, attacker: Id) -> DrivingTable<'a, Id> {
         match self.watchers {
-            Some(watchers) => DrivingTable::of(self.tables, watchers, attacker, NO_SLOT),
+            Some(_) => DrivingTable::of(self.tables, self.watchers, attacker, NO_SLOT),
             None => DrivingTable(self.tables.view(attacker, NO_SLOT)),
         }
     }

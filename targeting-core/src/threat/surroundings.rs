@@ -3,12 +3,13 @@
 use core::fmt;
 
 use derive_where::derive_where;
-use selection_core::{EntityId, Metric, World};
-use threat_core::{Surroundings, ThreatError, ThreatOptions};
+use selection_core::{EntityId, Metric, Status, World, for_hosts::EntityRef};
+use threat_core::{Surroundings, ThreatEffect, ThreatError, ThreatOptions};
 
-/// Answers the threat tables' questions from a [`World`]: who is alive, in one zone, in melee or hidden.
+/// Answers the threat tables' questions from a [`World`]: who is alive, in one zone, in melee, hidden or under
+/// crowd control.
 ///
-/// With it, the tables obey `melee_range` and `healing_range` as they do on a host.
+/// With it, the tables obey `melee_range`, `healing_range` and `healing_skips_players` as they do on a host.
 ///
 /// ```
 /// use std::collections::BTreeMap;
@@ -25,13 +26,19 @@ pub struct WorldSurroundings<'a, W: ?Sized> {
     world: &'a W,
     melee_range: f32,
     healing_range: Option<f32>,
+    healing_skips_players: bool,
 }
 
 impl<'a, W: ?Sized> WorldSurroundings<'a, W> {
     /// The world, with the ranges in the tables' options.
     #[inline]
     pub fn new(world: &'a W, options: &ThreatOptions) -> Self {
-        Self { world, melee_range: options.melee_range(), healing_range: options.healing_range() }
+        Self {
+            world,
+            melee_range: options.melee_range(),
+            healing_range: options.healing_range(),
+            healing_skips_players: options.healing_skips_players(),
+        }
     }
 
     /// Whether the source is in the holder's zone, and within `range` of its edge.
@@ -66,6 +73,10 @@ impl<Id: EntityId, W: World<Id> + ?Sized> Surroundings<Id> for WorldSurroundings
         !self.world.is_hidden(source, holder)
     }
 
+    fn restriction(&self, source: Id) -> Option<ThreatEffect> {
+        restriction_of(self.world.entity(source)?.status)
+    }
+
     /// Only what is certain under any hostility: a shared team or owner.
     fn are_friends(&self, holder: Id, source: Id) -> bool {
         self.world.entity(holder).zip(self.world.entity(source)).is_some_and(|(one, other)| {
@@ -79,7 +90,20 @@ impl<Id: EntityId, W: World<Id> + ?Sized> Surroundings<Id> for WorldSurroundings
     }
 
     fn notices_healing(&self, holder: Id, healer: Id) -> bool {
-        self.healing_range.is_none_or(|range| self.is_within(range, holder, healer))
+        let is_players = |holder: EntityRef<Id>| holder.is_on_players_side(self.world);
+        let is_skipped = self.healing_skips_players
+            && EntityRef::find(self.world, holder).is_some_and(is_players);
+        !is_skipped && self.healing_range.is_none_or(|range| self.is_within(range, holder, healer))
+    }
+}
+
+/// What a status does to an entity in every threat table.
+#[inline]
+pub fn restriction_of(status: Status) -> Option<ThreatEffect> {
+    if status.contains(Status::UNTARGETABLE) {
+        Some(ThreatEffect::Unavailable)
+    } else {
+        status.contains(Status::SPARED).then_some(ThreatEffect::Suppressed)
     }
 }
 

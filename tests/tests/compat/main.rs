@@ -2,6 +2,7 @@
 //!
 //! They use only documented items. If a change to the library breaks one, fix the library.
 
+mod crypt;
 mod dungeon;
 mod mmo_zone;
 mod rts;

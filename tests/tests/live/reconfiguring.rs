@@ -54,7 +54,7 @@ fn threat_expires_by_the_new_rate_and_floor_and_what_has_expired_stays_so() {
 #[test]
 fn a_smaller_table_keeps_its_target_its_taunters_and_then_the_highest() {
     let mut host = host("[threat]", [0.0, 1.0, 2.0, 3.0, 4.0, 5.0].map(mob));
-    (2..=6).for_each(|source| _ = host.report_damage(source, 1, source as f64).unwrap());
+    (2..=6).for_each(|source| _ = host.threat_mut().add(1, source, source as f64).unwrap());
     host.threat_mut().taunt(1, 3, UNTIL_RELEASED).unwrap();
     host.threat_mut().taunt(1, 2, UNTIL_RELEASED).unwrap();
     for (capacity, kept) in [(3, &[6, 3, 2][..]), (1, &[2])] {

@@ -4,7 +4,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use targeting_hosting::{Axis, EntityState, Point, ThreatOptions, WorldOptions};
+use targeting_hosting::{
+    Axis, EntityState, Kind, Point, Relation, Status, Team, ThreatEffect, ThreatOptions,
+    WorldOptions,
+};
 
 use crate::threat::model::Scene;
 
@@ -19,10 +22,18 @@ pub struct WorldModel {
     pub entities: BTreeMap<u64, State>,
     /// Each entity, with an observer from which it is hidden.
     pub hidden: BTreeSet<(u64, u64)>,
+    healing_skips_players: bool,
+    /// Whether hostility goes by team, and not by the default rule.
+    teams: bool,
+    /// This and the next hold each pair both ways round.
+    pub alliances: BTreeMap<(Team, Team), Relation>,
+    pub pairs: BTreeMap<(u64, u64), Relation>,
+    /// Those whose owner was on an NPC's side when it left.
+    pub orphans: BTreeSet<u64>,
 }
 
 impl WorldModel {
-    pub fn new(options: WorldOptions, threat: &ThreatOptions, foggy: bool) -> Self {
+    pub fn new(options: WorldOptions, threat: &ThreatOptions, foggy: bool, teams: bool) -> Self {
         let (melee_range, healing_range) = (threat.melee_range(), threat.healing_range());
         Self {
             options,
@@ -31,7 +42,58 @@ impl WorldModel {
             foggy,
             entities: BTreeMap::new(),
             hidden: BTreeSet::new(),
+            healing_skips_players: threat.healing_skips_players(),
+            teams,
+            alliances: BTreeMap::new(),
+            pairs: BTreeMap::new(),
+            orphans: BTreeSet::new(),
         }
+    }
+
+    /// The NPC at the top of its owners, or `None` on the players' side or in a loop.
+    pub fn master_of(&self, mut id: u64) -> Option<u64> {
+        for _ in 0..=self.entities.len() {
+            let state = self.entities[&id];
+            match state.owner {
+                None => return (state.kind != Kind::Player).then_some(id),
+                Some(owner) if self.entities.contains_key(&owner) => id = owner,
+                Some(owner) => return self.orphans.contains(&id).then_some(owner),
+            }
+        }
+        None
+    }
+
+    /// The hostility without grudges.
+    pub fn relation(&self, from: u64, to: u64) -> Relation {
+        if let Some(&relation) = self.pairs.get(&(from, to)) {
+            return relation;
+        }
+        if self.teams {
+            return match self.entities[&from].team.zip(self.entities[&to].team) {
+                Some((ours, theirs)) if ours == theirs => Relation::Friendly,
+                Some(teams) => self.alliances.get(&teams).copied().unwrap_or(Relation::Hostile),
+                None => Relation::Neutral,
+            };
+        }
+        match (self.master_of(from), self.master_of(to)) {
+            (None, None) => Relation::Friendly,
+            (None, Some(_)) => Relation::Hostile,
+            // An add that has outlasted its master knows two sides.
+            (Some(ours), theirs) if !self.entities.contains_key(&ours) => {
+                if theirs.is_some() {
+                    Relation::Friendly
+                } else {
+                    Relation::Hostile
+                }
+            }
+            (Some(_), None) => Relation::Neutral,
+            (ours, theirs) if ours == theirs && from != to => Relation::Friendly,
+            _ => Relation::Hostile,
+        }
+    }
+
+    pub fn suffers(&self, id: u64, status: Status) -> bool {
+        self.entities.get(&id).is_some_and(|state| state.status.intersects(status))
     }
 
     pub fn is_fogged(&self, observer: u64, entity: u64) -> bool {
@@ -103,7 +165,23 @@ impl Scene for WorldModel {
     }
 
     fn notices_healing(&self, holder: u64, healer: u64) -> bool {
-        self.healing_range.is_none_or(|range| self.is_within(range, holder, healer))
+        !(self.healing_skips_players && self.master_of(holder).is_none())
+            && self.healing_range.is_none_or(|range| self.is_within(range, holder, healer))
+    }
+
+    fn are_friends(&self, holder: u64, source: u64) -> bool {
+        [self.relation(holder, source), self.relation(source, holder)].contains(&Relation::Friendly)
+    }
+
+    fn restriction(&self, source: u64) -> Option<ThreatEffect> {
+        let effects = [
+            (Status::UNTARGETABLE, ThreatEffect::Unavailable),
+            (Status::SPARED, ThreatEffect::Suppressed),
+        ];
+        effects
+            .into_iter()
+            .find(|&(status, _)| self.suffers(source, status))
+            .map(|(_, effect)| effect)
     }
 }
 

@@ -256,7 +256,7 @@ fn a_damaged_cast_is_refused_and_changes_nothing() {
         ("shared_cooldowns/0/entity", json!(9), "bad snapshot"),
     ] {
         let damage = |mut saved: Value| {
-            *saved.pointer_mut(&format!("/V2/abilities/V2/{path}")).unwrap() = value.clone();
+            *saved.pointer_mut(&format!("/V3/abilities/V2/{path}")).unwrap() = value.clone();
             saved
         };
         assert_names(host.restore(&serde_json::from_value(damage(json!(before))).unwrap()), fault);

@@ -3,7 +3,10 @@
 use std::fmt::Debug;
 
 use serde::{Serialize, de::DeserializeOwned};
-use targeting_tests::{fight, siege};
+use targeting_tests::{
+    dungeon::{self, Sides},
+    fight, siege,
+};
 
 use crate::support::*;
 
@@ -125,5 +128,48 @@ fn the_second_fixture_holds_each_kind_of_new_state() {
         ["packs\":[[", "casts\":[{", "last_table\":[[", "post\":{", "order\":{", "fogged\":true"]
     {
         assert!(text.contains(filled), "no {filled}");
+    }
+}
+
+#[test]
+fn each_format_of_the_third_release_still_opens_whole() {
+    reopen! {
+        dungeon::CONFIG,
+        "threat-v3": ThreatTables from threat,
+        "engagement-v2": Engagement from engagement,
+    }
+    let host = || dungeon::builder(Sides::Own).build().unwrap();
+    let (mut restored, saved) = (host(), open("host-v3"));
+    restored.restore(&saved).unwrap();
+    assert_eq!(restored.snapshot(), saved);
+    assert_eq!(HostSnapshot::from_bytes(include_bytes!("../../fixtures/host-v3.bytes")), Ok(saved));
+
+    let (mut other, handoff) = (host(), open("handoff-v3"));
+    other.import(&handoff, |id: u64| id).unwrap();
+    assert_eq!(Handoff::from_bytes(include_bytes!("../../fixtures/handoff-v3.bytes")), Ok(handoff));
+    assert_eq!(other.ids(), restored.ids());
+    for id in restored.ids() {
+        let describe = |host: &Host<u64>| {
+            let status = host.entity(id).map(|state| state.status);
+            (
+                status,
+                sources(host, id),
+                host.engagement().state_of(id),
+                host.engagement().kill_credit(id),
+            )
+        };
+        assert_eq!(describe(&other), describe(&restored));
+    }
+}
+
+#[test]
+fn the_third_fixture_holds_each_kind_of_new_state() {
+    let text = include_str!("../../fixtures/host-v3.json");
+    let extras =
+        "Status Orphan PairRelation LastHome Charmed PausedAt EnteredCombatAt Contact Participant";
+    for name in
+        extras.split(' ').chain("FirstPlayer LastHitter EnemyFell Hit Unconfirmed flags".split(' '))
+    {
+        assert!(text.contains(&format!("\"{name}\"")), "no {name}");
     }
 }

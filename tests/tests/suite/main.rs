@@ -16,6 +16,7 @@ mod checkpoints;
 mod config;
 mod conformance;
 mod determinism;
+mod dungeons;
 mod engagement;
 mod explain;
 mod fair_activation;

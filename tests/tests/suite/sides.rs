@@ -102,6 +102,7 @@ fn a_games_own_diplomacy_drops_threat_with_one_call() {
         .unwrap();
     (1..=2).for_each(|id| host.spawn(id, npc(0.0)).unwrap());
     host.report_damage(2, 1, 50.0).unwrap();
+    host.tick(TICK, &mut Relation::Hostile);
     host.tick(TICK, &mut Relation::Friendly);
     assert_eq!(sources(&host, 1), [2]);
     host.report_diplomacy();
@@ -184,7 +185,7 @@ fn tab_goes_by_grudges_as_weapons_do() {
     let tab =
         |host: &mut Host<u64>| host.selection_mut(&()).cycle(1, Direction::Forward, Among::Hostile);
     assert_eq!(tab(&mut host), Err(SelectError::NoTarget));
-    host.report_damage(2, 1, 10.0).unwrap();
+    host.threat_mut().add(1, 2, 10.0).unwrap();
     assert_eq!(tab(&mut host), Ok(2));
 }
 

@@ -15,9 +15,9 @@ fn damaged_or_newer_bytes_are_refused() {
         assert_eq!(HostSnapshot::<u64>::from_bytes(&bytes[..at]), Err(BytesError::Damaged));
     }
     let sealed = |body: &[u8]| [body, &xxhash_rust::xxh64::xxh64(body, 0).to_le_bytes()].concat();
-    assert_eq!(HostSnapshot::<u64>::from_bytes(&sealed(&[2, 0])), Err(BytesError::Newer(3)));
+    assert_eq!(HostSnapshot::<u64>::from_bytes(&sealed(&[3, 0])), Err(BytesError::Newer(4)));
     assert_names(HostSnapshot::<u64>::from_bytes(&sealed(&bytes)), "left over");
-    assert_names(serde_json::from_str::<HostSnapshot<u64>>(r#"{"V3": {}}"#), "V3");
+    assert_names(serde_json::from_str::<HostSnapshot<u64>>(r#"{"V4": {}}"#), "V4");
 }
 
 /// 1 hates, taunts, selects and shoots 2. 3 is a corpse.
@@ -44,16 +44,16 @@ fn each_broken_invariant_is_named_and_changes_nothing() {
     let saved = serde_json::to_value(host.snapshot()).unwrap();
     let (nan, minus_one) = (f64::NAN.to_bits(), (-1.0_f64).to_bits());
     let twice = |path: &str| {
-        json!([saved.pointer(&format!("/V2/{path}/0")), saved.pointer(&format!("/V2/{path}/0"))])
+        json!([saved.pointer(&format!("/V3/{path}/0")), saved.pointer(&format!("/V3/{path}/0"))])
     };
     let cooldown =
         |entity, ability| json!([{"entity": entity, "ability": ability, "remaining": 5}]);
-    let (table, mount) = ("world/threat/V2/tables/0", "world/attackers/V2/attackers/0/mounts/0");
+    let (table, mount) = ("world/threat/V3/tables/0", "world/attackers/V2/attackers/0/mounts/0");
     let reserved = |shot, damage: u64| json!([{"shot": shot, "attacker": 1, "target": 2, "damage": damage, "remaining": 5}]);
     let order = |target: u64| json!({"target": target, "forced": false, "check_in": 0});
     // A named weapon would take the host's own selector.
     let mut wise =
-        saved.pointer(&format!("/V2/{mount}/state/armament/Named/weapon")).unwrap().clone();
+        saved.pointer(&format!("/V3/{mount}/state/armament/Named/weapon")).unwrap().clone();
     wise["basics"]["selector"] = json!("wisest");
     for (path, value, cause) in [
         ("world/entities/1/id", json!(1), "already in the world"),
@@ -63,13 +63,13 @@ fn each_broken_invariant_is_named_and_changes_nothing() {
         ("world/entities/1/hidden_from", json!([2]), "from itself"),
         ("world/entities/1/hidden_from", json!([9]), "9 is not in the world"),
         ("world/entities/1/actors", json!([7]), "already represents"),
-        ("world/threat/V2/clock", json!(u64::MAX), "clock"),
-        ("world/threat/V2/since_sweep", json!(u64::MAX), "clock"),
-        ("world/threat/V2/tables", twice("world/threat/V2/tables"), "two tables"),
-        ("world/threat/V2/multipliers", twice("world/threat/V2/multipliers"), "two multipliers"),
-        ("world/threat/V2/multipliers/0/1", json!(minus_one), "multiplier"),
-        ("world/threat/V2/redirects", twice("world/threat/V2/redirects"), "repeated"),
-        ("world/threat/V2/redirects/0/share", json!(minus_one), "shares"),
+        ("world/threat/V3/clock", json!(u64::MAX), "clock"),
+        ("world/threat/V3/since_sweep", json!(u64::MAX), "clock"),
+        ("world/threat/V3/tables", twice("world/threat/V3/tables"), "two tables"),
+        ("world/threat/V3/multipliers", twice("world/threat/V3/multipliers"), "two multipliers"),
+        ("world/threat/V3/multipliers/0/1", json!(minus_one), "multiplier"),
+        ("world/threat/V3/redirects", twice("world/threat/V3/redirects"), "repeated"),
+        ("world/threat/V3/redirects/0/share", json!(minus_one), "shares"),
         (&format!("{table}/entries"), json!([]), "empty"),
         (&format!("{table}/entries/0/1"), json!(nan), "not finite"),
         (&format!("{table}/entries/0/1"), json!(minus_one), "negative"),
@@ -106,20 +106,28 @@ fn each_broken_invariant_is_named_and_changes_nothing() {
         ),
         ("world/selections/V1/selections/0/ring", json!([2, 2]), "twice"),
         ("world/selections/V1/selections/0/target", json!(9), "9 is not in the world"),
-        ("world/threat/V2/last_sighted", json!(3), "no table"),
+        ("world/threat/V3/last_sighted", json!(3), "no table"),
+        ("world/threat/V3/flagged", json!([{"holder": 1, "source": 3, "flags": 32}]), "no entry"),
         (
-            "world/threat/V2/unseen",
-            json!([{"holder": 1, "source": 3, "hidden": true, "fogged": false}]),
-            "no entry",
+            "world/threat/V3/flagged",
+            json!([{"holder": 1, "source": 2, "flags": 1}]),
+            "does not know",
         ),
-        ("world/unsettled/moved", json!([9]), "9 is not in the world"),
-        ("alliances", json!({"otherwise": "Hostile", "pairs": [[1, 1, "Neutral"]]}), "with itself"),
+        ("world/extras", json!([{"Status": [1, 1 << 20]}]), "does not know"),
+        ("world/extras", json!([{"Status": [9, 1]}]), "9 is not in the world"),
+        ("world/extras", json!([{"PairRelation": [1, 1, "Hostile"]}]), "with itself"),
+        ("world/waiting", json!([{"OffLimits": 9}]), "9 is not in the world"),
+        (
+            "world/waiting",
+            json!([{"Hit": {"attacker": 1, "victim": 2, "damage": nan}}]),
+            "bad damage",
+        ),
         ("abilities/V2/finished", json!(2), "more results"),
         ("abilities/V2/cooldowns", cooldown(1, "blot"), "not defined"),
         ("abilities/V2/cooldowns", cooldown(9, "mend"), "9 is not in the world"),
     ] {
         let mut broken = saved.clone();
-        *broken.pointer_mut(&format!("/V2/{path}")).unwrap_or_else(|| panic!("no {path}")) = value;
+        *broken.pointer_mut(&format!("/V3/{path}")).unwrap_or_else(|| panic!("no {path}")) = value;
         assert_names(host.restore(&serde_json::from_value(broken).unwrap()), cause);
         assert_eq!(serde_json::to_value(host.snapshot()).unwrap(), saved, "{path}");
     }

@@ -61,7 +61,7 @@ fn host_like(fight: &Fight) -> Host<usize, Plain<Vec<f64>>> {
         .unwrap();
     for (id, unit) in fight.units.0.iter().enumerate() {
         host.spawn(id, unit.state).unwrap();
-        match unit.state.is_player_owned() {
+        match unit.state.kind == Kind::Player {
             true => _ = host.targeting_mut().attach(id).unwrap(),
             false => host.engagement_mut().watch(id).unwrap(),
         }

@@ -8,12 +8,13 @@ use targeting_support::{
     collections::{NO_SLOT, Slot},
 };
 
+use super::effects::ThreatEffect;
 use crate::{id::EntityId, surroundings::Environment};
 
 bitflags! {
-    /// An entry's active effects and its visibility, so that asking costs no scan of the effects.
+    /// An entry's active effects and what the world says of its source, so that asking costs no scan of the effects.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub(crate) struct EntryFlags: u8 {
+    pub(crate) struct EntryFlags: u16 {
         const TAUNT = 1;
         const FIXATE = 1 << 1;
         const SUPPRESSED = 1 << 2;
@@ -23,15 +24,23 @@ bitflags! {
         const HIDDEN = 1 << 5;
         /// The game's visibility seam does.
         const FOGGED = 1 << 6;
+        /// The source's status suppresses it. This and the next are apart from the game's own effects.
+        const SPARED = 1 << 7;
+        /// The source's status makes it unavailable.
+        const UNTARGETABLE = 1 << 8;
 
         const FORCED = Self::TAUNT.bits() | Self::FIXATE.bits();
         const UNSEEN = Self::HIDDEN.bits() | Self::FOGGED.bits();
+        /// These are the world's answers, and not effects. Snapshots hold their bits.
+        const FROM_WORLD = Self::UNSEEN.bits() | Self::SPARED.bits() | Self::UNTARGETABLE.bits();
+        /// Any of these makes an entry a last resort.
+        const LAST_RESORT = Self::SUPPRESSED.bits() | Self::SPARED.bits();
         /// Any of these keeps an entry however low its threat.
         const KEPT = Self::FORCED.bits() | Self::ENGAGED.bits();
         /// Any of these keeps an entry from being chosen at all.
-        const RULED_OUT = Self::UNAVAILABLE.bits() | Self::UNSEEN.bits();
+        const RULED_OUT = Self::UNAVAILABLE.bits() | Self::UNTARGETABLE.bits() | Self::UNSEEN.bits();
         /// Without any of these, the scores alone decide the target.
-        const OVERRULING = Self::FORCED.bits() | Self::SUPPRESSED.bits() | Self::RULED_OUT.bits();
+        const OVERRULING = Self::FORCED.bits() | Self::LAST_RESORT.bits() | Self::RULED_OUT.bits();
     }
 }
 
@@ -46,10 +55,13 @@ pub(crate) struct Entry<Id> {
 }
 
 impl<Id: EntityId> Entry<Id> {
-    /// Its flags, with visibility as the world has it now.
-    pub(crate) fn flags_with_sight(self, holder: Id, env: &Environment<'_, Id>) -> EntryFlags {
+    /// Its flags, with visibility and status as the world has them now.
+    pub(crate) fn reviewed_flags(self, holder: Id, env: &Environment<'_, Id>) -> EntryFlags {
         let mut flags = self.flags;
         flags.set(EntryFlags::HIDDEN, !env.surroundings.can_see(holder, self.source));
+        let restriction = env.surroundings.restriction(self.source);
+        flags.set(EntryFlags::SPARED, restriction == Some(ThreatEffect::Suppressed));
+        flags.set(EntryFlags::UNTARGETABLE, restriction == Some(ThreatEffect::Unavailable));
         if let Some(is_fogged) = env.is_fogged(holder, self.source) {
             flags.set(EntryFlags::FOGGED, is_fogged);
         }
@@ -65,7 +77,7 @@ impl<Id: EntityId> Entry<Id> {
 struct FlagsAndHint(u32);
 
 impl FlagsAndHint {
-    const FLAG_BITS: u32 = 7;
+    const FLAG_BITS: u32 = 9;
 
     /// A hint that is too large loses its top bits, and is then merely wrong.
     #[inline]
@@ -75,7 +87,7 @@ impl FlagsAndHint {
 
     #[inline]
     fn flags(self) -> EntryFlags {
-        EntryFlags::from_bits_truncate(self.0 as u8)
+        EntryFlags::from_bits_truncate(self.0 as u16)
     }
 
     #[inline]

@@ -27,7 +27,7 @@ pub(crate) use self::{
     decay::Decay,
     entries::{Entry, EntryFlags},
     open_table::{OpenTable, Rules},
-    saved::{SavedTable, SavedUnseen},
+    saved::{SavedFlags, SavedTable},
     schedules::{Schedules, TableMap},
     writer::Writer,
 };

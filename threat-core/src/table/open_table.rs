@@ -1,7 +1,9 @@
 //! The changes that can be made to a table while a [`Writer`](super::Writer) has it open.
 
 use alloc::{collections::BTreeSet, vec::Vec};
+use core::mem;
 
+use smallvec::SmallVec;
 use targeting_support::time::{NEVER, Time};
 
 use super::{
@@ -11,7 +13,10 @@ use super::{
     entries::{Entries, Entry, EntryFlags},
 };
 use crate::{
-    holders::Holders, id::EntityId, modifiers::Modifiers, options::ThreatOptions,
+    holders::Holders,
+    id::EntityId,
+    modifiers::{Modifiers, Redirect},
+    options::ThreatOptions,
     surroundings::Environment,
 };
 
@@ -28,10 +33,21 @@ pub enum ThreatOutcome<Id> {
     /// It fell to `forget_below` or less, and left.
     Dropped,
     /// It was not in the table, and the amount was too small to enter with. Or the two
-    /// cannot fight, as in different zones.
+    /// cannot fight, as in different zones, or a reported hit was between friends.
     Ignored,
     /// The table is full, and its weakest entry is not weaker than the newcomer.
     TableFull,
+    /// The holder is a watcher that `evades` and is returning, so the hit should do no damage.
+    Evaded,
+}
+
+/// Whether an entity may enter a table in a way that lets no friend in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Admission {
+    Granted,
+    Refused,
+    /// It may for now. A host asks the game's own hostility as soon as it has the game's state.
+    Unconfirmed,
 }
 
 /// All that a change to a table only reads.
@@ -62,21 +78,59 @@ impl<'a, Id: EntityId> OpenTable<'a, Id> {
     }
     /// Adds a gain, less the shares that are redirected, or takes a loss as it is.
     pub(super) fn gain(&mut self, source: Id, amount: f64) -> ThreatOutcome<Id> {
+        let admission =
+            if self.rules.env.is_report { self.admission(source) } else { Admission::Granted };
+        self.admit(source, admission, |open| open.share_out(source, amount))
+    }
+
+    /// Whether an entity may be let in by a report, a redirect or a pack.
+    pub(crate) fn admission(&self, source: Id) -> Admission {
+        if self.table.entries.position(source).is_some() {
+            return Admission::Granted;
+        }
+        match self.rules.env.friendship(self.holder, source) {
+            Some(false) => Admission::Granted,
+            Some(true) => Admission::Refused,
+            None => Admission::Unconfirmed,
+        }
+    }
+
+    /// Makes a change that may let the source in, unless that is refused.
+    pub(crate) fn admit(
+        &mut self,
+        source: Id,
+        admission: Admission,
+        change: impl FnOnce(&mut Self) -> ThreatOutcome<Id>,
+    ) -> ThreatOutcome<Id> {
+        if admission == Admission::Refused {
+            return ThreatOutcome::Ignored;
+        }
+        let outcome = change(self);
+        if admission == Admission::Unconfirmed && self.table.entries.position(source).is_some() {
+            self.holders.unconfirmed.insert((self.holder, source));
+        }
+        outcome
+    }
+
+    fn share_out(&mut self, source: Id, amount: f64) -> ThreatOutcome<Id> {
         if amount <= 0.0 {
             return self.add(source, amount, self.bonus());
         }
         let (holder, Rules { modifiers, env, .. }) = (self.holder, self.rules);
         let gain = (amount * modifiers.multiplier(source)).min(f64::MAX);
-        let redirects = modifiers.redirects(source).iter();
         // A share that cannot arrive stays with the source, or parking the receiver would shed threat.
-
-        let redirects = redirects
-            .filter(|redirect| redirect.to != holder && env.can_reach(holder, redirect.to));
-        let sent: f64 = redirects.clone().map(|redirect| redirect.share).sum();
+        let redirects: SmallVec<[_; 4]> = (modifiers.redirects(source).iter())
+            .filter(|redirect| redirect.to != holder && env.can_reach(holder, redirect.to))
+            .map(|redirect| (redirect, self.admission(redirect.to)))
+            .filter(|&(_, admission)| admission != Admission::Refused)
+            .collect();
+        let sent: f64 = redirects.iter().map(|(redirect, _)| redirect.share).sum();
         let outcome = self.add(source, gain * (1.0 - sent).max(0.0), self.bonus());
-        // A receiver that is sent nothing must not enter the table on the first-seen bonus alone.
-        for redirect in redirects.filter(|redirect| gain * redirect.share > 0.0) {
-            self.add(redirect.to, gain * redirect.share, self.bonus());
+        for (&Redirect { to, share, .. }, admission) in redirects {
+            // A receiver that is sent nothing must not enter the table on the first-seen bonus alone.
+            if gain * share > 0.0 {
+                self.admit(to, admission, |open| open.add(to, gain * share, open.bonus()));
+            }
         }
         outcome
     }
@@ -98,9 +152,15 @@ impl<'a, Id: EntityId> OpenTable<'a, Id> {
             if !self.rules.decay.keeps(entry) {
                 return ThreatOutcome::Ignored;
             }
-            return self.enter(entry, |weakest| value > weakest);
+            let outcome = self.enter(entry, |weakest| value > weakest);
+            if outcome != ThreatOutcome::TableFull {
+                self.note_gain(source);
+            }
+            return outcome;
         };
-        self.table.entries.values[at] = value;
+        if mem::replace(&mut self.table.entries.values[at], value) < value {
+            self.note_gain(source);
+        }
         if self.rules.decay.keeps(self.table.entries.get(at)) {
             return ThreatOutcome::Updated;
         }
@@ -122,16 +182,31 @@ impl<'a, Id: EntityId> OpenTable<'a, Id> {
             }
         }
         let hint = self.rules.env.slot_of(entry.source);
-        let flags = entry.flags_with_sight(self.holder, self.rules.env);
+        let flags = entry.reviewed_flags(self.holder, self.rules.env);
         self.table.entries.push(Entry { hint, flags, ..entry });
         self.holders.insert(entry.source, hint, self.holder);
         outcome
+    }
+
+    #[inline]
+    pub(crate) fn note_gain(&mut self, source: Id) {
+        self.holders.journal.note_gain(self.holder, source);
     }
 
     /// The first-seen bonus that a newcomer would get now.
     pub(crate) fn bonus(&self) -> f64 {
         let too_late = self.rules.options.bonus_for_opener_only() && !self.table.entries.is_empty();
         if too_late { 0.0 } else { self.rules.options.first_seen_bonus().abs() }
+    }
+
+    /// Keeps the source in the table however low its threat. A newcomer displaces nobody.
+    pub(crate) fn engage(&mut self, source: Id) -> ThreatOutcome<Id> {
+        let outcome = match self.table.entries.position(source) {
+            Some(_) => ThreatOutcome::Updated,
+            None => self.enter(Entry::new(source, 0.0), |_| false),
+        };
+        self.start_effect(source, ThreatEffect::Engaged, NEVER);
+        outcome
     }
 
     /// Starts an effect, or starts it again as the newest.

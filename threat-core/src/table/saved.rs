@@ -31,13 +31,13 @@ stored! {
         pub(crate) target: Option<Id>,
     }
 
-    /// An entry that is out of sight. The second version added these, in a list beside the tables.
+    /// An entry of which the world has something to say. These are in a list beside the tables.
     #[derive(Eq)]
-    pub(crate) struct SavedUnseen<Id> {
+    pub(crate) struct SavedFlags<Id> {
         pub(crate) holder: Id,
         pub(crate) source: Id,
-        pub(crate) hidden: bool,
-        pub(crate) fogged: bool,
+        /// The bits of `EntryFlags::FROM_WORLD`.
+        pub(crate) flags: u32,
     }
 
     #[derive(Eq)]
@@ -85,12 +85,12 @@ impl<Id: EntityId> Table<Id> {
         }
     }
 
-    /// The stored form. The entries that are out of sight are also added to `unseen`.
+    /// The stored form. The entries that have flags from the world are also added to `flagged`.
     pub(crate) fn save(
         &self,
         holder: Id,
         now: Time,
-        unseen: &mut Vec<SavedUnseen<Id>>,
+        flagged: &mut Vec<SavedFlags<Id>>,
     ) -> SavedTable<Id> {
         let Self {
             entries,
@@ -104,14 +104,8 @@ impl<Id: EntityId> Table<Id> {
             contested: _,
         } = self;
         for Entry { source, flags, .. } in entries.iter() {
-            let (hidden, fogged) =
-                (flags.contains(EntryFlags::HIDDEN), flags.contains(EntryFlags::FOGGED));
-            unseen.extend((hidden || fogged).then_some(SavedUnseen {
-                holder,
-                source,
-                hidden,
-                fogged,
-            }));
+            let flags = (flags & EntryFlags::FROM_WORLD).bits().into();
+            flagged.extend((flags != 0).then_some(SavedFlags { holder, source, flags }));
         }
         let save_effect = |&ActiveEffect { source, effect, until }| {
             (source, SavedEffect::new(effect), time::remaining(now, until))
@@ -139,10 +133,10 @@ impl<Id: EntityId> Table<Id> {
         (!part.entries.is_empty()).then_some(part)
     }
 
-    /// Checks a stored table and builds it. `unseen` has only this holder's entries.
+    /// Checks a stored table and builds it. `flagged` has only this holder's entries.
     pub(crate) fn load(
         saved: &SavedTable<Id>,
-        unseen: &[SavedUnseen<Id>],
+        flagged: &[SavedFlags<Id>],
         now: Time,
         capacity: usize,
     ) -> Result<Self, BadSnapshot> {
@@ -164,14 +158,12 @@ impl<Id: EntityId> Table<Id> {
             let at = at.ok_or(BadSnapshot("an effect is repeated or has no entry"))?;
             table.start_effect(at, effect, time::deadline(now, *left));
         }
-        for &SavedUnseen { source, hidden, fogged, .. } in unseen {
+        for &SavedFlags { source, flags, .. } in flagged {
             let at = table.entries.position(source);
-            let at = at.ok_or(BadSnapshot("an unseen source has no entry"))?;
-            table.entries.change_flags(at, |mut flags| {
-                flags.set(EntryFlags::HIDDEN, hidden);
-                flags.set(EntryFlags::FOGGED, fogged);
-                flags
-            });
+            let at = at.ok_or(BadSnapshot("an unseen or restricted source has no entry"))?;
+            let is_known = flags & !u32::from(EntryFlags::FROM_WORLD.bits()) == 0;
+            ensure(is_known, "an entry has a flag that this release does not know")?;
+            table.entries.change_flags(at, |own| own | EntryFlags::from_bits_retain(flags as u16));
         }
         (table.leader, table.target) = (saved.leader, saved.target);
         table.update_summary();

@@ -67,7 +67,7 @@ impl<Id: EntityId> Table<Id> {
         let favoured = [self.target, self.leader];
         let available = entries.filter(|entry| !entry.flags.intersects(EntryFlags::RULED_OUT));
         let eligible =
-            available.clone().filter(|entry| !entry.flags.intersects(EntryFlags::SUPPRESSED));
+            available.clone().filter(|entry| !entry.flags.intersects(EntryFlags::LAST_RESORT));
         let chosen = match eligible.clone().find(|entry| Some(entry.source) == self.target) {
             Some(target) => {
                 let challengers = eligible.filter(|&entry| takes_over(entry, target.value));

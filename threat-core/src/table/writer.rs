@@ -111,6 +111,9 @@ impl<'a, Id: EntityId> Writer<'a, Id> {
             return false;
         }
         values[at] = value;
+        if amount > 0.0 {
+            self.open.note_gain(source);
+        }
         true
     }
 

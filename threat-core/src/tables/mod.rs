@@ -7,7 +7,6 @@ mod tick;
 mod view;
 
 use alloc::{collections::BTreeSet, vec::Vec};
-use core::mem;
 
 use derive_where::derive_where;
 use targeting_support::{
@@ -20,6 +19,7 @@ use crate::{
     event::ThreatEvent,
     holders::Holders,
     id::EntityId,
+    journal::Journal,
     modifiers::Modifiers,
     options::ThreatOptions,
     surroundings::Environment,
@@ -127,9 +127,15 @@ impl<Id: EntityId> ThreatTables<Id> {
         self.entry(holder, source).is_some()
     }
 
-    /// Whether the effect is active on the source's entry.
+    /// Whether the effect is active on the source's entry, or the source's status has that effect.
     pub fn has_effect(&self, holder: Id, source: Id, effect: ThreatEffect) -> bool {
-        self.entry(holder, source).is_some_and(|entry| entry.flags.contains(effect.into()))
+        let by_status = match effect {
+            ThreatEffect::Suppressed => EntryFlags::SPARED,
+            ThreatEffect::Unavailable => EntryFlags::UNTARGETABLE,
+            _ => EntryFlags::empty(),
+        };
+        self.entry(holder, source)
+            .is_some_and(|entry| entry.flags.intersects(by_status | effect.into()))
     }
 
     /// Whether the source is in the holder's table and out of its sight, as last checked. It then
@@ -164,20 +170,22 @@ impl<Id: EntityId> ThreatTables<Id> {
         })
     }
 
-    pub(crate) fn start_journal(&mut self, pairs: Vec<(Id, Id)>) {
-        self.state.holders.journal = Some(pairs);
+    #[inline]
+    pub(crate) fn journal(&self) -> &Journal<Id> {
+        &self.state.holders.journal
     }
 
-    pub(crate) fn has_journal(&self) -> bool {
-        self.state.holders.journal.is_some()
+    pub(crate) fn journal_mut(&mut self) -> &mut Journal<Id> {
+        &mut self.state.holders.journal
     }
 
-    pub(crate) fn journal(&self) -> &[(Id, Id)] {
-        self.state.holders.journal.as_deref().unwrap_or_default()
+    #[inline]
+    pub(crate) fn unconfirmed(&self) -> &BTreeSet<(Id, Id)> {
+        &self.state.holders.unconfirmed
     }
 
-    pub(crate) fn take_journal(&mut self) -> Vec<(Id, Id)> {
-        self.state.holders.journal.as_mut().map(mem::take).unwrap_or_default()
+    pub(crate) fn unconfirmed_mut(&mut self) -> &mut BTreeSet<(Id, Id)> {
+        &mut self.state.holders.unconfirmed
     }
 
     fn empty(options: ThreatOptions) -> Self {

@@ -140,7 +140,7 @@ impl<Id: EntityId> TableView<'_, Id> {
 fn preference<Id>(entry: Entry<Id>) -> Preference {
     if entry.flags.intersects(EntryFlags::RULED_OUT) {
         Preference::Never
-    } else if entry.flags.intersects(EntryFlags::SUPPRESSED) {
+    } else if entry.flags.intersects(EntryFlags::LAST_RESORT) {
         Preference::LastResort
     } else {
         Preference::Normal

@@ -2,7 +2,7 @@
 
 use std::{
     fmt,
-    hash::{Hash, Hasher},
+    hash::Hasher,
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering},
@@ -100,8 +100,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         }
         if !Arc::ptr_eq(config, &self.config) {
             // This host has run under these options, so they are valid.
-            let blank =
-                Cores::new(config, self.blank.alliances.clone()).map_err(|_| ForeignCheckpoint)?;
+            let blank = Cores::new(config).map_err(|_| ForeignCheckpoint)?;
             self.install(Arc::clone(config), blank);
         }
         let state = self.sim.lend_without_journal();
@@ -118,7 +117,6 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     pub fn checksum(&self) -> u64 {
         let (state, mut sum) = (self.state(), Checksum::default());
         state.world.hash_state(&mut sum);
-        state.cores.alliances.hash(&mut sum);
         // A piece that the host lacks may have a clock, which a snapshot does not hold.
         for_each_piece!(|piece| if piece.is_added(state) {
             piece.hash_state(state, &mut sum);
@@ -157,7 +155,6 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
 
 fn copy_cores<Id: EntityId>(to: &mut Cores<Id>, from: &Cores<Id>) {
     for_each_piece!(|piece| piece.copy_state(to, from));
-    to.alliances.clone_from(&from.alliances);
 }
 
 impl<Id: EntityId> fmt::Debug for Checkpoint<Id> {

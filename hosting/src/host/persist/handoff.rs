@@ -32,8 +32,9 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
             let owned = group.reference(ReferenceKind::Owner);
             state.world.export_entity(id, &group.members, hidden, owned)
         });
-        let mut draft =
-            Draft { saved: Saved::new(entities.collect::<Result<_, _>>()?), abilities: None };
+        let entities: Vec<_> = entities.collect::<Result<_, _>>()?;
+        let extras = state.world.save_extras(&entities, |id| group.members.contains(id));
+        let mut draft = Draft { saved: Saved::new(entities, extras), abilities: None };
         for_each_piece!(|piece| if piece.is_added(state) {
             piece.export(state, &group, &mut draft);
         });
@@ -68,6 +69,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         // It has passed every check, so nothing below fails.
         self.sim.edit(|state| {
             state.world.load_entities(&saved.entities)?;
+            state.world.load_extras(&saved.extras);
             for_each_piece!(|piece| piece.import(state, stored)?);
             for_each_piece!(|piece| piece.after_load(state, &saved));
             // Whoever stands here already has not seen them yet.

@@ -18,11 +18,14 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         let state = self.state();
         let entities =
             state.world.ids().into_iter().filter_map(|id| state.world.save_entity(id).ok());
-        let mut draft = Draft { saved: Saved::new(entities.collect()), abilities: None };
+        let entities: Vec<_> = entities.collect();
+        let extras = state.world.save_extras(&entities, |_| true);
+        let mut draft = Draft { saved: Saved::new(entities, extras), abilities: None };
         for_each_piece!(|piece| if piece.is_added(state) {
             piece.save(state, &mut draft);
         });
-        let changed = self.alliances().filter(|_| state.cores.alliances != self.blank.alliances);
+        let changed =
+            self.alliances().filter(|&alliances| Some(alliances) != self.first_alliances.as_ref());
         let alliances = changed.map(SavedAlliances::new);
         let Draft { saved, abilities } = draft;
         HostSnapshot(SavedHost { tag: SnapshotTag, world: saved, abilities, alliances })
@@ -41,10 +44,11 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         let SavedHost { tag: _, world: saved, abilities, alliances } = &snapshot.0;
         let stored = Stored { saved, abilities: abilities.as_ref(), is_handoff: false };
         let Trial { mut cores, queue, .. } = Trial::run(stored, self.state(), &self.blank)?;
-        if let Some(alliances) = alliances {
-            *cores.alliances.as_mut().ok_or(RestoreError::MissingPiece("hostility"))? =
-                alliances.load()?;
-        }
+        let alliances = match (alliances, &self.first_alliances) {
+            (None, first) => first.clone(),
+            (Some(_), None) => return Err(RestoreError::MissingPiece("hostility")),
+            (Some(saved), Some(_)) => Some(saved.load()?),
+        };
 
         // A saved journal must stay waiting, as it was on the host that saved it.
         let state = self.sim.lend_without_journal();
@@ -58,6 +62,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
             state.world.remove(id);
         }
         state.world.load_entities(&saved.entities)?;
+        state.world.load_extras(&saved.extras);
+        *state.world.alliances_mut() = alliances;
         for_each_piece!(|piece| piece.after_load(state, saved));
         Ok(())
     }

@@ -4,13 +4,13 @@ mod cooldowns;
 mod stage;
 
 use selection_core::{
-    EntityId, Game,
+    EntityId, Game, Status,
     for_hosts::{finish_casts, run_next_activation},
 };
 use targeting_support::Checksum;
 
 use super::{
-    Exit, Piece,
+    Change, Exit, Piece, SideChange,
     stored::{Draft, Group, Loaded, Stored, Trial},
     tick::Tick,
 };
@@ -26,7 +26,18 @@ pub use self::stage::{HostCaster, HostStage};
 pub(crate) struct AbilityPiece;
 
 impl<Id: EntityId> Piece<Id> for AbilityPiece {
-    const KIND: PieceKind = PieceKind::Abilities;
+    const KIND: Option<PieceKind> = Some(PieceKind::Abilities);
+
+    fn on_side_change(&self, state: &mut State<Id>, SideChange { id, .. }: SideChange<Id>) {
+        state.edit_abilities(|abilities| abilities.interrupt(id));
+    }
+
+    #[inline]
+    fn on_change(&self, state: &mut State<Id>, change: Change<'_, Id>) {
+        if change.gains(Status::SILENCED) {
+            state.edit_abilities(|abilities| abilities.silence(change.id));
+        }
+    }
 
     fn on_exit(&self, state: &mut State<Id>, id: Id, exit: Exit) {
         match exit {

@@ -7,6 +7,7 @@ use selection_core::{
 
 use super::cooldowns::registry_if_added;
 use crate::{
+    pieces::sides::review_sides,
     seams::{Seams, StatLookup},
     simulation::{Actions, Simulation},
 };
@@ -66,6 +67,11 @@ impl<Id: EntityId, G: Game> Stage<Id> for HostStage<'_, '_, '_, Id, G> {
     }
 
     fn apply(&mut self, cast: &Cast<'_, Id>) {
-        self.actions.effect.apply(self.game, self.sim, cast);
+        // Casting counts as attacking, so that a caster does not give up.
+        if let Some(source) = cast.source.entity() {
+            self.sim.lend_without_journal().cores.engagement.report_attack(source);
+        }
+        self.sim.before_review(|sim| self.actions.effect.apply(self.game, sim, cast));
+        review_sides(self.sim, self.seams, self.game);
     }
 }

@@ -6,16 +6,17 @@ mod parallel;
 
 use std::hash::Hash;
 
-use selection_core::{EntityId, EntityState, Game, Kind};
+use selection_core::{EntityId, EntityState, Game, Kind, Status};
 use targeting_core::{
-    Attack, AttackSeams, TargetingService,
+    Attack, AttackSeams, LossReason, TargetingService,
     for_hosts::{HostedAttackers, Step},
 };
 use targeting_support::Checksum;
 use threat_core::for_hosts::{HostSurroundings, HostedEditor};
 
 use super::{
-    Exit, Piece,
+    Change, Exit, Piece, SideChange,
+    sides::review_sides,
     stored::{CORPSE_FIGHTS, Draft, Group, Loaded, Stored, Trial},
     threat::review_threat,
     tick::Tick,
@@ -62,7 +63,7 @@ fn next_attack<Id: EntityId, G: Game>(
 pub(crate) struct AttackPiece;
 
 impl<Id: EntityId> Piece<Id> for AttackPiece {
-    const KIND: PieceKind = PieceKind::Targeting;
+    const KIND: Option<PieceKind> = Some(PieceKind::Targeting);
 
     fn on_arrival(&self, state: &mut State<Id>, id: Id, entity: &EntityState<Id>) {
         let attackers = &mut state.cores.attackers;
@@ -70,6 +71,17 @@ impl<Id: EntityId> Piece<Id> for AttackPiece {
         {
             // The core refuses no attach.
             let _ = attackers.attach(id);
+        }
+    }
+
+    fn on_side_change(&self, state: &mut State<Id>, SideChange { id, .. }: SideChange<Id>) {
+        state.cores.attackers.end_order(id, LossReason::Stopped);
+    }
+
+    #[inline]
+    fn on_change(&self, state: &mut State<Id>, Change { id, before, after }: Change<'_, Id>) {
+        if (before.status ^ after.status).intersects(Status::ROOTED | Status::DISARMED) {
+            state.cores.attackers.wake(id);
         }
     }
 
@@ -94,10 +106,12 @@ impl<Id: EntityId> Piece<Id> for AttackPiece {
             if let Some(Attack { attacker, weapon, .. }) = under_way.take() {
                 sim.lend_without_journal().cores.attackers.back_off(attacker, weapon);
             }
+            review_sides(sim, seams, game);
             while let Some(attack) = next_attack(sim, seams, &attack_seams, game) {
                 under_way = Some(attack);
-                actions.attack.attack(game, sim, &attack);
+                sim.before_review(|sim| actions.attack.attack(game, sim, &attack));
                 under_way = None;
+                review_sides(sim, seams, game);
             }
         });
 

@@ -19,7 +19,8 @@ pub(crate) fn choose_on_pool<'w, 's, Id: EntityId, G: Game>(
 {
     let (attackers, inputs) = state.split_for_weapons();
     // With a visibility seam, each turn begins with a review of what the attacker's threat table can see.
-    let reviews_sight = seams.visibility.is_some() && threat_may_drive(inputs.threat);
+    let reviews_sight =
+        seams.visibility.is_some() && threat_may_drive(inputs.threat, inputs.watchers);
     if attackers.options().resolution() != Resolution::Simultaneous
         || seams.health.is_some()
         || reviews_sight

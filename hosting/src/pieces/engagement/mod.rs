@@ -4,28 +4,32 @@ mod editor;
 
 use std::hash::Hash;
 
-use selection_core::{EntityId, EntityState, Game, Relation, World};
+use selection_core::{DefaultSides, EntityId, EntityState, Game, Relation, for_hosts::FightView};
 use targeting_core::{
     TargetingService,
-    for_hosts::{HostedAttackers, HostedEngagement, TableLink, finish_engagement_tick},
+    for_hosts::{
+        HostedAttackers, HostedEngagement, TableLink, finish_engagement_tick, journal_detail,
+    },
 };
-use targeting_support::{Checksum, lookups::OneWatcher};
+use targeting_support::{Checksum, lookups::WatcherLookup};
 use threat_core::{
     ThreatService, ThreatTables,
     for_hosts::{Environment, HostedTables},
 };
 
 use super::{
-    Change, Exit, Piece,
+    Change, Exit, Piece, SideChange,
+    sides::review_sides,
     stored::{CORPSE_FIGHTS, Draft, Group, Loaded, Stored, Trial},
     tick::{Panics, Tick},
 };
 use crate::{
-    bridges::{SideInputs, WeaponInputs},
+    bridges::{GameSurroundings, WeaponInputs, side_rules},
     config::PieceKind,
     format::{ReferenceKind, Saved},
     seams::Seams,
     simulation::{Cores, State},
+    world::HostWorld,
 };
 
 pub use self::editor::HostEngagement;
@@ -34,15 +38,16 @@ pub use self::editor::HostEngagement;
 const FEW_TEAMS: usize = 8;
 
 /// Whether an NPC that moves could come upon an enemy that is no player's. If not, its moves cost nothing.
+#[inline]
 pub(crate) fn npcs_may_meet<Id: EntityId>(state: &State<Id>) -> bool {
-    if !state.has(PieceKind::Engagement) {
-        return false;
-    }
-    let Some(alliances) = &state.cores.alliances else { return state.capabilities.own_hostility };
-    let teams = state.cores.engagement.npc_teams();
-    let has_enemy =
-        |&one| teams.iter().any(|&other| alliances.between(one, other) == Relation::Hostile);
-    teams.len() > FEW_TEAMS || teams.iter().any(has_enemy)
+    state.has(PieceKind::Engagement) && may_have_npcs_at_war(&state.world)
+}
+
+fn may_have_npcs_at_war<Id: EntityId>(world: &HostWorld<Id>) -> bool {
+    let Some(alliances) = world.alliances() else { return world.has_own_hostility() };
+    let teams = || world.npc_teams();
+    let has_enemy = |one| teams().any(|other| alliances.between(one, other) == Relation::Hostile);
+    teams().len() > FEW_TEAMS || teams().any(has_enemy)
 }
 
 /// Has these entities checked for watchers and enemies near them.
@@ -60,6 +65,12 @@ fn report_arrival<Id: EntityId>(state: &mut State<Id>, id: Id) {
     }
 }
 
+fn release<Id: EntityId>(state: &mut State<Id>, id: Id) {
+    if state.edit_engagement(|editor| editor.report_release(id)) == Some(true) {
+        state.arm_if_fighting(id);
+    }
+}
+
 /// Runs the checks that the tick has picked.
 fn check_watchers<Id: EntityId, G: Game>(
     state: &mut State<Id>,
@@ -68,17 +79,20 @@ fn check_watchers<Id: EntityId, G: Game>(
     panics: &mut Panics,
 ) {
     let world = &state.world;
-    let Cores { threat, alliances, attackers, selections, engagement, .. } = &mut state.cores;
-    let (alliances, attack_seams) = (alliances.as_ref(), seams.for_weapons());
-    let can_hit = |threat: &ThreatTables<Id>, watcher| {
-        let inputs =
-            WeaponInputs { world, threat, selections, alliances, watchers: &OneWatcher(watcher) };
+    let Cores { threat, attackers, selections, engagement, abilities, .. } = &mut state.cores;
+    let attack_seams = seams.for_weapons();
+    let can_hit = |threat: &ThreatTables<Id>, watchers: &dyn WatcherLookup<Id>, watcher| {
+        if abilities.casting(watcher).is_some() {
+            return Some(true);
+        }
+        let inputs = WeaponInputs { world, threat, selections, watchers: Some(watchers) };
         let context = inputs.context(seams, &attack_seams, game);
         attackers.is_attached(watcher).then(|| attackers.can_hit_in(watcher, &context))
     };
+    let rules = side_rules(world, DefaultSides::new(), seams);
+    let surroundings = GameSurroundings { view: FightView { world, rules, game }, asks_fog: false };
     let mut link =
-        TableLink { tables: threat, env: Environment::on_host(world), can_hit: &can_hit };
-    let rules = SideInputs::hostility_only(alliances).rules(seams);
+        TableLink { tables: threat, env: Environment::on_host(&surroundings), can_hit: &can_hit };
     let seams = seams.for_engagement();
     panics.retry(|| {
         finish_engagement_tick(&mut engagement.edit(world, &mut link), rules, &seams, game)
@@ -89,16 +103,46 @@ fn check_watchers<Id: EntityId, G: Game>(
 pub(crate) struct EngagementPiece;
 
 impl<Id: EntityId> Piece<Id> for EngagementPiece {
-    const KIND: PieceKind = PieceKind::Engagement;
+    const KIND: Option<PieceKind> = Some(PieceKind::Engagement);
 
     fn on_arrival(&self, state: &mut State<Id>, id: Id, _: &EntityState<Id>) {
+        // It may have lost its owner as it died.
+        if state.cores.engagement.is_taken_over(id) && !state.world.is_on_players_side(id) {
+            release(state, id);
+        }
         report_arrival(state, id);
     }
 
+    /// A watcher that a player takes over is a pet, and armed as one, until it is released.
+    fn on_side_change(
+        &self,
+        state: &mut State<Id>,
+        SideChange { id, was_players }: SideChange<Id>,
+    ) {
+        match (was_players, state.world.is_on_players_side(id)) {
+            (false, true) => {
+                let is_taken =
+                    state.edit_engagement(|editor| editor.report_takeover(id)) == Some(true);
+                if is_taken && state.world.is_alive(id) {
+                    state.arm(id);
+                }
+            }
+            (true, false) => release(state, id),
+            _ => {}
+        }
+        report_moves(state, [id]);
+    }
+
+    #[inline]
     fn on_change(&self, state: &mut State<Id>, Change { id, before, after }: Change<'_, Id>) {
-        let side = |entity: &EntityState<Id>| (entity.team, entity.owner, entity.kind);
+        if !self.is_added(state) {
+            return;
+        }
+        if before.status != after.status {
+            state.edit_engagement(|editor| editor.report_status(id));
+        }
         let has_moved = (before.zone, before.position) != (after.zone, after.position);
-        if side(before) != side(after) || (has_moved && npcs_may_meet(state)) {
+        if before.kind != after.kind || (has_moved && npcs_may_meet(state)) {
             report_moves(state, [id]);
         }
     }
@@ -116,6 +160,7 @@ impl<Id: EntityId> Piece<Id> for EngagementPiece {
         // The clock moves first, so that what expired in threat's stage counts as happening now.
         sim.lend_without_journal().cores.engagement.begin_tick(*dt);
         sim.edit(|state| check_watchers(state, seams, game, panics));
+        panics.retry(|| review_sides(sim, seams, game));
         let done = sim.engagement().report();
         (report.engagement_checks, report.engagement_backlog) = (done.checks, done.backlog);
     }
@@ -157,20 +202,25 @@ impl<Id: EntityId> Piece<Id> for EngagementPiece {
         if !self.is_added(state) {
             return;
         }
-        // The journal is held back until every entity has arrived.
-        let mut journal = state.cores.threat.take_journal();
         state.apply_engagement_events();
+        let ids = saved.entities.iter().map(|entity| entity.id);
         if saved.engagement.is_some() {
-            journal.extend(&saved.unsettled.entries);
-        } else {
-            // They come from a host with no engagement, so they and their fights are new to it.
-            for holder in saved.entities.iter().map(|entity| entity.id) {
-                report_arrival(state, holder);
-                let table = state.cores.threat.ranked(holder);
-                journal.extend(table.iter().map(|line| (holder, line.source)));
+            // A pet whose player has stayed behind is a watcher again.
+            for id in ids {
+                if state.cores.engagement.is_taken_over(id) && !state.world.is_on_players_side(id) {
+                    release(state, id);
+                }
+            }
+            return;
+        }
+        // They come from a host with no engagement, so they and their fights are new to it.
+        ids.clone().for_each(|id| report_arrival(state, id));
+        let Cores { threat, engagement, .. } = &mut state.cores;
+        for holder in ids.filter(|&id| engagement.state_of(id).is_none()) {
+            for line in threat.ranked(holder) {
+                threat.journal_mut().note_entry(holder, line.source);
             }
         }
-        state.cores.threat.start_journal(journal);
     }
 
     fn in_use(&self, cores: &Cores<Id>, blank: &Cores<Id>) -> Option<(String, Id)> {
@@ -180,12 +230,17 @@ impl<Id: EntityId> Piece<Id> for EngagementPiece {
 
     fn reconfigure(&self, state: &mut State<Id>, blank: &Cores<Id>, metric_changed: bool) {
         let has_new_profiles = state.cores.engagement.take_options(&blank.engagement);
-        if self.is_added(state) && (has_new_profiles || metric_changed) {
+        if !self.is_added(state) {
+            return;
+        }
+        state.cores.threat.journal_mut().detail = journal_detail(&state.cores.engagement);
+        if has_new_profiles || metric_changed {
             // Whoever stands still may be in a watcher's radius now.
             let (mut enemies, includes_npcs) = (state.world.ids(), npcs_may_meet(state));
             enemies.retain(|&id| {
                 includes_npcs
-                    || state.world.entity(id).is_some_and(|entity| entity.is_player_owned())
+                    || state.world.is_on_players_side(id)
+                    || state.world.pairs().includes(id)
             });
             report_moves(state, enemies);
         }

@@ -32,6 +32,8 @@ targeting_support::options! {
         cast_time: Duration = Duration::ZERO, key(cast_seconds);
         shared_cooldowns: BTreeMap<String, Duration> = BTreeMap::new(), accessors(by_hand);
         cooldown_stat_id: Option<u16> = None, spelling(zero_is_none), accessors(by_hand);
+        /// Whether a source that is silenced can use it, and keeps casting it.
+        ignores_silence: bool = false;
     }
 }
 

@@ -87,6 +87,8 @@ saved_refusals! {
     AlreadyCasting(ability: String),
     OnSharedCooldown(name: String, left: Duration),
     UnknownSharedCooldown(name: String),
+    Silenced(id: Id),
+    Untargetable(id: Id),
 }
 
 stored! {

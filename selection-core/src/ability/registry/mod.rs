@@ -18,7 +18,9 @@ use self::{
 };
 use super::{
     activation::Activation,
-    definition::{AbilityEntry, AbilityId, AbilityOptionError, AbilityOptions, Catalogue},
+    definition::{
+        AbilityEntry, AbilityId, AbilityOptionError, AbilityOptions, Affinity, Catalogue,
+    },
     error::{ActivationError, Judgement},
     event::CastEvent,
     intent::{Attempt, Intent, find_ability},
@@ -211,6 +213,22 @@ impl<Id: EntityId> AbilityRegistry<Id> {
         self.fail_cast(source, AbilityRefusal::Interrupted)
     }
 
+    /// Ends the cast of a source that has been silenced, unless its ability ignores that.
+    pub fn silence(&mut self, source: Id) {
+        let cast = self.state.casts.of(source);
+        if cast.is_some_and(|cast| !self.entry(&cast.intent).ability.ignores_silence) {
+            self.fail_cast(source, AbilityRefusal::Silenced);
+        }
+    }
+
+    /// The sources that cast on the target, in id order, each with whether its ability is only for foes.
+    pub fn casts_on(&self, target: Id) -> impl Iterator<Item = (Id, bool)> {
+        let casts = self.state.casts.aimed_at(target).filter_map(|id| self.state.casts.of(id));
+        casts.map(|RunningCast { intent, .. }| {
+            (intent.source, !self.entry(intent).policy.targets.contains(&Affinity::Friendly))
+        })
+    }
+
     /// How many casts have no time left.
     pub fn due_casts(&self) -> usize {
         self.state.casts.iter().take_while(|cast| cast.ends_at <= self.state.now).count()
@@ -235,7 +253,7 @@ impl<Id: EntityId> AbilityRegistry<Id> {
     }
 
     /// Says whether the source was casting.
-    pub(crate) fn fail_cast(&mut self, source: Id, reason: AbilityRefusal) -> bool {
+    pub fn fail_cast(&mut self, source: Id, reason: AbilityRefusal) -> bool {
         let Some(intent @ Intent { target, payload, .. }) = self.state.casts.remove(source) else {
             return false;
         };

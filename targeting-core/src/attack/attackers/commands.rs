@@ -15,7 +15,8 @@ use crate::attack::{
 
 impl<Id: EntityId> Attackers<Id> {
     /// Gives an order, in place of any other, and wakes the attacker. It ends with
-    /// [`OrderEnded`](AttackEvent::OrderEnded) when its target dies, leaves or is lost from sight.
+    /// [`OrderEnded`](AttackEvent::OrderEnded) when its target dies, leaves, is lost from sight or becomes
+    /// untargetable.
     ///
     /// # Errors
     ///
@@ -89,6 +90,10 @@ impl<Id: EntityId> Attackers<Id> {
             mount.wake(now);
         })
     }
+    pub(crate) fn ordered_on(&self, target: Id) -> impl Iterator<Item = Id> {
+        self.state.ordered.of(target)
+    }
+
     pub(crate) fn end_order(&mut self, attacker: Id, reason: LossReason) {
         if self.order_of(attacker).is_some()
             && let Some(AttackOrder { target, .. }) = self.replace_order(attacker, None)

@@ -160,7 +160,11 @@ impl<Id: EntityId> Attackers<Id> {
                 rejected: search.rejected(&volley),
             })
         });
-        Ok(Explanation { weapons: weapons.collect(), ..self.explain_unarmed(attacker) })
+        Ok(Explanation {
+            weapons: weapons.collect(),
+            status: entity.state.status,
+            ..self.explain_unarmed(attacker)
+        })
     }
 
     pub(crate) fn explain_unarmed(&self, attacker: Id) -> Explanation<Id> {

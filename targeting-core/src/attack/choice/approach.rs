@@ -2,7 +2,7 @@
 
 use core::ops::ControlFlow;
 
-use selection_core::{EntityId, Game, for_hosts::EntityRef};
+use selection_core::{EntityId, Game, Status, for_hosts::EntityRef};
 use targeting_support::collections::NO_SLOT;
 
 use super::{search::TargetSearch, world::AttackWorld};
@@ -33,6 +33,9 @@ impl<Id> Approach<Id> {
 impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, W> {
     /// The first named target that the weapon could hit from nearer, or else the one that it tracks.
     pub(crate) fn approach(&self) -> Option<Approach<Id>> {
+        if self.suffers(Status::ROOTED) {
+            return None;
+        }
         let worth_going_to = |id, hint, rule| {
             let target = self.find(id, hint).ok()?;
             let is_ruled_out =

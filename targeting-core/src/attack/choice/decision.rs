@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use selection_core::{EntityId, Game, World};
+use selection_core::{EntityId, Game, Status, World};
 use targeting_support::time::Time;
 
 use super::{
@@ -47,7 +47,10 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
         };
         // The cooldown, the turret and the gate count only at the start of a volley.
         if volley.fired > 0 {
-            let verdict = Verdict::Fire { cooldown: None, reserves: self.reserves(next) };
+            let verdict = match self.suffers(Status::DISARMED) {
+                true => Verdict::Wait(None),
+                false => Verdict::Fire { cooldown: None, reserves: self.reserves(next) },
+            };
             return Decision { verdict, turret: None };
         }
         let turret = Traverse::of(self.weapon).map(|traverse| self.turn_to(next, traverse, now));
@@ -61,7 +64,7 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
             Verdict::Wait(Some(HoldReason::Turning))
         } else if self.mount.ready_at > now {
             Verdict::Wait(None)
-        } else if seams.gate.is_some_and(is_gated) {
+        } else if self.suffers(Status::DISARMED) || seams.gate.is_some_and(is_gated) {
             Verdict::Wait(Some(HoldReason::Gated))
         } else {
             let reload = Reload::new(self.attacker.id, self.mount.slot, self.weapon.cooldown);

@@ -2,7 +2,7 @@
 
 use core::ops::ControlFlow;
 
-use selection_core::{EntityId, Game};
+use selection_core::{EntityId, Game, Status};
 use targeting_support::collections::NO_SLOT;
 
 use super::{
@@ -66,6 +66,8 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
     #[inline]
     pub(super) fn take_named_targets(&self, volley: &mut Volley<Id>) {
         self.for_each_named(|offer, must_wait| {
+            // One that cannot move would wait for ever.
+            let must_wait = must_wait && !self.suffers(Status::ROOTED);
             if self.room(volley) > 0
                 && volley.is_untried(offer.target)
                 && let Ok(target) = self.find(offer.target, offer.slot)

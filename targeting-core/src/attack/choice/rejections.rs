@@ -84,6 +84,8 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
             | Rejection::Dead
             | Rejection::OtherZone
             | Rejection::Hidden
+            | Rejection::Untargetable
+            | Rejection::Spared
             | Rejection::Unavailable => None,
         }
     }

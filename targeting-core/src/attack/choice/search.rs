@@ -3,7 +3,7 @@
 use core::cell::Cell;
 
 use selection_core::{
-    EntityId, EntityState, Game, Miss, Pair, Region, Relation, for_hosts::EntityRef,
+    EntityId, EntityState, Game, Miss, Pair, Region, Relation, Status, for_hosts::EntityRef,
 };
 use targeting_support::{
     Rng,
@@ -89,6 +89,8 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
         self.find(choice.target, choice.slot).is_ok_and(|target| {
             self.check_target(&target).is_ok()
                 && self.standing(&target).is_ok()
+                && (!matches!(choice.rule, Rule::Selector | Rule::Sticky)
+                    || check_awake(&target).is_ok())
                 && self.has_line_of_sight(&target)
         })
     }
@@ -152,10 +154,11 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
         Ok(distance)
     }
 
-    /// Whether the entity is another, alive and in sight, wherever it stands.
+    /// Whether the entity is another, alive, targetable and in sight, wherever it stands.
     pub(super) fn is_present(&self, target: &EntityRef<Id>) -> bool {
         target.id != self.attacker.id
             && target.state.alive
+            && !self.context.view.is_untargetable(self.attacker, target)
             && self.context.view.check_visible(self.attacker, target).is_ok()
     }
 
@@ -167,7 +170,8 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
             let relation = self.context.view.side_relation(self.attacker, target);
             reject_if(!self.weapon.targets.has(relation), Rejection::NotHostile(relation))?;
         }
-        reject_if(!self.weapon.layer_mask.admits(target.state.layers), Rejection::WrongLayer)
+        reject_if(!self.weapon.layer_mask.admits(target.state.layers), Rejection::WrongLayer)?;
+        reject_if(self.context.view.is_untargetable(self.attacker, target), Rejection::Untargetable)
     }
 
     /// Whether it is a projectile or loot that this weapon leaves alone.
@@ -192,6 +196,7 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
         distance: f32,
         roll: f64,
     ) -> Result<Rank, Rejection> {
+        check_awake(target)?;
         let prospect = Prospect {
             attacker: self.attacker.id,
             weapon: self.mount.slot,
@@ -240,6 +245,12 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
         check().err().unwrap_or(Rejection::Outranked)
     }
 
+    /// Whether the attacker has any of this crowd control on it.
+    #[inline]
+    pub(super) fn suffers(&self, status: Status) -> bool {
+        self.attacker.state.status.intersects(status)
+    }
+
     /// Whether a forced order makes this weapon ignore its relation to the target.
     #[inline(always)]
     fn is_forced_on(&self, target: Id) -> bool {
@@ -278,6 +289,12 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
         let EntityState { position, body_radius, .. } = target.state;
         Ok(region.as_ref().ok_or(Miss::TooFar)?.measure(position, body_radius)?.distance)
     }
+}
+
+/// No selector takes an entity that damage would wake.
+#[inline]
+fn check_awake<Id>(target: &EntityRef<Id>) -> Result<(), Rejection> {
+    reject_if(target.state.status.contains(Status::SPARED), Rejection::Spared)
 }
 
 #[inline]

@@ -76,7 +76,7 @@ pub(crate) enum HoldReason {
     /// It waits for a target that was named for it, or tracks one that is out of range.
     OutOfReach,
     Turning,
-    /// The game's gate said no.
+    /// It is disarmed, or the game's gate said no.
     Gated,
 }
 

@@ -144,7 +144,7 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> f64> TargetHealth<Id, G
     }
 }
 
-/// Ammunition, wind-up and stuns. A closure `|game, pair| -> bool` is one.
+/// Ammunition, and whatever else holds a weapon back. A closure `|game, pair| -> bool` is one.
 ///
 /// It is asked when a weapon is about to start a volley, about its first target. A weapon that may not
 /// fire keeps that target, and asks again after a rescan or when it is [woken](crate::Attackers::wake).

@@ -1,6 +1,9 @@
 //! The handle through which engagement is changed, and what a game without a host reports to it.
 
 mod combat;
+mod control;
+mod drops;
+mod hits;
 mod notice;
 mod pack;
 mod service;
@@ -18,7 +21,7 @@ use super::{
     event::EngagementCause,
     options::{Config, EngagementOptions},
     seams::ThreatLink,
-    state::{Engagement, Place, Record, Urgency},
+    state::{Engagement, Record, Urgency},
 };
 
 pub use self::service::EngagementService;
@@ -48,8 +51,8 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
     /// Reports that an entity has spawned or revived.
     pub fn report_arrival(&mut self, entity: Id) {
         let Some(EntityRef { state, .. }) = self.living(entity) else { return };
-        if self.record(entity).is_some_and(|record| record.last_table.is_some()) {
-            self.engagement.change_credit(entity, Record::forget_credit);
+        if self.engagement.has_died(entity) {
+            self.engagement.forget_credit(entity);
         }
         let is_wild = state.kind == Kind::Npc && state.owner.is_none();
         if is_wild && self.options().auto_watch_npcs && self.watcher(entity).is_none() {
@@ -65,10 +68,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         let Some(body) = self.living(entity).filter(EntityRef::is_combatant) else {
             return;
         };
-        let urgency = if body.state.is_player_owned() { Urgency::High } else { Urgency::Low };
-        if let (Urgency::Low, Some(team)) = (urgency, body.state.team) {
-            self.engagement.add_npc_team(team);
-        }
+        let urgency = if is_followed(&body) { Urgency::High } else { Urgency::Low };
         if self.config().widest_notice > 0.0 {
             // A check that is scheduled comes soon enough, so one that moves in every tick is not checked in each.
             let scheduled = self.record(entity).and_then(|record| record.next_check);
@@ -76,30 +76,10 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         }
     }
 
-    /// Reports a hit. An idle victim starts to fight, and neither side gives up or, under
-    /// `leash_follows_hits`, keeps its old anchor.
-    pub fn report_hit(&mut self, attacker: Id, victim: Id) {
-        if attacker != victim
-            && self.watcher(victim).is_some()
-            && !self.threat.contains(victim, attacker)
-        {
-            self.engage_enemy(victim, attacker, EngagementCause::Provoked(attacker));
-        }
-        self.record_hit(victim, attacker);
-        for watcher in [attacker, victim] {
-            self.engagement.report_attack(watcher);
-            if self.profile_of(watcher).is_some_and(|profile| profile.leash_follows_hits)
-                && let Some(body) = self.living(watcher)
-            {
-                self.engagement
-                    .change_fight(watcher, |fight| fight.anchor = Place::of(&body.state));
-            }
-        }
-    }
-
     /// Reports that a source has entered a holder's table. Report its leaving too, or that waits for a check.
     pub fn report_threat(&mut self, holder: Id, source: Id) {
         if !self.threat.contains(holder, source) {
+            self.forget_contact(holder, source);
             self.update_fight(holder);
             return self.update_combat(source);
         }
@@ -112,24 +92,36 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         }
     }
 
+    /// A source that is back already is no news: a watcher has taken it from its pack, or a later note follows.
+    #[cfg(feature = "threat")]
+    pub(crate) fn report_exit(&mut self, holder: Id, source: Id) {
+        if !self.threat.contains(holder, source) {
+            self.report_threat(holder, source);
+        }
+    }
+
     /// Reports a death. Call it before the entity's table is cleared, as that becomes its kill credit.
     pub fn report_death(&mut self, entity: Id) {
-        let table = self.threat.table(entity);
-        self.engagement.change_credit(entity, |record| {
-            if table.is_empty() {
-                return record.forget_credit();
-            }
-            let lines = table.iter().map(|&(source, threat)| (source, threat.to_bits()));
-            record.last_table = Some(lines.collect());
-        });
+        for holder in self.threat.holders_of(entity) {
+            self.engagement.credit_fall(
+                holder,
+                entity,
+                Some(self.threat.threat_of(holder, entity)),
+            );
+        }
+        self.engagement.close_credit(entity, &self.threat.table(entity));
         self.end_all_activity(entity, EngagementCause::Died);
     }
 
     /// Reports that an entity has left the world. A later one with the same id starts clean.
     pub fn report_departure(&mut self, entity: Id) {
+        for holder in self.threat.holders_of(entity) {
+            self.engagement.credit_fall(holder, entity, None);
+        }
         self.end_all_activity(entity, EngagementCause::Removed);
         self.engagement.leave_pack(entity);
-        self.engagement.change_credit(entity, |record| *record = Record::default());
+        self.engagement.forget_credit(entity);
+        self.engagement.change(entity, |record| *record = Record::default());
         self.engagement.remove_from_credits(entity);
     }
 
@@ -152,8 +144,12 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         Ok(())
     }
 
+    fn find(&self, entity: Id) -> Option<EntityRef<Id>> {
+        EntityRef::find(self.world, entity)
+    }
+
     fn living(&self, entity: Id) -> Option<EntityRef<Id>> {
-        EntityRef::find(self.world, entity).filter(|body| body.state.alive)
+        self.find(entity).filter(|body| body.state.alive)
     }
 
     fn distance(&self, from: Point, to: Point) -> f32 {
@@ -163,6 +159,11 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
     fn next_check_time(&self) -> Time {
         time::after(self.now(), self.options().check_interval)
     }
+}
+
+/// Players, and whatever has an owner, are checked again and again, so their moves need no report.
+fn is_followed<Id>(entity: &EntityRef<Id>) -> bool {
+    entity.state.kind == Kind::Player || entity.state.owner.is_some()
 }
 
 impl<Id: EntityId> Deref for EngagementEditor<'_, Id> {

@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 
 use selection_core::{
-    EntityId, Filter, Found, Game, Metric, Region, Relation, Search, Side,
+    EntityId, Filter, Found, Game, Metric, Region, Relation, Search, Side, Status,
     for_hosts::{EntityRef, FightView, OnSides},
 };
 
@@ -97,10 +97,15 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         let radius = self.profile_of(caller.id).map_or(0.0, |profile| profile.help_radius);
         // With no team, players' own count as one side and the rest as another.
         let side_of = |entity: &EntityRef<Id>| {
-            (entity.state.team, entity.state.team.is_none() && entity.state.is_player_owned())
+            (
+                entity.state.team,
+                entity.state.team.is_none() && perception.view.is_on_players_side(entity),
+            )
         };
         for Found { id, .. } in self.near(&caller, radius, |_| true) {
-            let Some(helper) = self.idle_profile(id).and_then(|_| self.living(id)) else {
+            let listens = self.idle_profile(id).is_some_and(|profile| profile.answers_calls)
+                && !self.sleeps(id);
+            let Some(helper) = listens.then(|| self.living(id)).flatten() else {
                 continue;
             };
             let game_says = |seam: &dyn AnswersCall<Id, G>| {
@@ -131,7 +136,9 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         let (radius, degrees) = (profile.notice_radius, profile.notice_cone_degrees);
         let cone =
             Region::cone(from.position, radius, from.facing, degrees, Metric::of(self.world));
-        !self.is_returning(enemy.id)
+        !from.status.contains(Status::UNAWARE)
+            && !enemy.state.status.contains(Status::UNTARGETABLE)
+            && !self.is_returning(enemy.id)
             && cone.is_ok_and(|cone| cone.measure(enemy.state.position, 0.0).is_ok())
             && seams.notice_radius.is_none_or(|seam| {
                 distance <= seam.notice_radius(view.game, &watcher.pair(enemy), radius)

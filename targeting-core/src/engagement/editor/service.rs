@@ -72,7 +72,7 @@ pub trait EngagementService<Id> {
     /// Where the watcher returns to. An idle one has a home only if the game has set one.
     fn home_of(&self, watcher: Id) -> Option<Point>;
 
-    /// Whether the entity has a table or is in one, or was within `combat_linger_seconds`.
+    /// Whether the entity is in a fight, or was within `combat_linger_seconds`.
     fn is_in_combat(&self, entity: Id) -> bool;
 
     /// Who fought an entity that died in a fight.
@@ -106,7 +106,7 @@ impl<Id: EntityId> EngagementService<Id> for EngagementEditor<'_, Id> {
     }
 
     fn unwatch(&mut self, entity: Id) -> bool {
-        if self.watcher(entity).is_none() {
+        if self.role(entity).is_none() {
             return false;
         }
         self.set_phase(entity, Phase::Idle, EngagementCause::Removed);
@@ -115,6 +115,10 @@ impl<Id: EntityId> EngagementService<Id> for EngagementEditor<'_, Id> {
         // Its entries are engaged, and nothing would end them any more.
         self.threat.clear(entity);
         self.update_combat(entity);
+        // Whoever it hit while it was idle would keep it for ever, and be held in no combat by that.
+        for holder in self.threat.holders_of(entity) {
+            self.record_entry(holder, entity);
+        }
         true
     }
 
@@ -150,8 +154,10 @@ impl<Id: EntityId> EngagementService<Id> for EngagementEditor<'_, Id> {
         check_position(home.unwrap_or_default()).map_err(EngagementError::Home)?;
         let new = home.map(|home| Place::new(zone, home));
         self.engagement.change(watcher, |record| {
-            let Some(Watcher { phase, fixed_home, .. }) = &mut record.watcher else { return };
-            *fixed_home = new;
+            let Some(Watcher { phase, fixed_home, last_home, .. }) = &mut record.watcher else {
+                return;
+            };
+            (*fixed_home, *last_home) = (new, None);
             match (phase, new) {
                 (Phase::Fighting(fight), Some(new)) => (fight.home, fight.anchor) = (new, new),
                 (Phase::Returning { home }, Some(new)) => *home = new,

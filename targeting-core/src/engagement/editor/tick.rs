@@ -8,12 +8,11 @@ use selection_core::{
 };
 use targeting_support::time;
 
-use super::{EngagementEditor, notice::Perception};
+use super::{EngagementEditor, is_followed, notice::Perception};
 use crate::engagement::{
     event::{EngagementCause, EngagementReport, WatcherState},
-    options::WatcherProfile,
     seams::EngagementSeams,
-    state::{Combat, Fight, Phase, Place, Timer, Urgency},
+    state::{Fight, Phase, Place, Timer, Urgency},
 };
 
 impl<Id: EntityId> EngagementEditor<'_, Id> {
@@ -42,7 +41,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         }
         while let Some((entity, timer)) = self.due_timer() {
             match timer {
-                Timer::LingerEnds => self.leave_combat(entity),
+                Timer::LingerEnds => self.end_linger(entity),
                 Timer::Call => {
                     self.engagement.change_fight(entity, |fight| fight.calls_at = None);
                     self.call_for_help(entity, &perception);
@@ -64,7 +63,9 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         self.engagement.change(entity, |record| record.next_check = Some((Urgency::High, next)));
 
         self.drop_distant_sources(entity);
+        self.drop_overdue_sources(entity);
         self.update_fight(entity);
+        self.update_pause(&body);
         match self.watcher(entity).map(|watcher| watcher.phase) {
             Some(Phase::Fighting(fight)) => self.check_fight(&body, fight),
             Some(Phase::Returning { home }) if self.is_home(&body, home) => {
@@ -77,10 +78,11 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
             self.notice_enemies(&body, perception) | self.alert_nearby_watchers(&body, perception);
         // Players and fighters are checked again and again. An idle NPC is only while an enemy is near.
 
-        let is_followed = body.state.is_player_owned() && self.config().widest_notice > 0.0;
+        let is_followed = self.config().widest_notice > 0.0
+            && (is_followed(&body) || perception.view.has_pair_relation(&body));
         let is_busy = self.state_of(entity).is_some_and(|state| state != WatcherState::Idle);
         self.engagement.change(entity, |record| {
-            if !(is_followed || is_busy || record.combat == Combat::In) {
+            if !(is_followed || is_busy || record.combat.is_held()) {
                 record.next_check = has_enemy_near.then_some((Urgency::Low, next));
             }
         });
@@ -89,28 +91,27 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
     /// Applies the leash and the time to give up.
     fn check_fight(&mut self, body: &EntityRef<Id>, fight: Fight) {
         let (watcher, here) = (body.id, Place::of(&body.state));
-        let Some(&WatcherProfile { leash_radius, give_up, .. }) = self.profile_of(watcher) else {
-            return;
-        };
         if fight.home.zone != here.zone {
             // The whole fight has been moved, and there is no walking back to another zone.
             self.engagement
                 .change_fight(watcher, |fight| (fight.home, fight.anchor) = (here, here));
-        } else if leash_radius
-            .is_some_and(|leash| self.distance(fight.anchor.point(), here.point()) > leash)
-        {
+        } else if self.is_beyond_leash(body, fight.anchor) {
             return self.go_home(watcher, EngagementCause::Leashed);
         }
-        let Some(limit) = give_up else { return };
+        let give_up = self.profile_of(watcher).and_then(|profile| profile.give_up);
+        let Some(limit) = give_up.filter(|_| fight.paused_at.is_none()) else { return };
         let mut active_at = fight.active_at;
         if time::after(active_at, limit) <= self.now() {
             // One that cannot get at the enemy does not call off a pack that can.
             let mut pack = self.pack_mates(watcher, WatcherState::Fighting);
             let fights = pack.iter().filter_map(|&mate| self.fight(mate));
-            active_at = fights.map(|fight| fight.active_at).fold(active_at, i64::max);
+            active_at = fights.map(|fight| fight.last_active(self.now())).fold(active_at, i64::max);
             pack.push(watcher);
             if time::after(active_at, limit) <= self.now() {
-                if !pack.into_iter().any(|member| self.threat.can_attack(member)) {
+                if !pack
+                    .into_iter()
+                    .any(|member| self.threat.can_attack_among(member, self.engagement))
+                {
                     return self.go_home(watcher, EngagementCause::GaveUp);
                 }
                 active_at = self.now();
@@ -118,41 +119,5 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
             self.engagement.change_fight(watcher, |fight| fight.active_at = active_at);
         }
         self.engagement.check_by(watcher, Urgency::High, time::after(active_at, limit));
-    }
-
-    /// Parts a watcher from whoever is beyond its drop radius. Another watcher goes by its own.
-    fn drop_distant_sources(&mut self, watcher: Id) {
-        let has_radius =
-            self.profile_of(watcher).is_some_and(|profile| profile.drop_radius.is_some());
-        if !has_radius || !self.is_in_combat(watcher) {
-            return;
-        }
-        for (source, _) in self.threat.table(watcher) {
-            if self.is_beyond_drop(watcher, source) {
-                self.threat.drop_source(watcher, source);
-                self.update_combat(source);
-            }
-        }
-        for holder in self.threat.holders_of(watcher) {
-            if self.watcher(holder).is_none() && self.is_beyond_drop(watcher, holder) {
-                self.threat.drop_source(holder, watcher);
-                self.update_combat(holder);
-            }
-        }
-    }
-
-    pub(super) fn is_beyond_drop(&self, watcher: Id, other: Id) -> bool {
-        let Some(radius) = self.profile_of(watcher).and_then(|profile| profile.drop_radius) else {
-            return false;
-        };
-        let find = |id| self.living(id).map(|body| body.state);
-        find(watcher).zip(find(other)).is_none_or(|(one, other)| {
-            one.zone != other.zone || self.distance(one.position, other.position) > radius
-        })
-    }
-
-    fn is_home(&self, body: &EntityRef<Id>, home: Place) -> bool {
-        let radius = self.profile_of(body.id).map_or(0.0, |profile| profile.home_radius);
-        home.zone != body.state.zone || self.distance(home.point(), body.state.position) <= radius
     }
 }

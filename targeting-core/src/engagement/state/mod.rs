@@ -1,6 +1,7 @@
 //! Engagement's state: a record for each entity, the packs, and the schedules that follow from them.
 
 mod check_queue;
+mod credit;
 mod persist;
 mod record;
 
@@ -9,7 +10,7 @@ use core::time::Duration;
 
 use derive_where::derive_where;
 use hashbrown::{HashMap, HashSet};
-use selection_core::{EntityId, Point, Team};
+use selection_core::{EntityId, Point};
 use targeting_support::{
     EventQueue, clone_reusing,
     collections::Links,
@@ -20,7 +21,7 @@ use targeting_support::{
 use self::check_queue::CheckQueue;
 use super::{
     error::EngagementOptionError,
-    event::{EngagementEvent, EngagementReport, KillCredit, WatcherState},
+    event::{EngagementEvent, EngagementReport, WatcherState},
     options::{Config, EngagementOptions, WatcherProfile},
 };
 
@@ -70,13 +71,11 @@ struct State<Id> {
     records: HashMap<Id, Record<Id>>,
     /// The members of each pack in id order, by the first.
     packs: HashMap<Id, Vec<Id>>,
-    /// Every team that an NPC has been seen on.
-    npc_teams: BTreeSet<Team>,
     report: EngagementReport,
     indexes: Indexes<Id>,
 }
 
-clone_reusing!(State<Id> { now, records, packs, npc_teams, report, indexes });
+clone_reusing!(State<Id> { now, records, packs, report, indexes });
 
 /// What follows from the records. `change` keeps it in step.
 #[derive(Debug)]
@@ -88,9 +87,11 @@ struct Indexes<Id> {
     returning: HashSet<Id>,
     /// From each entity to those whose kill credit names it.
     credits: Links<Id>,
+    /// Those whose kill credit waits for the end of this tick. Some may have stopped waiting.
+    enemy_fell: BTreeSet<Id>,
 }
 
-clone_reusing!(Indexes<Id> { checks, timers, returning, credits });
+clone_reusing!(Indexes<Id> { checks, timers, returning, credits, enemy_fell });
 
 impl<Id: EntityId> Default for Engagement<Id> {
     fn default() -> Self {
@@ -141,7 +142,9 @@ impl<Id: EntityId> Engagement<Id> {
         let Watcher { phase, fixed_home, .. } = self.watcher(watcher)?;
         match *phase {
             Phase::Idle => fixed_home.map(Place::point),
-            Phase::Fighting(Fight { home, .. }) | Phase::Returning { home } => Some(home.point()),
+            Phase::Fighting(Fight { home, .. })
+            | Phase::Returning { home }
+            | Phase::Charmed { home } => Some(home.point()),
         }
     }
 
@@ -152,34 +155,34 @@ impl<Id: EntityId> Engagement<Id> {
 
     /// Every member of the watcher's pack, itself included, in id order. It is empty if there is none.
     pub fn pack_of(&self, watcher: Id) -> &[Id] {
-        self.watcher(watcher)
-            .and_then(|watcher| self.state.packs.get(&watcher.pack?))
-            .map_or(&[], Vec::as_slice)
+        if self.watcher(watcher).is_some() { self.members_with(watcher) } else { &[] }
     }
 
-    /// Whether the entity has a table or is in one, or was within `combat_linger_seconds`.
+    /// Whether the entity is in a fight, or was within `combat_linger_seconds`.
     pub fn is_in_combat(&self, entity: Id) -> bool {
         self.state.records.get(&entity).is_some_and(|record| record.combat != Combat::Out)
     }
 
-    /// Who fought an entity that died in a fight. It is kept until that one revives or leaves the world.
-    pub fn kill_credit(&self, entity: Id) -> Option<KillCredit<Id>> {
-        let Record { opener, first_hitter, last_table, .. } = self.state.records.get(&entity)?;
-        let table =
-            last_table.as_ref()?.iter().map(|&(source, bits)| (source, f64::from_bits(bits)));
-        Some(KillCredit { opener: *opener, first_hitter: *first_hitter, table: table.collect() })
+    /// Whether the entity is a watcher that `evades`, on its way home. Hits on it should do no damage.
+    #[inline]
+    pub fn is_evading(&self, entity: Id) -> bool {
+        self.is_returning(entity) && self.profile_of(entity).is_some_and(|profile| profile.evades)
     }
 
     pub(crate) fn profile_name(&self, watcher: Id) -> Option<&str> {
-        self.config.profiles[self.watcher(watcher)?.profile].name.as_deref()
+        self.config.profiles[self.role(watcher)?.profile].name.as_deref()
     }
 
     pub(crate) fn returning(&self) -> &HashSet<Id> {
         &self.state.indexes.returning
     }
 
-    pub(crate) fn npc_teams(&self) -> &BTreeSet<Team> {
-        &self.state.npc_teams
+    pub(crate) fn is_taken_over(&self, entity: Id) -> bool {
+        self.role(entity).is_some() && self.watcher(entity).is_none()
+    }
+
+    pub(crate) fn needs_gains(&self) -> bool {
+        self.config.has_time_limits
     }
 
     pub(super) fn config(&self) -> &Config {
@@ -196,7 +199,19 @@ impl<Id: EntityId> Engagement<Id> {
 
     #[inline]
     pub(super) fn watcher(&self, entity: Id) -> Option<&Watcher<Id>> {
+        self.role(entity).filter(|watcher| !matches!(watcher.phase, Phase::Charmed { .. }))
+    }
+
+    /// Like [`watcher`](Self::watcher), even while a player has taken it over.
+    #[inline]
+    pub(super) fn role(&self, entity: Id) -> Option<&Watcher<Id>> {
         self.record(entity)?.watcher.as_ref()
+    }
+
+    /// Like [`pack_of`](Self::pack_of), even while a player has taken it over.
+    fn members_with(&self, member: Id) -> &[Id] {
+        let pack = self.role(member).and_then(|watcher| self.state.packs.get(&watcher.pack?));
+        pack.map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn fight(&self, watcher: Id) -> Option<Fight> {
@@ -222,7 +237,7 @@ impl<Id: EntityId> Engagement<Id> {
 
 /// Changing records.
 impl<Id: EntityId> Engagement<Id> {
-    /// Reports that a watcher has attacked, so that it does not give up. A host does this for its weapons.
+    /// Reports that a watcher has attacked or cast, so that it does not give up. A host does this for you.
     #[inline]
     pub fn report_attack(&mut self, watcher: Id) {
         if let Some(fight) = self.state.records.get_mut(&watcher).and_then(Record::fight_mut) {
@@ -260,38 +275,14 @@ impl<Id: EntityId> Engagement<Id> {
         result
     }
 
-    /// Like [`change`](Self::change), for a change to whom the kill credit names.
-    pub(super) fn change_credit(&mut self, id: Id, change: impl FnOnce(&mut Record<Id>)) {
-        for named in self.state.records.get(&id).into_iter().flat_map(Record::credited) {
-            self.state.indexes.credits.remove(named, id);
-        }
-        self.change(id, change);
-        for named in self.state.records.get(&id).into_iter().flat_map(Record::credited) {
-            self.state.indexes.credits.insert(named, id);
-        }
+    /// Changes an entity's role as a watcher, if it has one.
+    pub(super) fn change_watcher(&mut self, entity: Id, change: impl FnOnce(&mut Watcher<Id>)) {
+        self.change(entity, |record| record.watcher.as_mut().map(change));
     }
 
     /// Changes a watcher's fight, if it is in one.
     pub(super) fn change_fight(&mut self, watcher: Id, change: impl FnOnce(&mut Fight)) {
         self.change(watcher, |record| record.fight_mut().map(change));
-    }
-
-    /// Takes an entity that has left the world out of every kill credit.
-    pub(super) fn remove_from_credits(&mut self, entity: Id) {
-        for fallen in self.state.indexes.credits.take(entity) {
-            self.change(fallen, |Record { opener, first_hitter, last_table, .. }| {
-                opener.take_if(|opener| *opener == entity);
-                first_hitter.take_if(|hitter| *hitter == entity);
-                if let Some(table) = last_table {
-                    *table =
-                        table.iter().copied().filter(|&(source, _)| source != entity).collect();
-                }
-            });
-        }
-    }
-
-    pub(super) fn add_npc_team(&mut self, team: Team) {
-        self.state.npc_teams.insert(team);
     }
 
     pub(super) fn raise(&mut self, event: EngagementEvent<Id>) {
@@ -313,7 +304,7 @@ impl<Id: EntityId> Engagement<Id> {
 
     /// Says whether it was in one.
     pub(super) fn leave_pack(&mut self, member: Id) -> bool {
-        let pack = self.watcher(member).and_then(|watcher| watcher.pack);
+        let pack = self.role(member).and_then(|watcher| watcher.pack);
         let Some(mut others) = pack.and_then(|first| self.state.packs.remove(&first)) else {
             return false;
         };
@@ -339,6 +330,7 @@ impl<Id: EntityId> Engagement<Id> {
 
     pub(crate) fn begin_tick(&mut self, dt: Duration) {
         self.events.trim(self.config.options.max_unread_events);
+        self.expire_fallen();
         let State { now, report, indexes: Indexes { checks, .. }, .. } = &mut self.state;
         *now = time::advanced(*now, dt);
         // Whoever would be late by the next tick is due in this one.
@@ -377,5 +369,9 @@ impl<Id: EntityId> Engagement<Id> {
 impl<Id: EntityId> WatcherLookup<Id> for Engagement<Id> {
     fn is_watcher(&self, entity: Id) -> bool {
         self.watcher(entity).is_some()
+    }
+
+    fn is_evading(&self, entity: Id) -> bool {
+        self.is_evading(entity)
     }
 }

@@ -1,11 +1,12 @@
 //! What engagement keeps of one entity, as data.
 
-use alloc::boxed::Box;
+use alloc::{boxed::Box, collections::BTreeMap};
 
 use derive_where::derive_where;
 use selection_core::{EntityState, Point, Zone};
 use targeting_support::time::Time;
 
+use super::credit::Credit;
 use crate::engagement::event::WatcherState;
 
 /// A zone and a position. The position is kept as bits, so that a record can be hashed.
@@ -38,19 +39,36 @@ pub(crate) struct Fight {
     pub(crate) active_at: Time,
     /// When it calls for help, if it has yet to.
     pub(crate) calls_at: Option<Time>,
+    /// Since when crowd control has stopped its clock for giving up.
+    pub(crate) paused_at: Option<Time>,
+}
+
+impl Fight {
+    /// When it was last active, counted as if the time under crowd control had not passed.
+    pub(crate) fn last_active(&self, now: Time) -> Time {
+        let paused_for =
+            self.paused_at.map_or(0, |since| now.saturating_sub(since.max(self.active_at)));
+        self.active_at.saturating_add(paused_for)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Hash)]
 pub(crate) enum Phase {
     Idle,
     Fighting(Fight),
-    Returning { home: Place },
+    Returning {
+        home: Place,
+    },
+    /// A player has taken it over. It counts as no watcher until it is released.
+    Charmed {
+        home: Place,
+    },
 }
 
 impl Phase {
     pub(crate) fn state(&self) -> WatcherState {
         match self {
-            Self::Idle => WatcherState::Idle,
+            Self::Idle | Self::Charmed { .. } => WatcherState::Idle,
             Self::Fighting(_) => WatcherState::Fighting,
             Self::Returning { .. } => WatcherState::Returning,
         }
@@ -64,6 +82,8 @@ pub(crate) struct Watcher<Id> {
     pub(crate) phase: Phase,
     /// The home that the game has set.
     pub(crate) fixed_home: Option<Place>,
+    /// The home that it last came back to.
+    pub(crate) last_home: Option<Place>,
     /// The lowest id in its pack.
     pub(crate) pack: Option<Id>,
 }
@@ -72,9 +92,18 @@ pub(crate) struct Watcher<Id> {
 pub(crate) enum Combat {
     #[default]
     Out,
-    /// It has a table, or is in one.
-    In,
+    /// A threat entry holds it in combat.
+    In {
+        /// When it entered combat, unless it was still lingering then.
+        entered_at: Option<Time>,
+    },
     LingersUntil(Time),
+}
+
+impl Combat {
+    pub(crate) fn is_held(self) -> bool {
+        matches!(self, Self::In { .. })
+    }
 }
 
 /// Which checks go first over budget.
@@ -101,33 +130,26 @@ pub(crate) struct Record<Id> {
     pub(crate) next_check: Option<(Urgency, Time)>,
     /// Whether its table has entries, as last reported.
     pub(crate) has_table: bool,
-    /// Who opened the fight that it is in, or died in.
-    pub(crate) opener: Option<Id>,
-    /// Who hit it first in that fight.
-    pub(crate) first_hitter: Option<Id>,
-    /// The table that it died with. Threat is kept as bits.
-    pub(crate) last_table: Option<Box<[(Id, u64)]>>,
+    /// Of the fight that it is in, or died in. It is boxed, as most entities are in none.
+    pub(crate) credit: Option<Box<Credit<Id>>>,
+    /// When it last dealt with each source of its table that would leave after a time.
+    pub(crate) contacts: BTreeMap<Id, Time>,
 }
 
 impl<Id> Record<Id> {
     /// Whether it holds nothing, and so need not be kept.
     pub(crate) fn is_blank(&self) -> bool {
-        let has_credit = self.has_table
-            || self.opener.is_some()
-            || self.first_hitter.is_some()
-            || self.last_table.is_some();
-        self.watcher.is_none()
-            && self.combat == Combat::Out
-            && self.next_check.is_none()
-            && !has_credit
+        let Self { watcher, combat, next_check, has_table, credit, contacts } = self;
+        watcher.is_none()
+            && *combat == Combat::Out
+            && next_check.is_none()
+            && !has_table
+            && credit.is_none()
+            && contacts.is_empty()
     }
 
     pub(crate) fn is_returning(&self) -> bool {
         matches!(self.watcher, Some(Watcher { phase: Phase::Returning { .. }, .. }))
-    }
-
-    pub(crate) fn forget_credit(&mut self) {
-        (self.opener, self.first_hitter, self.last_table) = (None, None, None);
     }
 
     pub(crate) fn fight_mut(&mut self) -> Option<&mut Fight> {
@@ -146,14 +168,5 @@ impl<Id> Record<Id> {
             Combat::LingersUntil(at) => [call, Some((at, Timer::LingerEnds))],
             _ => [call, None],
         }
-    }
-
-    /// Those that its kill credit names.
-    pub(crate) fn credited(&self) -> impl Iterator<Item = Id>
-    where
-        Id: Copy,
-    {
-        let sources = self.last_table.iter().flatten().map(|&(source, _)| source);
-        self.opener.into_iter().chain(self.first_hitter).chain(sources)
     }
 }

@@ -2,7 +2,7 @@
 //! that pass every rule.
 
 use targeting_hosting::{
-    Kind, Layers, Miss, Rejection, Relation, Rule, Stance,
+    Kind, Layers, Miss, Rejection, Relation, Rule, Stance, Status,
     ThreatEffect::{self, Suppressed},
     Weapon,
 };
@@ -31,6 +31,7 @@ impl Aim<'_> {
             let has_room = volley.len() < self.weapon.targets_per_volley() as usize;
             if has_room
                 && self.check(target, rule).is_ok()
+                && !self.spares(target, rule)
                 && volley.iter().all(|it| it.0 != target)
             {
                 volley.push((target, rule));
@@ -46,9 +47,19 @@ impl Aim<'_> {
         let is_named = self.preferences().iter().any(|&(named, _)| named == target);
         match self.check(target, Rule::Selector) {
             Ok(()) | Err(Rejection::NoLineOfSight) if !is_named => Rejection::NotNamed,
+            Ok(()) | Err(Rejection::NoLineOfSight)
+                if self.listens_to(Rule::Selector) && self.spares(target, Rule::Selector) =>
+            {
+                Rejection::Spared
+            }
             Ok(()) => Rejection::Outranked,
             Err(fault) => fault,
         }
+    }
+
+    pub fn spares(&self, target: u64, rule: Rule) -> bool {
+        matches!(rule, Rule::Selector | Rule::Sticky)
+            && self.host.world.suffers(target, Status::SPARED)
     }
 
     pub fn check(&self, target: u64, rule: Rule) -> Result<(), Rejection> {
@@ -71,6 +82,7 @@ impl Aim<'_> {
             (from.zone != to.zone, Rejection::OtherZone),
             (!self.hits_relation(target), Rejection::NotHostile(relation)),
             (!self.hits_layer(target), Rejection::WrongLayer),
+            (self.host.is_untargetable(self.attacker, target), Rejection::Untargetable),
             (distance > range.into(), Rejection::OutOfReach(Miss::TooFar)),
             (distance < weapon.min_range().into(), Rejection::OutOfReach(Miss::TooClose)),
             (!in_cone, Rejection::OutOfReach(Miss::OutsideCone)),
@@ -92,7 +104,11 @@ impl Aim<'_> {
             wanted.extend(table.forced().map(|it| (it, Rule::Forced)));
         }
         let order = self.host.armoury.order_of(self.attacker).map(|order| order.target);
-        let order = order.filter(|&target| self.hits_relation(target) && self.hits_layer(target));
+        let order = order.filter(|&target| {
+            self.hits_relation(target)
+                && self.hits_layer(target)
+                && !self.host.is_untargetable(self.attacker, target)
+        });
         wanted.extend(order.map(|target| (target, Rule::Order)));
         if selection.options.drive_auto_attack() {
             wanted.extend(
@@ -102,7 +118,7 @@ impl Aim<'_> {
         if driven {
             let mut ranked = table.ranked();
             ranked.retain(|entry| !entry.is_ruled_out());
-            ranked.sort_by_key(|it| (Some(it.source) != table.target, it.has(Suppressed)));
+            ranked.sort_by_key(|it| (Some(it.source) != table.target, it.counts_as(Suppressed)));
             wanted.extend(ranked.iter().map(|it| (it.source, Rule::Threat)));
         }
 
@@ -144,6 +160,8 @@ impl Aim<'_> {
         must_wait
             && target != self.attacker
             && world.is_alive(target)
+            && !world.suffers(self.attacker, Status::ROOTED)
+            && !self.host.is_untargetable(self.attacker, target)
             && world.entities[&target].zone == self.state().zone
             && !world.cannot_see(self.attacker, target)
     }
@@ -170,18 +188,13 @@ impl Aim<'_> {
     }
 
     fn relation(&self, target: u64, to: &State) -> Relation {
-        let (setup, from) = (&self.host.setup, self.state());
-        let hated = setup.threat.drive_targeting()
-            && self.host.threat.table(self.attacker).entry(target).is_some();
-        if setup.targeting.exclude_non_combatants()
+        if self.host.setup.targeting.exclude_non_combatants()
             && !self.weapon.non_combatants()
             && matches!(to.kind, Kind::Projectile | Kind::Loot)
         {
             Relation::Neutral
-        } else if hated && !setup.teams {
-            Relation::Hostile
         } else {
-            self.host.relation(from, to)
+            self.host.relation(self.attacker, target)
         }
     }
 
@@ -194,7 +207,11 @@ impl Aim<'_> {
     /// Effects reach a weapon only when threat drives it.
     fn has(&self, target: u64, effect: ThreatEffect) -> bool {
         let threat = &self.host.threat;
-        threat.options.drive_targeting() && threat.table(self.attacker).has(target, effect)
+        threat.options.drive_targeting()
+            && threat
+                .table(self.attacker)
+                .entry(target)
+                .is_some_and(|entry| entry.counts_as(effect))
     }
 
     fn distance(&self, to: &State) -> f64 {

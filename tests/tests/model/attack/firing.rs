@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use targeting_hosting::{LossReason, Resolution, Rule, WeaponSlot};
+use targeting_hosting::{LossReason, Resolution, Rule, Status, WeaponSlot};
 
 use super::{
     armoury::{Deed, LastLook, Mount, SLOTS, WeaponEvent},
@@ -103,6 +103,7 @@ impl HostModel {
         if let Some(change) = script.next_change(event.attacker, event.target, held) {
             self.change(&change);
         }
+        self.drop_new_friends();
     }
 
     fn work(&mut self, attacker: u64, slot: WeaponSlot, dt: Duration, script: &mut Script) {
@@ -112,16 +113,17 @@ impl HostModel {
                 return;
             }
             let mut volley = Vec::new();
-            let is_in_reach = self.retarget(attacker, slot, &mut volley);
+            let fires = self.retarget(attacker, slot, &mut volley)
+                && !self.world.suffers(attacker, Status::DISARMED);
             let cooldown = self.cooldown(attacker, slot).max(Duration::from_nanos(1));
             let rescan = now + self.setup.targeting.rescan();
             if self.armoury.mount_mut(attacker, slot).last == LastLook::NotYet {
-                self.armoury.first_looks.push(is_in_reach);
+                self.armoury.first_looks.push(fires);
             }
             let mount = self.armoury.mount_mut(attacker, slot);
             if mount.ready_at > now {
                 return mount.await_reload(rescan);
-            } else if !is_in_reach {
+            } else if !fires {
                 (mount.looks_at, mount.last, mount.looks_early) =
                     (rescan, LastLook::FoundNothing, false);
                 return;
@@ -164,10 +166,14 @@ impl HostModel {
             let stands = self.aim(attacker, slot, |aim| {
                 volley[fired..].iter().all(|it| aim.held.contains(&it.0))
                     && aim.check(volley[fired].0, Rule::Selector).is_ok()
+                    && !aim.spares(volley[fired].0, volley[fired].1)
             });
             if !stands {
                 volley.truncate(fired);
                 self.retarget(attacker, slot, &mut volley);
+            }
+            if self.world.suffers(attacker, Status::DISARMED) {
+                return;
             }
         }
     }

@@ -94,6 +94,8 @@ impl HostModel {
             self.armoury.end_order(id, LossReason::Rejected(Rejection::OtherZone));
         } else if self.world.cannot_see(id, order.target) {
             self.armoury.end_order(id, LossReason::Rejected(Rejection::Hidden));
+        } else if self.is_untargetable(id, order.target) {
+            self.armoury.end_order(id, LossReason::Rejected(Rejection::Untargetable));
         }
     }
 }

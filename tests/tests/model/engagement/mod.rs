@@ -4,10 +4,10 @@ mod model;
 
 use std::{fmt::Debug, time::Duration};
 
-use targeting_hosting::{WatcherProfile, prelude::*};
+use targeting_hosting::{Status, ThreatOutcome, WatcherProfile, prelude::*};
 use targeting_tests::dice::Dice;
 
-use self::model::{EVERYONE, LINGER, MELEE_RANGE, MOBS, Model, PACK, PET};
+use self::model::{DUELLISTS, EVERYONE, LINGER, MELEE_RANGE, MOBS, Model, PACK, PET, TRUCE};
 use crate::episodes::{self, Episode, Reached};
 
 #[derive(Debug)]
@@ -18,6 +18,7 @@ enum Operation {
     Kill(u64),
     Revive(u64),
     SendHome(u64),
+    Sap(u64, bool),
     Tick(Duration),
 }
 
@@ -37,12 +38,18 @@ impl Episode for Zone {
                 .with_help_delay(Duration::from_millis(dice.pick(&[0, 300])))
                 .with_leash_radius(dice.pick(&[10.0, 30.0]))
                 .with_leash_follows_hits(dice.one_in(2))
+                .with_evades(dice.one_in(2))
+                .with_share_enemies(dice.one_in(2))
+                .with_answers_calls(!dice.one_in(4))
         };
         let (pack, loner) = (
             profile().with_drop_radius(25.0),
             profile().with_notice_radius(5.0).with_give_up(Duration::from_secs(1)),
         );
+        let pack =
+            if dice.one_in(2) { pack.with_drop_after(Duration::from_millis(1500)) } else { pack };
         let options = EngagementOptions::default()
+            .with_truce(TRUCE)
             .with_check_interval(Duration::ZERO)
             .with_combat_linger(LINGER)
             .with_profile("pack", pack)
@@ -68,6 +75,7 @@ impl Episode for Zone {
         }
         (0..MOBS).for_each(|id| host.engagement_mut().watch_as(id, name(id)).unwrap());
         host.engagement_mut().link_pack(&PACK).unwrap();
+        host.set_pair_relation(DUELLISTS[0], DUELLISTS[1], Some(Relation::Hostile)).unwrap();
         Self { host, model }
     }
 
@@ -79,7 +87,7 @@ impl Episode for Zone {
         let (mob, enemy, anyone) =
             (dice.below(MOBS), PET + dice.below(EVERYONE - PET), dice.below(EVERYONE));
         let damage = dice.between(1.0, 100.0).into();
-        match dice.below(24) {
+        match dice.below(28) {
             0..4 => Operation::Move(anyone, dice.below(60) as f32),
             4..8 => Operation::WalkHome(mob),
             8..11 => Operation::Hit { attacker: enemy, victim: mob, damage },
@@ -87,6 +95,13 @@ impl Episode for Zone {
             12 => Operation::Kill(anyone),
             13..16 => Operation::Revive(anyone),
             16 => Operation::SendHome(mob),
+            17 | 18 => Operation::Sap(mob, dice.one_in(4)),
+            19 => Operation::Hit {
+                attacker: dice.pick(&DUELLISTS),
+                victim: dice.pick(&DUELLISTS),
+                damage,
+            },
+            20 => Operation::Hit { attacker: anyone, victim: dice.below(EVERYONE), damage },
             _ => Operation::Tick(Duration::from_millis(dice.pick(&[50, 100, 400]))),
         }
     }
@@ -97,14 +112,21 @@ impl Episode for Zone {
             Operation::Move(id, x) => model.entity(id).x = x,
             Operation::WalkHome(id) => model.entity(id).x = model.mobs[&id].home,
             Operation::Hit { attacker, victim, damage } => {
-                _ = host.report_damage(attacker, victim, damage);
-                model.hit(attacker, victim, damage);
+                let evades =
+                    host.report_damage(attacker, victim, damage) == Ok(ThreatOutcome::Evaded);
+                assert_eq!(evades, model.hit(attacker, victim, damage));
             }
             Operation::Kill(id) if host.kill(id) => {
-                assert_eq!(host.engagement().kill_credit(id).and_then(|credit| credit.opener), {
-                    let fallen = model.entity(id);
-                    fallen.opener.filter(|_| !fallen.table.is_empty())
-                });
+                if id < MOBS && !model.entity(id).table.is_empty() {
+                    let credit = host.engagement().kill_credit(id).unwrap();
+                    let damage =
+                        credit.participants.iter().map(|it| (it.entity, it.damage)).collect();
+                    let fallen = model.entity(id).clone();
+                    assert_eq!(
+                        (credit.opener, credit.killer, damage),
+                        (fallen.opener, fallen.last_hitter, fallen.damage)
+                    );
+                }
                 model.kill(id);
             }
             Operation::Kill(id) => assert!(model.entity(id).is_dead),
@@ -114,6 +136,10 @@ impl Episode for Zone {
             Operation::SendHome(id) => {
                 host.engagement_mut().send_home(id);
                 model.send_home(id);
+            }
+            Operation::Sap(id, is_on) => {
+                host.set_status(id, if is_on { Status::UNAWARE } else { Status::empty() }).unwrap();
+                model.sap(id, is_on);
             }
             Operation::Tick(dt) => {
                 host.tick(dt, &mut ());

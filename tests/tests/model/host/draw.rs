@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use targeting_hosting::{
-    AttackOrder, Kind, Layers, Point, Relation, Stance, Team, WeaponSlot, Zone,
+    AttackOrder, Kind, Layers, Point, Relation, Stance, Status, Team, WeaponSlot, Zone,
 };
 use targeting_tests::dice::Dice;
 
@@ -62,7 +62,7 @@ fn change(dice: &mut Dice, model: &HostModel) -> Change {
     }
     let slot = if dice.one_in(4) { WeaponSlot::PRIMARY } else { dice.pick(&SLOTS) };
     let points = threat::draw::amount(dice, &model.setup.threat);
-    match dice.below(72) {
+    match dice.below(78) {
         0 => Change::Spawn(id, state(dice)),
         1 => Change::Despawn(id),
         2 => Change::Kill(id),
@@ -111,6 +111,12 @@ fn change(dice: &mut Dice, model: &HostModel) -> Change {
             dice.pick(&[Stance::FireAtWill, Stance::ReturnFire, Stance::HoldFire]),
         ),
         71 => Change::Wake(id),
+        72 | 73 => Change::SetStatus(id, Status::empty()),
+        74..76 => Change::SetStatus(id, Status::all().iter().filter(|_| dice.one_in(3)).collect()),
+        76 | 77 => {
+            let relations = [Relation::Friendly, Relation::Neutral, Relation::Hostile];
+            Change::SetPairRelation(id, other, (!dice.one_in(3)).then(|| dice.pick(&relations)))
+        }
         _ => Change::Threat(threat::draw::operation(dice, IDS, &model.threat)),
     }
 }

@@ -33,7 +33,7 @@ const OUTCOMES: [(&str, &str); 13] = [
     ("selection", "OtherZone NotVisible OutOfRange Denied"),
     ("weapon", "Acquired Attacked Forced Selection Threat Sticky Selector"),
     ("weapon", "Stopped Gone Dead OtherZone WrongLayer TooFar TooClose OutsideCone Hidden"),
-    ("weapon", "Friendly Neutral Unavailable NoLineOfSight Outranked"),
+    ("weapon", "Friendly Neutral Unavailable NoLineOfSight Outranked Untargetable Spared"),
     ("weapon", "Order NotNamed Hostile"),
     ("answer", "OrderOnItself NotAttached"),
     ("order", "Stopped Gone Dead OtherZone Hidden"),

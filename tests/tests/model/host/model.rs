@@ -40,7 +40,7 @@ pub struct HostModel {
 impl HostModel {
     pub fn new(setup: Setup) -> Self {
         Self {
-            world: WorldModel::new(setup.world.clone(), &setup.threat, setup.fog),
+            world: WorldModel::new(setup.world.clone(), &setup.threat, setup.fog, setup.teams),
             threat: ThreatModel::new(setup.threat.clone()),
             selection: SelectionModel::new(setup.selection.clone()),
             armoury: Armoury { default_weapon: setup.default_weapon.clone(), ..Armoury::default() },
@@ -79,6 +79,12 @@ impl HostModel {
             Change::SetRelation(one, other, relation) => {
                 Answer::Changed(self.set_relation(one, other, relation))
             }
+            Change::SetPairRelation(one, other, relation) => {
+                Answer::of_world(self.set_pair_relation(one, other, relation))
+            }
+            Change::SetStatus(id, status) => {
+                Answer::of_world(self.update(id, |it| it.status = status))
+            }
             Change::ReportDiplomacy => {
                 self.sides.diplomacy = true;
                 Answer::Changed(true)
@@ -112,13 +118,13 @@ impl HostModel {
             Change::Damage { attacker, victim, points } => {
                 Answer::Threat(not_negative(points).and_then(|()| {
                     let amount = (points * self.setup.threat.damage_factor()).min(f64::MAX);
-                    self.threat.add(victim, attacker, amount, &self.world)
+                    self.threat.hit(victim, attacker, amount, &self.world)
                 }))
             }
             Change::Heal { healer, healed, points } => {
                 Answer::Threat(not_negative(points).and_then(|()| {
                     let amount = points * self.setup.threat.healing_factor();
-                    self.threat.assist(healer, healed, amount, &self.world)
+                    self.threat.assist(healer, healed, amount, &self.world, true)
                 }))
             }
         }
@@ -128,7 +134,9 @@ impl HostModel {
         if self.world.entities.contains_key(&id) {
             return Err(WorldError::AlreadySpawned(id));
         }
+        let dependants = self.dependants_of(id);
         self.put(id, state)?;
+        self.note_dependants(dependants);
         self.enrol(id, state);
         Ok(true)
     }
@@ -155,9 +163,17 @@ impl HostModel {
             self.put_off(id, Change::Despawn(id));
             return true;
         }
-        if self.world.entities.remove(&id).is_none() {
+        if !self.world.entities.contains_key(&id) {
             return false;
         }
+        let is_npcs = self.world.master_of(id).is_some();
+        for (&pet, _) in self.world.entities.iter().filter(|(_, state)| state.owner == Some(id)) {
+            self.world.orphans.remove(&pet);
+            self.world.orphans.extend(is_npcs.then_some(pet));
+        }
+        self.world.entities.remove(&id);
+        self.world.orphans.remove(&id);
+        self.world.pairs.retain(|&(one, other), _| one != id && other != id);
         self.life_events.push(HostEvent::Despawned(id));
         self.world.hidden.retain(|&(entity, observer)| entity != id && observer != id);
         self.leave_fights(id);
@@ -181,7 +197,15 @@ impl HostModel {
         if waits {
             after.alive = before.alive;
         }
+        let dependants = self.dependants_of(id);
         self.put(id, after)?;
+        if before.owner != after.owner {
+            self.world.orphans.remove(&id);
+        }
+        if (before.team, before.owner) != (after.team, after.owner) {
+            self.note_new_side(id);
+        }
+        self.note_dependants(dependants);
         if waits {
             self.put_off(id, fate);
         }

@@ -34,6 +34,8 @@ pub enum Change {
     Unhide { entity: u64, observer: u64 },
     SetRelation(Team, Team, Relation),
     ReportDiplomacy,
+    SetPairRelation(u64, u64, Option<Relation>),
+    SetStatus(u64, Status),
     Attach(u64),
     Detach(u64),
     Equip(u64, WeaponSlot, Weapon),
@@ -84,6 +86,10 @@ impl Change {
             Self::SetRelation(one, other, relation) => {
                 Answer::Changed(sim.set_relation(one, other, relation) == Ok(true))
             }
+            Self::SetPairRelation(one, other, relation) => {
+                Answer::of_world(sim.set_pair_relation(one, other, relation))
+            }
+            Self::SetStatus(id, status) => world(sim.set_status(id, status)),
             Self::ReportDiplomacy => {
                 sim.report_diplomacy();
                 Answer::Changed(true)

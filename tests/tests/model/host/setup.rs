@@ -30,6 +30,7 @@ impl Setup {
         let threat = threat::draw::options(dice)
             .with_drive_targeting(!dice.one_in(3))
             .with_melee_range(3.0)
+            .with_healing_skips_players(dice.one_in(4))
             .with_damage_factor(dice.pick(&[1.0, 2.0]))
             .with_healing_factor(dice.pick(&[0.5, 0.25]));
         let threat = if dice.one_in(3) { threat.with_healing_range(4.0) } else { threat };

@@ -1,11 +1,10 @@
 //! The model of zones, sight and sides: what each change of them does to the threat tables.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    mem,
-};
+use std::{collections::BTreeSet, mem};
 
-use targeting_hosting::{Kind, Relation, Team, ThreatEffect, ThreatReason};
+use targeting_hosting::{
+    LossReason, Rejection, Relation, Status, Team, ThreatEffect, ThreatReason, WorldError,
+};
 
 use super::model::HostModel;
 use crate::{
@@ -15,25 +14,69 @@ use crate::{
 
 #[derive(Default)]
 pub struct Sides {
-    /// Both ways round.
-    pub relations: BTreeMap<(Team, Team), Relation>,
     pub moved: BTreeSet<u64>,
     pub turned: BTreeSet<u64>,
     pub diplomacy: bool,
 }
 
 impl HostModel {
-    /// The hostility without grudges.
-    pub fn relation(&self, from: &State, to: &State) -> Relation {
-        let owned = |state: &State| state.kind == Kind::Player || state.owner.is_some();
-        match from.team.zip(to.team) {
-            _ if !self.setup.teams && !owned(to) => Relation::Hostile,
-            _ if !self.setup.teams && owned(from) => Relation::Friendly,
-            Some((ours, theirs)) if self.setup.teams && ours == theirs => Relation::Friendly,
-            Some(teams) if self.setup.teams => {
-                self.sides.relations.get(&teams).copied().unwrap_or(Relation::Hostile)
+    /// The hostility, in which a table that drives weapons makes enemies under the default rule.
+    pub fn relation(&self, from: u64, to: u64) -> Relation {
+        let is_hated =
+            self.setup.threat.drive_targeting() && self.threat.table(from).entry(to).is_some();
+        let is_by_default = !self.setup.teams && !self.world.pairs.contains_key(&(from, to));
+        if is_hated && is_by_default { Relation::Hostile } else { self.world.relation(from, to) }
+    }
+
+    pub fn is_untargetable(&self, from: u64, to: u64) -> bool {
+        self.world.suffers(to, Status::UNTARGETABLE)
+            && from != to
+            && self.relation(from, to) != Relation::Friendly
+    }
+
+    pub fn set_pair_relation(
+        &mut self,
+        one: u64,
+        other: u64,
+        relation: Option<Relation>,
+    ) -> Result<bool, WorldError<u64>> {
+        if let Some(id) = [one, other].into_iter().find(|id| !self.world.entities.contains_key(id))
+        {
+            return Err(WorldError::UnknownEntity(id));
+        } else if one == other {
+            return Err(WorldError::RelationWithItself(one));
+        } else if self.world.pairs.get(&(one, other)).copied() == relation {
+            return Ok(false);
+        }
+        for pair in [(one, other), (other, one)] {
+            self.world.pairs.remove(&pair);
+            self.world.pairs.extend(relation.map(|relation| (pair, relation)));
+        }
+        self.drop_friends(Some(one));
+        [one, other].into_iter().for_each(|id| self.end_barred_orders(id));
+        Ok(true)
+    }
+
+    /// Its pets and theirs, nearest first, each with whether it is on the players' side.
+    pub fn dependants_of(&self, owner: u64) -> Vec<(u64, bool)> {
+        let (mut found, mut visited) = (vec![owner], 0);
+        while let Some(&next) = found.get(visited) {
+            let pets = self
+                .world
+                .entities
+                .iter()
+                .filter(|&(&id, state)| id != owner && state.owner == Some(next));
+            found.extend(pets.map(|(&id, _)| id));
+            visited += 1;
+        }
+        found[1..].iter().map(|&id| (id, self.world.master_of(id).is_none())).collect()
+    }
+
+    pub fn note_dependants(&mut self, before: Vec<(u64, bool)>) {
+        for (id, was_players) in before {
+            if self.world.master_of(id).is_none() != was_players {
+                self.note_new_side(id);
             }
-            _ => Relation::Neutral,
         }
     }
 
@@ -41,9 +84,9 @@ impl HostModel {
         if !self.setup.teams || one == other {
             return false;
         }
-        self.sides.relations.insert((other, one), relation);
+        self.world.alliances.insert((other, one), relation);
         let changed =
-            self.sides.relations.insert((one, other), relation).unwrap_or(Relation::Hostile)
+            self.world.alliances.insert((one, other), relation).unwrap_or(Relation::Hostile)
                 != relation;
         self.sides.diplomacy |= changed && relation == Relation::Friendly;
         changed
@@ -53,17 +96,69 @@ impl HostModel {
         if before.zone != after.zone {
             self.sides.moved.insert(id);
         }
-        if before.team != after.team || before.owner != after.owner {
-            self.sides.turned.insert(id);
-            self.drop_between(Some(id), |model, holder, entry| {
-                let (one, other) =
-                    (model.world.entities[&holder], model.world.entities[&entry.source]);
-                let are_kin = one.team.is_some() && one.team == other.team
-                    || one.owner.is_some() && one.owner == other.owner
-                    || one.owner == Some(entry.source)
-                    || other.owner == Some(holder);
-                are_kin && !entry.has(ThreatEffect::Unavailable)
-            });
+        let changed = before.status ^ after.status;
+        for holder in self.threat.holders_of(id) {
+            let old = self.threat.table(holder).entry(id).unwrap().clone();
+            let restriction = self.world.restriction(id);
+            if restriction != old.restriction {
+                let restricts = restriction.is_some() || old.hidden || old.fogged;
+                let reason =
+                    if restricts { ThreatReason::Restricted } else { ThreatReason::EffectEnded };
+                self.threat.write(holder, reason, &self.world, |_, _| ());
+            }
+        }
+        if changed.intersects(Status::ROOTED | Status::DISARMED) && self.armoury.is_attached(id) {
+            self.armoury.hurry_all(id);
+        }
+        if (changed & after.status).contains(Status::UNTARGETABLE) {
+            self.end_barred_orders(id);
+        }
+    }
+
+    pub fn note_new_side(&mut self, id: u64) {
+        if !self.world.is_alive(id) {
+            return;
+        }
+        self.sides.turned.insert(id);
+        self.drop_between(Some(id), |model, holder, entry| {
+            let (one, other) = (model.world.entities[&holder], model.world.entities[&entry.source]);
+            let are_kin = one.team.is_some() && one.team == other.team
+                || one.owner.is_some() && one.owner == other.owner
+                || one.owner == Some(entry.source)
+                || other.owner == Some(holder);
+            let pair = model.world.pairs.get(&(holder, entry.source));
+            pair.map_or(are_kin, |&relation| relation == Relation::Friendly)
+                && !entry.has(ThreatEffect::Unavailable)
+        });
+        self.armoury.end_order(id, LossReason::Stopped);
+        self.end_barred_orders(id);
+    }
+
+    /// It follows each action too.
+    pub fn drop_new_friends(&mut self) {
+        mem::take(&mut self.sides.turned).into_iter().for_each(|id| self.drop_friends(Some(id)));
+    }
+
+    fn drop_friends(&mut self, id: Option<u64>) {
+        self.drop_between(id, |model, holder, entry| {
+            model.world.are_friends(holder, entry.source) && !entry.has(ThreatEffect::Unavailable)
+        });
+    }
+
+    fn end_barred_orders(&mut self, target: u64) {
+        for id in Vec::from_iter(self.armoury.attackers.keys().copied()) {
+            let attacker = &self.armoury.attackers[&id];
+            let Some(order) = attacker.order.filter(|order| order.target == target) else {
+                continue;
+            };
+            let weapons = attacker.mounts.values().filter_map(|mount| mount.weapon.as_ref());
+            let heals =
+                weapons.flat_map(|weapon| weapon.targets()).any(|it| it == Relation::Friendly);
+            if self.is_untargetable(id, target) {
+                self.armoury.end_order_on(id, target, Rejection::Untargetable);
+            } else if !order.forced && !heals && self.world.are_friends(id, target) {
+                self.armoury.end_order_on(id, target, Rejection::NotHostile(Relation::Friendly));
+            }
         }
     }
 
@@ -76,15 +171,9 @@ impl HostModel {
                 self.review_sight(holder, true);
             }
         }
-        let turned = mem::take(&mut self.sides.turned).into_iter().map(Some);
-        for id in turned.chain(mem::take(&mut self.sides.diplomacy).then_some(None)) {
-            self.drop_between(id, |model, holder, entry| {
-                let (one, other) =
-                    (&model.world.entities[&holder], &model.world.entities[&entry.source]);
-                [model.relation(one, other), model.relation(other, one)]
-                    .contains(&Relation::Friendly)
-                    && !entry.has(ThreatEffect::Unavailable)
-            });
+        self.drop_new_friends();
+        if mem::take(&mut self.sides.diplomacy) {
+            self.drop_friends(None);
         }
         if self.world.foggy {
             self.sweep_sight();
@@ -102,7 +191,8 @@ impl HostModel {
                 entry.fogged = self.world.is_fogged(holder, entry.source);
             }
             if before != (entry.hidden, entry.fogged) {
-                (changes, hides) = (true, hides || entry.hidden || entry.fogged);
+                (changes, hides) =
+                    (true, hides || entry.hidden || entry.fogged || entry.restriction.is_some());
             }
         }
         if changes {

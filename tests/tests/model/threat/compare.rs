@@ -74,7 +74,7 @@ pub fn state(real: &ThreatTables<u64>, model: &ThreatModel, ids: u64) {
                     && real.is_unseen(holder, entry.source) == (entry.hidden || entry.fogged)
                     && EFFECTS
                         .iter()
-                        .all(|&it| real.has_effect(holder, entry.source, it) == entry.has(it))
+                        .all(|&it| real.has_effect(holder, entry.source, it) == entry.counts_as(it))
             });
         assert!(agrees, "the table of {holder}: real {lines:?}, model {table:?}");
 

@@ -25,6 +25,15 @@ pub trait Scene {
         false
     }
 
+    fn are_friends(&self, _holder: u64, _source: u64) -> bool {
+        false
+    }
+
+    /// What the source's status does to it in every table.
+    fn restriction(&self, _source: u64) -> Option<ThreatEffect> {
+        None
+    }
+
     fn notices_healing(&self, _holder: u64, _healer: u64) -> bool {
         true
     }
@@ -93,7 +102,7 @@ impl ThreatModel {
         use ThreatOperation::*;
         match operation {
             Add { holder, source, amount } => self.add(holder, source, amount, scene),
-            Assist { helper, helped, amount } => self.assist(helper, helped, amount, scene),
+            Assist { helper, helped, amount } => self.assist(helper, helped, amount, scene, false),
             Set { holder, source, threat } => self.set(holder, source, threat, scene),
             Scale { holder, source, factor } => self.scale(holder, source, factor, scene),
             Transfer { holder, from, to, share } => self.transfer(holder, from, to, share, scene),
@@ -210,10 +219,10 @@ impl ThreatModel {
         self.announce(holder, Reason::Expired);
         let table = self.tables.entry(holder).or_default();
         let result = change(table, &self.options);
-        table
-            .entries
-            .iter_mut()
-            .for_each(|entry| entry.hidden = scene.is_hidden(holder, entry.source));
+        for entry in &mut table.entries {
+            entry.hidden = scene.is_hidden(holder, entry.source);
+            entry.restriction = scene.restriction(entry.source);
+        }
         table.settle(&self.options, |source| scene.is_in_melee(holder, source));
         if table.entries.is_empty() && self.last_sighted == Some(holder) {
             self.last_sighted = self.holders().into_iter().rfind(|&other| other < holder);

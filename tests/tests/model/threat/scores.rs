@@ -27,7 +27,10 @@ impl ThreatModel {
         if amount > 0.0 {
             let gain = (amount * self.multiplier(source)).min(f64::MAX);
             let redirects = self.redirects.iter().filter(|it| {
-                it.source == source && it.to != holder && scene.can_reach(holder, it.to)
+                it.source == source
+                    && it.to != holder
+                    && scene.can_reach(holder, it.to)
+                    && !self.turns_away(holder, it.to, scene)
             });
             kept = gain * (1.0 - redirects.clone().map(|it| it.share).sum::<f64>());
             sent.extend(redirects.map(|it| (it.to, gain * it.share)).filter(|it| it.1 > 0.0));
@@ -41,12 +44,32 @@ impl ThreatModel {
         })
     }
 
+    /// `add`, for a reported hit.
+    pub fn hit(
+        &mut self,
+        holder: u64,
+        source: u64,
+        amount: f64,
+        scene: &dyn Scene,
+    ) -> ThreatResult {
+        admit_pair(holder, source, scene)?;
+        if scene.can_reach(holder, source) && self.turns_away(holder, source, scene) {
+            return self.score(holder, scene, |_, _| ThreatOutcome::Ignored);
+        }
+        self.add(holder, source, amount, scene)
+    }
+
+    fn turns_away(&self, holder: u64, source: u64, scene: &dyn Scene) -> bool {
+        scene.are_friends(holder, source) && self.table(holder).entry(source).is_none()
+    }
+
     pub fn assist(
         &mut self,
         helper: u64,
         helped: u64,
         amount: f64,
         scene: &dyn Scene,
+        is_report: bool,
     ) -> ThreatResult {
         not_negative(amount)?;
         admit(helper, scene)?;
@@ -56,6 +79,7 @@ impl ThreatModel {
             holder != helper
                 && scene.can_reach(holder, helper)
                 && scene.notices_healing(holder, helper)
+                && !(is_report && self.turns_away(holder, helper, scene))
         });
         for &holder in &holders {
             self.add(holder, helper, amount / holders.len() as f64, scene)?;

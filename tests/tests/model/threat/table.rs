@@ -12,6 +12,8 @@ pub struct Entry {
     pub hidden: bool,
     /// As last checked.
     pub fogged: bool,
+    /// By the source's status.
+    pub restriction: Option<ThreatEffect>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -26,8 +28,13 @@ impl Entry {
         self.effects.contains_key(&effect)
     }
 
+    /// Whether it has the effect, or its status does the same.
+    pub fn counts_as(&self, effect: ThreatEffect) -> bool {
+        self.has(effect) || self.restriction == Some(effect)
+    }
+
     pub fn is_ruled_out(&self) -> bool {
-        self.has(Unavailable) || self.hidden || self.fogged
+        self.counts_as(Unavailable) || self.hidden || self.fogged
     }
 
     fn is_forced(&self) -> bool {
@@ -121,6 +128,7 @@ impl Table {
             effects: BTreeMap::new(),
             hidden: false,
             fogged: false,
+            restriction: None,
         });
         outcome
     }
@@ -150,14 +158,14 @@ impl Table {
     fn choose(&self, options: &ThreatOptions, in_melee: impl Fn(u64) -> bool) -> Option<u64> {
         let mut eligible = self.ranked();
         eligible.retain(|it| !it.is_ruled_out());
-        if eligible.iter().any(|it| !it.has(Suppressed)) {
-            eligible.retain(|it| !it.has(Suppressed));
+        if eligible.iter().any(|it| !it.counts_as(Suppressed)) {
+            eligible.retain(|it| !it.counts_as(Suppressed));
         }
         let Some(current) = eligible.iter().find(|it| Some(it.source) == self.target) else {
             return eligible.first().map(|it| it.source);
         };
         let margin = |source| match in_melee(source) {
-            _ if current.has(Suppressed) => 1.0,
+            _ if current.counts_as(Suppressed) => 1.0,
             true => options.melee_margin(),
             false => options.ranged_margin(),
         };

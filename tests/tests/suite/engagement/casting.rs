@@ -45,7 +45,7 @@ fn an_effect_can_ask_how_two_regard_each_other() {
     let mut host = camp();
     let regard = |host: &Host<u64>| [GUARD, PLAYER, 9].map(|other| host.relation(MEDIC, other));
     assert_eq!(regard(&host), [Some(Relation::Friendly), Some(Relation::Hostile), None]);
-    host.report_damage(GUARD, MEDIC, 1.0).unwrap();
+    host.threat_mut().add(MEDIC, GUARD, 1.0).unwrap();
     assert_eq!(host.relation(MEDIC, GUARD), Some(Relation::Hostile));
 
     let mut teams = populate(builder().hostility(TeamHostility), [red(0.0), blue(1.0)]);

@@ -40,12 +40,12 @@ fn a_pet_brings_its_owner_who_has_the_credit() {
     let threat = host.threat().threat(1, 4);
     assert_eq!(host.engagement().kill_credit(1), None);
     assert!(host.kill(1));
-    assert_eq!(
-        host.engagement().kill_credit(1),
-        Some(KillCredit::new(Some(2), vec![(4, threat), (2, 0.0)]))
-    );
+    let credit = |host: &Host<u64>| {
+        host.engagement().kill_credit(1).map(|it| (it.opener, it.first_hitter, it.table))
+    };
+    assert_eq!(credit(&host), Some((Some(2), Some(2), vec![(4, threat), (2, 0.0)])));
     assert!(host.despawn(2));
-    assert_eq!(host.engagement().kill_credit(1), Some(KillCredit::new(None, vec![(4, threat)])));
+    assert_eq!(credit(&host), Some((None, None, vec![(4, threat)])));
     assert!(host.revive(1));
     assert_eq!((host.engagement().kill_credit(1), states(&host, [1])), (None, [Idle]));
 

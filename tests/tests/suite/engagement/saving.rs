@@ -10,6 +10,14 @@ fn a_damaged_fight_is_refused_and_changes_nothing() {
         ("packs/0/0", serde_json::json!(4), "no watcher"),
         ("records/1/id", serde_json::json!(1), "twice"),
         ("records/0/opener", serde_json::json!(99), "99 is not in the world"),
+        (
+            "records/0/extras",
+            serde_json::json!([{"Participant": [4, f64::NAN.to_bits()]}]),
+            "bad damage",
+        ),
+        ("records/0/extras", serde_json::json!([{"Contact": [99, 0]}]), "99 is not in the world"),
+        ("records/0/extras", serde_json::json!([{"LastHitter": 4}]), "with no hit"),
+        ("records/3/extras", serde_json::json!([{"PausedAt": 0}]), "does not fit"),
         ("records/0/state/next_check", serde_json::Value::Null, "never be checked"),
         (
             "records/0/state/watcher/phase/Fighting/home/position/0",
@@ -18,7 +26,7 @@ fn a_damaged_fight_is_refused_and_changes_nothing() {
         ),
     ] {
         let mut damaged = json.clone();
-        *damaged.pointer_mut(&format!("/V2/world/engagement/V1/{path}")).unwrap() = value;
+        *damaged.pointer_mut(&format!("/V3/world/engagement/V2/{path}")).unwrap() = value;
         assert_names(host.restore(&serde_json::from_value(damaged).unwrap()), cause);
         assert_eq!(host.snapshot(), before);
     }

@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use targeting_support::time::{self, NEVER};
+use targeting_support::time;
 
 use super::ThreatEditor;
 use crate::{
@@ -65,21 +65,23 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         if !self.can_fight(holder, source)? {
             return Ok(ThreatOutcome::Ignored);
         }
-        Ok(self.write(holder, ThreatReason::Threat, |open| {
-            let outcome = match open.entries().position(source) {
-                Some(_) => ThreatOutcome::Updated,
-                None => open.enter(Entry::new(source, 0.0), |_| false),
-            };
-            if outcome != ThreatOutcome::TableFull {
-                open.start_effect(source, ThreatEffect::Engaged, NEVER);
-            }
-            outcome
-        }))
+        Ok(self.write(holder, ThreatReason::Threat, |open| open.engage(source)))
+    }
+
+    pub(crate) fn engage_enemy(&mut self, holder: Id, source: Id) -> bool {
+        self.can_fight(holder, source) == Ok(true) && {
+            self.write(holder, ThreatReason::Threat, |open| {
+                open.admit(source, open.admission(source), |open| open.engage(source))
+            });
+            self.contains(holder, source)
+        }
     }
 
     /// Ends an effect early, and says whether it was active.
     pub fn release(&mut self, holder: Id, source: Id, effect: ThreatEffect) -> bool {
-        let is_active = self.has_effect(holder, source, effect);
+        // What the source's status does is not the game's to release here.
+        let is_active =
+            self.entry(holder, source).is_some_and(|entry| entry.flags.contains(effect.into()));
         if is_active {
             self.write(holder, ThreatReason::EffectEnded, |open| open.end_effect(source, effect));
         }
@@ -111,6 +113,7 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
                 open.enter(Entry::new(source, open.bonus()), |_| true);
             }
             open.start_effect(source, effect, until);
+            open.note_gain(source);
         });
         Ok(())
     }

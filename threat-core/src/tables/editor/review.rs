@@ -13,9 +13,10 @@ use crate::{
 
 impl<Id: EntityId> ThreatEditor<'_, Id> {
     /// Asks the surroundings again about the entity's entries, both in its table and in others'.
-    /// Those [out of reach](Surroundings::can_reach) are dropped, and [sight](Surroundings::can_see) is updated.
+    /// Those [out of reach](Surroundings::can_reach) are dropped, and [sight](Surroundings::can_see) and
+    /// [status](Surroundings::restriction) are updated.
     ///
-    /// Call it once an entity has changed zone or hidden.
+    /// Call it once an entity has changed zone or status, or has hidden.
     pub fn review(&mut self, entity: Id) {
         let env = self.env;
         self.drop_both_ways(entity, |holder, entry| !env.can_reach(holder, entry.source));
@@ -57,18 +58,29 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         }
     }
 
+    pub(crate) fn review_source(&mut self, source: Id) {
+        for holder in self.state.holders.sorted(source) {
+            self.review_flags(holder, |other| other == source);
+        }
+    }
+
     pub(crate) fn review_sight(&mut self, holder: Id) {
+        self.review_flags(holder, |_| true);
+    }
+
+    fn review_flags(&mut self, holder: Id, is_wanted: impl Fn(Id) -> bool) {
         // The surroundings may panic, so they are asked before the table is opened.
         let changed = |entry: Entry<Id>| {
-            let flags = entry.flags_with_sight(holder, &self.env);
+            let flags = entry.reviewed_flags(holder, &self.env);
             (flags != entry.flags).then_some((entry.source, flags))
         };
-        let changes: Vec<_> = self.entries(holder).filter_map(changed).collect();
+        let wanted = self.entries(holder).filter(|entry| is_wanted(entry.source));
+        let changes: Vec<_> = wanted.filter_map(changed).collect();
         if changes.is_empty() {
             return;
         }
-        let hides = changes.iter().any(|(_, flags)| flags.intersects(EntryFlags::UNSEEN));
-        let reason = if hides { ThreatReason::Restricted } else { ThreatReason::EffectEnded };
+        let restricts = changes.iter().any(|(_, flags)| flags.intersects(EntryFlags::FROM_WORLD));
+        let reason = if restricts { ThreatReason::Restricted } else { ThreatReason::EffectEnded };
         self.write(holder, reason, |open| {
             changes.into_iter().for_each(|(source, flags)| open.set_flags(source, flags))
         });

@@ -32,10 +32,16 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         self.env.surroundings.admit(helped)?;
         let mut holders = self.holders_of(helped);
 
+        let is_turned_away = |holder| {
+            self.env.is_report
+                && self.env.friendship(holder, helper) == Some(true)
+                && !self.contains(holder, helper)
+        };
         holders.retain(|&holder| {
             holder != helper
                 && self.env.can_reach(holder, helper)
                 && self.env.surroundings.notices_healing(holder, helper)
+                && !is_turned_away(holder)
         });
         for &holder in &holders {
             self.gain(holder, helper, amount / holders.len() as f64);

@@ -6,13 +6,15 @@ use alloc::vec::Vec;
 
 use targeting_support::{storage::map_all, stored, versioned};
 
-use crate::table::{SavedTable, SavedUnseen};
+#[cfg(feature = "serde")]
+use super::older::{SavedV1, SavedV2};
+use crate::table::{SavedFlags, SavedTable};
 
 /// The state of [`ThreatTables`](crate::ThreatTables), without their options or unread events.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ThreatSnapshot<Id>(pub(crate) Saved<Id>);
 
-versioned!(ThreatSnapshot: V1(SavedV1<Id>) => V2(Saved<Id>));
+versioned!(ThreatSnapshot: V1(SavedV1<Id>) => V2(SavedV2<Id>) => V3(Saved<Id>));
 
 stored! {
     #[derive(Eq)]
@@ -22,7 +24,7 @@ stored! {
         pub(crate) tables: Vec<SavedTable<Id>>,
         pub(crate) multipliers: Vec<(Id, u64)>,
         pub(crate) redirects: Vec<SavedRedirect<Id>>,
-        pub(crate) unseen: Vec<SavedUnseen<Id>>,
+        pub(crate) flagged: Vec<SavedFlags<Id>>,
         /// The holder after which the sweep over sight goes on.
         pub(crate) last_sighted: Option<Id>,
     }
@@ -33,26 +35,6 @@ stored! {
         pub(crate) to: Id,
         pub(crate) share: u64,
         pub(crate) remaining: Option<u64>,
-    }
-}
-
-#[cfg(feature = "serde")]
-#[derive(serde::Deserialize)]
-#[serde(rename = "Saved", deny_unknown_fields)]
-struct SavedV1<Id> {
-    clock: u64,
-    since_sweep: u64,
-    tables: Vec<SavedTable<Id>>,
-    multipliers: Vec<(Id, u64)>,
-    redirects: Vec<SavedRedirect<Id>>,
-}
-
-#[cfg(feature = "serde")]
-impl<Id> SavedV1<Id> {
-    fn upgrade(self) -> Saved<Id> {
-        let Self { clock, since_sweep, tables, multipliers, redirects } = self;
-        let (unseen, last_sighted) = (Vec::new(), None);
-        Saved { clock, since_sweep, tables, multipliers, redirects, unseen, last_sighted }
     }
 }
 
@@ -74,8 +56,10 @@ impl<Id> ThreatSnapshot<Id> {
                     remaining,
                 },
             ),
-            unseen: map_all(saved.unseen, |SavedUnseen { holder, source, hidden, fogged }| {
-                SavedUnseen { holder: rename(holder), source: rename(source), hidden, fogged }
+            flagged: map_all(saved.flagged, |SavedFlags { holder, source, flags }| SavedFlags {
+                holder: rename(holder),
+                source: rename(source),
+                flags,
             }),
             last_sighted: saved.last_sighted.map(rename),
         })

@@ -3,8 +3,11 @@
 //! Each of these takes [`State`] apart with no `..`, so a new field does not compile until it is covered.
 
 mod format;
+#[cfg(feature = "serde")]
+mod older;
 
 use alloc::{collections::BTreeSet, vec::Vec};
+use core::mem;
 
 use targeting_support::{
     Checksum,
@@ -50,9 +53,7 @@ impl<Id: EntityId> ThreatTables<Id> {
             ensure(has_table, "the sweep over sight is at a holder with no table")?;
             restored.state.sight_sweep = SightSweep::after(Some(last), restored.all_holders());
         }
-        if self.has_journal() {
-            restored.start_journal(Vec::new());
-        }
+        restored.state.holders.journal = self.state.holders.journal.emptied();
         *self = restored;
         Ok(())
     }
@@ -84,7 +85,10 @@ impl<Id: EntityId> ThreatTables<Id> {
             || saved.redirects.iter().any(|saved| redirects(saved.source));
         ensure(!is_taken, "an id is already in use")?;
         Self::empty(self.options.clone()).load(saved)?;
+        // The entries come with their fights, so they are no news.
+        let journal = mem::take(&mut self.state.holders.journal);
         self.load(saved)?;
+        self.state.holders.journal = journal;
         for table in saved.tables.iter().filter(|table| table.target.is_some()) {
             let (holder, new, reason) = (table.holder, table.target, ThreatReason::Imported);
             self.events.push(ThreatEvent::TargetChanged { holder, previous: None, new, reason });
@@ -117,7 +121,7 @@ impl<Id: EntityId> ThreatTables<Id> {
             table.hash_state(sum);
         });
         let modifiers = modifiers.checksum();
-        let journal = holders.journal.as_deref().unwrap_or_default();
+        let journal = (holders.journal.notes(), &holders.unconfirmed);
         Checksum::of((now, last_sweep, tables, modifiers, sight_sweep.last(), journal))
     }
 
@@ -143,7 +147,7 @@ impl<Id: EntityId> ThreatTables<Id> {
 
     /// Saves the tables and modifiers of some entities. With a group, whatever leads out of it is left out.
     fn save(&self, entities: &BTreeSet<Id>, group: Option<&BTreeSet<Id>>) -> ThreatSnapshot<Id> {
-        // The holders and the schedules follow from the tables. A host saves the journal.
+        // The holders and the schedules follow from the tables. A host saves the journal, and who is unconfirmed.
         let State { now, last_sweep, tables: _, modifiers, sight_sweep, holders: _, schedules: _ } =
             &self.state;
         let mut saved = Saved {
@@ -152,14 +156,14 @@ impl<Id: EntityId> ThreatTables<Id> {
             tables: Vec::new(),
             multipliers: Vec::new(),
             redirects: Vec::new(),
-            unseen: Vec::new(),
+            flagged: Vec::new(),
             last_sighted: sight_sweep.last().filter(|_| group.is_none()),
         };
         for &id in entities {
             saved.tables.extend(self.table(id).and_then(|table| match group {
-                None => Some(table.save(id, *now, &mut saved.unseen)),
+                None => Some(table.save(id, *now, &mut saved.flagged)),
                 Some(group) => {
-                    Some(table.within(group, *now, &self.decay)?.save(id, *now, &mut saved.unseen))
+                    Some(table.within(group, *now, &self.decay)?.save(id, *now, &mut saved.flagged))
                 }
             }));
             if modifiers.multiplier(id) != 1.0 {
@@ -178,12 +182,12 @@ impl<Id: EntityId> ThreatTables<Id> {
     /// It stops half-way at a fault, so callers run it on empty tables first.
     fn load(&mut self, saved: &Saved<Id>) -> Result<(), BadSnapshot> {
         let (now, capacity) = (self.state.now, self.options.max_entries_per_holder() as usize);
-        let mut unseen = &saved.unseen[..];
+        let mut flagged = &saved.flagged[..];
         for saved in &saved.tables {
             // Both lists are in the same order of holders.
-            let count = unseen.iter().take_while(|entry| entry.holder == saved.holder).count();
+            let count = flagged.iter().take_while(|entry| entry.holder == saved.holder).count();
             let table =
-                Table::load(saved, unseen.split_off(..count).unwrap_or_default(), now, capacity)?;
+                Table::load(saved, flagged.split_off(..count).unwrap_or_default(), now, capacity)?;
             ensure(self.table(saved.holder).is_none(), "a holder has two tables")?;
             for entry in table.entries().iter() {
                 self.state.holders.insert(entry.source, NO_SLOT, saved.holder);
@@ -191,7 +195,7 @@ impl<Id: EntityId> ThreatTables<Id> {
             self.state.tables.get_or_insert_with(saved.holder, NO_SLOT, || table);
             self.with_writer(saved.holder, &Environment::new(&()), |writer| writer.reschedule());
         }
-        ensure(unseen.is_empty(), "an unseen source has no table")?;
+        ensure(flagged.is_empty(), "an unseen or restricted source has no table")?;
 
         let modifiers = &mut self.state.modifiers;
         for &(source, bits) in &saved.multipliers {

@@ -108,7 +108,7 @@ impl<Id: EntityId> Attackers<Id> {
         }
     }
 
-    /// Ends an order whose target can no longer be seen.
+    /// Ends an order whose target can no longer be seen or attacked.
     fn check_order<G: Game>(
         &mut self,
         context: &AttackContext<'_, '_, '_, Id, G, impl AttackWorld<Id>>,
@@ -125,6 +125,9 @@ impl<Id: EntityId> Attackers<Id> {
             (_, Some(target)) if !target.state.alive => Rejection::Dead,
             (Some(attacker), Some(target)) => {
                 match context.view.check_visible(&attacker, &target) {
+                    Ok(()) if context.view.is_untargetable(&attacker, &target) => {
+                        Rejection::Untargetable
+                    }
                     Ok(()) => return,
                     Err(Barrier::OtherZone) => Rejection::OtherZone,
                     Err(Barrier::Unseen) => Rejection::Hidden,
@@ -271,8 +274,8 @@ impl<Id: EntityId> Attackers<Id> {
         let Some(turn) = turn else { return };
         counters.spent_rolls = counters.spent_rolls.wrapping_add(volley.rolled.into());
         if volley.fired > 0 {
-            // The rest of a volley has nobody left to hit.
-            return;
+            // The rest of a volley has nobody left to hit, or its attacker has just been disarmed.
+            return volley.choices.truncate(volley.fired);
         }
         let mount = &mut loadouts[turn.attacker.index].mounts[at];
         match volley.next() {

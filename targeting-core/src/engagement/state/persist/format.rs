@@ -4,21 +4,22 @@
 
 use alloc::{string::String, vec::Vec};
 
-use targeting_support::{storage::map_all, stored};
+use targeting_support::{storage::map_all, stored, versioned};
+
+versioned!(Newest: V1(super::v1::Saved<Id>) => V2(Saved<Id>));
+
+/// It is read from any version. The first release wrapped its versions like this, which some formats show.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Newest<Id>(pub(crate) Saved<Id>);
 
 stored! {
     /// Engagement's whole state, without its options or unread events.
-    pub struct EngagementSnapshot<Id>(pub(crate) Version<Id>);
-
-    pub(crate) enum Version<Id> {
-        V1(Saved<Id>),
-    }
+    pub struct EngagementSnapshot<Id>(pub(crate) Newest<Id>);
 
     pub(crate) struct Saved<Id> {
         pub(crate) now: u64,
         pub(crate) records: Vec<SavedRecord<Id>>,
         pub(crate) packs: Vec<Vec<Id>>,
-        pub(crate) npc_teams: Vec<u32>,
     }
 
     pub(crate) struct SavedRecord<Id> {
@@ -27,6 +28,22 @@ stored! {
         pub(crate) first_hitter: Option<Id>,
         pub(crate) last_table: Option<Vec<(Id, u64)>>,
         pub(crate) state: SavedState,
+        pub(crate) extras: Vec<Extra<Id>>,
+    }
+
+    /// What only some records have. Variants are only ever added at the end, which needs no new version.
+    pub(crate) enum Extra<Id> {
+        LastHome(SavedPlace),
+        /// It is stored as idle, and has this home once it is released.
+        Charmed(SavedPlace),
+        PausedAt(i64),
+        EnteredCombatAt(i64),
+        Contact(Id, i64),
+        Participant(Id, u64),
+        FirstPlayer(Id),
+        LastHitter(Id),
+        /// An enemy has fallen in this tick. `last_table` holds those that died, and is no kill credit yet.
+        EnemyFell { is_over: bool },
     }
 
     pub(crate) struct SavedState {
@@ -69,7 +86,7 @@ stored! {
 impl<Id> EngagementSnapshot<Id> {
     /// The same state under other ids. `rename` sees every id that it holds, some more than once.
     pub fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> EngagementSnapshot<New> {
-        let Version::V1(Saved { now, records, packs, npc_teams }) = self.0;
+        let Newest(Saved { now, records, packs }) = self.0;
         let records = map_all(records, |record| SavedRecord {
             id: rename(record.id),
             opener: record.opener.map(&mut rename),
@@ -78,8 +95,25 @@ impl<Id> EngagementSnapshot<Id> {
                 .last_table
                 .map(|table| map_all(table, |(source, bits)| (rename(source), bits))),
             state: record.state,
+            extras: map_all(record.extras, |extra| extra.map_ids(&mut rename)),
         });
         let packs = map_all(packs, |pack| map_all(pack, &mut rename));
-        EngagementSnapshot(Version::V1(Saved { now, records, packs, npc_teams }))
+        EngagementSnapshot(Newest(Saved { now, records, packs }))
+    }
+}
+
+impl<Id> Extra<Id> {
+    fn map_ids<New>(self, rename: impl FnOnce(Id) -> New) -> Extra<New> {
+        match self {
+            Self::LastHome(home) => Extra::LastHome(home),
+            Self::Charmed(home) => Extra::Charmed(home),
+            Self::PausedAt(at) => Extra::PausedAt(at),
+            Self::EnteredCombatAt(at) => Extra::EnteredCombatAt(at),
+            Self::Contact(source, at) => Extra::Contact(rename(source), at),
+            Self::Participant(entity, damage) => Extra::Participant(rename(entity), damage),
+            Self::FirstPlayer(entity) => Extra::FirstPlayer(rename(entity)),
+            Self::LastHitter(entity) => Extra::LastHitter(rename(entity)),
+            Self::EnemyFell { is_over } => Extra::EnemyFell { is_over },
+        }
     }
 }

@@ -4,11 +4,13 @@
 
 mod format;
 mod record;
+#[cfg(feature = "serde")]
+mod v1;
 
 use alloc::{collections::BTreeSet, sync::Arc, vec::Vec};
 use core::{hash::Hash, mem};
 
-use selection_core::{EntityId, SnapshotError, Team};
+use selection_core::{EntityId, SnapshotError};
 use targeting_support::{
     Checksum,
     storage::{BadSnapshot, ensure},
@@ -16,11 +18,12 @@ use targeting_support::{
 };
 
 use self::{
-    format::{Saved, SavedRecord, Version},
+    format::{Newest, Saved, SavedRecord},
     record::{load_record, save_record},
 };
 use super::{
     Engagement, State,
+    credit::Credit,
     record::{Combat, Record, Urgency},
 };
 use crate::engagement::{event::EngagementEvent, options::Config};
@@ -41,7 +44,7 @@ impl<Id: EntityId> Engagement<Id> {
     ///
     /// If the snapshot is damaged, or does not fit the options. Nothing changes then.
     pub fn restore(&mut self, snapshot: &EngagementSnapshot<Id>) -> Result<(), SnapshotError> {
-        let Version::V1(saved) = &snapshot.0;
+        let Newest(saved) = &snapshot.0;
         let mut restored = Self::empty(Arc::clone(&self.config));
         restored.state.now = time::load_clock(saved.now)?;
         restored.load(saved)?;
@@ -56,11 +59,11 @@ impl<Id: EntityId> Engagement<Id> {
         mut credit: impl FnMut(Id, Id),
     ) -> EngagementSnapshot<Id> {
         for &member in group {
-            for &mate in self.pack_of(member) {
+            for &mate in self.members_with(member) {
                 pack(member, mate);
                 pack(mate, member);
             }
-            let credited = self.record(member).into_iter().flat_map(Record::credited);
+            let credited = self.credit(member).into_iter().flat_map(Credit::named);
             credited.for_each(|named| credit(member, named));
             self.state.indexes.credits.of(member).for_each(|fallen| credit(fallen, member));
         }
@@ -71,7 +74,7 @@ impl<Id: EntityId> Engagement<Id> {
         &mut self,
         snapshot: &EngagementSnapshot<Id>,
     ) -> Result<(), SnapshotError> {
-        let Version::V1(saved) = &snapshot.0;
+        let Newest(saved) = &snapshot.0;
         self.load(saved)?;
         for &SavedRecord { id, .. } in &saved.records {
             // They will leave combat on this host, so they enter it here too.
@@ -101,14 +104,14 @@ impl<Id: EntityId> Engagement<Id> {
     /// A quick hash of all that a snapshot holds, for desync checks between peers on one release.
     pub fn checksum(&self) -> u64 {
         // Each record names its pack.
-        let State { now, records, packs: _, npc_teams, report: _, indexes: _ } = &self.state;
+        let State { now, records, packs: _, report: _, indexes: _ } = &self.state;
         let records = Checksum::of_any_order(records.iter(), |record, sum| record.hash(sum));
-        Checksum::of((now, npc_teams, records))
+        Checksum::of((now, records))
     }
 
     /// Frees unused memory, as after a large fight. It changes no result.
     pub fn shrink_to_fit(&mut self) {
-        let State { now: _, records, packs, npc_teams: _, report: _, indexes } = &mut self.state;
+        let State { now: _, records, packs, report: _, indexes } = &mut self.state;
         records.shrink_to_fit();
         packs.shrink_to_fit();
         indexes.returning.shrink_to_fit();
@@ -144,19 +147,17 @@ impl<Id: EntityId> Engagement<Id> {
         ids: impl IntoIterator<Item = Id>,
         is_saved: impl Fn(&Id) -> bool,
     ) -> EngagementSnapshot<Id> {
-        let State { now, records, packs: _, npc_teams, report: _, indexes: _ } = &self.state;
-        let npc_teams = npc_teams.iter().map(|team| team.0).collect();
-        let mut saved =
-            Saved { now: *now as u64, records: Vec::new(), packs: Vec::new(), npc_teams };
+        let State { now, records, packs: _, report: _, indexes: _ } = &self.state;
+        let mut saved = Saved { now: *now as u64, records: Vec::new(), packs: Vec::new() };
         for (id, record) in ids.into_iter().filter_map(|id| Some((id, records.get(&id)?))) {
             // A pack is saved once, with its first member.
-            let mut pack = self.pack_of(id).iter().copied().filter(&is_saved).peekable();
+            let mut pack = self.members_with(id).iter().copied().filter(&is_saved).peekable();
             if pack.peek() == Some(&id) {
                 saved.packs.push(pack.collect());
             }
             saved.records.push(save_record(id, record, &self.config, &is_saved));
         }
-        EngagementSnapshot(Version::V1(saved))
+        EngagementSnapshot(Newest(saved))
     }
 
     /// Whatever was timed keeps the time that it had left.
@@ -165,17 +166,17 @@ impl<Id: EntityId> Engagement<Id> {
         for record in &saved.records {
             ensure(self.record(record.id).is_none(), "an entity is there twice")?;
             let loaded = load_record(record, &self.config, |at| at.saturating_add(shift))?;
-            self.change_credit(record.id, |record| *record = loaded);
+            self.change(record.id, |record| *record = loaded);
+            self.index_credit(record.id);
         }
         for pack in &saved.packs {
             let members: Vec<Id> = BTreeSet::from_iter(pack).into_iter().copied().collect();
             let is_free =
-                |&member: &Id| self.watcher(member).is_some_and(|watcher| watcher.pack.is_none());
+                |&member: &Id| self.role(member).is_some_and(|watcher| watcher.pack.is_none());
             let are_free = members.iter().all(is_free);
             ensure(are_free, "a member of a pack is no watcher, or is in two packs")?;
             self.form_pack(&members);
         }
-        self.state.npc_teams.extend(saved.npc_teams.iter().copied().map(Team));
         Ok(())
     }
 }

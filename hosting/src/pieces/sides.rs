@@ -1,0 +1,234 @@
+//! Sides on a host: the reviews that need the game's own hostility, and all news that is still waiting.
+//!
+//! Every host has this piece. A game reports hits with no game state, so under its own hostility a new threat
+//! entry is *unconfirmed* until the next review: after the action or effect that made it, or in the next tick.
+
+use std::{hash::Hash, mem};
+
+use selection_core::{EntityId, Game, Status};
+use targeting_support::{Checksum, storage::ensure};
+use threat_core::for_hosts::{HostedTables, Note, NoteKind};
+
+use super::{
+    Change, Exit, Piece, SideChange,
+    stored::{Draft, Group, Loaded, Stored, Trial},
+    threat::review_threat,
+    tick::Tick,
+};
+use crate::{
+    bridges::{PendingHit, PendingReviews},
+    config::PieceKind,
+    format::{ReferenceKind, Saved, Waiting},
+    seams::Seams,
+    simulation::{Cores, Simulation, State},
+};
+
+/// Acts on whatever has waited for the game's hostility. Call it whenever the game's own code has run.
+#[inline]
+pub(crate) fn review_sides<Id: EntityId, G: Game>(
+    sim: &mut Simulation<Id>,
+    seams: &Seams<Id, G>,
+    game: &G::State<'_, '_>,
+) {
+    if seams.hostility.is_some() {
+        confirm_reports(sim, seams, game);
+    }
+    if !sim.state().cores.pending.changed_side.is_empty() {
+        sim.edit(|state| drop_new_friends(state, seams, game));
+    }
+}
+
+/// Drops the threat between those that have changed side and their friends.
+pub(super) fn drop_new_friends<Id: EntityId, G: Game>(
+    state: &mut State<Id>,
+    seams: &Seams<Id, G>,
+    game: &G::State<'_, '_>,
+) {
+    while let Some(id) = state.cores.pending.changed_side.pop_first() {
+        review_threat(state, seams, game, |threat| threat.drop_friends(id));
+    }
+}
+
+/// Tells engagement of the pending hits on an entity that is about to die, since its kill credit cannot wait.
+pub(crate) fn report_hits_on<Id: EntityId>(state: &mut State<Id>, id: Id) {
+    if state.cores.pending.hits.is_empty() {
+        return;
+    }
+    let (on_it, others) = state.cores.pending.hits.iter().partition(|hit| hit.victim == id);
+    state.cores.pending.hits = others;
+    for PendingHit { attacker, victim, damage } in on_it {
+        state.edit_engagement(|editor| {
+            editor.report_threat(victim, attacker);
+            editor.report_damage(attacker, victim, f64::from_bits(damage));
+        });
+    }
+}
+
+/// Each piece of work is taken off its list before the seam is asked, so a panic does not repeat it.
+fn confirm_reports<Id: EntityId, G: Game>(
+    sim: &mut Simulation<Id>,
+    seams: &Seams<Id, G>,
+    game: &G::State<'_, '_>,
+) {
+    // The journal waits for the verdict. Passing it on can add entries in turn, as when a pack joins in.
+    while !sim.state().cores.threat.unconfirmed().is_empty() {
+        confirm_entries(sim.lend_without_journal(), seams, game);
+        sim.lend();
+    }
+    while let Some(PendingHit { attacker, victim, damage }) =
+        sim.lend_without_journal().cores.pending.hits.pop_front()
+    {
+        if !sim.state().view(seams, game).are_friends(victim, attacker) {
+            sim.lend().edit_engagement(|editor| {
+                editor.report_damage(attacker, victim, f64::from_bits(damage))
+            });
+            // A hit with no damage makes its entry only now.
+            confirm_entries(sim.lend_without_journal(), seams, game);
+            sim.lend();
+        }
+    }
+    while let Some(target) = sim.lend_without_journal().cores.pending.off_limits.pop_first() {
+        let barred = sim.state().find_barred(&sim.state().view(seams, game), target);
+        sim.edit(|state| state.end_barred(barred));
+    }
+}
+
+fn confirm_entries<Id: EntityId, G: Game>(
+    state: &mut State<Id>,
+    seams: &Seams<Id, G>,
+    game: &G::State<'_, '_>,
+) {
+    let threat = &mut state.cores.threat;
+    let entries = mem::take(threat.unconfirmed_mut());
+    // They are noted first, so that if the seam panics they count as enemies.
+    entries.iter().for_each(|&(holder, source)| threat.journal_mut().note_entry(holder, source));
+    let view = state.view(seams, game);
+    let friends: Vec<_> =
+        entries.into_iter().filter(|&(holder, source)| view.are_friends(holder, source)).collect();
+    if !friends.is_empty() {
+        state.drop_false_alarms(&friends);
+    }
+}
+
+fn save_waiting<Id: EntityId>(
+    Cores { pending, threat, .. }: &Cores<Id>,
+) -> impl Iterator<Item = Waiting<Id>> {
+    let PendingReviews { moved, changed_side, off_limits, hits, diplomacy, everyone } = pending;
+    let save_hit =
+        |&PendingHit { attacker, victim, damage }| Waiting::Hit { attacker, victim, damage };
+    let save_note = |&Note { holder, source, kind }| match kind {
+        NoteKind::Entry => Waiting::Entry { holder, source },
+        NoteKind::Exit => Waiting::Exit { holder, source },
+        NoteKind::Gain => Waiting::Gain { holder, source },
+    };
+    (moved.iter().copied().map(Waiting::Moved))
+        .chain(changed_side.iter().copied().map(Waiting::ChangedSide))
+        .chain(off_limits.iter().copied().map(Waiting::OffLimits))
+        .chain(hits.iter().map(save_hit))
+        .chain(diplomacy.then_some(Waiting::Diplomacy))
+        .chain(everyone.then_some(Waiting::Everyone))
+        .chain(threat.journal().notes().iter().map(save_note))
+        .chain(
+            threat
+                .unconfirmed()
+                .iter()
+                .map(|&(holder, source)| Waiting::Unconfirmed { holder, source }),
+        )
+}
+
+fn load_waiting<Id: EntityId>(Cores { pending, threat, .. }: &mut Cores<Id>, news: &Waiting<Id>) {
+    match *news {
+        Waiting::Moved(id) => _ = pending.moved.insert(id),
+        Waiting::ChangedSide(id) => _ = pending.changed_side.insert(id),
+        Waiting::OffLimits(id) => _ = pending.off_limits.insert(id),
+        Waiting::Hit { attacker, victim, damage } => {
+            pending.hits.push_back(PendingHit { attacker, victim, damage })
+        }
+        Waiting::Diplomacy => pending.diplomacy = true,
+        Waiting::Everyone => pending.everyone = true,
+        Waiting::Entry { holder, source } => threat.journal_mut().note_entry(holder, source),
+        Waiting::Exit { holder, source } => threat.journal_mut().note_exit(holder, source),
+        Waiting::Gain { holder, source } => threat.journal_mut().note_gain(holder, source),
+        Waiting::Unconfirmed { holder, source } if threat.contains(holder, source) => {
+            threat.unconfirmed_mut().insert((holder, source));
+        }
+        Waiting::Unconfirmed { .. } => {}
+    }
+}
+
+pub(crate) struct SidesPiece;
+
+impl<Id: EntityId> Piece<Id> for SidesPiece {
+    const KIND: Option<PieceKind> = None;
+
+    fn on_side_change(&self, state: &mut State<Id>, SideChange { id, .. }: SideChange<Id>) {
+        if state.world.is_alive(id) {
+            state.put_off_limits(id);
+        }
+    }
+
+    #[inline]
+    fn on_change(&self, state: &mut State<Id>, change: Change<'_, Id>) {
+        if change.gains(Status::UNTARGETABLE) {
+            state.put_off_limits(change.id);
+        }
+    }
+
+    fn on_exit(&self, state: &mut State<Id>, id: Id, exit: Exit) {
+        let PendingReviews { moved, changed_side, off_limits, hits, diplomacy: _, everyone: _ } =
+            &mut state.cores.pending;
+        [moved, changed_side, off_limits].into_iter().for_each(|ids| _ = ids.remove(&id));
+        if exit == Exit::Despawn {
+            hits.retain(|hit| hit.attacker != id && hit.victim != id);
+        }
+    }
+
+    /// It runs before engagement's clock moves, so that a fight starts when its hit was reported.
+    fn tick<G: Game>(&self, tick: &mut Tick<'_, '_, '_, Id, G>) {
+        let Tick { sim, seams, game, panics, .. } = tick;
+        // Also if the last action panicked, or this was loaded from a host with a hostility of its own.
+        sim.before_review(|_| ());
+        panics.retry(|| confirm_reports(sim, seams, game));
+    }
+
+    fn hash_state(&self, state: &State<Id>, sum: &mut Checksum) {
+        state.cores.pending.hash(sum);
+    }
+
+    fn copy_state(&self, to: &mut Cores<Id>, from: &Cores<Id>) {
+        to.pending.clone_from(&from.pending);
+    }
+
+    fn save(&self, state: &State<Id>, draft: &mut Draft<Id>) {
+        draft.saved.waiting = save_waiting(&state.cores).collect();
+    }
+
+    fn export(&self, state: &State<Id>, group: &Group<Id>, draft: &mut Draft<Id>) {
+        let mut reference = group.reference(ReferenceKind::PairRelation);
+        for &member in &group.members {
+            state.world.pairs().of(member).for_each(|(other, _)| reference(member, other));
+        }
+        let is_within = |news: &Waiting<Id>| news.names_only(|id| group.members.contains(id));
+        draft.saved.waiting = save_waiting(&state.cores).filter(is_within).collect();
+    }
+
+    fn try_load(&self, stored: Stored<'_, Id>, trial: &mut Trial<'_, Id>) -> Loaded<Id> {
+        let mut named = Vec::new();
+        for news in &stored.saved.waiting {
+            news.clone().map_ids(|id| named.push(id));
+            if let Waiting::Hit { damage, .. } = *news {
+                ensure((0.0..=f64::MAX).contains(&f64::from_bits(damage)), "a hit has bad damage")?;
+            }
+        }
+        Ok(trial.require_present(named)?)
+    }
+
+    /// The journal is loaded last of all, so that nothing passes it on while the pieces settle in.
+    fn after_load(&self, state: &mut State<Id>, saved: &Saved<Id>) {
+        saved.waiting.iter().for_each(|news| load_waiting(&mut state.cores, news));
+    }
+
+    fn shrink_to_fit(&self, state: &mut State<Id>) {
+        state.cores.pending.hits.shrink_to_fit();
+    }
+}

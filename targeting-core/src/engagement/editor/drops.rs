@@ -1,0 +1,127 @@
+//! Sources that leave a table by themselves: by distance, by a watcher's `drop_after`, or by a truce.
+
+use alloc::collections::BTreeMap;
+use core::time::Duration;
+
+use selection_core::EntityId;
+use targeting_support::time::{self, Time};
+
+use super::EngagementEditor;
+use crate::engagement::state::Urgency;
+
+impl<Id: EntityId> EngagementEditor<'_, Id> {
+    /// Reports that a source has gained threat in a holder's table. It matters only under
+    /// `drop_after_seconds` or `truce_seconds`, and a reported hit needs no such call.
+    pub fn report_gain(&mut self, holder: Id, source: Id) {
+        self.note_contact(holder, source);
+        // A truce is between the two, so it parts both tables at once.
+        if self.config().has_time_limits
+            && self.watcher(holder).is_none()
+            && self.watcher(source).is_none()
+        {
+            self.note_contact(source, holder);
+        }
+    }
+
+    /// Starts the source's time in the holder's table afresh.
+    pub(super) fn note_contact(&mut self, holder: Id, source: Id) {
+        self.set_contact(holder, source, self.now());
+    }
+
+    pub(super) fn set_contact(&mut self, holder: Id, source: Id, at: Time) {
+        if let Some(limit) = self.time_limit(holder, source)
+            && self.threat.contains(holder, source)
+        {
+            self.engagement.change(holder, |record| record.contacts.insert(source, at));
+            self.engagement.check_by(holder, Urgency::High, time::after(at, limit));
+        }
+    }
+
+    pub(super) fn forget_contact(&mut self, holder: Id, source: Id) {
+        if self.record(holder).is_some_and(|record| record.contacts.contains_key(&source)) {
+            self.engagement.change(holder, |record| record.contacts.remove(&source));
+        }
+    }
+
+    /// When the holder last dealt with the source. One with no such record counts from now.
+    pub(super) fn last_contact(&self, holder: Id, source: Id) -> Time {
+        self.record(holder)
+            .and_then(|record| record.contacts.get(&source).copied())
+            .unwrap_or(self.now())
+    }
+
+    /// Whether a source that the holder last dealt with then has had its time.
+    pub(super) fn is_overdue(&self, holder: Id, source: Id, last_contact: Time) -> bool {
+        self.time_limit(holder, source)
+            .is_some_and(|limit| time::after(last_contact, limit) <= self.now())
+    }
+
+    /// Parts a holder from the sources that have had their time.
+    pub(super) fn drop_overdue_sources(&mut self, holder: Id) {
+        // Those that are still there are listed anew, which also follows a new config or a new profile.
+        let contacts =
+            self.engagement.change(holder, |record| core::mem::take(&mut record.contacts));
+        if self.config().has_time_limits {
+            self.drop_overdue_among(holder, &contacts);
+        }
+    }
+
+    /// Parts a watcher from whoever is beyond its drop radius. Another watcher goes by its own.
+    pub(super) fn drop_distant_sources(&mut self, watcher: Id) {
+        let has_radius =
+            self.profile_of(watcher).is_some_and(|profile| profile.drop_radius.is_some());
+        if !has_radius || self.fight(watcher).is_none() {
+            return;
+        }
+        for (source, _) in self.threat.table(watcher) {
+            if self.is_beyond_drop(watcher, source) {
+                self.threat.drop_source(watcher, source);
+                self.update_combat(source);
+            }
+        }
+        for holder in self.threat.holders_of(watcher) {
+            if self.watcher(holder).is_none() && self.is_beyond_drop(watcher, holder) {
+                self.threat.drop_source(holder, watcher);
+                self.update_combat(holder);
+            }
+        }
+    }
+
+    pub(super) fn is_beyond_drop(&self, watcher: Id, other: Id) -> bool {
+        let Some(radius) = self.profile_of(watcher).and_then(|profile| profile.drop_radius) else {
+            return false;
+        };
+        let find = |id| self.living(id).map(|body| body.state);
+        find(watcher).zip(find(other)).is_none_or(|(one, other)| {
+            one.zone != other.zone || self.distance(one.position, other.position) > radius
+        })
+    }
+
+    fn drop_overdue_among(&mut self, holder: Id, contacts: &BTreeMap<Id, Time>) {
+        for (source, _) in self.threat.table(holder) {
+            let last_contact = contacts.get(&source).copied().unwrap_or(self.now());
+            if !self.is_overdue(holder, source, last_contact) {
+                self.set_contact(holder, source, last_contact);
+                continue;
+            }
+            self.threat.drop_source(holder, source);
+            // Its own entry would keep it in combat. Another watcher goes by its own limit.
+            if self.watcher(source).is_none() {
+                self.threat.drop_source(source, holder);
+            }
+            self.update_combat(source);
+        }
+    }
+
+    /// How long the source stays in the holder's table with no dealings between them.
+    #[inline]
+    fn time_limit(&self, holder: Id, source: Id) -> Option<Duration> {
+        if !self.config().has_time_limits {
+            return None;
+        }
+        match self.profile_of(holder) {
+            Some(profile) => profile.drop_after,
+            None => self.options().truce.filter(|_| self.watcher(source).is_none()),
+        }
+    }
+}

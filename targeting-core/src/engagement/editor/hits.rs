@@ -1,0 +1,88 @@
+//! What a reported hit or heal does: to combat state, kill credit, giving up and leashes.
+
+use selection_core::{EntityId, Kind, for_hosts::EntityRef};
+
+use super::EngagementEditor;
+use crate::engagement::{
+    event::{EngagementCause, WatcherState},
+    state::{Combat, Place},
+};
+
+impl<Id: EntityId> EngagementEditor<'_, Id> {
+    /// [`report_damage`](Self::report_damage) with no amount.
+    pub fn report_hit(&mut self, attacker: Id, victim: Id) {
+        self.report_damage(attacker, victim, 0.0);
+    }
+
+    /// Reports a hit between two that are not friends. Both are in combat, an idle victim starts to fight, and
+    /// the attacker has a part in its kill credit. Neither gives up or, under `leash_follows_hits`, keeps its
+    /// old anchor. Damage that is not above 0 counts as 0.
+    pub fn report_damage(&mut self, attacker: Id, victim: Id, damage: f64) {
+        let Some((hitter, body)) = self.find(attacker).zip(self.living(victim)) else { return };
+        if !self.may_fight(&hitter, &body) {
+            return;
+        }
+        if self.watcher(victim).is_some() && !self.threat.contains(victim, attacker) {
+            self.engage_enemy(victim, attacker, EngagementCause::Provoked(attacker));
+        }
+        let credited = self.credited_for(hitter);
+        let damage = if damage > 0.0 { damage } else { 0.0 };
+        self.engagement.credit_hit(
+            victim,
+            credited.id,
+            credited.state.kind == Kind::Player,
+            damage,
+        );
+        for entity in [hitter, body].iter().filter(|entity| entity.state.alive) {
+            self.linger_until(entity.id, self.linger_end());
+            self.keep_fighting(entity);
+        }
+        self.note_contact(victim, attacker);
+        self.note_contact(attacker, victim);
+    }
+
+    /// Reports a heal. If the healed one is in combat, so is the healer.
+    pub fn report_healing(&mut self, healer: Id, healed: Id) {
+        let both = self.living(healer).zip(self.living(healed));
+        if !both.is_some_and(|(healer, healed)| self.may_fight(&healer, &healed)) {
+            return;
+        }
+        match self.combat_of(healed) {
+            Combat::Out => return,
+            Combat::In { .. } => self.linger_until(healer, self.linger_end()),
+            // No longer, or two who heal each other after a fight would never leave it.
+            Combat::LingersUntil(until) => self.linger_until(healer, until),
+        }
+        if self.watcher(healed).is_none() {
+            self.report_gain(healed, healer);
+        }
+    }
+
+    /// A pet's deeds are its owner's, if that one is in the world.
+    pub(super) fn credited_for(&self, source: EntityRef<Id>) -> EntityRef<Id> {
+        source.owners(self.world).last().unwrap_or(source)
+    }
+
+    /// What a hit, given or taken, does for a watcher that is fighting.
+    fn keep_fighting(&mut self, watcher: &EntityRef<Id>) {
+        let Some(profile) = self.profile_of(watcher.id) else { return };
+        let follows_hits = profile.leash_follows_hits;
+        // A game makes a source unavailable to say that there is no path to it.
+        if !profile.evades || self.threat.target(watcher.id).is_some() {
+            self.engagement.report_attack(watcher.id);
+        }
+        if !follows_hits {
+            return;
+        }
+        // Or a mate that is never hit itself would pass its leash, and call the whole pack off.
+        for member in
+            self.pack_mates(watcher.id, WatcherState::Fighting).into_iter().chain([watcher.id])
+        {
+            if self.profile_of(member).is_some_and(|profile| profile.leash_follows_hits)
+                && let Some(body) = self.living(member)
+            {
+                self.engagement.change_fight(member, |fight| fight.anchor = Place::of(&body.state));
+            }
+        }
+    }
+}

@@ -44,6 +44,26 @@ pub enum BuildError<Id> {
     /// A bad option or profile of engagement.
     #[error("engagement: {0}")]
     Engagement(EngagementOptionError),
+    /// A profile's `casts` names an ability that is not defined.
+    #[error("{option} names the ability `{ability}`, which is not in abilities.definitions")]
+    #[non_exhaustive]
+    UnknownAbility {
+        /// The path of that `casts` in a config file.
+        option: String,
+        /// The name that it lists.
+        ability: String,
+    },
+    /// An ability picks from a provider that the builder was not given.
+    #[error(
+        "abilities.definitions.{ability}.pick names the provider `{provider}`: add it with `HostBuilder::provider`"
+    )]
+    #[non_exhaustive]
+    UnknownProvider {
+        /// The ability's name.
+        ability: String,
+        /// The provider's.
+        provider: String,
+    },
 }
 
 /// Why a running host did not take a config. Each message starts with the section that it is about.

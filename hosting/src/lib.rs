@@ -46,7 +46,7 @@ pub use event::HostEvent;
 pub use format::BytesError;
 pub use format::{DroppedReference, Export, Handoff, HostSnapshot, ReferenceKind};
 pub use harness::Harness;
-pub use host::{Checkpoint, ForeignCheckpoint, Host, HostBuilder, THREAT_PROVIDER};
+pub use host::{Checkpoint, ForeignCheckpoint, Host, HostBuilder};
 pub use pieces::{HostCaster, HostEngagement, TargetingEditor};
 #[cfg(feature = "replay")]
 pub use replay::{RecordError, Recorder};
@@ -55,18 +55,20 @@ pub use seams::{RadiusInterest, StatLookup, Stats};
 pub use selection_core::{
     Abilities, Ability, AbilityCheck, AbilityEffect, AbilityId, AbilityOptionError, AbilityOptions,
     AbilityPolicy, AbilityRefusal, AbilitySeams, AbilityService, AbilitySnapshot, AbilityStore,
-    Activation, ActivationError, ActivationResult, Actor, Affinity, AllianceError, Alliances, Axis,
-    Candidate, Candidates, Cast, CastEvent, Caster, Charge, CheckCall, DefaultSides, Diagnostics,
-    EntityId, EntityState, EntityVisitor, Filter, Found, Game, GeometryError, IndexError, Kind,
-    Layers, Life, LineOfSight, LinearScan, Lookup, MAX_COORDINATE, Measure, Metric, Miss,
-    Nonconformance, OptionError, Pair, Payment, Placement, Plain, PlayerHostility, Point,
-    ProviderAnswer, ProviderCall, ProviderQuery, Providers, Query, QueryError, QueryService,
-    Region, Relation, Requirement, Search, SearchVisitor, Shortlist, Side, SnapshotError,
-    SpatialIndex, Status, Subject, TargetHostility, TargetProvider, Team, TeamHostility, Teams,
-    Ticket, Visibility, World, WorldCaster, WorldId, Zone, check_conformance, intercept, xy, xz,
+    AbilityTuning, Activation, ActivationError, ActivationResult, Actor, Affinity, AllianceError,
+    Alliances, Axis, Candidate, Candidates, Cast, CastEvent, Caster, Charge, Charges, CheckCall,
+    DefaultSides, DetailedRefusal, Diagnostics, EntityId, EntityState, EntityVisitor, ExactPoint,
+    Filter, Found, Game, GeometryError, IndexError, Kind, Layers, Life, LineOfSight, LinearScan,
+    Lookup, MAX_COORDINATE, Measure, Metric, Miss, Nonconformance, OptionError, Pair, PayAt,
+    Payment, Pick, PickBy, PickExplanation, PickFrom, PickRejection, PickSources, Placement, Plain,
+    PlayerHostility, Point, ProviderAnswer, ProviderCall, ProviderQuery, Providers, Query,
+    QueryError, QueryService, Region, Relation, Requirement, Search, SearchVisitor, Shortlist,
+    Side, SnapshotError, SpatialIndex, Status, Subject, TargetHostility, TargetProvider, Team,
+    TeamHostility, Teams, Ticket, Tuning, Visibility, World, WorldCaster, WorldId, Zone,
+    check_conformance, intercept, xy, xz,
 };
 pub use shared::{SharedError, SharedHost};
-pub use simulation::Simulation;
+pub use simulation::{EffectScope, Simulation, THREAT_PROVIDER};
 pub use spatial_rstar::RstarIndex;
 
 #[cfg(feature = "serde")]

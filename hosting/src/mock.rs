@@ -89,6 +89,9 @@ mockall::mock! {
         fn approach(&self, entity: Id) -> Option<Approach<Id>>;
         fn query_provider(&self, query: &ProviderQuery<Id>) -> Result<Candidates<Id>, QueryError<Id>>;
         fn explain(&self, attacker: Id) -> Result<Explanation<Id>, TargetingError<Id>>;
+        fn pick(&self, activation: &Activation<Id>) -> Result<Id, ActivationError<Id>>;
+        fn explain_pick(&self, activation: &Activation<Id>) -> Result<PickExplanation<Id>, ActivationError<Id>>;
+        fn select_towards(&mut self, actor: Id, direction: Point, among: Among) -> Result<Id, SelectError<Id>>;
         fn refusal_for_client(&self, activation: &Activation<Id>, error: &ActivationError<Id>) -> AbilityRefusal;
         fn connect(&mut self, actor: Id) -> Result<(), SelectError<Id>>;
         fn handle_request(&mut self, actor: Id, request: Request<Id>) -> Result<(), SelectError<Id>>;
@@ -145,6 +148,7 @@ mockall::mock! {
         fn cancel_order(&mut self, attacker: Id) -> bool;
         fn set_stance(&mut self, entity: Id, stance: Stance) -> Result<bool, TargetingError<Id>>;
         fn wake(&mut self, attacker: Id) -> bool;
+        fn cancel_windup(&mut self, attacker: Id, slot: WeaponSlot) -> bool;
         fn equip_named(&mut self, entity: Id, slot: WeaponSlot, name: &str) -> Result<(), TargetingError<Id>>;
         fn set_weapon_cooldown(&mut self, entity: Id, slot: WeaponSlot, left: Duration) -> Result<(), TargetingError<Id>>;
         fn order_of(&self, attacker: Id) -> Option<AttackOrder<Id>>;
@@ -187,8 +191,10 @@ mockall::mock! {
         fn set_cooldown(&mut self, entity: Id, ability: &str, left: Duration) -> Result<(), ActivationError<Id>>;
         fn set_shared_cooldown(&mut self, entity: Id, name: &str, left: Duration) -> Result<(), ActivationError<Id>>;
         fn interrupt(&mut self, source: Id) -> bool;
+        fn set_cast_time_left(&mut self, source: Id, left: Duration) -> bool;
         fn cooldown_left(&self, entity: Id, ability: &str) -> Duration;
         fn shared_cooldown_left(&self, entity: Id, name: &str) -> Duration;
+        fn charges(&self, entity: Id, ability: &str) -> Option<Charges>;
         fn casting(&self, source: Id) -> Option<(Cast<'static, Id>, Duration)>;
         fn ability_name(&self, ability: AbilityId) -> Option<&'static str>;
     }

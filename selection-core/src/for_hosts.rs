@@ -10,7 +10,8 @@ use targeting_support::host_only;
 use crate::{
     ability::Caster,
     id::{EntityId, Subject},
-    query::ProviderQuery,
+    query::{ProviderQuery, Query},
+    space::{Metric, Point},
 };
 
 pub use crate::{
@@ -22,6 +23,7 @@ pub use crate::{
     },
     space::{
         Best, BestFew, MoveOrder, OnSides, as_plain_sphere, check_facing, check_position, radians,
+        rounding_slack,
     },
     world::{Body, EntityRef, SavedState, hash_entity},
 };
@@ -46,5 +48,18 @@ host_only! {
     pub trait HostedQuery<Id: EntityId> for ProviderQuery<Id> {
         /// Who asks, unless it is a zone.
         fn subject(&self) -> Option<Subject<Id>>;
+    }
+}
+
+/// The cosine of the angle between a facing and the way to a point. `None` at distance 0, or with no facing.
+pub fn cosine(metric: Metric, from: Point, facing: Point, to: Point) -> Option<f64> {
+    metric.cosine(from, facing, to)
+}
+
+host_only! {
+    /// What a host reads of a spatial query.
+    pub trait HostedSpatialQuery<Id: EntityId> for Query<Id> {
+        /// Whether it keeps one relation.
+        fn needs_sides(&self) -> bool;
     }
 }

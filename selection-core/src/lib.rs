@@ -22,8 +22,10 @@ mod world;
 pub use ability::{
     Abilities, Ability, AbilityCheck, AbilityEffect, AbilityId, AbilityOptionError, AbilityOptions,
     AbilityPolicy, AbilityRefusal, AbilitySeams, AbilityService, AbilitySnapshot, AbilityStore,
-    Activation, ActivationError, ActivationResult, Affinity, Cast, CastEvent, Caster, Charge,
-    CheckCall, Lookup, Payment, Requirement, Ticket, WorldCaster,
+    AbilityTuning, Activation, ActivationError, ActivationResult, Affinity, Cast, CastEvent,
+    Caster, Charge, Charges, CheckCall, DetailedRefusal, ExactPoint, Lookup, PayAt, Payment, Pick,
+    PickBy, PickExplanation, PickFrom, PickRejection, PickSources, Requirement, Ticket, Tuning,
+    WorldCaster,
 };
 pub use error::{OptionError, SnapshotError};
 pub use game::{Game, Plain};

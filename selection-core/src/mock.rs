@@ -121,8 +121,10 @@ mockall::mock! {
         fn set_cooldown(&mut self, entity: Id, ability: &str, left: Duration) -> Result<(), ActivationError<Id>>;
         fn set_shared_cooldown(&mut self, entity: Id, name: &str, left: Duration) -> Result<(), ActivationError<Id>>;
         fn interrupt(&mut self, source: Id) -> bool;
+        fn set_cast_time_left(&mut self, source: Id, left: Duration) -> bool;
         fn cooldown_left(&self, entity: Id, ability: &str) -> Duration;
         fn shared_cooldown_left(&self, entity: Id, name: &str) -> Duration;
+        fn charges(&self, entity: Id, ability: &str) -> Option<Charges>;
         fn casting(&self, source: Id) -> Option<(Cast<'static, Id>, Duration)>;
         fn ability_name(&self, ability: AbilityId) -> Option<&'static str>;
     }

@@ -7,7 +7,7 @@ use core::time::Duration;
 use delegate::delegate;
 
 use crate::{
-    ability::{Abilities, AbilityId, ActivationError, Cast, WorldCaster},
+    ability::{Abilities, AbilityId, ActivationError, Cast, Charges, WorldCaster},
     game::Game,
     id::EntityId,
 };
@@ -59,11 +59,19 @@ pub trait CastControl<Id> {
 
     /// The name of the ability that an event is about.
     fn ability_name(&self, ability: AbilityId) -> Option<&str>;
+
+    /// How many uses of the ability the entity has stored. `None` if no ability has the name.
+    fn charges(&self, entity: Id, ability: &str) -> Option<Charges>;
+
+    /// Moves the end of the source's cast or channel, as for pushback, and says whether it has one.
+    fn set_cast_time_left(&mut self, source: Id, left: Duration) -> bool;
 }
 
 impl<Id: EntityId> CastControl<Id> for Abilities<Id> {
     delegate! {
         to self {
+            fn charges(&self, entity: Id, ability: &str) -> Option<Charges>;
+            fn set_cast_time_left(&mut self, source: Id, left: Duration) -> bool;
             fn reset_cooldown(&mut self, entity: Id, ability: &str) -> bool;
             fn set_cooldown(&mut self, entity: Id, ability: &str, left: Duration) -> Result<(), ActivationError<Id>>;
             fn set_shared_cooldown(&mut self, entity: Id, name: &str, left: Duration) -> Result<(), ActivationError<Id>>;
@@ -79,12 +87,14 @@ impl<Id: EntityId> CastControl<Id> for Abilities<Id> {
 impl<Id: EntityId, G: Game, W> CastControl<Id> for WorldCaster<'_, '_, '_, Id, G, W> {
     delegate! {
         to self.abilities_mut() {
+            fn set_cast_time_left(&mut self, source: Id, left: Duration) -> bool;
             fn reset_cooldown(&mut self, entity: Id, ability: &str) -> bool;
             fn set_cooldown(&mut self, entity: Id, ability: &str, left: Duration) -> Result<(), ActivationError<Id>>;
             fn set_shared_cooldown(&mut self, entity: Id, name: &str, left: Duration) -> Result<(), ActivationError<Id>>;
             fn interrupt(&mut self, source: Id) -> bool;
         }
         to self.abilities() {
+            fn charges(&self, entity: Id, ability: &str) -> Option<Charges>;
             fn cooldown_left(&self, entity: Id, ability: &str) -> Duration;
             fn shared_cooldown_left(&self, entity: Id, name: &str) -> Duration;
             fn casting(&self, source: Id) -> Option<(Cast<'_, Id>, Duration)>;

@@ -3,7 +3,7 @@
 //! A `blank` is an empty piece that was built from new options. A `reference` is shown each link that a
 //! member of an exported group is part of, from the entity that has the link to the other.
 
-use alloc::{collections::BTreeSet, vec::Vec};
+use alloc::{collections::BTreeSet, string::String, sync::Arc, vec::Vec};
 use core::time::Duration;
 
 use hashbrown::HashSet;
@@ -30,6 +30,8 @@ host_only! {
     pub trait HostedAttackers<Id: EntityId> for Attackers<Id> {
         /// Goes on to the tick's next attack. With a visibility seam it also stops before each turn.
         fn step<G: Game>(&mut self, context: &AttackContext<'_, '_, '_, Id, G, impl AttackWorld<Id>>) -> Option<Step<Id>>;
+        /// Cancels the wind-ups of all of its weapons.
+        fn cancel_windups(&mut self, attacker: Id);
         /// The probable world slots of the last attack's attacker and target.
         fn acting_slots(&self) -> [Slot; 2];
         /// Makes a weapon whose action has panicked give up its volley, and wait at least a rescan.
@@ -75,6 +77,12 @@ host_only! {
     pub trait HostedEngagement<Id: EntityId> for Engagement<Id> {
         /// Lets `dt` pass, and picks who is checked. [`finish_engagement_tick`] checks them.
         fn begin_tick(&mut self, dt: Duration);
+        /// The entity's `casts`, if it is a watcher that is fighting and has some.
+        fn casts_in_fight(&self, entity: Id) -> Option<&Arc<[String]>>;
+        /// Each profile's name, or `None` for the default, with its `casts`.
+        fn all_casts(&self) -> impl Iterator<Item = (Option<&str>, &[String])>;
+        /// Has a watcher try its next ability in the next tick.
+        fn report_cast_end(&mut self, source: Id);
         /// The watchers that are on their way home.
         fn returning(&self) -> &HashSet<Id>;
         /// Whether it must hear of every gain of threat, and not only of who enters and leaves a table.

@@ -41,6 +41,9 @@ pub trait WeaponControl<Id>: TargetingService<Id> {
     /// Makes its weapons look for targets now, and says whether it is attached.
     fn wake(&mut self, attacker: Id) -> bool;
 
+    /// Cancels a weapon's wind-up, which then costs no cooldown, and says whether it was in one.
+    fn cancel_windup(&mut self, attacker: Id, slot: WeaponSlot) -> bool;
+
     /// Equips one of the weapons in the options.
     ///
     /// # Errors
@@ -103,6 +106,7 @@ impl<Id: EntityId> WeaponControl<Id> for Attackers<Id> {
             fn give_order(&mut self, attacker: Id, order: AttackOrder<Id>) -> Result<(), TargetingError<Id>>;
             fn cancel_order(&mut self, attacker: Id) -> bool;
             fn wake(&mut self, attacker: Id) -> bool;
+            fn cancel_windup(&mut self, attacker: Id, slot: WeaponSlot) -> bool;
             fn equip_named(&mut self, entity: Id, slot: WeaponSlot, name: &str) -> Result<(), TargetingError<Id>>;
             #[call(set_cooldown)]
             fn set_weapon_cooldown(&mut self, entity: Id, slot: WeaponSlot, left: Duration) -> Result<(), TargetingError<Id>>;

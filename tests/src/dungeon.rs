@@ -1,9 +1,9 @@
 //! A seeded dungeon with every piece and all that format version 3 added: crowd control, charms, adds, duels,
-//! credit and time limits. It fills that version's fixtures, and the property tests play it.
+//! credit, time limits, wind-ups, channels and charges. It fills that version's fixtures, and the property tests play it.
 
 use std::time::Duration;
 
-use targeting_hosting::{HostBuilder, Pair, Status, prelude::*};
+use targeting_hosting::{HostBuilder, Pair, Stance, Status, prelude::*};
 
 use crate::dice::Dice;
 
@@ -47,7 +47,9 @@ pub fn builder(sides: Sides) -> HostBuilder<u64> {
             }
         })
         .effect_fn(|_, sim, cast| {
-            if let Some((source, target)) = cast.source.entity().zip(cast.target) {
+            if let Some((source, target)) = cast.source.entity().zip(cast.target)
+                && !sim.has_tag(source, "quiet")
+            {
                 _ = sim.report_damage(source, target, 7.0);
             }
         });
@@ -76,7 +78,7 @@ pub fn step(host: &mut Host<u64>, dice: &mut Dice) {
     let amount = dice.pick(&[0.0, 10.0, 25.0]);
     let relation = dice.pick(&[Relation::Friendly, Relation::Neutral, Relation::Hostile]);
     let team = dice.pick(&[Some(Team(0)), Some(Team(1)), Some(Team(2)), None]);
-    match dice.below(40) {
+    match dice.below(44) {
         0..5 if host.entity(one).is_none() => spawn(host, one, place),
         0..5 => _ = host.set_position(one, place),
         5..8 => _ = host.report_damage(player, mob, amount),
@@ -99,6 +101,13 @@ pub fn step(host: &mut Host<u64>, dice: &mut Dice) {
         28 => _ = host.selection_mut(&()).select(player, other),
         29 => _ = host.engagement_mut().send_home(mob),
         30 => _ = host.engagement_mut().report_home(mob),
+        31 => _ = host.abilities_mut(&mut ()).activate(&Activation::new("trinket", player)),
+        32 => _ = host.set_cast_time_left(one, Duration::from_millis(700)),
+        33 => {
+            _ = host
+                .targeting_mut()
+                .set_stance(mob, dice.pick(&[Stance::Defend, Stance::FireAtWill]))
+        }
         _ => _ = host.tick(Duration::from_millis(200), &mut ()),
     }
 }

@@ -13,7 +13,7 @@ pub const CONFIG: &str = include_str!("../fixtures/config-v1.toml");
 
 /// What [`long_fight_digests`] gives on every platform and in every profile.
 pub const LONG_FIGHT_DIGESTS: Digests =
-    Digests { events: 0xbc3afa39d0205a75, state: 0xda74b45d0b558e6b };
+    Digests { events: 0xbc3afa39d0205a75, state: 0x86cc066491ae8f83 };
 
 /// Two hashes of one fight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -20,6 +20,7 @@ fn main() {
     a_query_into_a_reused_buffer_allocates_nothing();
     an_add_to_an_existing_entry_allocates_nothing();
     a_steady_tick_allocates_nothing();
+    a_pick_allocates_nothing();
     the_first_fight_in_a_large_world_pays_only_for_itself();
     a_huge_claimed_length_is_refused_without_allocating_it();
     a_flood_of_requests_does_not_grow_memory();
@@ -214,6 +215,32 @@ fn a_steady_tick_allocates_nothing() {
         run(3000);
         assert_eq!(bytes_allocated_by(|| assert!(run(100) > 5000)), 0);
     }
+}
+
+fn a_pick_allocates_nothing() {
+    let config = "threat = {}
+        abilities.policies.enemy = { targets = ['hostile'], range = 30, line_of_sight = true }
+        [abilities.definitions]
+        a = { policy = 'enemy', target.blocked_tags = ['immune'], pick = { from = 'nearby', by = 'random' } }
+        b = { policy = 'enemy', target.at_most.health = 50, pick = { from = 'threat', by = { lowest = 'health' } } }";
+    let builder = Host::<u64>::builder()
+        .config(toml::from_str(config).unwrap())
+        .tuning_fn(|_, _| {})
+        .hostility_fn(|_, _| Relation::Hostile);
+    let mut host =
+        builder.line_of_sight_fn(|_, pair| !pair.target.is_multiple_of(3)).build().unwrap();
+    host.spawn(0, EntityState::npc([0.0; 3])).unwrap();
+    for id in 1..500 {
+        host.spawn(id, EntityState::player([id as f32 / 10.0, 0.0, 0.0])).unwrap();
+        host.report_damage(id, 0, 1.0).unwrap();
+        host.set_attribute(id, "health", (id % 100) as f64).unwrap();
+        host.add_tag(id, ["immune", "brave"][id as usize % 2]).unwrap();
+    }
+    let activations = ["a", "b"].map(|name| Activation::new(name, 0));
+    let mut cast =
+        || activations.iter().for_each(|it| host.abilities_mut(&mut ()).activate(it).unwrap());
+    cast();
+    assert_eq!(bytes_allocated_by(|| (0..100).for_each(|_| cast())), 0);
 }
 
 fn a_huge_claimed_length_is_refused_without_allocating_it() {

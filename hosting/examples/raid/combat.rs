@@ -40,8 +40,13 @@ impl Game {
         Ok(sim.spawn(unit, unit.initial_state())?)
     }
 
-    pub fn wounds(&self, unit: Unit) -> f64 {
-        unit.profile().health - self.health[&unit]
+    /// Gives the change that it made. The heal picks its target by the attribute.
+    fn add_health(&mut self, sim: &mut Simulation<Unit>, unit: Unit, change: f64) -> Result<f64> {
+        let (old, most) = (self.health[&unit], unit.profile().health);
+        let new = (old + change).clamp(0.0, most);
+        self.health.insert(unit, new);
+        sim.set_attribute(unit, "wounds", most - new)?;
+        Ok(new - old)
     }
 
     fn strike(&mut self, sim: &mut Simulation<Unit>, attack: &Attack<Unit>) -> Result<()> {
@@ -63,8 +68,7 @@ impl Game {
                 sim.threat_mut().match_highest(target, source)?;
             }
             "heal" => {
-                let healing = HEAL.min(self.wounds(target));
-                self.health.entry(target).and_modify(|health| *health += healing);
+                let healing = self.add_health(sim, target, HEAL)?;
                 sim.report_healing(source, target, healing)?;
                 self.recording.heal(source, target);
             }
@@ -82,9 +86,8 @@ impl Game {
         damage: f64,
     ) -> Result<()> {
         let damage = if victim.is_tank() { damage * TANK_DAMAGE_TAKEN } else { damage };
-        let health = self.health.get_mut(&victim).context("the victim was never spawned")?;
-        *health = (*health - damage).max(0.0);
-        if *health == 0.0 {
+        self.add_health(sim, victim, -damage)?;
+        if self.health[&victim] == 0.0 {
             self.recording.note(Beat::Death { victim, killer: attacker });
             sim.kill(victim);
         } else if victim.is_monster() {

@@ -3,14 +3,14 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use anyhow::{Context, Result, ensure};
-use targeting_hosting::{Payment, Query, Teams, prelude::*};
+use targeting_hosting::{Payment, Query, prelude::*};
 
 use crate::{
     combat::{self, Game, RaidHost},
     movement,
     recording::{Beat, Recording},
     script::{Action, SCRIPT},
-    units::{PARTY, RAID, Unit, Unit::*, WHELPS},
+    units::{PARTY, Unit, Unit::*, WHELPS},
 };
 
 const TICK: Duration = Duration::from_millis(100);
@@ -48,7 +48,8 @@ impl Fight {
     }
 
     fn step(&mut self) -> Result<()> {
-        self.heal_the_most_wounded()?;
+        // It picks the most wounded, and is refused while there is none or it is not ready.
+        _ = self.host.abilities_mut(&mut self.game).activate(&Activation::new("heal", Priest));
         movement::advance(&mut self.host, &self.destinations, TICK)?;
         self.host.tick(TICK, &mut self.game);
         self.game.recording.take_events(&mut self.host);
@@ -85,7 +86,7 @@ impl Fight {
 
     fn burst(&mut self, source: Unit, ability: &'static str, radius: f32) -> Result<()> {
         let origin = self.host.entity(source).context("the caster is gone")?.position;
-        let query = Query::radius(source, origin, radius).with_teams(Teams::RivalsOf(RAID));
+        let query = Query::radius(source, origin, radius).with_relation(Relation::Hostile);
         let targets: Vec<Unit> = self.host.query(&query)?.ids().collect();
         self.game.recording.note(Beat::Burst { source, ability, radius, hits: targets.len() });
         self.game.recording.replay.mark_circle(source, origin, radius)?;
@@ -104,19 +105,6 @@ impl Fight {
             for line in self.host.threat().ranked(Dragon) {
                 self.host.threat_mut().engage(whelp, line.source)?;
             }
-        }
-        Ok(())
-    }
-
-    fn heal_the_most_wounded(&mut self) -> Result<()> {
-        let wounds = |unit: &Unit| self.game.wounds(*unit);
-        let wounded = PARTY.into_iter().filter(|it| self.host.is_alive(*it) && wounds(it) > 0.0);
-        let Some(patient) = wounded.max_by(|a, b| wounds(a).total_cmp(&wounds(b))) else {
-            return Ok(());
-        };
-        let heal = Activation::new("heal", Priest).on(patient);
-        if self.host.can_activate(&heal, &self.game).is_ok() {
-            self.host.abilities_mut(&mut self.game).activate(&heal)?;
         }
         Ok(())
     }

@@ -56,7 +56,7 @@ pub fn roam(
     for tick in 0..ticks {
         for player in (tick % DECISION_TICKS..players).step_by(DECISION_TICKS as usize) {
             if host.revive(player) {
-                realm.restore(player);
+                realm.add_health(&mut host, player, f64::INFINITY);
                 host.set_position(player, somewhere())?;
                 host.targeting_mut().attach(player)?;
             }
@@ -73,7 +73,7 @@ pub fn roam(
         host.tick(TICK, &mut realm);
         times.push(started.elapsed());
         while let Some(event) = host.poll_event() {
-            realm.follow(&event);
+            realm.follow(&mut host, &event);
             tally.count(&event, players);
             if let Some(recorder) = &mut recorder {
                 recorder.observe(&host, &event);

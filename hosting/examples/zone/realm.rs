@@ -43,7 +43,16 @@ pub fn host() -> Result<ZoneHost> {
             .notice_radius_fn(|realm, pair, radius| {
                 if realm.sneaking.contains(&pair.target) { radius / 6.0 } else { radius }
             })
-            .action_fn(|realm, sim, attack| realm.strike(sim, attack));
+            .action_fn(|realm, sim, attack| realm.strike(sim, attack.attacker, attack.target))
+            .effect_fn(|realm, sim, cast| {
+                match (cast.ability, cast.source.entity().zip(cast.target)) {
+                    ("mend", Some((healer, healed))) => {
+                        realm.heal(sim, healer, healed, 20.0).expect("both are alive")
+                    }
+                    (_, Some((source, target))) => realm.strike(sim, source, target),
+                    _ => {}
+                }
+            });
     Ok(builder.build()?)
 }
 
@@ -60,21 +69,24 @@ impl Realm {
         Ok(host.spawn(id, state)?)
     }
 
-    pub fn heal(
+    fn heal(
         &mut self,
         sim: &mut Simulation<u64>,
         healer: u64,
         healed: u64,
         amount: f64,
     ) -> Result<()> {
-        if let Some(body) =
-            self.bodies.get_mut(&healed).filter(|_| sim.is_alive(healer) && sim.is_alive(healed))
-        {
-            let healing = amount.min(body.max_health - body.health);
-            body.health += healing;
-            sim.report_healing(healer, healed, healing)?;
-        }
-        Ok(())
+        let healing = self.add_health(sim, healed, amount);
+        Ok(sim.report_healing(healer, healed, healing).map(drop)?)
+    }
+
+    /// Gives the change that it made. A heal picks its target by the attribute.
+    pub fn add_health(&mut self, sim: &mut Simulation<u64>, id: u64, change: f64) -> f64 {
+        let body = self.bodies.get_mut(&id).expect("everyone has a body");
+        let change = change.min(body.max_health - body.health);
+        body.health += change;
+        sim.set_attribute(id, "health", body.health / body.max_health).expect("it is in the world");
+        change
     }
 
     /// The share of its health that is left.
@@ -82,35 +94,28 @@ impl Realm {
         self.bodies.get(&id).map(|body| (body.health / body.max_health) as f32)
     }
 
-    pub fn restore(&mut self, id: u64) {
-        self.bodies.entry(id).and_modify(|body| body.health = body.max_health);
-    }
-
-    fn strike(&mut self, sim: &mut Simulation<u64>, attack: &Attack<u64>) {
-        let damage = self.bodies[&attack.attacker].damage;
-        if sim
-            .report_damage(attack.attacker, attack.target, damage)
-            .is_ok_and(|hit| hit != ThreatOutcome::Evaded)
+    fn strike(&mut self, sim: &mut Simulation<u64>, attacker: u64, victim: u64) {
+        let damage = self.bodies[&attacker].damage;
+        if sim.report_damage(attacker, victim, damage).is_ok_and(|hit| hit != ThreatOutcome::Evaded)
         {
-            let victim = self.bodies.get_mut(&attack.target).expect("everyone has a body");
-            victim.health -= damage;
+            self.add_health(sim, victim, -damage);
             // The only crowd control here is the kind that damage ends.
-            sim.set_status(attack.target, Status::empty()).expect("it has just been hit");
-            if victim.health <= 0.0 {
-                sim.kill(attack.target);
+            sim.set_status(victim, Status::empty()).expect("it has just been hit");
+            if self.bodies[&victim].health <= 0.0 {
+                sim.kill(victim);
             }
         }
     }
 
     /// Keeps up with who needs moving.
-    pub fn follow(&mut self, event: &HostEvent<u64>) {
+    pub fn follow(&mut self, sim: &mut Simulation<u64>, event: &HostEvent<u64>) {
         if let HostEvent::Engagement(EngagementEvent::StateChanged {
             watcher, new: state, ..
         }) = *event
         {
             if state == WatcherState::Idle {
                 self.roused.remove(&watcher);
-                self.restore(watcher);
+                self.add_health(sim, watcher, f64::INFINITY);
             } else {
                 self.roused.insert(watcher);
             }
@@ -146,7 +151,7 @@ impl Realm {
             let approach = host
                 .approach(id, self)
                 .filter(|approach| !self.on_a_ledge.contains(&approach.target))?;
-            Some((host.entity(approach.target)?.position, approach.range * 0.9))
+            Some((host.entity(approach.target)?.position, approach.range))
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::{fmt::Write, time::Duration};
 
 use anyhow::{Context, Result};
-use targeting_hosting::{EngagementCause, Harness, Point, Recorder, prelude::*};
+use targeting_hosting::{CastEvent, EngagementCause, Harness, Point, Recorder, prelude::*};
 
 use crate::realm::{self, ASLEEP, Realm, TICK, ZoneHost, distance};
 
@@ -57,7 +57,7 @@ pub fn tell(mut recorder: Option<&mut Recorder<u64>>) -> Result<String> {
         harness.step(TICK, &mut realm);
 
         while let Some(event) = harness.host_mut().poll_event() {
-            realm.follow(&event);
+            realm.follow(harness.host_mut(), &event);
             lines.extend(describe(&event, harness.host()));
             if let Some(recorder) = &mut recorder {
                 recorder.observe(harness.host(), &event);
@@ -111,6 +111,7 @@ fn populate(realm: &mut Realm) -> Result<ZoneHost> {
         host.engagement_mut().watch_as(wolf, "wolf")?;
     }
     host.engagement_mut().link_pack(&WOLVES)?;
+    host.engagement_mut().watch_as(PATROL, "shaman")?;
     realm.roused.extend([TANK, CAT]);
     realm.sneaking.insert(ROGUE);
     realm.on_a_ledge.insert(ARCHER);
@@ -144,9 +145,8 @@ fn play(second: u32, harness: &mut Harness<u64, Plain<Realm>>, realm: &mut Realm
         }
         _ => {}
     }
-    if second < 24 {
-        realm.heal(host, PRIEST, TANK, 8.0)?;
-    }
+    // It is refused while nobody needs it.
+    _ = host.abilities_mut(realm).activate(&Activation::new("mend", PRIEST));
     let patrol = host.entity(PATROL).context("the patrol is in the world")?.position;
     if let Some(end) = BEAT.iter().position(|&end| distance(patrol, end) < 1.0) {
         realm.goals.insert(PATROL, BEAT[1 - end]);
@@ -189,6 +189,9 @@ fn describe(event: &HostEvent<u64>, host: &ZoneHost) -> Option<String> {
         HostEvent::Engagement(EngagementEvent::LeftCombat(id)) if id < BANDIT => {
             Some(format!("{} leaves combat", name(id)))
         }
+        HostEvent::Cast(CastEvent::Finished { source, ability, target: Some(target), .. }) => Some(
+            format!("{} casts {} on {}", name(source), host.ability_name(ability)?, name(target)),
+        ),
         HostEvent::Died(id) => {
             let tagger = host.engagement().kill_credit(id)?.first_player?;
             Some(format!("{} dies, and {} has the credit", name(id), name(tagger)))
@@ -212,6 +215,7 @@ fn the_evening_has_every_scene() {
         "a patrol dies, and the hunter has the credit",
         "a lookout is turned into a sheep",
         "a lookout dies, and the tank has the credit",
+        "a patrol casts bolt on the cat",
         "an ogre gives up",
         "the archer leaves combat",
         "a black wolf joins a grey wolf",

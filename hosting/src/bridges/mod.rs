@@ -1,6 +1,7 @@
 //! What one core is told about another. Each bridge borrows cores, and implements a core's trait over them.
 
 mod pending;
+mod picks;
 mod reveal;
 mod sides;
 mod threat;
@@ -10,6 +11,7 @@ mod weapons;
 pub(crate) use self::sides::threat_may_drive;
 pub(crate) use self::{
     pending::{PendingHit, PendingReviews},
+    picks::HostPickSources,
     reveal::reveal_threat_target,
     sides::{fights_of, side_rules},
     threat::GameSurroundings,

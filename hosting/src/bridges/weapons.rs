@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use selection_core::{
     EntityId, Game, Search, Side, WeaponSlot,
-    for_hosts::{EntityRef, FightView, SideRules},
+    for_hosts::{AbilityRegistry, EntityRef, FightView, SideRules},
 };
 use targeting_core::{
     AttackSeams, Rule, Selections, Standing,
@@ -26,6 +26,7 @@ pub(crate) struct WeaponInputs<'a, Id> {
     pub(crate) world: &'a HostWorld<Id>,
     pub(crate) threat: &'a ThreatTables<Id>,
     pub(crate) selections: &'a Selections<Id>,
+    pub(crate) abilities: &'a AbilityRegistry<Id>,
     /// `None` if the host has no engagement.
     pub(crate) watchers: Option<&'a dyn WatcherLookup<Id>>,
 }
@@ -134,6 +135,11 @@ impl<Id: EntityId, G: Game> AttackWorld<Id> for HostAttackWorld<'_, '_, '_, Id, 
     ) -> bool {
         let Some(orders) = &self.seams.orders else { return false };
         orders.rules_out(self.game, &attacker.pair(target).with_weapon(weapon))
+    }
+
+    #[inline]
+    fn is_busy(&self, attacker: Id) -> bool {
+        self.inputs.abilities.stops_weapons(attacker)
     }
 
     /// Without this, each mob of a train that cannot reach its target would check all the others.

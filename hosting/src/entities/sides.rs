@@ -114,6 +114,7 @@ impl<Id: EntityId> Simulation<Id> {
         let was_in_view = world.hide(entity, observer);
 
         let state = self.lend();
+        state.edit_abilities(|abilities| abilities.hide(entity, observer));
         state.edit_threat().review_sight(observer);
         if state.cores.attackers.order_of(observer).is_some_and(|order| order.target == entity) {
             state.cores.attackers.end_order(observer, LossReason::Rejected(Rejection::Hidden));

@@ -3,10 +3,10 @@
 use std::{any::Any, fmt, sync::Arc, time::Duration};
 
 use selection_core::{
-    AbilityCheck, AbilityEffect, AbilityOptions, AbilityStore, Alliances, Cast, CheckCall,
-    EntityId, EntityState, Game, LineOfSight, Pair, ProviderAnswer, ProviderCall, Relation, Side,
-    SpatialIndex, TargetHostility, TargetProvider, TeamHostility, Visibility, WeaponSlot,
-    for_hosts::ActivationQueue,
+    AbilityCheck, AbilityEffect, AbilityOptions, AbilityStore, AbilityTuning, Alliances, Cast,
+    CheckCall, EntityId, EntityState, Game, LineOfSight, Pair, ProviderAnswer, ProviderCall,
+    Relation, Side, SpatialIndex, TargetHostility, TargetProvider, TeamHostility, Tuning,
+    Visibility, WeaponSlot, for_hosts::ActivationQueue,
 };
 use targeting_core::{
     AnswersCall, Attack, AttackAction, AttackCadence, EngagementOptions, FireGate, Interest,
@@ -20,7 +20,7 @@ use crate::{
     config::{HostConfig, PieceKind, WorldOptions},
     error::BuildError,
     seams::{DamageFn, Hint, Hinted, OrdersFn, Seams, StatLookup, Stats, WithDamage},
-    simulation::{Actions, Simulation},
+    simulation::{Actions, Effect, EffectScope, Simulation},
     world::{HostWorld, OwnSeams},
 };
 
@@ -71,7 +71,11 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
             config: HostConfig::default(),
             keeps_selection: false,
             seams: Seams::new(),
-            actions: Actions { attack: Box::new(()), effect: Box::new(()), store: None },
+            actions: Actions {
+                attack: Box::new(()),
+                effect: Effect::Plain(Box::new(())),
+                store: None,
+            },
             index: None,
             alliances: None,
             hint: None,
@@ -263,12 +267,36 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
         fn check(builder, check: AbilityCheck<Id, G>) { builder.seams.check = Some(Box::new(check)); }
         or check_fn(Fn(&G::State<'_, '_>, &CheckCall<'_, Id>) -> bool)
 
+        /// Sets what adjusts an ability's numbers for a source, as for haste and talents.
+        fn tuning(builder, tuning: AbilityTuning<Id, G>) { builder.seams.tuning = Some(Box::new(tuning)); }
+        or tuning_fn(Fn(&G::State<'_, '_>, &mut Tuning<'_, Id>))
+
         /// Replaces the built-in store of tags and attributes.
         fn store(builder, store: AbilityStore<Id, G>) { builder.actions.store = Some(Box::new(store)); }
 
         /// Sets what abilities do.
-        fn effect(builder, effect: AbilityEffect<Id, G, Simulation<Id>>) { builder.actions.effect = Box::new(effect); }
+        fn effect(builder, effect: AbilityEffect<Id, G, Simulation<Id>>) { builder.actions.effect = Effect::Plain(Box::new(effect)); }
         or effect_fn(FnMut(&mut G::State<'_, '_>, &mut Simulation<Id>, &Cast<'_, Id>))
+    }
+
+    /// Like [`effect`](Self::effect), for one that queries providers or asks the game's own hostility.
+    pub fn scoped_effect(
+        mut self,
+        effect: impl for<'a> AbilityEffect<Id, G, EffectScope<'a, Id, G>> + Send + Sync + 'static,
+    ) -> Self {
+        self.actions.effect = Effect::Scoped(Box::new(effect));
+        self
+    }
+
+    /// [`scoped_effect`](Self::scoped_effect) for a closure, whose types it infers.
+    pub fn scoped_effect_fn(
+        self,
+        effect: impl FnMut(&mut G::State<'_, '_>, &mut EffectScope<'_, Id, G>, &Cast<'_, Id>)
+        + Send
+        + Sync
+        + 'static,
+    ) -> Self {
+        self.scoped_effect(effect)
     }
 
     /// The host. Default options never fail.

@@ -1,9 +1,9 @@
 //! The simulation joined to the game's seams, and the calls that need both.
 
+mod approach;
 mod builder;
 mod explain;
 mod persist;
-mod providers;
 mod reconfigure;
 mod tick;
 mod validation;
@@ -15,25 +15,21 @@ use std::{
 };
 
 use selection_core::{
-    AbilityRefusal, Activation, ActivationError, Alliances, EntityId, Game, Relation, Status,
-    World, for_hosts::caster_on,
+    AbilityRefusal, Activation, ActivationError, Alliances, Candidates, EntityId, Game,
+    PickExplanation, ProviderQuery, QueryError, Relation, World, for_hosts::caster_on,
 };
-use targeting_core::{
-    Approach, Rule, SelectionSession, TargetingService, for_hosts::HostedAttackers,
-};
-use threat_core::{ThreatService, for_hosts::HostedTables};
+use targeting_core::SelectionSession;
 
 use crate::{
     config::HostConfig,
     pieces::{HostCaster, HostStage, review_sides, selection_session, with_judge},
     seams::Seams,
-    simulation::{Actions, Cores, Simulation},
+    simulation::{Actions, Cores, Simulation, query_provider},
 };
 
 pub use self::{
     builder::HostBuilder,
     persist::{Checkpoint, ForeignCheckpoint},
-    providers::THREAT_PROVIDER,
 };
 
 /// A game's combat targeting: a [`Simulation`], to which it dereferences, and the game's seams.
@@ -88,33 +84,32 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         self.selection().valid_target_of(actor, view.world, seams, game)
     }
 
-    /// Whom the entity should move towards and how near it must get, from its order, its threat target
-    /// or a target that it tracks. With no weapon that threat drives, that is `melee_range` from its edge.
-    /// One that is rooted has no approach.
-    pub fn approach(&self, entity: Id, game: &G::State<'_, '_>) -> Option<Approach<Id>> {
-        let body = self.entity(entity).filter(|body| !body.status.contains(Status::ROOTED))?;
-        let attackers = self.targeting();
-        let threat = self.threat();
-        let inputs = self.state().weapon_inputs();
-        let by_weapon = attackers
-            .approach_in(entity, &inputs.context(&self.seams, &self.seams.for_weapons(), game));
-        let is_named = by_weapon.is_some_and(|approach| approach.rule != Rule::Selector);
-        if is_named || (inputs.threat_drives(entity) && attackers.is_attached(entity)) {
-            return by_weapon;
-        }
-        let is_false_alarm = |&target: &Id| {
-            threat.unconfirmed().contains(&(entity, target))
-                && self.state().view(&self.seams, game).are_friends(entity, target)
-        };
-        let by_threat =
-            threat.target(entity).filter(|target| !is_false_alarm(target)).map(|target| {
-                Approach::new(
-                    target,
-                    Rule::Threat,
-                    threat.options().melee_range() + body.body_radius,
-                )
-            });
-        by_threat.or(by_weapon)
+    /// Asks one of the game's providers, or the [one over the threat table](crate::THREAT_PROVIDER).
+    ///
+    /// # Errors
+    ///
+    /// If the provider is unknown, fails, is bound to another world or is asked from inside itself, or
+    /// the query has an unknown source or a bad number.
+    pub fn query_provider(
+        &self,
+        query: &ProviderQuery<Id>,
+        game: &G::State<'_, '_>,
+    ) -> Result<Candidates<Id>, QueryError<Id>> {
+        self.query_provider_filtered(query, game, |_| true)
+    }
+
+    /// Like [`query_provider`](Self::query_provider), and keeps only those that `keep` accepts.
+    ///
+    /// # Errors
+    ///
+    /// As [`query_provider`](Self::query_provider).
+    pub fn query_provider_filtered(
+        &self,
+        query: &ProviderQuery<Id>,
+        game: &G::State<'_, '_>,
+        keep: impl Fn(Id) -> bool,
+    ) -> Result<Candidates<Id>, QueryError<Id>> {
+        query_provider(&self.sim, &self.seams, query, game, keep)
     }
 
     /// The abilities, to activate: an [`AbilityService`](crate::AbilityService).
@@ -141,6 +136,35 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         })
     }
 
+    /// Whom the ability would pick, as for a soft-lock marker. It changes nothing, and asks nothing about the
+    /// source's own casts, cooldowns or costs.
+    ///
+    /// # Errors
+    ///
+    /// If the ability or the source is unknown, the source is dead, or there is nobody to pick.
+    pub fn pick(
+        &self,
+        activation: &Activation<Id>,
+        game: &G::State<'_, '_>,
+    ) -> Result<Id, ActivationError<Id>> {
+        with_judge(&self.sim, &self.seams, &self.actions, game, |judge| judge.pick(activation))
+    }
+
+    /// Whom the ability would [pick](Self::pick), and why each other candidate lost.
+    ///
+    /// # Errors
+    ///
+    /// If the ability or the source is unknown, the source is dead, its provider fails, or it is never aimed.
+    pub fn explain_pick(
+        &self,
+        activation: &Activation<Id>,
+        game: &G::State<'_, '_>,
+    ) -> Result<PickExplanation<Id>, ActivationError<Id>> {
+        with_judge(&self.sim, &self.seams, &self.actions, game, |judge| {
+            judge.explain_pick(activation)
+        })
+    }
+
     /// The form of an activation's error that is safe to send to the source's client.
     ///
     /// Whatever else was wrong, a target that the source cannot see gives the same refusal as one
@@ -157,7 +181,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     }
 
     /// The world, in which whatever the visibility seam rules out is hidden too. Run a query that is
-    /// [`without_hidden`](crate::Query::without_hidden) on this: `query.run(&host.world_with(&game))`.
+    /// [`without_hidden`](crate::Query::without_hidden) or `with_relation` on this: `query.run(&host.world_with(&game))`.
     pub fn world_with<'a, 'w, 's>(
         &'a self,
         game: &'a G::State<'w, 's>,

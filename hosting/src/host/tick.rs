@@ -17,7 +17,7 @@ use crate::{
 impl<Id: EntityId, G: Game> Host<Id, G> {
     /// Lets `dt` pass. In order: the index is tidied, changes of zone and side are settled,
     /// threat advances, watchers and selections are checked, due casts finish, queued abilities run,
-    /// and due weapons fire. Read the [events](crate::Simulation::poll_event) afterwards.
+    /// watchers cast, and due weapons fire. Read the [events](crate::Simulation::poll_event) afterwards.
     ///
     /// With the feature `tracing`, the tick and each of its stages is a span.
     ///

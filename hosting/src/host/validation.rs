@@ -1,7 +1,7 @@
 //! Checking a config against itself and against the game's seams.
 
-use selection_core::{EntityId, Game};
-use targeting_core::for_hosts::HostedAttackers;
+use selection_core::{EntityId, Game, PickFrom};
+use targeting_core::for_hosts::{HostedAttackers, HostedEngagement};
 
 use crate::{
     config::{HostConfig, PieceKind},
@@ -18,6 +18,7 @@ pub(super) fn validate<Id: EntityId, G: Game>(
     let cores = Cores::new(config)?;
     let capabilities = Capabilities::new(config, seams);
     check_bridges(&cores, &capabilities, seams)?;
+    check_casts(&cores, &capabilities, seams)?;
     if let Some(world) = &config.world {
         world.check_limits().map_err(|error| BuildError::World(error.into()))?;
     }
@@ -25,6 +26,38 @@ pub(super) fn validate<Id: EntityId, G: Game>(
         capabilities.check_weapon(weapon).map_err(BuildError::Targeting)?;
     }
     Ok((cores, capabilities))
+}
+
+/// Checks that whatever a profile's `casts` or an ability's `pick` names is there.
+fn check_casts<Id: EntityId, G: Game>(
+    cores: &Cores<Id>,
+    capabilities: &Capabilities,
+    seams: &Seams<Id, G>,
+) -> Result<(), BuildError<Id>> {
+    for (profile, casts) in cores.engagement.all_casts() {
+        if let Some(ability) = casts.iter().find(|ability| !cores.abilities.defines(ability)) {
+            let option = profile.map_or("engagement.casts".into(), |name| {
+                format!("engagement.profiles.{name}.casts")
+            });
+            return Err(BuildError::UnknownAbility { option, ability: ability.clone() });
+        }
+    }
+    for (ability, from) in cores.abilities.picks() {
+        match from {
+            PickFrom::Provider(name) if !seams.providers.contains(name) => {
+                return Err(BuildError::UnknownProvider {
+                    ability: ability.into(),
+                    provider: name.clone(),
+                });
+            }
+            PickFrom::Threat if !capabilities.has(PieceKind::Threat) => {
+                let option = format!("abilities.definitions.{ability}.pick");
+                return Err(BuildError::Missing { option, method: PieceKind::Threat.method() });
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 fn check_bridges<Id: EntityId, G: Game>(

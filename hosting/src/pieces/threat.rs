@@ -6,6 +6,7 @@ use selection_core::{
     DefaultSides, EntityId, Game, Status, World,
     for_hosts::{FightView, SideRules},
 };
+use targeting_core::Stance;
 use targeting_core::for_hosts::HostedEngagement;
 use targeting_support::{Checksum, collections::NO_SLOT};
 use threat_core::{
@@ -63,6 +64,10 @@ impl<Id: EntityId> Simulation<Id> {
         let amount = to_threat(damage, self.threat().options().damage_factor())?;
         let state = self.lend();
         let outcome = editor_for_reports(state).add(victim, attacker, amount)?;
+        if state.world.has_pets() {
+            rouse_defenders(state, victim, attacker);
+            rouse_defenders(state, attacker, victim);
+        }
         Ok(if state.has(PieceKind::Engagement) {
             report_hit(state, attacker, victim, damage, outcome)
         } else {
@@ -138,6 +143,15 @@ fn report_hit<Id: EntityId>(
         state.edit_engagement(|editor| editor.report_damage(attacker, victim, damage));
     }
     outcome
+}
+
+/// Enters the other side of a hit in the tables of the owner's pets that defend it, unless that is their friend.
+#[inline(never)]
+fn rouse_defenders<Id: EntityId>(state: &mut State<Id>, owner: Id, other: Id) {
+    let defends = |&pet: &Id| state.cores.attackers.stance_of(pet) == Stance::Defend;
+    for pet in state.world.pets_of(owner).filter(defends).collect::<Vec<_>>() {
+        state.edit_threat().engage_enemy(pet, other);
+    }
 }
 
 /// Its gains put nobody in a friend's table.

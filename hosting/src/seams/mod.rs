@@ -8,7 +8,8 @@ mod stats;
 use std::sync::Arc;
 
 use selection_core::{
-    AbilityCheck, EntityId, Game, LineOfSight, Providers, Visibility, for_hosts::SideRules,
+    AbilityCheck, AbilityTuning, EntityId, Game, LineOfSight, Providers, Visibility,
+    for_hosts::SideRules,
 };
 use targeting_core::{
     AnswersCall, AttackCadence, AttackSeams, EngagementSeams, FireGate, Interest, Nearest,
@@ -49,6 +50,7 @@ pub(crate) struct Seams<Id, G: Game> {
     pub(crate) policy: Box<dyn TargetPolicy<Id, G> + Send + Sync>,
     pub(crate) providers: Providers<Id, G>,
     pub(crate) check: Option<Box<dyn AbilityCheck<Id, G> + Send + Sync>>,
+    pub(crate) tuning: Option<Box<dyn AbilityTuning<Id, G> + Send + Sync>>,
     /// The weapons' cadence may hold them too.
     pub(crate) stats: Option<Arc<dyn Stats<Id, G> + Send + Sync>>,
 }
@@ -74,6 +76,7 @@ impl<Id: EntityId, G: Game> Seams<Id, G> {
             policy: Box::new(()),
             providers: Providers::new(),
             check: None,
+            tuning: None,
             stats: None,
         }
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use delegate::delegate;
 use selection_core::{
     AbilityRefusal, Activation, ActivationError, ActivationResult, Candidates, EntityId, Game,
-    Payment, ProviderQuery, Query, QueryError, Relation, Ticket,
+    Payment, PickExplanation, Point, ProviderQuery, Query, QueryError, Relation, Ticket,
 };
 use targeting_core::{
     Among, Approach, Direction, Explanation, Request, SelectError, TargetingError,
@@ -86,11 +86,14 @@ impl<Id: EntityId, G: Game> TacticsService<Id> for Services<'_, '_, '_, Id, G> {
     delegate! {
         to self.host.selection_mut(self.game) {
             fn connect(&mut self, actor: Id) -> Result<(), SelectError<Id>>;
+            fn select_towards(&mut self, actor: Id, direction: Point, among: Among) -> Result<Id, SelectError<Id>>;
             fn handle_request(&mut self, actor: Id, request: Request<Id>) -> Result<(), SelectError<Id>>;
         }
         to self.host {
             fn approach(&self, entity: Id, [self.game]) -> Option<Approach<Id>>;
             fn query_provider(&self, query: &ProviderQuery<Id>, [self.game]) -> Result<Candidates<Id>, QueryError<Id>>;
+            fn pick(&self, activation: &Activation<Id>, [self.game]) -> Result<Id, ActivationError<Id>>;
+            fn explain_pick(&self, activation: &Activation<Id>, [self.game]) -> Result<PickExplanation<Id>, ActivationError<Id>>;
             fn explain(&self, attacker: Id, [self.game]) -> Result<Explanation<Id>, TargetingError<Id>>;
             fn refusal_for_client(&self, activation: &Activation<Id>, error: &ActivationError<Id>, [self.game]) -> AbilityRefusal;
         }

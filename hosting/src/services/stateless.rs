@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use delegate::delegate;
 use selection_core::{
-    AbilityId, Activation, ActivationError, Actor, AllianceError, Cast, EntityId, EntityState,
-    Game, Point, Relation, Status, Team, Ticket, WeaponSlot, Zone,
+    AbilityId, Activation, ActivationError, Actor, AllianceError, Cast, Charges, EntityId,
+    EntityState, Game, Point, Relation, Status, Team, Ticket, WeaponSlot, Zone,
 };
 use targeting_core::{
     AttackOrder, EngagementError, KillCredit, Readiness, Shot, Stance, TargetingError, Update,
@@ -184,6 +184,7 @@ macro_rules! stateless_services {
                     fn cancel_order(&mut self, attacker: Id) -> bool;
                     fn set_stance(&mut self, entity: Id, stance: Stance) -> Result<bool, TargetingError<Id>>;
                     fn wake(&mut self, attacker: Id) -> bool;
+                    fn cancel_windup(&mut self, attacker: Id, slot: WeaponSlot) -> bool;
                     fn equip_named(&mut self, entity: Id, slot: WeaponSlot, name: &str) -> Result<(), TargetingError<Id>>;
                     fn set_weapon_cooldown(&mut self, entity: Id, slot: WeaponSlot, left: Duration) -> Result<(), TargetingError<Id>>;
                 }
@@ -230,10 +231,12 @@ macro_rules! stateless_services {
                     fn set_cooldown(&mut self, entity: Id, ability: &str, left: Duration) -> Result<(), ActivationError<Id>>;
                     fn set_shared_cooldown(&mut self, entity: Id, name: &str, left: Duration) -> Result<(), ActivationError<Id>>;
                     fn interrupt(&mut self, source: Id) -> bool;
+                    fn set_cast_time_left(&mut self, source: Id, left: Duration) -> bool;
                 }
                 to self.sim() {
                     fn cooldown_left(&self, entity: Id, ability: &str) -> Duration;
                     fn shared_cooldown_left(&self, entity: Id, name: &str) -> Duration;
+                    fn charges(&self, entity: Id, ability: &str) -> Option<Charges>;
                     fn casting(&self, source: Id) -> Option<(Cast<'_, Id>, Duration)>;
                     fn ability_name(&self, ability: AbilityId) -> Option<&str>;
                 }
@@ -252,6 +255,7 @@ impl<Id: EntityId> WeaponControl<Id> for TargetingEditor<'_, Id> {
             fn cancel_order(&mut self, attacker: Id) -> bool;
             fn set_stance(&mut self, entity: Id, stance: Stance) -> Result<bool, TargetingError<Id>>;
             fn wake(&mut self, attacker: Id) -> bool;
+            fn cancel_windup(&mut self, attacker: Id, slot: WeaponSlot) -> bool;
             fn equip_named(&mut self, entity: Id, slot: WeaponSlot, name: &str) -> Result<(), TargetingError<Id>>;
             #[call(set_cooldown)]
             fn set_weapon_cooldown(&mut self, entity: Id, slot: WeaponSlot, left: Duration) -> Result<(), TargetingError<Id>>;

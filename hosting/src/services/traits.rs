@@ -2,9 +2,9 @@
 
 use selection_core::{
     AbilityRefusal, Activation, ActivationError, Actor, AllianceError, Candidates, EntityState,
-    Point, ProviderQuery, QueryError, Relation, Status, Team, Ticket, Zone,
+    PickExplanation, Point, ProviderQuery, QueryError, Relation, Status, Team, Ticket, Zone,
 };
-use targeting_core::{Approach, Explanation, Request, SelectError, TargetingError, Update};
+use targeting_core::{Among, Approach, Explanation, Request, SelectError, TargetingError, Update};
 use threat_core::{ThreatError, ThreatOutcome};
 
 #[cfg(doc)]
@@ -222,6 +222,35 @@ pub trait TacticsService<Id> {
         activation: &Activation<Id>,
         error: &ActivationError<Id>,
     ) -> AbilityRefusal;
+
+    /// Whom an ability would pick. It changes nothing.
+    ///
+    /// # Errors
+    ///
+    /// As [`Host::pick`].
+    fn pick(&self, activation: &Activation<Id>) -> Result<Id, ActivationError<Id>>;
+
+    /// Whom an ability would pick, and why not the others.
+    ///
+    /// # Errors
+    ///
+    /// As [`Host::explain_pick`].
+    fn explain_pick(
+        &self,
+        activation: &Activation<Id>,
+    ) -> Result<PickExplanation<Id>, ActivationError<Id>>;
+
+    /// Moves the selection to the next entity in a direction, as a lock-on's stick does.
+    ///
+    /// # Errors
+    ///
+    /// As [`SelectionSession::select_towards`].
+    fn select_towards(
+        &mut self,
+        actor: Id,
+        direction: Point,
+        among: Among,
+    ) -> Result<Id, SelectError<Id>>;
 
     /// Starts sending updates to the actor's client.
     ///

@@ -10,7 +10,10 @@
 use selection_core::{CastEvent, EntityId, for_hosts::AbilityRegistry};
 use targeting_core::{
     EngagementEditor, EngagementEvent, TargetingService, WatcherState,
-    for_hosts::{HostedAttackers, HostedSelections, TableLink, pass_notes, report_false_alarms},
+    for_hosts::{
+        HostedAttackers, HostedEngagement, HostedSelections, TableLink, pass_notes,
+        report_false_alarms,
+    },
 };
 use threat_core::{
     ThreatEvent, ThreatService,
@@ -101,18 +104,38 @@ impl<Id: EntityId> State<Id> {
         change: impl FnOnce(&mut AbilityRegistry<Id>) -> R,
     ) -> R {
         let result = change(&mut self.cores.abilities);
-        if !self.cores.abilities.events_mut().is_empty() {
-            self.collect_events();
-            let Cores { abilities, engagement, .. } = &mut self.cores;
-            abilities.events_mut().pass_to(&mut self.events, |event| {
-                // Casting counts as attacking, so that a caster does not give up.
-                if let CastEvent::Started { source, resumed: false, .. } = event {
-                    engagement.report_attack(source);
-                }
-                HostEvent::Cast(event)
-            });
-        }
+        self.pass_cast_events();
         result
+    }
+
+    /// Publishes the events of casts, and tells the other cores of each start and end.
+    #[inline]
+    pub(crate) fn pass_cast_events(&mut self) {
+        if self.cores.abilities.events_mut().is_empty() {
+            return;
+        }
+        self.collect_events();
+        while let Some(event) = self.cores.abilities.events_mut().poll(CastEvent::lost) {
+            self.events.push(HostEvent::Cast(event));
+            let Cores { abilities, attackers, engagement, .. } = &mut self.cores;
+            match event {
+                CastEvent::Started { source, resumed: false, .. } => {
+                    // Casting counts as attacking, so that a caster does not give up.
+                    engagement.report_attack(source);
+                    if abilities.stops_weapons(source) {
+                        attackers.cancel_windups(source);
+                    }
+                }
+                CastEvent::Finished { source, ability, .. }
+                | CastEvent::Failed { source, ability, .. } => {
+                    if abilities.is_stopping_weapons(ability) {
+                        attackers.wake(source);
+                    }
+                    engagement.report_cast_end(source);
+                }
+                _ => {}
+            }
+        }
     }
 
     /// Publishes engagement's events. A watcher is armed only in a fight, and one that returns loses its cast.

@@ -5,13 +5,14 @@ mod deferred;
 mod guard;
 mod inbox;
 mod off_limits;
+mod providers;
+mod scope;
 
 use std::{fmt, sync::Arc};
 
 use selection_core::{
-    AbilityEffect, AbilityStore, Candidates, EntityId, Game, Query, QueryError, QueryService,
-    World,
-    for_hosts::{ActivationQueue, FightView},
+    AbilityStore, Candidates, EntityId, Game, Query, QueryError, QueryService, World,
+    for_hosts::{ActivationQueue, FightView, HostedSpatialQuery},
 };
 use targeting_core::{AttackAction, Attackers, for_hosts::HostedEngagement};
 use targeting_support::EventQueue;
@@ -21,7 +22,7 @@ use threat_core::{
 };
 
 use crate::{
-    bridges::WeaponInputs,
+    bridges::{WeaponInputs, fights_of},
     config::PieceKind,
     event::HostEvent,
     seams::{Capabilities, Seams},
@@ -32,7 +33,10 @@ pub(crate) use self::{
     cores::{Cores, watchers_of},
     deferred::{Deferred, Fate},
     inbox::Inbox,
+    providers::query_provider,
+    scope::Effect,
 };
+pub use self::{providers::THREAT_PROVIDER, scope::EffectScope};
 
 /// A host's world and services, with every call that needs none of the game's seams.
 ///
@@ -75,7 +79,7 @@ pub(crate) struct State<Id> {
 /// The game's seams that change things. They are apart from [`Seams`], which stay lent while these run.
 pub(crate) struct Actions<Id, G: Game> {
     pub(crate) attack: Box<dyn AttackAction<Id, G, Simulation<Id>> + Send + Sync>,
-    pub(crate) effect: Box<dyn AbilityEffect<Id, G, Simulation<Id>> + Send + Sync>,
+    pub(crate) effect: Effect<Id, G>,
     /// `None` for the built-in store.
     pub(crate) store: Option<Box<dyn AbilityStore<Id, G> + Send + Sync>>,
 }
@@ -153,8 +157,9 @@ impl<Id: EntityId> State<Id> {
     }
 
     pub(crate) fn weapon_inputs(&self) -> WeaponInputs<'_, Id> {
-        let Cores { threat, selections, engagement, .. } = &self.cores;
+        let Cores { threat, selections, engagement, abilities, .. } = &self.cores;
         WeaponInputs {
+            abilities,
             world: &self.world,
             threat,
             selections,
@@ -165,9 +170,9 @@ impl<Id: EntityId> State<Id> {
     /// The attackers to change, beside all that they read.
     #[inline]
     pub(crate) fn split_for_weapons(&mut self) -> (&mut Attackers<Id>, WeaponInputs<'_, Id>) {
-        let Cores { attackers, threat, selections, engagement, .. } = &mut self.cores;
+        let Cores { attackers, threat, selections, engagement, abilities, .. } = &mut self.cores;
         let watchers = watchers_of(threat, engagement);
-        (attackers, WeaponInputs { world: &self.world, threat, selections, watchers })
+        (attackers, WeaponInputs { world: &self.world, threat, selections, abilities, watchers })
     }
 
     /// The view of the fight, with every core's say in it.
@@ -182,7 +187,13 @@ impl<Id: EntityId> State<Id> {
 
 impl<Id: EntityId> QueryService<Id> for Simulation<Id> {
     fn query(&self, query: &Query<Id>) -> Result<Candidates<Id>, QueryError<Id>> {
-        query.run(self.world())
+        let State { world, cores: Cores { threat, engagement, attackers, .. }, .. } = &self.state;
+        if !query.needs_sides() || world.has_own_hostility() {
+            return query.run(world);
+        }
+        let fights = fights_of(threat, watchers_of(threat, engagement));
+        let rules = world.stock_rules::<()>(fights, attackers.options().exclude_non_combatants());
+        query.run(&FightView { world, rules, game: &() })
     }
 }
 

@@ -61,6 +61,17 @@ impl<Id: EntityId> HostWorld<Id> {
         self.state.reverse.npc_teams.keys().copied()
     }
 
+    #[inline]
+    pub(crate) fn has_pets(&self) -> bool {
+        !self.state.reverse.pets.is_empty()
+    }
+
+    /// Those that it owns itself.
+    #[inline]
+    pub(crate) fn pets_of(&self, owner: Id) -> impl Iterator<Item = Id> + '_ {
+        self.state.reverse.pets.of(owner)
+    }
+
     /// Its pets, their pets and so on.
     pub(crate) fn dependants_of(&self, owner: Id) -> Vec<Id> {
         let mut found: Vec<Id> = self.state.reverse.pets.of(owner).collect();

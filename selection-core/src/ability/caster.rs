@@ -5,12 +5,14 @@ use core::{fmt, marker::PhantomData};
 
 use super::{
     activation::{Activation, ActivationResult, Payment, Ticket},
+    definition::PayAt,
     error::{ActivationError, Judgement},
+    explanation::PickExplanation,
     intent::find_ability,
     judge::{Approval, Judge, Moment, check_life},
     queue::ActivationQueue,
     refusal::AbilityRefusal,
-    registry::{AbilityRegistry, Timer},
+    registry::AbilityRegistry,
     seams::{Cast, Charge},
 };
 use crate::{
@@ -29,7 +31,8 @@ pub trait AbilityService<Id> {
 
     /// Runs the same checks, then pays every cost, starts the cooldown and applies the effect.
     ///
-    /// An ability with a cast time only starts here, and does those things when it finishes.
+    /// An ability with a cast time only starts here, and does those things when it finishes. One with a
+    /// [pick](crate::Pick) chooses its own target if the activation has none.
     ///
     /// # Errors
     ///
@@ -119,24 +122,73 @@ impl<Id: EntityId, S: Stage<Id>> Caster<Id, S> {
         self.0.with_judge(|judge| judge.refusal_for_client(activation, error))
     }
 
+    /// Whom the ability would pick, as for a soft-lock marker. It changes nothing, and asks nothing about the
+    /// source's own casts, cooldowns or costs.
+    ///
+    /// # Errors
+    ///
+    /// If the ability or the source is unknown, the source is dead, or there is nobody to pick.
+    pub fn pick(&self, activation: &Activation<Id>) -> Result<Id, ActivationError<Id>> {
+        self.0.with_judge(|judge| judge.pick(activation))
+    }
+
+    /// Whom the ability would [pick](Self::pick), and why each other candidate lost.
+    ///
+    /// # Errors
+    ///
+    /// If the ability or the source is unknown, the source is dead, its provider fails, or it is never aimed.
+    pub fn explain_pick(
+        &self,
+        activation: &Activation<Id>,
+    ) -> Result<PickExplanation<Id>, ActivationError<Id>> {
+        self.0.with_judge(|judge| judge.explain_pick(activation))
+    }
+
+    /// Activates the first of a mob's abilities that it can, and gives its position in the list. One that needs a
+    /// target and has no pick is aimed at the source's own target. A source that is casting activates none.
+    pub fn activate_first(&mut self, source: Id, abilities: &[impl AsRef<str>]) -> Option<usize> {
+        let (at, approval) = self.0.with_judge(|judge| {
+            let mut list = abilities.iter().enumerate();
+            let is_free = judge.registry?.casting(source).is_none();
+            is_free.then(|| {
+                list.find_map(|(at, name)| Some((at, judge.approve_listed(source, name.as_ref())?)))
+            })?
+        })?;
+        self.carry_out(&approval, Moment::Start);
+        Some(at)
+    }
+
     /// Finishes the casts whose time is up, and then runs the queued activations, oldest first. Any
     /// that are queued meanwhile wait for the next call. A host's tick does this for you.
     pub fn run_queued(&mut self) {
         let waiting = self.0.with_queue(|queue| queue.waiting());
+        let parted = self.0.with_judge(|judge| {
+            judge.registry.map(|registry| registry.parted_casts(judge.view.world))
+        });
+        for source in parted.unwrap_or_default() {
+            self.0.with_registry(|registry| {
+                registry.fail_cast(source, AbilityRefusal::TargetNotFound)
+            });
+        }
         self.finish_casts();
         (0..waiting).for_each(|_| self.run_next());
     }
 
     /// Finishes the casts whose time is up. After a panic, another call goes on with the next.
     pub(crate) fn finish_casts(&mut self) {
-        while let Some((source, activation)) = self.0.with_registry(|registry| {
-            let intent = registry.due_cast()?;
-            Some((intent.source, intent.to_activation(registry.catalogue())))
-        }) {
-            let mut finishing =
-                Finishing { caster: self, source, reason: AbilityRefusal::Panicked };
-            if let Err(error) = finishing.caster.carry_out(&activation, Moment::Finish) {
-                finishing.reason = AbilityRefusal::of(&error);
+        while let Some((intent, moment)) = self.0.with_registry(|registry| registry.due_cast()) {
+            let mut finishing = Finishing {
+                caster: self,
+                source: intent.source,
+                failure: Some(AbilityRefusal::Panicked),
+            };
+            match finishing.caster.0.with_judge(|judge| judge.approve_running(intent, moment)) {
+                Ok(approval) => {
+                    let effect = finishing.caster.commit(&approval, moment);
+                    finishing.failure = None;
+                    effect.inspect(|cast| finishing.caster.0.apply(cast));
+                }
+                Err(error) => finishing.failure = Some(AbilityRefusal::of(&error)),
             }
         }
     }
@@ -152,46 +204,71 @@ impl<Id: EntityId, S: Stage<Id>> Caster<Id, S> {
         Self(stage, PhantomData)
     }
 
-    fn carry_out(&mut self, activation: &Activation<Id>, moment: Moment) -> Judgement<Id> {
-        let Approval { catalogue, intent, cooldown } =
-            self.0.with_judge(|judge| judge.approve(activation, moment))?;
-        let (entry, entity) = (&catalogue.abilities[intent.ability], intent.source);
-        if moment != Moment::Finish && !entry.is_instant() {
-            self.0.with_registry(|registry| registry.start_cast(intent));
-            return Ok(());
+    fn start(&mut self, activation: &Activation<Id>, moment: Moment) -> Judgement<Id> {
+        let approval = self.0.with_judge(|judge| judge.approve(activation, moment))?;
+        self.carry_out(&approval, moment);
+        Ok(())
+    }
+
+    fn carry_out(&mut self, approval: &Approval<Id>, moment: Moment) {
+        if let Some(cast) = self.commit(approval, moment) {
+            self.0.apply(&cast);
         }
-        for cost in entry.ability.costs.iter().filter(|cost| moment.pays() && cost.amount > 0.0) {
-            self.0.pay(&Charge { entity, attribute: &cost.attribute, amount: cost.amount });
+    }
+
+    /// Pays, starts the cooldowns and moves the cast on. Gives the effect that is due, which comes last so that the
+    /// cast's event precedes whatever it causes.
+    fn commit<'a>(&mut self, approval: &'a Approval<Id>, moment: Moment) -> Option<Cast<'a, Id>> {
+        let Approval { catalogue, intent, cooldown, rolled, .. } = approval;
+        let (entry, source) = (&catalogue.abilities[intent.ability], intent.source);
+        let numbers = approval.numbers.as_ref().unwrap_or(&entry.numbers);
+        let pays_later = !moment.is_running()
+            && !numbers.cast_time.is_zero()
+            && entry.ability.pay_at == PayAt::Finish;
+        if moment.owes() && !pays_later {
+            for (attribute, amount) in numbers.costs_of(&entry.ability) {
+                self.0.pay(&Charge { entity: source, attribute, amount });
+            }
         }
-        // This comes before the effect, so that the cast's event precedes whatever it causes.
-        self.0.with_registry(|registry| {
+        let channel_tick = self.0.with_registry(|registry| {
+            if *rolled {
+                registry.spend_roll();
+            }
             if let Some(cooldown) = cooldown {
-                registry.set_timer(entity, Timer::Ability(intent.ability), cooldown);
+                registry.spend_charge(intent, *cooldown);
             }
             if moment == Moment::Start {
-                registry.start_shared_cooldowns(&intent);
+                registry.start_shared_cooldowns(intent, numbers);
             }
-            if moment == Moment::Finish {
-                registry.finish_cast(entity);
-            } else {
-                registry.report_instant(intent);
+            match (moment, numbers.channel_time) {
+                (Moment::ChannelTick, _) => return Some(registry.tick_channel(source)),
+                (Moment::Finish { .. }, Some(channel_time)) => {
+                    registry.start_channel(source, channel_time)
+                }
+                (Moment::Finish { .. }, None) => registry.finish_cast(source),
+                _ if numbers.is_instant() => registry.report_instant(*intent),
+                _ => registry.start_cast(*intent, numbers),
             }
-        });
-        self.0.apply(&intent.to_cast(&catalogue));
-        Ok(())
+            let takes_effect =
+                numbers.channel_time.is_none() && (moment.is_running() || numbers.is_instant());
+            takes_effect.then_some(0)
+        })?;
+        Some(intent.to_cast(catalogue, channel_tick))
     }
 }
 
-/// On being dropped, fails the source's cast unless it has finished. So it ends even after a panic.
+/// On being dropped, fails the source's cast unless it has passed. So it ends even after a panic.
 struct Finishing<'a, Id: EntityId, S: Stage<Id>> {
     caster: &'a mut Caster<Id, S>,
     source: Id,
-    reason: AbilityRefusal,
+    failure: Option<AbilityRefusal>,
 }
 
 impl<Id: EntityId, S: Stage<Id>> Drop for Finishing<'_, Id, S> {
     fn drop(&mut self) {
-        self.caster.0.with_registry(|registry| registry.fail_cast(self.source, self.reason));
+        if let Some(reason) = self.failure {
+            self.caster.0.with_registry(|registry| registry.fail_cast(self.source, reason));
+        }
     }
 }
 
@@ -214,7 +291,7 @@ impl<Id: EntityId, S: Stage<Id>> AbilityService<Id> for Caster<Id, S> {
     }
 
     fn activate(&mut self, activation: &Activation<Id>) -> Result<(), ActivationError<Id>> {
-        self.carry_out(activation, Moment::Start)
+        self.start(activation, Moment::Start)
     }
 
     fn activate_each(
@@ -226,7 +303,7 @@ impl<Id: EntityId, S: Stage<Id>> AbilityService<Id> for Caster<Id, S> {
         let (mut activation, mut moment) = (activation.clone(), Moment::Start);
         let on_target = |&target: &Id| {
             activation.target = Some(Subject::Entity(target));
-            self.carry_out(&activation, moment)?;
+            self.start(&activation, moment)?;
             moment = Moment::FurtherTarget { paid: payment == Payment::Once };
             Ok(())
         };

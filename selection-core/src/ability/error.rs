@@ -104,7 +104,7 @@ pub enum ActivationError<Id> {
     /// Something stands between the source and the point.
     #[error("there is no line of sight to the point")]
     NoLineOfSightToPoint,
-    /// The ability has a cast time, and the source is still casting the one with this name.
+    /// The source is still casting the ability with this name, and this one cannot be used meanwhile.
     #[error("the source is already casting `{0}`")]
     AlreadyCasting(String),
     /// The shared cooldown with this name runs for this much longer.
@@ -119,6 +119,18 @@ pub enum ActivationError<Id> {
     /// The target is untargetable or evading, and no friend of the source.
     #[error("the target {0:?} is untargetable")]
     Untargetable(Id),
+    /// The target or the point is this far away, which is within the minimum range.
+    #[error("the target is too close, at {0:.1}")]
+    TooClose(#[cfg_attr(feature = "serde", serde(with = "bits"))] f64),
+    /// The target is on no layer that the policy allows.
+    #[error("the target {0:?} is on a layer that the ability cannot reach")]
+    WrongLayer(Id),
+    /// The ability picks its own target, and no candidate passes the rules.
+    #[error("there is nobody for the ability to pick")]
+    NobodyToPick,
+    /// The provider that the ability picks from gave no list, for this reason.
+    #[error("{0}")]
+    ProviderFailed(String),
 }
 
 /// An `f64` as its bits, which every format keeps exactly.

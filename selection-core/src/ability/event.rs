@@ -1,6 +1,8 @@
 //! What abilities report.
 
-use super::{definition::AbilityId, refusal::AbilityRefusal};
+use core::time::Duration;
+
+use super::{definition::AbilityId, exact_point::ExactPoint, refusal::AbilityRefusal};
 
 /// A step in a cast. Each `Started` is followed by exactly one `Finished` or `Failed`.
 ///
@@ -38,8 +40,12 @@ pub enum CastEvent<Id> {
         payload: u64,
         /// Whether it began on another host, and came here in a hand-off.
         resumed: bool,
+        /// How long its cast time runs from now, or its channel if it starts with that.
+        duration: Duration,
+        /// The point that it is aimed at.
+        point: Option<ExactPoint>,
     },
-    /// It is paid for, and its effect is applied next.
+    /// It is paid for, and its effect is applied next. For a channel, that is its last tick.
     #[non_exhaustive]
     Finished {
         /// Who cast.
@@ -51,7 +57,8 @@ pub enum CastEvent<Id> {
         /// The activation's number.
         payload: u64,
     },
-    /// It ended with no cost, no effect and no cooldown of its own.
+    /// It ended early. Unless it was channelling, it had no effect and no cooldown of its own, and it paid only under
+    /// `pay_at = "start"`.
     #[non_exhaustive]
     Failed {
         /// Who cast.
@@ -71,11 +78,33 @@ pub enum CastEvent<Id> {
         /// How many.
         count: u64,
     },
+    /// Its channel has begun, so it is paid for and its cooldown runs.
+    #[non_exhaustive]
+    Channelling {
+        /// Who channels.
+        source: Id,
+        /// What.
+        ability: AbilityId,
+        /// How long the channel runs from now.
+        duration: Duration,
+    },
+    /// The game has moved its end, as for pushback.
+    #[non_exhaustive]
+    Moved {
+        /// Who casts.
+        source: Id,
+        /// What.
+        ability: AbilityId,
+        /// How long it runs from now.
+        duration: Duration,
+    },
 }
 
 targeting_support::event_constructors! {
     CastEvent<Id> {
-        Started { source: Id, ability: AbilityId, target: Option<Id>, payload: u64, resumed: bool },
+        Started { source: Id, ability: AbilityId, target: Option<Id>, payload: u64, resumed: bool, duration: Duration, point: Option<ExactPoint> },
+        Channelling { source: Id, ability: AbilityId, duration: Duration },
+        Moved { source: Id, ability: AbilityId, duration: Duration },
         Finished { source: Id, ability: AbilityId, target: Option<Id>, payload: u64 },
         Failed { source: Id, ability: AbilityId, target: Option<Id>, payload: u64, reason: AbilityRefusal },
         Lost { count: u64 },

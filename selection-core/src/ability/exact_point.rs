@@ -7,18 +7,20 @@ use core::{
 
 use crate::space::Point;
 
-/// It compares by its bits, so even a NaN equals itself.
+/// A point in an event. It compares by its bits, so even a NaN equals itself.
 #[derive(Clone, Copy, Eq)]
-pub(crate) struct ExactPoint {
+pub struct ExactPoint {
     pub(crate) bits: [u32; 3],
 }
 
 impl ExactPoint {
-    pub(crate) fn new(point: impl Into<Point>) -> Self {
+    /// Wraps a point.
+    pub fn new(point: impl Into<Point>) -> Self {
         Self { bits: point.into().map(f32::to_bits) }
     }
 
-    pub(crate) fn get(self) -> Point {
+    /// Its coordinates.
+    pub fn get(self) -> Point {
         self.bits.map(f32::from_bits)
     }
 }

@@ -25,15 +25,15 @@ pub(crate) struct Intent<Id> {
 }
 
 impl<Id: EntityId> Intent<Id> {
-    pub(crate) fn to_cast(self, catalogue: &Catalogue) -> Cast<'_, Id> {
+    pub(crate) fn to_cast(self, catalogue: &Catalogue, channel_tick: u32) -> Cast<'_, Id> {
         let Self { ability, source, target, point, payload } = self;
         let ability = &catalogue.abilities[ability].name;
-        Cast { ability, source: Subject::Entity(source), target, payload, point }
+        Cast { ability, source: Subject::Entity(source), target, payload, point, channel_tick }
     }
 
     /// The activation, with ids in place of any actors.
     pub(crate) fn to_activation(self, catalogue: &Catalogue) -> Activation<Id> {
-        let Cast { ability, source, target, payload, point } = self.to_cast(catalogue);
+        let Cast { ability, source, target, payload, point, .. } = self.to_cast(catalogue, 0);
         let target = target.map(Subject::Entity);
         Activation { ability: ability.into(), source, target, payload, point }
     }
@@ -47,6 +47,14 @@ pub(crate) struct Attempt<Id> {
 }
 
 impl<Id: EntityId> Attempt<Id> {
+    /// Looks up the entities of an intent.
+    pub(crate) fn of(world: &dyn World<Id>, intent: Intent<Id>) -> Judgement<Id, Self> {
+        let source = find_source(world, Subject::Entity(intent.source))?;
+        let find_target =
+            |id| find_entity(world, Subject::Entity(id), ActivationError::UnknownTarget);
+        Ok(Self { intent, source, target: intent.target.map(find_target).transpose()? })
+    }
+
     /// Looks up the ability and the entities, and checks the point's numbers.
     pub(crate) fn new(
         catalogue: &Catalogue,

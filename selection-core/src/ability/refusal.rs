@@ -1,5 +1,8 @@
 //! The form of a refusal that a client may be told.
 
+use alloc::string::String;
+use core::time::Duration;
+
 use thiserror::Error;
 
 use super::error::ActivationError;
@@ -47,7 +50,7 @@ pub enum AbilityRefusal {
     /// The target or the point is missing, unwanted or malformed.
     #[error("the ability is not aimed in that way")]
     BadAim,
-    /// The target does not exist, is in another zone, or is unseen.
+    /// The target does not exist, is in another zone or is unseen, or there is nobody to pick.
     #[error("there is no such target")]
     TargetNotFound,
     /// The target is dead.
@@ -80,9 +83,37 @@ pub enum AbilityRefusal {
     /// The source is silenced.
     #[error("the source is silenced")]
     Silenced,
+    /// The target or the point is within the minimum range.
+    #[error("it is too close")]
+    TooClose,
+}
+
+/// A refusal with what a client may know of the cooldown in the way. It comes from [`AbilityRefusal::with_detail`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct DetailedRefusal {
+    /// Why it was refused.
+    pub reason: AbilityRefusal,
+    /// The name of the shared cooldown in the way, if it is not the ability's own.
+    pub shared_cooldown: Option<String>,
+    /// How much longer that cooldown runs. It is zero for any other refusal.
+    pub time_left: Duration,
 }
 
 impl AbilityRefusal {
+    /// Adds which cooldown is in the way, from the error that this was made from. It is still safe to send.
+    pub fn with_detail<Id>(self, error: &ActivationError<Id>) -> DetailedRefusal {
+        let (shared_cooldown, time_left) = match (self, error) {
+            (Self::OnCooldown, ActivationError::OnCooldown(left)) => (None, *left),
+            (Self::OnCooldown, ActivationError::OnSharedCooldown(name, left)) => {
+                (Some(name.clone()), *left)
+            }
+            _ => (None, Duration::ZERO),
+        };
+        DetailedRefusal { reason: self, shared_cooldown, time_left }
+    }
+
     /// The error's kind alone. That can still betray an unseen target, so this is not public.
     pub(crate) fn of<Id>(error: &ActivationError<Id>) -> Self {
         use ActivationError as E;
@@ -104,7 +135,11 @@ impl AbilityRefusal {
                 Self::TargetNotFound
             }
             E::TargetDead(_) => Self::TargetDead,
-            E::TargetAlive(_) | E::WrongAffinity(_) | E::Untargetable(_) => Self::WrongTarget,
+            E::NobodyToPick | E::ProviderFailed(_) => Self::TargetNotFound,
+            E::TargetAlive(_) | E::WrongAffinity(_) | E::Untargetable(_) | E::WrongLayer(_) => {
+                Self::WrongTarget
+            }
+            E::TooClose(_) => Self::TooClose,
             E::Silenced(_) => Self::Silenced,
             E::OutOfRange(_) => Self::OutOfRange,
             E::OutsideCone(_) | E::PointOutsideCone => Self::OutsideCone,

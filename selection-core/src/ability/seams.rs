@@ -162,6 +162,38 @@ impl<'a, Id> CheckCall<'a, Id> {
     }
 }
 
+/// What a [`Pick`](crate::Pick) from `"target"` or `"threat"` reads. A host supplies its own, and with `()` nobody
+/// has either.
+///
+/// ```
+/// use selection_core::{AbilitySeams, PickSources};
+///
+/// struct Selected([Option<usize>; 2]);
+///
+/// impl PickSources<usize> for Selected {
+///     fn target_of(&self, _: &(), source: usize) -> Option<usize> {
+///         self.0[source]
+///     }
+/// }
+///
+/// let seams = AbilitySeams::<usize>::new().with_pick_sources(&Selected([Some(1), None]));
+/// ```
+pub trait PickSources<Id, G: Game = ()> {
+    /// The source's own target.
+    fn target_of(&self, game: &G::State<'_, '_>, source: Id) -> Option<Id>;
+
+    /// Shows `visit` each available entry of the source's threat table with its threat, the oldest first.
+    fn for_each_enemy(&self, game: &G::State<'_, '_>, source: Id, visit: &mut dyn FnMut(Id, f64)) {
+        let _ = (game, source, visit);
+    }
+}
+
+impl<Id, G: Game> PickSources<Id, G> for () {
+    fn target_of(&self, _: &G::State<'_, '_>, _: Id) -> Option<Id> {
+        None
+    }
+}
+
 /// What abilities do. A closure `|game, simulation, cast| {}` is one, and `()` does nothing.
 ///
 /// `S` is what an effect may change beside the game's state: a host's simulation, or your world.
@@ -218,13 +250,15 @@ pub struct Cast<'a, Id> {
     pub target: Option<Id>,
     /// The activation's number.
     pub payload: u64,
+    /// Which tick of a channel this is, or is next, from 1. It is 0 outside a channel.
+    pub channel_tick: u32,
     pub(crate) point: Option<ExactPoint>,
 }
 
 impl<'a, Id> Cast<'a, Id> {
     /// A cast, for testing an effect.
     pub fn new(ability: &'a str, source: Subject<Id>, target: Option<Id>) -> Self {
-        Self { ability, source, target, payload: 0, point: None }
+        Self { ability, source, target, payload: 0, channel_tick: 0, point: None }
     }
 
     /// Sets the point, for testing an effect.

@@ -13,13 +13,15 @@ use super::{
     format::AbilitySnapshot,
     judge::Judge,
     queue::ActivationQueue,
-    registry::AbilityRegistry,
-    seams::{AbilityCheck, AbilityEffect, AbilityStore, Cast, Charge, StatReader},
+    registry::{AbilityRegistry, Charges},
+    seams::{AbilityCheck, AbilityEffect, AbilityStore, Cast, Charge, PickSources, StatReader},
+    tuning::AbilityTuning,
 };
 use crate::{
     error::SnapshotError,
     game::Game,
     id::EntityId,
+    query::Providers,
     sides::{FightView, LineOfSight, SideRules},
     world::{EntityState, World},
 };
@@ -151,10 +153,17 @@ impl<Id: EntityId> Abilities<Id> {
             /// How long until the entity can use the ability again.
             pub fn cooldown_left(&self, entity: Id, ability: &str) -> Duration;
 
-            /// Ends a cooldown early, and says whether it was running.
+            /// How many uses of the ability the entity has stored. `None` if no ability has the name.
+            pub fn charges(&self, entity: Id, ability: &str) -> Option<Charges>;
+            /// Moves the end of the source's cast or channel, as for pushback, and says whether it has one. A channel
+            /// keeps all of its ticks.
+            pub fn set_cast_time_left(&mut self, source: Id, left: Duration) -> bool;
+            /// Whether the source is in a cast that has `stops_weapons`, for the weapons' `may_fire` to ask.
+            pub fn stops_weapons(&self, source: Id) -> bool;
+            /// Ends a cooldown early, which brings back every charge, and says whether it was running.
             pub fn reset_cooldown(&mut self, entity: Id, ability: &str) -> bool;
 
-            /// Replaces what is left of an ability's cooldown. Zero clears it.
+            /// Sets how long until an ability has a charge again. Zero gives it all of them.
             ///
             /// # Errors
             ///
@@ -194,6 +203,9 @@ pub struct AbilitySeams<'a, Id, G: Game = (), W = alloc::collections::BTreeMap<I
     line_of_sight: &'a dyn LineOfSight<Id, G>,
     check: &'a dyn AbilityCheck<Id, G>,
     stats: Option<&'a StatReader<'a, Id, G>>,
+    tuning: Option<&'a dyn AbilityTuning<Id, G>>,
+    pick_sources: &'a dyn PickSources<Id, G>,
+    providers: Option<&'a Providers<Id, G>>,
     store: Option<&'a mut dyn AbilityStore<Id, G>>,
     effect: Option<&'a mut dyn AbilityEffect<Id, G, W>>,
 }
@@ -206,6 +218,9 @@ impl<'a, Id, G: Game, W> AbilitySeams<'a, Id, G, W> {
             line_of_sight: &(),
             check: &(),
             stats: None,
+            tuning: None,
+            pick_sources: &(),
+            providers: None,
             store: None,
             effect: None,
         }
@@ -232,6 +247,35 @@ impl<'a, Id, G: Game, W> AbilitySeams<'a, Id, G, W> {
     /// them every stat is missing.
     pub fn with_stats(self, stats: &'a StatReader<'a, Id, G>) -> Self {
         Self { stats: Some(stats), ..self }
+    }
+
+    /// Sets what adjusts an ability's numbers.
+    pub fn with_tuning(self, tuning: &'a dyn AbilityTuning<Id, G>) -> Self {
+        Self { tuning: Some(tuning), ..self }
+    }
+
+    /// Sets where a pick finds each source's target and threat table.
+    pub fn with_pick_sources(self, pick_sources: &'a dyn PickSources<Id, G>) -> Self {
+        Self { pick_sources, ..self }
+    }
+
+    /// Sets the providers that a pick can name.
+    pub fn with_providers(self, providers: &'a Providers<Id, G>) -> Self {
+        Self { providers: Some(providers), ..self }
+    }
+
+    /// The world under these seams' hostility and visibility. Run a query that is
+    /// [`with_relation`](crate::Query::with_relation) on this.
+    pub fn world_with<'w, 's>(
+        &self,
+        world: &'a W,
+        game: &'a G::State<'w, 's>,
+    ) -> impl World<Id> + use<'a, 'w, 's, Id, G, W>
+    where
+        Id: EntityId,
+        W: World<Id>,
+    {
+        FightView { world, rules: self.rules, game }
     }
 
     /// Sets what abilities do.
@@ -278,7 +322,16 @@ impl<Id: EntityId, G: Game, W: World<Id>> Stage<Id> for Borrowed<'_, '_, '_, Id,
     type Game = G;
 
     fn with_judge<R>(&self, ask: impl FnOnce(&Judge<'_, '_, '_, Id, G>) -> R) -> R {
-        let AbilitySeams { rules, line_of_sight, check, stats, .. } = self.seams;
+        let AbilitySeams {
+            rules,
+            line_of_sight,
+            check,
+            stats,
+            tuning,
+            pick_sources,
+            providers,
+            ..
+        } = self.seams;
         ask(&Judge {
             registry: Some(&self.abilities.registry),
             view: FightView { world: self.world, rules, game: self.game },
@@ -286,6 +339,9 @@ impl<Id: EntityId, G: Game, W: World<Id>> Stage<Id> for Borrowed<'_, '_, '_, Id,
             check,
             store: self.seams.store.as_deref().unwrap_or(&()),
             stats,
+            tuning,
+            pick_sources,
+            providers,
         })
     }
 

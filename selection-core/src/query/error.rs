@@ -48,10 +48,15 @@ pub enum QueryError<Id> {
     /// The provider with this name was asked from inside itself.
     #[error("the provider `{0}` was queried from inside itself")]
     Reentrant(String),
-    /// The query names a zone, and is a `hit` or `without_hidden`, which go by the source.
-    #[error("`hit` and `without_hidden` need a source, and the query names only a zone")]
+    /// The query names a zone, and is a `hit`, `without_hidden` or `with_relation`, which go by the source.
+    #[error(
+        "`hit`, `without_hidden` and `with_relation` need a source, and the query names only a zone"
+    )]
     NeedsSource,
     /// The game's score for this entity is NaN.
     #[error("the score of {0:?} is NaN")]
     InvalidScore(Id),
+    /// The query keeps one relation, and runs on a world that does not know of sides.
+    #[error("`with_relation` must ask the hostility: run the query on `world_with(game)`")]
+    NeedsSides,
 }

@@ -1,10 +1,13 @@
 //! Building a query: its shape, its source and its filters.
 
+use alloc::vec::Vec;
+
 use super::error::QueryError;
 use crate::{
     id::{Actor, EntityId, Layers, Subject, Zone},
+    sides::Relation,
     space::{Filter, Life, Metric, Point, Teams},
-    world::{EntityRef, World},
+    world::{EntityRef, Kind, World},
 };
 
 const DEFAULT_LIMIT: usize = 32;
@@ -39,6 +42,9 @@ pub struct Query<Id, S = Shape> {
     pub(super) exclude_source: bool,
     pub(super) exclude_hidden: bool,
     pub(super) filter: Filter,
+    relation: Option<Relation>,
+    /// Empty for every kind.
+    kinds: Vec<Kind>,
 }
 
 /// On whose behalf a query runs.
@@ -97,7 +103,7 @@ impl<Id> Query<Id> {
     }
 
     /// Everyone within `radius` of a segment: by progress from `start`, then by miss distance, then
-    /// by id. It tests no collision or cover.
+    /// by id. If it counts body radius, the progress is where it first touches each. It tests no collision or cover.
     pub fn trace(source: Id, start: impl Into<Point>, end: impl Into<Point>, radius: f32) -> Self {
         Self::of(source, Shape::Trace { start: start.into(), end: end.into(), radius })
     }
@@ -169,6 +175,17 @@ impl<Id, S> Query<Id, S> {
         Self { filter: self.filter.with_teams(teams), ..self }
     }
 
+    /// Finds only those that the source regards in this way. It is its own friend. Under the game's own hostility,
+    /// run it on `host.world_with(game)`.
+    pub fn with_relation(self, relation: Relation) -> Self {
+        Self { relation: Some(relation), ..self }
+    }
+
+    /// Finds only entities of these kinds. With none it finds any.
+    pub fn with_kinds(self, kinds: impl IntoIterator<Item = Kind>) -> Self {
+        Self { kinds: kinds.into_iter().collect(), ..self }
+    }
+
     /// Finds the living, the dead or both.
     pub fn with_life(self, life: Life) -> Self {
         Self { filter: self.filter.with_life(life), ..self }
@@ -184,7 +201,13 @@ impl<Id, S> Query<Id, S> {
             exclude_source: false,
             exclude_hidden: false,
             filter: Filter::default(),
+            relation: None,
+            kinds: Vec::new(),
         }
+    }
+
+    pub(crate) fn needs_sides(&self) -> bool {
+        self.relation.is_some()
     }
 
     /// How many candidates are kept, at most.
@@ -210,6 +233,8 @@ impl<Id, S> Query<Id, S> {
             exclude_source: self.exclude_source,
             exclude_hidden: self.exclude_hidden,
             filter: self.filter,
+            relation: self.relation,
+            kinds: self.kinds,
         }
     }
 }
@@ -240,7 +265,9 @@ impl<Id: EntityId, S> Query<Id, S> {
             return Err(QueryError::InvalidLimit(limit));
         }
         let subject = match self.source {
-            QuerySource::Zone(_) if self.exclude_hidden => return Err(QueryError::NeedsSource),
+            QuerySource::Zone(_) if self.exclude_hidden || self.relation.is_some() => {
+                return Err(QueryError::NeedsSource);
+            }
             QuerySource::Zone(zone) => return Ok(ResolvedSource { zone, source: None }),
             QuerySource::Source(subject) => subject,
         };
@@ -249,6 +276,9 @@ impl<Id: EntityId, S> Query<Id, S> {
         }
         let id = subject.resolve(world).map_err(QueryError::UnresolvedActor)?;
         let source = EntityRef::find(world, id).ok_or(QueryError::UnknownSource(id))?;
+        if self.relation.is_some() && world.relation_of(id, id).is_none() {
+            return Err(QueryError::NeedsSides);
+        }
         Ok(ResolvedSource { zone: source.state.zone, source: Some(source) })
     }
 
@@ -264,10 +294,21 @@ impl<Id: EntityId, S> Query<Id, S> {
 
     #[inline]
     pub(super) fn excludes(&self, world: &dyn World<Id>, source: Option<Id>, id: Id) -> bool {
-        match source {
+        let is_left_out = match source {
             Some(source) if source == id => self.exclude_source,
             Some(source) => self.exclude_hidden && world.is_hidden(id, source),
             None => false,
-        }
+        };
+        is_left_out
+            || ((self.relation.is_some() || !self.kinds.is_empty())
+                && !self.is_of_sort(world, source, id))
+    }
+
+    fn is_of_sort(&self, world: &dyn World<Id>, source: Option<Id>, id: Id) -> bool {
+        let is_of_kind = self.kinds.is_empty()
+            || world.entity(id).is_some_and(|state| self.kinds.contains(&state.kind));
+        is_of_kind
+            && (self.relation.is_none()
+                || source.and_then(|source| world.relation_of(source, id)) == self.relation)
     }
 }

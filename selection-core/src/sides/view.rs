@@ -268,6 +268,20 @@ impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> World<Id> for FightView<'_, '
         })
     }
 
+    /// A host's world knows whether its game has a visibility seam, which this view may have been given.
+    fn knows_all_hiding(&self) -> bool {
+        self.rules.visibility.is_some() || self.world.knows_all_hiding()
+    }
+
+    fn relation_of(&self, source: Id, target: Id) -> Option<Relation> {
+        let (source, target) = (self.find(source)?, self.find(target)?);
+        Some(if source.id == target.id {
+            Relation::Friendly
+        } else {
+            self.relation(&source, &target)
+        })
+    }
+
     delegate! {
         to self.world {
             fn entity(&self, id: Id) -> Option<EntityState<Id>>;

@@ -100,6 +100,13 @@ impl Metric {
         self.to_edge(length(self.offset(widen(from), to)), body_radius)
     }
 
+    /// The cosine of the angle between a facing and the way to a point. `None` at distance 0, or with no facing.
+    pub(crate) fn cosine(self, from: Point, facing: Point, to: Point) -> Option<f64> {
+        let (way, facing) = (self.offset(widen(from), to), self.offset([0.0; 3], facing));
+        let lengths = length(way) * length(facing);
+        (lengths > 0.0).then(|| dot(way, facing) / lengths)
+    }
+
     #[inline]
     pub(crate) fn offset(self, from: Vector, to: Point) -> Vector {
         let along = |axis: Axis| match self.ignored_axis {
@@ -192,3 +199,9 @@ pub(crate) fn check_length(radius: f32) -> Result<(), GeometryError> {
 }
 
 plain_values!(Axis);
+
+/// How far a game's `f32` arithmetic may be out, when it places an entity at a distance from a point or measures that.
+pub fn rounding_slack(point: Point, distance: f32) -> f32 {
+    let largest = point.into_iter().fold(0.0, |most: f32, part| most.max(part.abs()));
+    2.0 * f32::EPSILON * largest + 4.0 * f32::EPSILON * distance
+}

@@ -16,7 +16,7 @@ pub use self::{
     conformance::{Nonconformance, check_conformance},
     geometry::{
         Axis, GeometryError, MAX_COORDINATE, Metric, Point, check_facing, check_position, radians,
-        xy, xz,
+        rounding_slack, xy, xz,
     },
     index::{IndexError, SpatialIndex},
     intercept::intercept,

@@ -10,6 +10,7 @@ use alloc::collections::BTreeMap;
 
 use crate::{
     id::{Actor, EntityId, Subject, WorldId},
+    sides::Relation,
     space::{Axis, Metric, Point, Search, SearchVisitor},
 };
 
@@ -89,6 +90,13 @@ pub trait World<Id: EntityId> {
     fn is_hidden(&self, entity: Id, observer: Id) -> bool {
         let _ = (entity, observer);
         false
+    }
+
+    /// How the source regards the target, for a query that is [`with_relation`](crate::Query::with_relation). `None`
+    /// if this world does not know of sides.
+    fn relation_of(&self, source: Id, target: Id) -> Option<Relation> {
+        let _ = (source, target);
+        None
     }
 
     /// False for a host's world if its visibility seam, which needs the game's state, hides more.

@@ -21,6 +21,12 @@ impl<K: Copy + Ord, V: Copy + Ord> Links<K, V> {
         self.0.remove(&(key, Some(value)))
     }
 
+    /// Whether there are no links at all.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Whether the pair is there.
     #[inline]
     pub fn contains(&self, key: K, value: V) -> bool {

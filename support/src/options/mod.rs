@@ -5,6 +5,7 @@ mod limits;
 #[cfg(feature = "serde")]
 pub mod spelling;
 mod value;
+mod words;
 
 pub use pastey::paste;
 

@@ -5,7 +5,7 @@ use core::{fmt, marker::PhantomData, time::Duration};
 
 use serde::{
     Deserialize, Deserializer, Serialize, Serializer,
-    de::{Error, IntoDeserializer, Visitor},
+    de::{Error, IntoDeserializer, MapAccess, Visitor, value::MapAccessDeserializer},
 };
 
 /// How a config file spells a value of this type.
@@ -205,6 +205,10 @@ impl<'de, T: Spelling> Visitor<'de> for Optional<T> {
 
     fn visit_some<D: Deserializer<'de>>(self, from: D) -> Result<Option<T>, D::Error> {
         T::read(from).map(Some)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Option<T>, A::Error> {
+        self.visit_some(MapAccessDeserializer::new(table))
     }
 
     fn visit_u64<E: Error>(self, number: u64) -> Result<Option<T>, E> {

@@ -1,6 +1,6 @@
 //! What auto-attack reports.
 
-use core::fmt;
+use core::{fmt, time::Duration};
 
 use selection_core::{Miss, Relation, WeaponSlot};
 
@@ -144,6 +144,26 @@ pub enum AttackEvent<Id> {
         /// The target is dead, gone, hidden, untargetable, a new friend or in another zone, or the attacker was stopped.
         reason: LossReason,
     },
+    /// A weapon with `windup_seconds` has started an attack. That ends in `Attacked` or `WindupCancelled`.
+    #[non_exhaustive]
+    WindupStarted {
+        /// Who attacks.
+        attacker: Id,
+        /// With which weapon.
+        weapon: WeaponSlot,
+        /// The first target of its volley.
+        target: Id,
+        /// How long from now it lands.
+        duration: Duration,
+    },
+    /// A wind-up has ended with no attack, and has cost no cooldown.
+    #[non_exhaustive]
+    WindupCancelled {
+        /// Who was attacking.
+        attacker: Id,
+        /// With which weapon.
+        weapon: WeaponSlot,
+    },
 }
 
 targeting_support::event_constructors! {
@@ -151,6 +171,8 @@ targeting_support::event_constructors! {
         TargetAcquired { attacker: Id, weapon: WeaponSlot, target: Id, rule: Rule },
         TargetLost { attacker: Id, weapon: WeaponSlot, target: Id, reason: LossReason },
         OrderEnded { attacker: Id, target: Id, reason: LossReason },
+        WindupStarted { attacker: Id, weapon: WeaponSlot, target: Id, duration: Duration },
+        WindupCancelled { attacker: Id, weapon: WeaponSlot },
         Lost { count: u64 },
     }
 }

@@ -80,8 +80,10 @@ pub enum Readiness {
     OutOfReach,
     /// It is a turret, and points at its target in this long.
     Turning(Duration),
-    /// The attacker is disarmed, or the game's `may_fire` said no.
+    /// The attacker is disarmed or in a cast that stops its weapons, or the game's `may_fire` said no.
     Gated,
+    /// It has started an attack, which lands in this long.
+    WindingUp(Duration),
 }
 
 /// An entity that a weapon would not attack.
@@ -186,6 +188,7 @@ impl<Id: fmt::Debug> fmt::Display for Explanation<Id> {
             Stance::FireAtWill => {}
             Stance::ReturnFire => write!(f, " (returns fire)")?,
             Stance::HoldFire => write!(f, " (holds fire)")?,
+            Stance::Defend => write!(f, " (defends its owner)")?,
         }
         if let Some(AttackOrder { target, forced }) = &self.order {
             write!(f, " ({} to attack {target:?})", if *forced { "forced" } else { "ordered" })?;
@@ -263,6 +266,7 @@ impl fmt::Display for Readiness {
             Self::Turning(left) => write!(f, "turning for {:.2} s", left.as_secs_f64()),
             Self::Gated => write!(f, "kept from firing by the game"),
             Self::HoldingFire => write!(f, "holding fire"),
+            Self::WindingUp(left) => write!(f, "lands in {:.2} s", left.as_secs_f64()),
         }
     }
 }

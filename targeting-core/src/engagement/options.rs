@@ -40,6 +40,7 @@ targeting_support::options! {
         share_enemies: bool = false;
         /// Whether a call for help can move it.
         answers_calls: bool = true;
+        casts: Vec<String> = Vec::new(), accessors(by_hand);
     }
 
     /// The default profile, the named profiles and the piece's limits. In a config file this is the
@@ -63,6 +64,18 @@ targeting_support::options! {
         /// How long after the last hit or heal between them two entities that are not watchers leave each
         /// other's tables. Unset, they never do.
         truce: Option<Duration> = None, key(truce_seconds);
+    }
+
+    impl both {
+        /// The abilities that it uses in a fight, the most wanted first.
+        pub fn casts(&self) -> &[String] {
+            &self.casts
+        }
+
+        /// Sets the abilities that it uses in a fight. At each check it activates the first that it can.
+        pub fn with_casts(self, abilities: impl IntoIterator<Item = impl Into<String>>) -> Self {
+            Self { casts: abilities.into_iter().map(Into::into).collect(), ..self }
+        }
     }
 }
 
@@ -104,6 +117,8 @@ pub(super) struct Config {
     pub(super) widest_notice: f32,
     /// Whether any entry leaves a table after a time, by a truce or by `drop_after`.
     pub(super) has_time_limits: bool,
+    /// Whether any profile has `casts`.
+    pub(super) has_casts: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -111,23 +126,30 @@ pub(super) struct NamedProfile {
     /// `None` for the default.
     pub(super) name: Option<String>,
     pub(super) profile: WatcherProfile,
+    /// Its `casts`, in a form that can be held while the engagement changes.
+    pub(super) casts: Arc<[String]>,
+}
+
+impl NamedProfile {
+    fn new(name: Option<String>, profile: WatcherProfile) -> Self {
+        Self { name, casts: profile.casts().into(), profile }
+    }
 }
 
 impl Config {
     pub(super) const DEFAULT_PROFILE: usize = 0;
 
     pub(super) fn new(options: EngagementOptions) -> Arc<Self> {
-        let named = (options.profiles.iter()).map(|(name, profile)| NamedProfile {
-            name: Some(name.clone()),
-            profile: profile.clone(),
-        });
-        let default = NamedProfile { name: None, profile: options.base() };
+        let named = (options.profiles.iter())
+            .map(|(name, profile)| NamedProfile::new(Some(name.clone()), profile.clone()));
+        let default = NamedProfile::new(None, options.base());
         let profiles: Vec<_> = [default].into_iter().chain(named).collect();
         let radii = profiles.iter().map(|named| named.profile.effective_notice_radius());
         let widest_notice = radii.fold(0.0, f32::max);
         let has_time_limits = options.truce.is_some()
             || profiles.iter().any(|named| named.profile.drop_after.is_some());
-        Arc::new(Self { options, profiles, widest_notice, has_time_limits })
+        let has_casts = profiles.iter().any(|named| !named.casts.is_empty());
+        Arc::new(Self { options, profiles, widest_notice, has_time_limits, has_casts })
     }
 
     /// The number of the profile with this name.

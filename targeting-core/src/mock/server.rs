@@ -95,6 +95,7 @@ mockall::mock! {
         fn cancel_order(&mut self, attacker: Id) -> bool;
         fn set_stance(&mut self, entity: Id, stance: Stance) -> Result<bool, TargetingError<Id>>;
         fn wake(&mut self, attacker: Id) -> bool;
+        fn cancel_windup(&mut self, attacker: Id, slot: WeaponSlot) -> bool;
         fn equip_named(&mut self, entity: Id, slot: WeaponSlot, name: &str) -> Result<(), TargetingError<Id>>;
         fn set_weapon_cooldown(&mut self, entity: Id, slot: WeaponSlot, left: Duration) -> Result<(), TargetingError<Id>>;
         fn order_of(&self, attacker: Id) -> Option<AttackOrder<Id>>;

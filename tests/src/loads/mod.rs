@@ -1,8 +1,9 @@
 //! Ordinary situations whose cost could grow faster than their job.
 //!
-//! The benchmark times them, and the tests count their work. They use only the API of 0.1.0, so that
-//! they can be run against it.
+//! The benchmark times them, and the tests count their work. All but the casters use only the API of 0.1.0, so
+//! that they can be run against it.
 
+mod casters;
 mod clients;
 mod threat;
 mod weapons;
@@ -67,6 +68,8 @@ pub fn all<Id: Numbered>() -> Vec<Load> {
         load("moves_single", 10_000, world::moves_single::<Id>),
         load("moves_shuffled", 10_000, world::moves_shuffled::<Id>),
         load("backlog", 10_000, weapons::backlog::<Id>),
+        load("fighting_casters", 1000, casters::casters::<Id, true>),
+        load("idle_casters", 1000, casters::casters::<Id, false>),
     ]
 }
 

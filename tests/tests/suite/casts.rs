@@ -252,11 +252,21 @@ fn a_damaged_cast_is_refused_and_changes_nothing() {
         ("casts/0/source", json!(3), "a corpse is casting"),
         ("casts/1/point/0", json!(f32::NAN.to_bits()), "point is out of range"),
         ("shared_cooldowns/0/name", json!("glob"), "shared cooldown is not defined"),
+        (
+            "casts/0/step",
+            json!({"Channelling": {"ticks_left": 0, "interval": 1}}),
+            "ticks are out of range",
+        ),
+        (
+            "recharges",
+            json!([{"cooldown": 99, "further": 1, "period": 1}]),
+            "belong to no cooldown",
+        ),
         ("casts/0/target", json!(9), "bad snapshot"),
         ("shared_cooldowns/0/entity", json!(9), "bad snapshot"),
     ] {
         let damage = |mut saved: Value| {
-            *saved.pointer_mut(&format!("/V3/abilities/V2/{path}")).unwrap() = value.clone();
+            *saved.pointer_mut(&format!("/V3/abilities/V3/{path}")).unwrap() = value.clone();
             saved
         };
         assert_names(host.restore(&serde_json::from_value(damage(json!(before))).unwrap()), fault);
@@ -344,10 +354,10 @@ fn an_abilitys_id_never_changes() {
     );
 }
 
+/// `CastEvent::Started` sets the size of every event that a host queues.
 #[test]
-fn cast_events_are_no_larger_than_those_that_every_game_has() {
-    let largest = size_of::<ThreatEvent<u64>>().max(size_of::<SelectionEvent<u64>>());
-    assert!(size_of::<CastEvent<u64>>() <= largest);
+fn a_hosts_events_stay_small() {
+    assert!(size_of::<HostEvent<u64>>() <= 72);
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn friends_among(host: &Host<u64>, sides: Sides, pairs: BTreeSet<(u64, u64)>) ->
 #[test]
 fn nobody_enters_a_friends_table() {
     let mut checked = 0;
-    each_dungeon(25, |sides, seed| {
+    each_dungeon(30, |sides, seed| {
         let (mut host, mut dice) = (empty(sides), Dice::new(seed));
         for step in 0..500 {
             // Only the game's own hostility needs a tick. Two can also become friends once they are in a table.

@@ -137,6 +137,8 @@ fn each_format_of_the_third_release_still_opens_whole() {
         dungeon::CONFIG,
         "threat-v3": ThreatTables from threat,
         "engagement-v2": Engagement from engagement,
+        "attackers-v3": Attackers from targeting,
+        "abilities-v3": Abilities from abilities,
     }
     let host = || dungeon::builder(Sides::Own).build().unwrap();
     let (mut restored, saved) = (host(), open("host-v3"));
@@ -168,7 +170,7 @@ fn the_third_fixture_holds_each_kind_of_new_state() {
     let extras =
         "Status Orphan PairRelation LastHome Charmed PausedAt EnteredCombatAt Contact Participant";
     for name in
-        extras.split(' ').chain("FirstPlayer LastHitter EnemyFell Hit Unconfirmed flags".split(' '))
+        extras.split(' ').chain("FirstPlayer LastHitter EnemyFell Hit Unconfirmed flags WindingUp Defend Channelling further".split(' '))
     {
         assert!(text.contains(&format!("\"{name}\"")), "no {name}");
     }

@@ -112,6 +112,8 @@ limits! {
     moves_single(10_000) <= 25_000;
     moves_shuffled(10_000) <= 25_000;
     backlog(10_000) <= 2000;
+    fighting_casters(1000) <= 900_000;
+    idle_casters(10_000) <= 0;
 }
 
 /// The work of a second in which one entity and a crowd are in a fight, and nobody can reach anyone.
@@ -141,4 +143,10 @@ fn a_train_of_mobs_and_a_raid_cost_what_their_size_is() {
         let [small, large] = [100, 1000].map(|crowd| stand_off(one, member, crowd));
         assert!(large < 20 * small, "{small} grows to {large}");
     }
+}
+
+#[test]
+fn ten_times_the_casters_cost_about_ten_times_as_much() {
+    let [few, many] = [1000, 10_000].map(|casters| work("fighting_casters", casters));
+    assert!(many <= 12 * few, "{few} and {many}");
 }

@@ -48,13 +48,13 @@ fn each_broken_invariant_is_named_and_changes_nothing() {
     };
     let cooldown =
         |entity, ability| json!([{"entity": entity, "ability": ability, "remaining": 5}]);
-    let (table, mount) = ("world/threat/V3/tables/0", "world/attackers/V2/attackers/0/mounts/0");
+    let (table, mount) = ("world/threat/V3/tables/0", "world/attackers/V3/attackers/0/mounts/0");
     let reserved = |shot, damage: u64| json!([{"shot": shot, "attacker": 1, "target": 2, "damage": damage, "remaining": 5}]);
     let order = |target: u64| json!({"target": target, "forced": false, "check_in": 0});
     // A named weapon would take the host's own selector.
     let mut wise =
         saved.pointer(&format!("/V3/{mount}/state/armament/Named/weapon")).unwrap().clone();
-    wise["basics"]["selector"] = json!("wisest");
+    wise["tactics"]["basics"]["selector"] = json!("wisest");
     for (path, value, cause) in [
         ("world/entities/1/id", json!(1), "already in the world"),
         ("world/entities/1/state/position/0", json!(f32::NAN.to_bits()), "NaN"),
@@ -77,24 +77,24 @@ fn each_broken_invariant_is_named_and_changes_nothing() {
         (&format!("{table}/effects/0/0"), json!(3), "no entry"),
         (&format!("{table}/leader"), json!(3), "leader"),
         (&format!("{table}/target"), json!(null), "target"),
-        ("world/attackers/V2/driver/clock", json!(u64::MAX), "clock"),
-        ("world/attackers/V2/attackers", twice("world/attackers/V2/attackers"), "twice"),
+        ("world/attackers/V3/driver/clock", json!(u64::MAX), "clock"),
+        ("world/attackers/V3/attackers", twice("world/attackers/V3/attackers"), "twice"),
         (
-            "world/attackers/V2/attackers/0/mounts",
-            twice("world/attackers/V2/attackers/0/mounts"),
+            "world/attackers/V3/attackers/0/mounts",
+            twice("world/attackers/V3/attackers/0/mounts"),
             "slots",
         ),
-        ("world/attackers/V2/reservations", reserved(0, nan), "damage"),
-        ("world/attackers/V2/reservations", reserved(1, 1), "future"),
+        ("world/attackers/V3/reservations", reserved(0, nan), "damage"),
+        ("world/attackers/V3/reservations", reserved(1, 1), "future"),
         (&format!("{mount}/state/holding_fire"), json!(true), "stopped weapon"),
         (&format!("{mount}/state/armament/Named/weapon/sources"), json!(0), "bad number"),
         (&format!("{mount}/state/turret"), json!({"angle": nan, "age": 0, "goal": 0}), "angle"),
-        ("world/attackers/V2/attackers/0/order", order(1), "on itself"),
-        ("world/attackers/V2/attackers/0/order", order(9), "9 is not in the world"),
+        ("world/attackers/V3/attackers/0/order", order(1), "on itself"),
+        ("world/attackers/V3/attackers/0/order", order(9), "9 is not in the world"),
         (&format!("{mount}/targets"), json!([2, 2]), "repeated"),
         (&format!("{mount}/state/looks_in"), json!(0), "before it is ready"),
         (
-            &format!("{mount}/state/armament/Named/weapon/basics/targets_per_volley"),
+            &format!("{mount}/state/armament/Named/weapon/tactics/basics/targets_per_volley"),
             json!(0),
             "bad number",
         ),
@@ -122,9 +122,9 @@ fn each_broken_invariant_is_named_and_changes_nothing() {
             json!([{"Hit": {"attacker": 1, "victim": 2, "damage": nan}}]),
             "bad damage",
         ),
-        ("abilities/V2/finished", json!(2), "more results"),
-        ("abilities/V2/cooldowns", cooldown(1, "blot"), "not defined"),
-        ("abilities/V2/cooldowns", cooldown(9, "mend"), "9 is not in the world"),
+        ("abilities/V3/finished", json!(2), "more results"),
+        ("abilities/V3/cooldowns", cooldown(1, "blot"), "not defined"),
+        ("abilities/V3/cooldowns", cooldown(9, "mend"), "9 is not in the world"),
     ] {
         let mut broken = saved.clone();
         *broken.pointer_mut(&format!("/V3/{path}")).unwrap_or_else(|| panic!("no {path}")) = value;

@@ -26,6 +26,11 @@ pub fn blue(x: f32) -> EntityState<u64> {
     EntityState::npc(at(x)).with_team(Team(1))
 }
 
+pub fn placed(mut state: EntityState<u64>, position: Point) -> EntityState<u64> {
+    state.position = position;
+    state
+}
+
 pub fn builder() -> HostBuilder<u64> {
     Host::builder()
 }

@@ -91,6 +91,14 @@ impl<Id: EntityId> TableView<'_, Id> {
         self.table.entries().iter().map(|entry| (entry.source, entry.hint))
     }
 
+    /// Each source that is not unavailable, with its threat, the oldest first.
+    pub fn available(&self) -> impl Iterator<Item = (Id, f64)> {
+        let entries = self.table.live(self.now, self.decay);
+        entries
+            .filter(|&entry| preference(entry) != Preference::Never)
+            .map(|entry| (entry.source, entry.value))
+    }
+
     /// How willing the holder is to attack one source.
     #[inline]
     pub fn preference(&self, source: Id) -> Preference {

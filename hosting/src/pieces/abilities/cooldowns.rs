@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use delegate::delegate;
 use selection_core::{
-    AbilityId, Activation, ActivationError, ActivationResult, Cast, EntityId, Ticket,
+    AbilityId, Activation, ActivationError, ActivationResult, Cast, Charges, EntityId, Ticket,
     for_hosts::AbilityRegistry,
 };
 
@@ -14,12 +14,12 @@ use crate::{
 };
 
 impl<Id: EntityId> Simulation<Id> {
-    /// Ends an ability's cooldown early, and says whether it was running.
+    /// Ends an ability's cooldown early, which brings back every charge, and says whether it was running.
     pub fn reset_cooldown(&mut self, entity: Id, ability: &str) -> bool {
         self.lend_without_journal().cores.abilities.reset_cooldown(entity, ability)
     }
 
-    /// Replaces what is left of an ability's cooldown. Zero clears it.
+    /// Sets how long until an ability has a charge again. Zero gives it all of them.
     ///
     /// # Errors
     ///
@@ -51,6 +51,14 @@ impl<Id: EntityId> Simulation<Id> {
     /// Makes the source's cast fail, and says whether it had one.
     pub fn interrupt(&mut self, source: Id) -> bool {
         self.lend_without_journal().edit_abilities(|registry| registry.interrupt(source))
+    }
+
+    /// Moves the end of the source's cast or channel, as for pushback, and says whether it has one. A channel keeps
+    /// all of its ticks.
+    #[doc(alias("pushback"))]
+    pub fn set_cast_time_left(&mut self, source: Id, left: Duration) -> bool {
+        self.lend_without_journal()
+            .edit_abilities(|registry| registry.set_cast_time_left(source, left))
     }
 
     /// Queues an activation for the next tick, which judges it. Its ability and entities must exist
@@ -91,6 +99,8 @@ impl<Id: EntityId> Simulation<Id> {
             /// How long until the entity's shared cooldown with this name is free.
             pub fn shared_cooldown_left(&self, entity: Id, name: &str) -> Duration;
 
+            /// How many uses of the ability the entity has stored. `None` if no ability has the name.
+            pub fn charges(&self, entity: Id, ability: &str) -> Option<Charges>;
             /// What the source is casting, and how long that has left.
             pub fn casting(&self, source: Id) -> Option<(Cast<'_, Id>, Duration)>;
 

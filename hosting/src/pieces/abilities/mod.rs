@@ -5,7 +5,7 @@ mod stage;
 
 use selection_core::{
     EntityId, Game, Status,
-    for_hosts::{finish_casts, run_next_activation},
+    for_hosts::{caster_on, finish_casts, run_next_activation},
 };
 use targeting_support::Checksum;
 
@@ -37,6 +37,9 @@ impl<Id: EntityId> Piece<Id> for AbilityPiece {
         if change.gains(Status::SILENCED) {
             state.edit_abilities(|abilities| abilities.silence(change.id));
         }
+        if change.before.zone != change.after.zone {
+            state.edit_abilities(|abilities| abilities.note_new_zone(change.id));
+        }
     }
 
     fn on_exit(&self, state: &mut State<Id>, id: Id, exit: Exit) {
@@ -52,7 +55,10 @@ impl<Id: EntityId> Piece<Id> for AbilityPiece {
 
     fn tick<G: Game>(&self, tick: &mut Tick<'_, '_, '_, Id, G>) {
         let Tick { sim, seams, actions, game, dt, panics, report, .. } = tick;
-        let State { cores, inbox, .. } = sim.lend_without_journal();
+        let state = sim.lend_without_journal();
+        state.cores.abilities.fail_parted_casts(&state.world);
+        state.pass_cast_events();
+        let State { cores, inbox, .. } = state;
         cores.abilities.advance(*dt);
         report.casts_due = cores.abilities.due_casts();
         // Whatever is queued from now on waits for the next tick.
@@ -60,6 +66,12 @@ impl<Id: EntityId> Piece<Id> for AbilityPiece {
         panics.retry(|| finish_casts(HostStage { sim, seams, actions, game }));
         for _ in 0..report.activations {
             panics.catch(|| run_next_activation(HostStage { sim, seams, actions, game }));
+        }
+        while let Some((watcher, casts)) = sim.lend().cores.engagement.poll_caster() {
+            panics.catch(|| {
+                _ = caster_on(HostStage { sim, seams, actions, game })
+                    .activate_first(watcher, &casts)
+            });
         }
     }
 

@@ -7,9 +7,10 @@ use selection_core::{
 
 use super::cooldowns::registry_if_added;
 use crate::{
+    bridges::HostPickSources,
     pieces::sides::review_sides,
     seams::{Seams, StatLookup},
-    simulation::{Actions, Simulation},
+    simulation::{Actions, EffectScope, Simulation},
 };
 
 /// The [`Caster`] that [`Host::abilities_mut`](crate::Host::abilities_mut) gives.
@@ -38,6 +39,9 @@ pub(crate) fn with_judge<Id: EntityId, G: Game, R>(
         line_of_sight: seams.line_of_sight.as_deref().unwrap_or(&()),
         check: seams.check.as_deref().unwrap_or(&()),
         store: actions.store.as_deref().unwrap_or(sim),
+        tuning: seams.tuning.as_deref().map(|seam| seam as _),
+        pick_sources: &HostPickSources { state: sim.state(), seams },
+        providers: Some(&seams.providers),
         stats: Some(&|game, entity, stat| {
             seams.stats.as_ref()?.stat(game, &StatLookup::new(entity, stat))
         }),
@@ -71,7 +75,9 @@ impl<Id: EntityId, G: Game> Stage<Id> for HostStage<'_, '_, '_, Id, G> {
         if let Some(source) = cast.source.entity() {
             self.sim.lend_without_journal().cores.engagement.report_attack(source);
         }
-        self.sim.before_review(|sim| self.actions.effect.apply(self.game, sim, cast));
+        self.sim.before_review(|sim| {
+            self.actions.effect.apply(self.game, EffectScope { sim, seams: self.seams }, cast)
+        });
         review_sides(self.sim, self.seams, self.game);
     }
 }

@@ -77,6 +77,11 @@ impl<Id: EntityId> TargetingEditor<'_, Id> {
         self.0.cores.attackers.wake(attacker)
     }
 
+    /// [Cancels a weapon's wind-up](Attackers::cancel_windup), and says whether it was in one.
+    pub fn cancel_windup(&mut self, attacker: Id, slot: WeaponSlot) -> bool {
+        self.0.cores.attackers.cancel_windup(attacker, slot)
+    }
+
     /// Sets how long until a weapon is ready. Zero clears its cooldown.
     ///
     /// # Errors

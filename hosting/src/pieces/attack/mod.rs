@@ -79,7 +79,14 @@ impl<Id: EntityId> Piece<Id> for AttackPiece {
     }
 
     #[inline]
-    fn on_change(&self, state: &mut State<Id>, Change { id, before, after }: Change<'_, Id>) {
+    fn on_change(
+        &self,
+        state: &mut State<Id>,
+        change @ Change { id, before, after }: Change<'_, Id>,
+    ) {
+        if change.gains(Status::DISARMED) {
+            state.cores.attackers.cancel_windups(id);
+        }
         if (before.status ^ after.status).intersects(Status::ROOTED | Status::DISARMED) {
             state.cores.attackers.wake(id);
         }

@@ -85,7 +85,8 @@ fn check_watchers<Id: EntityId, G: Game>(
         if abilities.casting(watcher).is_some() {
             return Some(true);
         }
-        let inputs = WeaponInputs { world, threat, selections, watchers: Some(watchers) };
+        let inputs =
+            WeaponInputs { world, threat, selections, abilities, watchers: Some(watchers) };
         let context = inputs.context(seams, &attack_seams, game);
         attackers.is_attached(watcher).then(|| attackers.can_hit_in(watcher, &context))
     };

@@ -8,6 +8,8 @@ use targeting_support::{
     options::{InvalidOption, Limits, OptionValue},
 };
 
+use super::pick::Pick;
+
 targeting_support::options! {
     /// What an ability needs and costs. What it does is the game's [effect](crate::AbilityEffect).
     ///
@@ -34,8 +36,45 @@ targeting_support::options! {
         cooldown_stat_id: Option<u16> = None, spelling(zero_is_none), accessors(by_hand);
         /// Whether a source that is silenced can use it, and keeps casting it.
         ignores_silence: bool = false;
+        /// How long it channels, or zero if it does not: `channel_seconds` in a config file. It pays and starts its
+        /// cooldown as the channel begins, after any cast time.
+        channel_time: Duration = Duration::ZERO, key(channel_seconds);
+        /// How many times a channel applies the effect, from 1 to 1024. They are evenly spaced, the last at its end.
+        channel_ticks: u32 = 1, limits(Limits::new(1, MAX_CHANNEL_TICKS, "from 1 to 1024"));
+        /// How many uses it stores. One comes back with each cooldown.
+        charges: u32 = 1, limits(Limits::AT_LEAST_ONE);
+        /// When a cast is paid for.
+        pay_at: PayAt = PayAt::Finish;
+        /// Whether the source's weapons hold while it casts or channels this.
+        stops_weapons: bool = false;
+        /// Whether it can be used during another cast, if it is instant.
+        while_casting: bool = true;
+        pick: Option<Pick> = None, accessors(by_hand);
     }
 }
+
+/// One tick of a host may have to apply them all.
+pub(crate) const MAX_CHANNEL_TICKS: u32 = 1024;
+
+/// When an ability with a cast time is paid for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
+#[non_exhaustive]
+pub enum PayAt {
+    /// When its cast time is up, so a cast that fails costs nothing.
+    #[default]
+    #[cfg_attr(feature = "serde", serde(alias = "Finish"))]
+    Finish,
+    /// As it starts, so a cast that fails has still paid.
+    #[cfg_attr(feature = "serde", serde(alias = "Start"))]
+    Start,
+}
+
+targeting_support::plain_values!(PayAt);
 
 impl Ability {
     /// A free ability with no cooldown. It needs no target, and takes any living one in its zone.
@@ -75,6 +114,16 @@ impl Ability {
     /// Sets the tags and attributes that the target must have.
     pub fn with_target(self, target: Requirement) -> Self {
         Self { target, ..self }
+    }
+
+    /// Has it choose its own target when it is activated with none.
+    pub fn with_pick(self, pick: Pick) -> Self {
+        Self { pick: Some(pick), ..self }
+    }
+
+    /// How it chooses its own target.
+    pub fn pick(&self) -> Option<&Pick> {
+        self.pick.as_ref()
     }
 
     /// The name of its policy.

@@ -5,14 +5,15 @@ use alloc::{
     string::String,
     vec::Vec,
 };
-use core::time::Duration;
 
 use super::{
     ability::Ability,
     id::AbilityId,
     options::{AbilityOptionError, AbilityOptions},
+    pick::Pick,
     policy::AbilityPolicy,
 };
+use crate::ability::tuning::Numbers;
 
 /// An ability joined to its policy.
 #[derive(Debug)]
@@ -21,14 +22,11 @@ pub(crate) struct AbilityEntry {
     pub(crate) id: AbilityId,
     pub(crate) ability: Ability,
     pub(crate) policy: AbilityPolicy,
-    /// The number of each shared cooldown that it starts, and for how long.
-    pub(crate) shared: Vec<(usize, Duration)>,
-}
-
-impl AbilityEntry {
-    pub(crate) fn is_instant(&self) -> bool {
-        self.ability.cast_time.is_zero()
-    }
+    pub(crate) numbers: Numbers,
+    /// The number of each shared cooldown that it starts.
+    pub(crate) shared: Vec<usize>,
+    /// How it is aimed from a mob's list: by its pick, or else at the mob's target if it must be aimed at all.
+    pub(crate) listed_pick: Option<Pick>,
 }
 
 /// Abilities and shared cooldowns are each numbered in the order of their names.
@@ -39,6 +37,9 @@ pub(crate) struct Catalogue {
     numbers_by_id: BTreeMap<AbilityId, usize>,
     pub(crate) instant_events: bool,
     pub(crate) max_unread_events: u32,
+    pub(crate) seed: u64,
+    /// Whether any ability does.
+    pub(crate) stops_weapons: bool,
 }
 
 impl Catalogue {
@@ -58,6 +59,8 @@ impl Catalogue {
             numbers_by_id: BTreeMap::new(),
             instant_events: options.instant_events,
             max_unread_events: options.max_unread_events,
+            seed: options.seed,
+            stops_weapons: options.definitions.values().any(|ability| ability.stops_weapons),
         };
         for (name, ability) in &options.definitions {
             let ability = ability
@@ -70,12 +73,23 @@ impl Catalogue {
                 })?,
             };
             let shared = (ability.shared_cooldowns())
-                .filter_map(|(name, time)| Some((catalogue.find_shared(name)?, time)))
+                .filter_map(|(name, _)| catalogue.find_shared(name))
                 .collect();
+            let numbers = Numbers::of(&ability, &policy);
+            let needs_aim = policy.needs_target || policy.needs_point;
+            let listed_pick = ability.pick.clone().or_else(|| needs_aim.then(Pick::default));
             let id = AbilityId::of(name);
             catalogue.numbers_by_id.insert(id, catalogue.abilities.len());
             let name = name.clone();
-            catalogue.abilities.push(AbilityEntry { name, id, ability, policy, shared });
+            catalogue.abilities.push(AbilityEntry {
+                name,
+                id,
+                ability,
+                policy,
+                numbers,
+                shared,
+                listed_pick,
+            });
         }
         Ok(catalogue)
     }
@@ -88,7 +102,7 @@ impl Catalogue {
         self.shared_names.binary_search_by(|shared| shared.as_str().cmp(name)).ok()
     }
 
-    pub(crate) fn name_of(&self, id: AbilityId) -> Option<&str> {
-        self.numbers_by_id.get(&id).map(|&number| self.abilities[number].name.as_str())
+    pub(crate) fn entry_of(&self, id: AbilityId) -> Option<&AbilityEntry> {
+        self.numbers_by_id.get(&id).map(|&number| &self.abilities[number])
     }
 }

@@ -4,12 +4,17 @@ mod ability;
 mod catalogue;
 mod id;
 mod options;
+mod pick;
 mod policy;
 
-pub(crate) use self::catalogue::{AbilityEntry, Catalogue};
+pub(crate) use self::{
+    ability::MAX_CHANNEL_TICKS,
+    catalogue::{AbilityEntry, Catalogue},
+};
 pub use self::{
-    ability::{Ability, Requirement},
+    ability::{Ability, PayAt, Requirement},
     id::AbilityId,
     options::{AbilityOptionError, AbilityOptions},
+    pick::{Pick, PickBy, PickFrom},
     policy::{AbilityPolicy, Affinity},
 };

@@ -20,6 +20,8 @@ targeting_support::options! {
         max_unread_events: u32 = DEFAULT_MAX_UNREAD;
         policies: BTreeMap<String, AbilityPolicy> = BTreeMap::new(), accessors(by_hand);
         definitions: BTreeMap<String, Ability> = BTreeMap::new(), accessors(by_hand);
+        /// The seed of random picks.
+        seed: u64 = 0;
     }
 }
 

@@ -4,7 +4,7 @@ use alloc::{string::String, vec::Vec};
 
 use targeting_support::{options::Limits, plain_values};
 
-use crate::space::Life;
+use crate::{id::Layers, space::Life};
 
 /// What a target is to the source of an ability.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,6 +61,15 @@ targeting_support::options! {
         /// What is added to the range, so that latency does not refuse an honest client.
         range_leeway: f32 = 0.0, limits(Limits::NOT_NEGATIVE);
         finish_range_leeway: Option<f32> = None, limits(Limits::NOT_NEGATIVE), accessors(by_hand);
+        /// Anything nearer than this is refused, but for the source itself.
+        min_range: f32 = 0.0, limits(Limits::new(0, range.unwrap_or(f32::MAX), "from 0 to `range`"));
+        /// The layers that the target may be on.
+        layer_mask: Layers = Layers::ALL;
+        /// Whether a point beyond the range is moved to the range, and not refused.
+        clamp_point: bool = false;
+        /// Whether a cast is judged again as it finishes, and at each tick of its channel. Otherwise it fails only by
+        /// a death, a despawn, a change of zone, a silence or an interrupt.
+        judge_again: bool = true;
     }
 }
 

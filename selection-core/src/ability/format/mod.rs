@@ -3,6 +3,8 @@
 mod refusal;
 #[cfg(feature = "serde")]
 mod v1;
+#[cfg(feature = "serde")]
+mod v2;
 
 use alloc::{string::String, vec::Vec};
 use core::hash::{Hash, Hasher};
@@ -20,7 +22,7 @@ use crate::id::{Actor, Subject};
 #[derive(Clone, Debug, PartialEq)]
 pub struct AbilitySnapshot<Id>(pub(crate) Saved<Id>);
 
-versioned!(AbilitySnapshot: V1(v1::Saved<Id>) => V2(Saved<Id>));
+versioned!(AbilitySnapshot: V1(v1::Saved<Id>) => V2(v2::Saved<Id>) => V3(Saved<Id>));
 
 stored! {
     pub(crate) struct Saved<Id> {
@@ -32,6 +34,24 @@ stored! {
         /// Their tickets are the last ones given out.
         pub(crate) queue: Vec<SavedSlot<Id>>,
         pub(crate) finished: u32,
+        pub(crate) recharges: Vec<SavedRecharge>,
+        /// How many random picks there have been.
+        pub(crate) rolls: u64,
+    }
+
+    /// The charges that come back after the one that a cooldown is running for.
+    pub(crate) struct SavedRecharge {
+        /// That cooldown's position in the list.
+        pub(crate) cooldown: u64,
+        pub(crate) further: u32,
+        /// In nanoseconds.
+        pub(crate) period: u64,
+    }
+
+    pub(crate) enum SavedStep {
+        Casting { paid: bool },
+        /// The interval is in nanoseconds.
+        Channelling { ticks_left: u32, interval: u64 },
     }
 
     /// A running cooldown. The first version has this too.
@@ -57,6 +77,7 @@ stored! {
         pub(crate) point: Option<[u32; 3]>,
         pub(crate) payload: u64,
         pub(crate) remaining: u64,
+        pub(crate) step: SavedStep,
     }
 
     pub(crate) struct SavedSlot<Id> {
@@ -85,6 +106,8 @@ impl<Id> Saved<Id> {
         next_ticket: 0,
         queue: Vec::new(),
         finished: 0,
+        recharges: Vec::new(),
+        rolls: 0,
     };
 
     /// A group with nothing running can then go to a host that has no abilities.
@@ -98,8 +121,17 @@ impl<Id> Saved<Id> {
 impl<Id> AbilitySnapshot<Id> {
     /// The same state under other ids. `rename` sees every id that it holds, some more than once.
     pub fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> AbilitySnapshot<New> {
-        let Saved { clock, cooldowns, shared_cooldowns, casts, next_ticket, queue, finished } =
-            self.0;
+        let Saved {
+            clock,
+            cooldowns,
+            shared_cooldowns,
+            casts,
+            next_ticket,
+            queue,
+            finished,
+            recharges,
+            rolls,
+        } = self.0;
         let cooldowns = map_all(cooldowns, |SavedCooldown { entity, ability, remaining }| {
             SavedCooldown { entity: rename(entity), ability, remaining }
         });
@@ -115,6 +147,7 @@ impl<Id> AbilitySnapshot<Id> {
             point: cast.point,
             payload: cast.payload,
             remaining: cast.remaining,
+            step: cast.step,
         });
         let queue = map_all(queue, |slot| SavedSlot {
             ability: slot.ability,
@@ -132,6 +165,8 @@ impl<Id> AbilitySnapshot<Id> {
             next_ticket,
             queue,
             finished,
+            recharges,
+            rolls,
         })
     }
 }

@@ -89,6 +89,10 @@ saved_refusals! {
     UnknownSharedCooldown(name: String),
     Silenced(id: Id),
     Untargetable(id: Id),
+    TooClose(distance: u64),
+    WrongLayer(id: Id),
+    NobodyToPick,
+    ProviderFailed(reason: String),
 }
 
 stored! {

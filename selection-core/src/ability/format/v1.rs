@@ -5,8 +5,7 @@ use alloc::{string::String, vec::Vec};
 
 use targeting_support::{storage::map_all, stored};
 
-use super::{SavedCooldown, SavedSubject, refusal::SavedRefusal};
-use crate::ability::format as v2;
+use super::{SavedCooldown, SavedSubject, refusal::SavedRefusal, v2};
 
 stored! {
     pub(crate) struct Saved<Id> {
@@ -30,8 +29,9 @@ impl<Id> Saved<Id> {
     pub(crate) fn upgrade(self) -> v2::Saved<Id> {
         let Self { clock, cooldowns, next_ticket, queue, finished } = self;
         let queue = map_all(queue, |SavedSlot { ability, source, target, refusal }| {
-            v2::SavedSlot { ability, source, target, point: None, payload: 0, refusal }
+            super::SavedSlot { ability, source, target, point: None, payload: 0, refusal }
         });
-        v2::Saved { clock, cooldowns, next_ticket, queue, finished, ..v2::Saved::EMPTY }
+        let (shared_cooldowns, casts) = (Vec::new(), Vec::new());
+        v2::Saved { clock, cooldowns, shared_cooldowns, casts, next_ticket, queue, finished }
     }
 }

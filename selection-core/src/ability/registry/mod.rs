@@ -1,31 +1,32 @@
 //! The state of abilities: who is cooling down, and who is casting.
 
+mod casts;
 mod cooldowns;
 mod persist;
 mod running_casts;
 
-use alloc::{sync::Arc, vec::Vec};
+use alloc::sync::Arc;
 use core::{mem, time::Duration};
 
 use targeting_support::{
-    EventQueue,
+    EventQueue, Rng,
     time::{self, Time},
 };
 
 use self::{
     cooldowns::{Cooldown, Cooldowns},
-    running_casts::{RunningCast, RunningCasts},
+    running_casts::RunningCasts,
 };
 use super::{
     activation::Activation,
     definition::{
-        AbilityEntry, AbilityId, AbilityOptionError, AbilityOptions, Affinity, Catalogue,
+        AbilityEntry, AbilityId, AbilityOptionError, AbilityOptions, Catalogue, PickFrom,
     },
     error::{ActivationError, Judgement},
     event::CastEvent,
     intent::{Attempt, Intent, find_ability},
     refusal::AbilityRefusal,
-    seams::Cast,
+    tuning::Numbers,
 };
 use crate::{id::EntityId, world::World};
 
@@ -37,6 +38,25 @@ pub struct AbilityRegistry<Id> {
     catalogue: Arc<Catalogue>,
     state: State<Id>,
     events: EventQueue<CastEvent<Id>>,
+    /// False only if no cast has its two sides in different zones. It saves a host from looking in every tick.
+    may_be_parted: bool,
+}
+
+/// How many uses of an ability an entity has stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Charges {
+    /// How many it has now.
+    pub left: u32,
+    /// How long until the next comes back. Zero if it has them all.
+    pub next_in: Duration,
+}
+
+impl Charges {
+    /// Charges for a mock to return.
+    pub fn new(left: u32, next_in: Duration) -> Self {
+        Self { left, next_in }
+    }
 }
 
 /// All that a snapshot, a checkpoint and the checksum cover, beside the queue.
@@ -45,6 +65,8 @@ struct State<Id> {
     now: Time,
     cooldowns: Cooldowns<Id>,
     casts: RunningCasts<Id>,
+    /// How many random picks have been used.
+    rolls: u64,
 }
 
 impl<Id: EntityId> AbilityRegistry<Id> {
@@ -54,8 +76,13 @@ impl<Id: EntityId> AbilityRegistry<Id> {
     }
 
     fn empty(catalogue: Arc<Catalogue>, now: Time) -> Self {
-        let state = State { now, cooldowns: Cooldowns::default(), casts: RunningCasts::default() };
-        Self { catalogue, state, events: EventQueue::default() }
+        let state = State {
+            now,
+            cooldowns: Cooldowns::default(),
+            casts: RunningCasts::default(),
+            rolls: 0,
+        };
+        Self { catalogue, state, events: EventQueue::default(), may_be_parted: false }
     }
 
     /// Lets `dt` pass.
@@ -74,7 +101,7 @@ impl<Id: EntityId> AbilityRegistry<Id> {
 
     /// The name behind an event's id.
     pub fn ability_name(&self, ability: AbilityId) -> Option<&str> {
-        self.catalogue.name_of(ability)
+        self.catalogue.entry_of(ability).map(|entry| entry.name.as_str())
     }
 
     /// A policy in use that needs the game's own checks.
@@ -87,6 +114,19 @@ impl<Id: EntityId> AbilityRegistry<Id> {
     pub fn ability_with_stat(&self) -> Option<&str> {
         let mut entries = self.catalogue.abilities.iter();
         entries.find(|entry| entry.ability.cooldown_stat_id.is_some()).map(|entry| &*entry.name)
+    }
+
+    /// Whether an ability has this name.
+    pub fn defines(&self, ability: &str) -> bool {
+        self.catalogue.find(ability).is_some()
+    }
+
+    /// Each ability that has a pick, with where it picks from.
+    pub fn picks(&self) -> impl Iterator<Item = (&str, &PickFrom)> {
+        self.catalogue
+            .abilities
+            .iter()
+            .filter_map(|entry| Some((&*entry.name, &entry.ability.pick.as_ref()?.from)))
     }
 
     /// Ends the casts by and on an entity that has died.
@@ -137,6 +177,15 @@ impl<Id: EntityId> AbilityRegistry<Id> {
         }
     }
 
+    /// The next random pick's roll for the candidate in a seat.
+    pub(crate) fn roll(&self, seat: u64) -> f64 {
+        Rng::new(self.catalogue.seed, self.state.rolls).branch(seat).fraction()
+    }
+
+    pub(crate) fn spend_roll(&mut self) {
+        self.state.rolls = self.state.rolls.wrapping_add(1);
+    }
+
     pub(crate) fn catalogue(&self) -> &Arc<Catalogue> {
         &self.catalogue
     }
@@ -148,10 +197,16 @@ impl<Id: EntityId> AbilityRegistry<Id> {
 
 /// Cooldowns.
 impl<Id: EntityId> AbilityRegistry<Id> {
-    /// Zero if the ability is ready or unknown.
+    /// Zero if the ability has a charge or is unknown.
     pub fn cooldown_left(&self, entity: Id, ability: &str) -> Duration {
-        let timer = self.catalogue.find(ability).map(Timer::Ability);
-        timer.map_or(Duration::ZERO, |timer| self.time_left(entity, timer))
+        self.catalogue
+            .find(ability)
+            .map_or(Duration::ZERO, |number| self.time_until_ready(entity, number))
+    }
+
+    /// `None` if the ability is unknown.
+    pub fn charges(&self, entity: Id, ability: &str) -> Option<Charges> {
+        self.catalogue.find(ability).map(|number| self.charges_of(entity, number))
     }
 
     /// Zero if the shared cooldown is free or unknown.
@@ -162,13 +217,17 @@ impl<Id: EntityId> AbilityRegistry<Id> {
 
     /// Says whether the cooldown was running.
     pub fn reset_cooldown(&mut self, entity: Id, ability: &str) -> bool {
-        !self.cooldown_left(entity, ability).is_zero()
+        self.charges(entity, ability).is_some_and(|charges| !charges.next_in.is_zero())
             && self.set_cooldown(entity, ability, Duration::ZERO).is_ok()
     }
 
-    /// Replaces what is left of an ability's cooldown.
+    /// Takes every charge, and brings the first back after `left`. With zero it gives them all.
     pub fn set_cooldown(&mut self, entity: Id, ability: &str, left: Duration) -> Judgement<Id> {
-        self.set_timer(entity, Timer::Ability(find_ability(&self.catalogue, ability)?), left);
+        let number = find_ability(&self.catalogue, ability)?;
+        let ability = &self.catalogue.abilities[number].ability;
+        let cooldown = Cooldown::once(Timer::Ability(number), time::after(self.state.now, left))
+            .with_further(ability.charges - 1, time::nanos(ability.cooldown));
+        self.state.cooldowns.set(entity, cooldown, self.state.now);
         Ok(())
     }
 
@@ -176,113 +235,55 @@ impl<Id: EntityId> AbilityRegistry<Id> {
     pub fn set_shared_cooldown(&mut self, entity: Id, name: &str, left: Duration) -> Judgement<Id> {
         let number = (self.catalogue.find_shared(name))
             .ok_or_else(|| ActivationError::UnknownSharedCooldown(name.into()))?;
-        self.set_timer(entity, Timer::Shared(number), left);
+        self.set_shared(entity, number, left);
         Ok(())
     }
 
     pub(crate) fn time_left(&self, entity: Id, timer: Timer) -> Duration {
-        let mut running = self.state.cooldowns.running(entity, self.state.now);
-        let cooldown = running.find(|cooldown| cooldown.timer == timer);
+        let cooldown = self.state.cooldowns.find(entity, timer, self.state.now);
         cooldown.map_or(Duration::ZERO, |cooldown| time::until(self.state.now, cooldown.ready_at))
     }
 
-    pub(crate) fn set_timer(&mut self, entity: Id, timer: Timer, left: Duration) {
-        let ready_at = time::after(self.state.now, left);
-        self.state.cooldowns.set(entity, Cooldown { timer, ready_at }, self.state.now);
+    pub(crate) fn time_until_ready(&self, entity: Id, ability: usize) -> Duration {
+        let Charges { left, next_in } = self.charges_of(entity, ability);
+        if left > 0 { Duration::ZERO } else { next_in }
     }
 
-    pub(crate) fn start_shared_cooldowns(&mut self, intent: &Intent<Id>) {
-        for &(number, time) in &self.catalogue.abilities[intent.ability].shared {
-            let ready_at = time::after(self.state.now, time);
-            let cooldown = Cooldown { timer: Timer::Shared(number), ready_at };
-            self.state.cooldowns.set(intent.source, cooldown, self.state.now);
-        }
-    }
-}
-
-/// Casts. Whatever takes one out of `casts` raises its last event, so there is exactly one.
-impl<Id: EntityId> AbilityRegistry<Id> {
-    /// What the source is casting, and how long that has left.
-    pub fn casting(&self, source: Id) -> Option<(Cast<'_, Id>, Duration)> {
-        let cast = self.state.casts.of(source)?;
-        Some((cast.intent.to_cast(&self.catalogue), time::until(self.state.now, cast.ends_at)))
-    }
-
-    /// Says whether the source was casting.
-    pub fn interrupt(&mut self, source: Id) -> bool {
-        self.fail_cast(source, AbilityRefusal::Interrupted)
-    }
-
-    /// Ends the cast of a source that has been silenced, unless its ability ignores that.
-    pub fn silence(&mut self, source: Id) {
-        let cast = self.state.casts.of(source);
-        if cast.is_some_and(|cast| !self.entry(&cast.intent).ability.ignores_silence) {
-            self.fail_cast(source, AbilityRefusal::Silenced);
-        }
-    }
-
-    /// The sources that cast on the target, in id order, each with whether its ability is only for foes.
-    pub fn casts_on(&self, target: Id) -> impl Iterator<Item = (Id, bool)> {
-        let casts = self.state.casts.aimed_at(target).filter_map(|id| self.state.casts.of(id));
-        casts.map(|RunningCast { intent, .. }| {
-            (intent.source, !self.entry(intent).policy.targets.contains(&Affinity::Friendly))
-        })
-    }
-
-    /// How many casts have no time left.
-    pub fn due_casts(&self) -> usize {
-        self.state.casts.iter().take_while(|cast| cast.ends_at <= self.state.now).count()
-    }
-
-    pub(crate) fn due_cast(&self) -> Option<Intent<Id>> {
-        let first = self.state.casts.iter().next()?;
-        (first.ends_at <= self.state.now).then_some(first.intent)
-    }
-
-    pub(crate) fn start_cast(&mut self, intent: Intent<Id>) {
-        let ends_at = time::after(self.state.now, self.entry(&intent).ability.cast_time);
-        self.start_shared_cooldowns(&intent);
-        self.state.casts.insert(RunningCast { intent, ends_at });
-        self.raise_start(intent, false);
-    }
-
-    pub(crate) fn finish_cast(&mut self, source: Id) {
-        if let Some(intent) = self.state.casts.remove(source) {
-            self.raise_finish(intent);
-        }
-    }
-
-    /// Says whether the source was casting.
-    pub fn fail_cast(&mut self, source: Id, reason: AbilityRefusal) -> bool {
-        let Some(intent @ Intent { target, payload, .. }) = self.state.casts.remove(source) else {
-            return false;
+    /// Takes one charge, which comes back `cooldown` after those that are already missing.
+    pub(crate) fn spend_charge(&mut self, intent: &Intent<Id>, cooldown: Duration) {
+        let (State { now, cooldowns, .. }, timer) =
+            (&mut self.state, Timer::Ability(intent.ability));
+        let new = match cooldowns.find(intent.source, timer, *now) {
+            Some(running) => {
+                running.with_further(running.further.saturating_add(1), time::nanos(cooldown))
+            }
+            None => Cooldown::once(timer, time::after(*now, cooldown)),
         };
-        let ability = self.entry(&intent).id;
-        self.events.push(CastEvent::Failed { source, ability, target, payload, reason });
-        true
+        cooldowns.set(intent.source, new, *now);
     }
 
-    pub(crate) fn report_instant(&mut self, intent: Intent<Id>) {
-        if self.catalogue.instant_events {
-            self.raise_start(intent, false);
-            self.raise_finish(intent);
+    pub(crate) fn start_shared_cooldowns(&mut self, intent: &Intent<Id>, numbers: &Numbers) {
+        for (nth, &time) in numbers.shared.iter().enumerate() {
+            self.set_shared(intent.source, self.entry(intent).shared[nth], time);
         }
     }
 
-    fn raise_start(&mut self, intent: Intent<Id>, resumed: bool) {
-        let (Intent { source, target, payload, .. }, ability) = (intent, self.entry(&intent).id);
-        self.events.push(CastEvent::Started { source, ability, target, payload, resumed });
+    fn set_shared(&mut self, entity: Id, number: usize, left: Duration) {
+        let cooldown = Cooldown::once(Timer::Shared(number), time::after(self.state.now, left));
+        self.state.cooldowns.set(entity, cooldown, self.state.now);
     }
 
-    fn raise_finish(&mut self, intent: Intent<Id>) {
-        let (Intent { source, target, payload, .. }, ability) = (intent, self.entry(&intent).id);
-        self.events.push(CastEvent::Finished { source, ability, target, payload });
-    }
-
-    fn fail_casts_of(&mut self, entity: Id, as_source: AbilityRefusal, as_target: AbilityRefusal) {
-        self.fail_cast(entity, as_source);
-        for source in self.state.casts.aimed_at(entity).collect::<Vec<_>>() {
-            self.fail_cast(source, as_target);
+    #[inline]
+    fn charges_of(&self, entity: Id, ability: usize) -> Charges {
+        let most = self.catalogue.abilities[ability].ability.charges;
+        match self.state.cooldowns.find(entity, Timer::Ability(ability), self.state.now) {
+            // A new config may allow fewer than are missing. Those beyond its number must come back first.
+            Some(Cooldown { ready_at, further, period, .. }) => {
+                let owed = period.saturating_mul(further.saturating_sub(most - 1).into());
+                let next_in = time::until(self.state.now, ready_at.saturating_add(owed));
+                Charges { left: (most - 1).saturating_sub(further), next_in }
+            }
+            None => Charges { left: most, next_in: Duration::ZERO },
         }
     }
 }

@@ -3,17 +3,25 @@
 use alloc::{collections::BTreeSet, sync::Arc, vec::Vec};
 use core::hash::{Hash, Hasher};
 
-use targeting_support::{Checksum, storage::ensure, time};
+use targeting_support::{
+    Checksum,
+    storage::ensure,
+    time::{self, Time},
+};
 
 use super::{
     AbilityRegistry, State,
     cooldowns::{Cooldown, Timer},
-    running_casts::RunningCast,
+    running_casts::{RunningCast, Step},
 };
 use crate::{
     ability::{
+        definition::MAX_CHANNEL_TICKS,
         exact_point::ExactPoint,
-        format::{AbilitySnapshot, Saved, SavedCast, SavedCooldown, SavedSharedCooldown},
+        format::{
+            AbilitySnapshot, Saved, SavedCast, SavedCooldown, SavedRecharge, SavedSharedCooldown,
+            SavedStep,
+        },
         intent::Intent,
         queue::ActivationQueue,
     },
@@ -25,7 +33,8 @@ use crate::{
 impl<Id: EntityId> AbilityRegistry<Id> {
     /// Saves this registry and its queue.
     pub fn snapshot(&self, queue: &ActivationQueue<Id>) -> AbilitySnapshot<Id> {
-        let mut saved = Saved { clock: self.state.now as u64, ..self.save_group(&self.entities()) };
+        let (clock, rolls) = (self.state.now as u64, self.state.rolls);
+        let mut saved = Saved { clock, rolls, ..self.save_group(&self.entities()) };
         queue.save_into(&mut saved);
         AbilitySnapshot(saved)
     }
@@ -39,6 +48,7 @@ impl<Id: EntityId> AbilityRegistry<Id> {
         let saved = &snapshot.0;
         let mut registry = Self::empty(Arc::clone(&self.catalogue), time::load_clock(saved.clock)?);
         registry.load_group(saved)?;
+        registry.state.rolls = saved.rolls;
 
         Ok((registry, queue.restored(saved)?))
     }
@@ -47,22 +57,24 @@ impl<Id: EntityId> AbilityRegistry<Id> {
     pub fn copy_state_from(&mut self, source: &Self) {
         self.catalogue = Arc::clone(&source.catalogue);
         self.state.clone_from(&source.state);
+        self.may_be_parted = source.may_be_parted;
         self.events.clear();
     }
 
     /// Feeds the clock, the running cooldowns and the running casts to the hasher.
     pub fn hash_state(&self, hasher: &mut impl Hasher) {
-        let State { now, cooldowns, casts } = &self.state;
+        let State { now, cooldowns, casts, rolls } = &self.state;
         let running = cooldowns.holders().flat_map(|entity| {
             cooldowns.running(entity, *now).map(move |cooldown| (entity, cooldown))
         });
-        (now, Checksum::of_any_order(running, |cooldown, sum| cooldown.hash(sum))).hash(hasher);
+        (now, rolls, Checksum::of_any_order(running, |cooldown, sum| cooldown.hash(sum)))
+            .hash(hasher);
         casts.iter().for_each(|cast| cast.hash(hasher));
     }
 
     /// Frees unused memory.
     pub fn shrink_to_fit(&mut self) {
-        let State { now, cooldowns, casts } = &mut self.state;
+        let State { now, cooldowns, casts, rolls: _ } = &mut self.state;
         cooldowns.shrink_to_fit(*now);
         casts.shrink_to_fit();
         self.events.shrink_to_fit();
@@ -100,19 +112,23 @@ impl<Id: EntityId> AbilityRegistry<Id> {
         ensure(exported.0.queue.is_empty(), "a hand-off cannot hold queued activations")?;
         // The old host ends its copy when the source despawns, so this one has a start of its own.
         for cast in self.load_group(&exported.0)? {
-            self.raise_start(cast.intent, true);
+            self.raise_resumed(&cast);
         }
         Ok(())
     }
 
     fn save_group(&self, group: &BTreeSet<Id>) -> Saved<Id> {
-        let (State { now, cooldowns, casts }, mut saved) = (&self.state, Saved::EMPTY);
+        let (State { now, cooldowns, casts, rolls: _ }, mut saved) = (&self.state, Saved::EMPTY);
         for &entity in group {
-            for Cooldown { timer, ready_at } in cooldowns.running(entity, *now) {
+            for Cooldown { timer, ready_at, further, period } in cooldowns.running(entity, *now) {
                 let remaining = time::left(*now, ready_at);
                 match timer {
                     Timer::Ability(number) => {
                         let ability = self.catalogue.abilities[number].name.clone();
+                        if further > 0 {
+                            let (cooldown, period) = (saved.cooldowns.len() as u64, period as u64);
+                            saved.recharges.push(SavedRecharge { cooldown, further, period });
+                        }
                         saved.cooldowns.push(SavedCooldown { entity, ability, remaining });
                     }
                     Timer::Shared(number) => {
@@ -122,7 +138,7 @@ impl<Id: EntityId> AbilityRegistry<Id> {
                     }
                 }
             }
-            if let Some(&RunningCast { intent, ends_at }) = casts.of(entity)
+            if let Some(&RunningCast { intent, ends_at, step }) = casts.of(entity)
                 && intent.target.is_none_or(|target| group.contains(&target))
             {
                 let Intent { ability, source, target, point, payload } = intent;
@@ -133,6 +149,12 @@ impl<Id: EntityId> AbilityRegistry<Id> {
                     point: point.map(|point| point.bits),
                     payload,
                     remaining: time::left(*now, ends_at),
+                    step: match step {
+                        Step::Casting { paid } => SavedStep::Casting { paid },
+                        Step::Channelling { ticks_left, interval } => {
+                            SavedStep::Channelling { ticks_left, interval: interval as u64 }
+                        }
+                    },
                 });
             }
         }
@@ -146,13 +168,13 @@ impl<Id: EntityId> AbilityRegistry<Id> {
             self.state.cooldowns.set(entity, cooldown, self.state.now);
         }
         casts.iter().for_each(|&cast| self.state.casts.insert(cast));
+        self.may_be_parted |= !casts.is_empty();
         Ok(casts)
     }
 
     fn read_cooldowns(&self, saved: &Saved<Id>) -> Result<Vec<(Id, Cooldown)>, SnapshotError> {
-        let cooldown = |timer, remaining| Cooldown {
-            timer,
-            ready_at: self.state.now.saturating_add_unsigned(remaining),
+        let cooldown = |timer, remaining| {
+            Cooldown::once(timer, self.state.now.saturating_add_unsigned(remaining))
         };
         let own = saved.cooldowns.iter().map(|saved| {
             let fault = "a cooldown is for an ability that is not defined";
@@ -164,7 +186,14 @@ impl<Id: EntityId> AbilityRegistry<Id> {
             let number = self.catalogue.find_shared(&saved.name).ok_or(SnapshotError { fault })?;
             Ok((saved.entity, cooldown(Timer::Shared(number), saved.remaining)))
         });
-        own.chain(shared).collect()
+        let mut own: Vec<(Id, Cooldown)> = own.collect::<Result<_, SnapshotError>>()?;
+        for &SavedRecharge { cooldown, further, period } in &saved.recharges {
+            let listed = usize::try_from(cooldown).ok().and_then(|at| own.get_mut(at));
+            let (_, cooldown) =
+                listed.ok_or(SnapshotError { fault: "charges belong to no cooldown" })?;
+            *cooldown = cooldown.with_further(further, period.try_into().unwrap_or(Time::MAX));
+        }
+        own.into_iter().map(Ok).chain(shared).collect()
     }
 
     fn read_casts(&self, saved: &[SavedCast<Id>]) -> Result<Vec<RunningCast<Id>>, SnapshotError> {
@@ -179,7 +208,24 @@ impl<Id: EntityId> AbilityRegistry<Id> {
             let is_valid = point.is_none_or(|point| is_in_bounds(point.get()));
             ensure(is_valid, "a cast's point is out of range")?;
             let intent = Intent { ability, source, target, point, payload };
-            Ok(RunningCast { intent, ends_at: self.state.now.saturating_add_unsigned(remaining) })
+            let step = match saved.step {
+                SavedStep::Casting { paid } => Step::Casting { paid },
+                SavedStep::Channelling { ticks_left, interval } => {
+                    ensure(
+                        (1..=MAX_CHANNEL_TICKS).contains(&ticks_left),
+                        "a channel's ticks are out of range",
+                    )?;
+                    Step::Channelling {
+                        ticks_left,
+                        interval: interval.try_into().unwrap_or(Time::MAX),
+                    }
+                }
+            };
+            Ok(RunningCast {
+                intent,
+                ends_at: self.state.now.saturating_add_unsigned(remaining),
+                step,
+            })
         };
         saved.iter().map(read).collect()
     }

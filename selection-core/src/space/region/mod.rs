@@ -172,8 +172,12 @@ impl Region {
     pub fn measure(&self, position: Point, body_radius: f32) -> Result<Measure, Miss> {
         let offset = self.metric.offset(self.origin, position);
         if let Form::Trace(segment) = &self.form {
-            let (progress, off_line) = segment.project(offset);
+            let (mut progress, off_line) = segment.project(offset);
             let miss_distance = self.in_range(off_line, body_radius)?;
+            if self.metric.count_body_radius() {
+                progress =
+                    segment.first_touch(offset, f64::from(self.radius) + f64::from(body_radius));
+            }
             return Ok(Measure { distance: progress as f32, miss_distance });
         }
         let to_centre = length(offset);

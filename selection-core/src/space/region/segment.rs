@@ -20,9 +20,23 @@ impl Segment {
         if along >= square {
             return (size, length([0, 1, 2].map(|axis| point[axis] - self.span[axis])));
         }
+        (along / size, self.off_line(point, size))
+    }
+
+    /// How far along the segment it first comes within `reach` of a point that it passes that near.
+    pub(crate) fn first_touch(&self, point: Vector, reach: f64) -> f64 {
+        let size = length(self.span);
+        if size == 0.0 {
+            return 0.0;
+        }
+        let (along, off_line) = (dot(point, self.span) / size, self.off_line(point, size));
+        (along - libm::sqrt((reach * reach - off_line * off_line).max(0.0))).clamp(0.0, size)
+    }
+
+    fn off_line(&self, point: Vector, size: f64) -> f64 {
         // The cross product is exactly 0 for a point on the line, which a subtraction is not.
         let cross = |a: usize, b: usize| point[a] * self.span[b] - point[b] * self.span[a];
-        (along / size, length([cross(1, 2), cross(2, 0), cross(0, 1)]) / size)
+        length([cross(1, 2), cross(2, 0), cross(0, 1)]) / size
     }
 
     /// Whether the segment passes within `reach` of a box, on every axis at once.

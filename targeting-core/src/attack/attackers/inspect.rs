@@ -5,18 +5,19 @@ use core::time::Duration;
 
 use selection_core::{EntityId, Game, WeaponSlot, World};
 use targeting_support::{
+    Rng,
     collections::NO_SLOT,
     time::{self, Time},
 };
 
-use super::Attackers;
+use super::{Attackers, State, tick::Counters};
 use crate::attack::{
     choice::{Approach, AttackContext, AttackWorld, StandaloneWorld, TargetSearch, Volley},
     error::TargetingError,
     explanation::{Explanation, Readiness, WeaponExplanation},
     loadout::{HoldReason, Mount},
     seams::AttackSeams,
-    weapon::{Sources, Weapon},
+    weapon::{Resolution, Sources, Weapon},
 };
 
 impl<Id: EntityId> Attackers<Id> {
@@ -133,7 +134,8 @@ impl<Id: EntityId> Attackers<Id> {
         let search =
             |mount| TargetSearch::new(context, &entity, loadout, mount, &self.state.reservations);
         loadout.active().filter_map(search).any(|search| {
-            let volley = self.preview(&search);
+            let volley =
+                preview(&search, || self.state.counters.sequential_rolls(self.options().seed));
             volley.next().is_some() && !volley.is_tracking
         })
     }
@@ -150,7 +152,7 @@ impl<Id: EntityId> Attackers<Id> {
         let weapons = loadout.mounts.iter().filter_map(|mount| {
             let search =
                 TargetSearch::new(context, &entity, loadout, mount, &self.state.reservations)?;
-            let volley = self.preview(&search);
+            let volley = preview(&search, || self.next_rolls(attacker, mount.slot));
             Some(WeaponExplanation {
                 slot: mount.slot,
                 name: mount.weapon_name().map(String::from),
@@ -179,25 +181,41 @@ impl<Id: EntityId> Attackers<Id> {
         in_options.chain(mounts.filter_map(Mount::weapon))
     }
 
-    fn mount(&self, entity: Id, slot: WeaponSlot) -> Option<&Mount<Id>> {
+    pub(super) fn mount(&self, entity: Id, slot: WeaponSlot) -> Option<&Mount<Id>> {
         let loadout = self.state.loadouts.get(entity)?;
         Some(&loadout.mounts[loadout.position_of(slot)?])
     }
 
-    /// The volley that a weapon would choose if it were the next to fire.
-    fn preview<G: Game>(
-        &self,
-        search: &TargetSearch<'_, '_, '_, Id, G, impl AttackWorld<Id>>,
-    ) -> Volley<Id> {
-        let mut volley = Volley::default();
-        search.choose(&mut volley, || self.state.counters.sequential_rolls(self.options().seed));
-        volley
+    /// The rolls of a weapon's scan in the next tick. Under simultaneous resolution they depend on how many
+    /// attackers come after it, so that tick is taken to be as long as the last.
+    fn next_rolls(&self, attacker: Id, slot: WeaponSlot) -> Rng {
+        let (State { counters, loadouts, clock, .. }, options) = (&self.state, self.options());
+        if options.resolution == Resolution::Sequential {
+            return counters.sequential_rolls(options.seed);
+        }
+        let next_tick = clock.now.saturating_add(clock.now.saturating_sub(clock.start));
+        let later = loadouts.iter().filter(|&(id, loadout)| {
+            id > attacker && loadout.next_scan().is_some_and(|due| due <= next_tick)
+        });
+        let next = Counters { ticks: counters.ticks.wrapping_add(1), ..*counters };
+        next.simultaneous_rolls(options.seed, later.count(), slot.0.into(), 0)
     }
+}
+
+/// The volley that a weapon would choose now.
+fn preview<Id: EntityId, G: Game>(
+    search: &TargetSearch<'_, '_, '_, Id, G, impl AttackWorld<Id>>,
+    rolls: impl Fn() -> Rng,
+) -> Volley<Id> {
+    let mut volley = Volley::default();
+    search.choose(&mut volley, rolls);
+    volley
 }
 
 fn readiness<Id>(mount: &Mount<Id>, now: Time) -> Readiness {
     match mount.hold {
         _ if mount.holding_fire => Readiness::HoldingFire,
+        Some(HoldReason::WindingUp) => Readiness::WindingUp(time::until(now, mount.scans_at)),
         _ if mount.ready_at > now => Readiness::Cooling(time::until(now, mount.ready_at)),
         Some(HoldReason::OutOfReach) => Readiness::OutOfReach,
         Some(HoldReason::Turning) => {

@@ -262,6 +262,10 @@ impl<Id: EntityId> Attackers<Id> {
         let is_stopped = |mount: &&mut Mount<Id>| !loadout.attached || !mount.is_active();
         for stopped in loadout.mounts.iter_mut().filter(is_stopped) {
             let attacker = AttackerRef { id, index };
+            if stopped.cancel_windup(clock.now) {
+                self.events
+                    .push(AttackEvent::WindupCancelled { attacker: id, weapon: stopped.slot });
+            }
             while let Some(&target) = stopped.targets.first() {
                 self.events.push(locks.lose(attacker, stopped, target, LossReason::Stopped));
             }
@@ -300,6 +304,11 @@ impl<Id: EntityId> Attackers<Id> {
             let Loadout { id, ref mut mounts, .. } = loadouts[index];
             if let Some(mount) = mounts.iter_mut().find(|mount| mount.slot == weapon) {
                 self.events.push(locks.lose(AttackerRef { id, index }, mount, entity, reason));
+                if mount.targets.is_empty() && mount.cancel_windup(clock.now) {
+                    self.events.push(AttackEvent::WindupCancelled { attacker: id, weapon });
+                    schedule.reschedule(loadouts, index);
+                    continue;
+                }
                 // A tracking weapon finds its next target at once, so that it can turn while it reloads.
                 if mount.tracks() {
                     mount.scan_now(clock.now);

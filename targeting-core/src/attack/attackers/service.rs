@@ -168,6 +168,7 @@ impl<Id: EntityId> Attackers<Id> {
     }
 
     fn arm(&mut self, entity: Id, slot: WeaponSlot, armament: Armament) {
+        self.cancel_windup(entity, slot);
         let now = self.now();
         self.change(entity, |Loadout { mounts, .. }| {
             // The default weapon is only for those that were never equipped.

@@ -33,6 +33,10 @@ pub(crate) enum Verdict {
         /// The damage that the shot reserves against its target.
         reserves: f64,
     },
+    /// It starts this cooldown, and fires after its wind-up.
+    WindUp { cooldown: Duration },
+    /// Its wind-up is over, and it cannot land.
+    Cancel,
     /// It has no shot now: it has no target, is reloading, or is held for this reason.
     Wait(Option<HoldReason>),
 }
@@ -41,13 +45,21 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
     #[inline]
     pub(crate) fn decide(&self, volley: &Volley<Id>, now: Time) -> Decision {
         let (seams, game) = (self.context.seams, self.context.view.game);
+        if self.mount.is_winding_up() {
+            let landing = volley.next().filter(|_| !self.is_stopped());
+            let verdict = landing.map_or(Verdict::Cancel, |next| Verdict::Fire {
+                cooldown: None,
+                reserves: self.reserves(next),
+            });
+            return Decision { verdict, turret: None };
+        }
         let Some(next) = volley.next() else {
             let hold = volley.is_waiting.then_some(HoldReason::OutOfReach);
             return Decision { verdict: Verdict::Wait(hold), turret: None };
         };
         // The cooldown, the turret and the gate count only at the start of a volley.
         if volley.fired > 0 {
-            let verdict = match self.suffers(Status::DISARMED) {
+            let verdict = match self.is_stopped() {
                 true => Verdict::Wait(None),
                 false => Verdict::Fire { cooldown: None, reserves: self.reserves(next) },
             };
@@ -64,14 +76,22 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
             Verdict::Wait(Some(HoldReason::Turning))
         } else if self.mount.ready_at > now {
             Verdict::Wait(None)
-        } else if self.suffers(Status::DISARMED) || seams.gate.is_some_and(is_gated) {
+        } else if self.is_stopped() || seams.gate.is_some_and(is_gated) {
             Verdict::Wait(Some(HoldReason::Gated))
         } else {
             let reload = Reload::new(self.attacker.id, self.mount.slot, self.weapon.cooldown);
-            let cooldown = Some(seams.cadence.cooldown(game, &reload));
-            Verdict::Fire { cooldown, reserves: self.reserves(next) }
+            let cooldown = seams.cadence.cooldown(game, &reload);
+            match self.weapon.windup.is_zero() {
+                true => Verdict::Fire { cooldown: Some(cooldown), reserves: self.reserves(next) },
+                false => Verdict::WindUp { cooldown },
+            }
         };
         Decision { verdict, turret }
+    }
+
+    #[inline]
+    fn is_stopped(&self) -> bool {
+        self.suffers(Status::DISARMED) || self.context.world.is_busy(self.attacker.id)
     }
 
     #[inline]

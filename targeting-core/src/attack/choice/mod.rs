@@ -11,6 +11,7 @@ mod rejections;
 mod search;
 mod selector_targets;
 mod volley;
+mod windup;
 mod world;
 
 pub use self::{

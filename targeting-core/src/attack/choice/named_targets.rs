@@ -67,7 +67,8 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
     pub(super) fn take_named_targets(&self, volley: &mut Volley<Id>) {
         self.for_each_named(|offer, must_wait| {
             // One that cannot move would wait for ever.
-            let must_wait = must_wait && !self.suffers(Status::ROOTED);
+            let must_wait =
+                must_wait && !self.suffers(Status::ROOTED) && !self.weapon.fire_meanwhile;
             if self.room(volley) > 0
                 && volley.is_untried(offer.target)
                 && let Ok(target) = self.find(offer.target, offer.slot)

@@ -3,7 +3,8 @@
 use core::cell::Cell;
 
 use selection_core::{
-    EntityId, EntityState, Game, Miss, Pair, Region, Relation, Status, for_hosts::EntityRef,
+    EntityId, EntityState, Game, Miss, Pair, Region, Relation, Status,
+    for_hosts::{EntityRef, rounding_slack},
 };
 use targeting_support::{
     Rng,
@@ -70,18 +71,34 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
     #[inline]
     pub(crate) fn choose(&self, volley: &mut Volley<Id>, rolls: impl Fn() -> Rng) {
         volley.begin_choosing();
-        self.fill(volley, &rolls);
-        // Whatever can be hit comes before anything that can only be tracked.
-        if volley.choices.is_empty()
-            && let Some(range) = self.weapon.acquire_range
-        {
-            let region = self.reach.cone(self.weapon, range);
-            let wider = Self { range, region, last_found: self.last_found.clone(), ..*self };
-            wider.fill(volley, &rolls);
-            volley.is_tracking = !volley.choices.is_empty();
-            return wider.list_losses(volley);
+        if self.mount.is_winding_up() {
+            self.take_wound_up_targets(volley);
+            return self.list_losses(volley);
         }
-        self.list_losses(volley);
+        self.fill(volley, &rolls);
+        let Some(range) = self.weapon.acquire_range else { return self.list_losses(volley) };
+        let region = self.reach.cone(self.weapon, range);
+        let wider = Self { range, region, last_found: self.last_found.clone(), ..*self };
+        match volley.choices.first() {
+            // Whatever can be hit comes before anything that can only be tracked.
+            None => wider.fill(volley, &rolls),
+            Some(first)
+                if volley.fired == 0
+                    && !self.weapon.prefer_in_range
+                    && matches!(first.rule, Rule::Selector | Rule::Sticky) =>
+            {
+                volley.retain(|_| false);
+                wider.take_selector_targets(volley, &rolls);
+                if volley.next().is_some_and(|best| self.reaches(best.target)) {
+                    volley.retain(|target| self.reaches(target));
+                    self.take_selector_targets(volley, &rolls);
+                    return self.list_losses(volley);
+                }
+            }
+            Some(_) => return self.list_losses(volley),
+        }
+        volley.is_tracking = !volley.choices.is_empty();
+        wider.list_losses(volley);
     }
 
     /// Whether a target that was chosen earlier in the volley can still be attacked.
@@ -195,6 +212,7 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
         target: &EntityRef<Id>,
         distance: f32,
         roll: f64,
+        is_current: bool,
     ) -> Result<Rank, Rejection> {
         check_awake(target)?;
         let prospect = Prospect {
@@ -203,6 +221,7 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
             target: target.id,
             target_state: target.state,
             distance: self.reach.minus_own_radius(distance),
+            is_current,
             roll,
         };
         let selector = self.context.seams.selector_of(self.weapon);
@@ -236,7 +255,7 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
             let distance = self.check_target(&target)?;
             self.standing(&target)?;
             if self.uses_selector() {
-                self.rank(&target, distance, 0.0)?;
+                self.rank(&target, distance, 0.0, self.mount.targets.contains(&id))?;
             } else {
                 reject_if(!self.is_named(id), Rejection::NotNamed)?;
             }
@@ -287,7 +306,41 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
             _ => &self.region,
         };
         let EntityState { position, body_radius, .. } = target.state;
-        Ok(region.as_ref().ok_or(Miss::TooFar)?.measure(position, body_radius)?.distance)
+        match region.as_ref().ok_or(Miss::TooFar)?.measure(position, body_radius) {
+            Ok(measure) => Ok(measure.distance),
+            Err(miss) => self.measure_on_edge(target, miss),
+        }
+    }
+
+    /// A game stops at `approach`'s range by its own arithmetic, which may round the other way. So a target that
+    /// `approach` can name is in reach if only rounding says that it is not.
+    #[inline(never)]
+    fn measure_on_edge(&self, target: &EntityRef<Id>, miss: Miss) -> Result<f32, Miss> {
+        let (Reach { metric, muzzle, .. }, EntityState { position, body_radius, .. }) =
+            (self.reach, target.state);
+        let distance = metric.distance(muzzle.position, position, body_radius);
+        let edge = if miss == Miss::TooClose { self.weapon.min_range } else { self.range };
+        let is_on_edge = (self.reach.minus_own_radius(distance) - edge).abs()
+            <= rounding_slack(position, distance + body_radius);
+        let is_approached = || {
+            (self.weapon.tracks() && self.mount.targets.contains(&target.id))
+                || self.is_named(target.id)
+        };
+        let is_in_cone = || {
+            let cone = Region::cone(
+                muzzle.position,
+                f32::MAX,
+                muzzle.rest,
+                self.weapon.cone_degrees,
+                metric,
+            );
+            cone.is_ok_and(|cone| cone.measure(position, body_radius).is_ok())
+        };
+        if is_on_edge && is_in_cone() && is_approached() { Ok(distance) } else { Err(miss) }
+    }
+
+    fn reaches(&self, target: Id) -> bool {
+        self.find(target, NO_SLOT).is_ok_and(|target| self.measure(&target).is_ok())
     }
 }
 

@@ -73,7 +73,7 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
     }
 
     /// A weapon that keeps a target only because it tracks has not been made sticky.
-    fn rule_for_kept(&self) -> Rule {
+    pub(super) fn rule_for_kept(&self) -> Rule {
         if self.weapon.sticky { Rule::Sticky } else { Rule::Selector }
     }
 
@@ -87,7 +87,7 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
                 break;
             }
             let mut distance_if_wanted = |target, hint| {
-                let contender = self.assess(target, hint, || 0.0).ok()?;
+                let contender = self.assess(target, hint, || 0.0, false).ok()?;
                 met_last_resort |= contender.standing == Standing::LastResort;
                 (contender.standing == wanted).then_some(contender.distance)
             };
@@ -149,7 +149,7 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
                     volley.rolled = true;
                     rolls.fraction()
                 };
-                contenders.extend(self.assess(id, NO_SLOT, roll));
+                contenders.extend(self.assess(id, NO_SLOT, roll, self.mount.targets.contains(&id)));
             }
         }
         contenders.sort_unstable_by(Contender::order);
@@ -167,10 +167,12 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
         id: Id,
         hint: Slot,
         roll: impl FnOnce() -> f64,
+        is_current: bool,
     ) -> Result<Contender<Id>, Rejection> {
         let target = self.find(id, hint)?;
         let (distance, roll) = (self.check_target(&target)?, roll());
-        let (standing, rank) = (self.standing(&target)?, self.rank(&target, distance, roll)?);
+        let (standing, rank) =
+            (self.standing(&target)?, self.rank(&target, distance, roll, is_current)?);
         Ok(Contender { id, standing, rank, kept: self.kept().contains(&id), distance })
     }
 

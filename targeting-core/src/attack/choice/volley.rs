@@ -123,6 +123,12 @@ impl<Id: EntityId> Volley<Id> {
         self.chosen.binary_search(&target).is_ok()
     }
 
+    /// Lets go of the choices that `keep` refuses.
+    pub(super) fn retain(&mut self, keep: impl Fn(Id) -> bool) {
+        self.choices.retain(|choice| keep(choice.target));
+        self.chosen.retain(|&target| keep(target));
+    }
+
     pub(crate) fn awaits_shot(&self, target: Id) -> bool {
         self.choices[self.fired..].iter().any(|choice| choice.target == target)
     }

@@ -26,7 +26,7 @@ pub struct AttackContext<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> 
 }
 
 /// The queries that a target search makes beside those of a [`FightView`]. It is a generic bound, so that
-/// a host's answers are inlined. The methods that have defaults change only speed.
+/// a host's answers are inlined. The methods that have defaults change only speed, but for `is_busy`.
 pub trait AttackWorld<Id: EntityId> {
     /// The world that is searched.
     type World: World<Id> + ?Sized;
@@ -57,6 +57,11 @@ pub trait AttackWorld<Id: EntityId> {
         weapon: WeaponSlot,
         target: &EntityRef<Id>,
     ) -> bool;
+
+    /// Whether the attacker is in a cast that stops its weapons.
+    fn is_busy(&self, _attacker: Id) -> bool {
+        false
+    }
 
     /// For a mob that spares bystanders: false only if its table has nobody on that side, so that a search skips them.
     fn may_take_from(&self, _attacker: &EntityRef<Id>, _side: Side) -> bool {

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use targeting_support::{
     clone_reusing,
     collections::{NO_SLOT, Slot},
-    time::Time,
+    time::{self, Time},
 };
 
 use crate::attack::weapon::{Traverse, Turret, Weapon, wrapped};
@@ -76,8 +76,10 @@ pub(crate) enum HoldReason {
     /// It waits for a target that was named for it, or tracks one that is out of range.
     OutOfReach,
     Turning,
-    /// It is disarmed, or the game's gate said no.
+    /// It is disarmed or casting, or the game's gate said no.
     Gated,
+    /// Its cooldown has started, and the attack lands at its next scan.
+    WindingUp,
 }
 
 #[derive(Debug)]
@@ -93,7 +95,7 @@ pub(crate) struct Mount<Id> {
     pub(crate) turret: Option<Box<Turret>>,
     /// When the cooldown ends.
     pub(crate) ready_at: Time,
-    /// When the weapon next scans for a target. Only one that tracks does so before `ready_at`.
+    /// When the weapon next scans for a target. Only one that tracks or winds up does so before `ready_at`.
     pub(crate) scans_at: Time,
     pub(crate) targets: SmallVec<[Id; 2]>,
     /// The world slot of its last target, which is usually its next one too.
@@ -162,6 +164,9 @@ impl<Id> Mount<Id> {
 
     /// Scans as soon as it is ready. Its wait starts afresh, so time spent stopped buys no place in the queue.
     pub(crate) fn wake(&mut self, now: Time) {
+        if self.is_winding_up() {
+            return;
+        }
         self.hold = None;
         if self.tracks() && self.ready_at > now {
             self.track_until(now);
@@ -221,7 +226,7 @@ impl<Id> Mount<Id> {
         }
         self.turret = (self.turret.take().zip(old.traverse().zip(self.traverse())))
             .map(|(turret, (before, after))| Box::new(turret.with_traverse(now, before, after)));
-        self.hold = None;
+        self.hold.take_if(|hold| *hold != HoldReason::WindingUp);
         // One that is waiting for its turn to fire keeps its place.
         if self.scans_at > now || self.ready_at > now {
             self.wake(now);
@@ -262,6 +267,29 @@ impl<Id> Mount<Id> {
             self.ready_at = (now - (now - self.ready_at) % cooldown).saturating_add(cooldown);
         }
         self.scan_at(self.ready_at, Priority::Reloaded);
+    }
+
+    #[inline]
+    pub(crate) fn is_winding_up(&self) -> bool {
+        self.hold == Some(HoldReason::WindingUp)
+    }
+
+    /// Starts a cooldown, of which the first part is the wind-up.
+    pub(crate) fn wind_up(&mut self, tick: TickSpan, cooldown: Time, last_this_tick: bool) {
+        self.reload(tick, cooldown, last_this_tick);
+        let windup = self.weapon().map_or(0, |weapon| time::nanos(weapon.windup));
+        self.scan_at(self.ready_at - (cooldown - windup).max(0), Priority::Reloaded);
+        self.hold = Some(HoldReason::WindingUp);
+    }
+
+    /// Gives the cooldown back, and says whether it was winding up.
+    pub(crate) fn cancel_windup(&mut self, now: Time) -> bool {
+        let was_winding_up = self.is_winding_up();
+        if was_winding_up {
+            (self.hold, self.ready_at) = (None, now);
+            self.scan_at(now, Priority::Reloaded);
+        }
+        was_winding_up
     }
 }
 

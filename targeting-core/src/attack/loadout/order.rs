@@ -51,6 +51,8 @@ pub enum Stance {
     ReturnFire,
     /// Only what it is ordered to.
     HoldFire,
+    /// `ReturnFire` for a pet. On a host, whoever hits its owner or is hit by its owner enters its threat table too.
+    Defend,
 }
 
 impl Stance {
@@ -59,7 +61,7 @@ impl Stance {
     pub(super) fn allowed_sources(self) -> Sources {
         match self {
             Self::FireAtWill => Sources::all(),
-            Self::ReturnFire => Sources::all() - Sources::SELECTOR,
+            Self::ReturnFire | Self::Defend => Sources::all() - Sources::SELECTOR,
             Self::HoldFire => Sources::ORDER,
         }
     }

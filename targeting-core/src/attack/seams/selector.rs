@@ -24,7 +24,7 @@ pub trait TargetSelector<Id, G: Game = ()> {
     /// The candidate's rank, or `None` to leave it alone.
     fn rank(&self, game: &G::State<'_, '_>, prospect: &Prospect<Id>) -> Option<Rank>;
 
-    /// A promise that every rank is the same and ignores the roll, so that a search can stop at the nearest.
+    /// A promise that every rank is the same and ignores `roll` and `is_current`, so that a search can stop at the nearest.
     fn is_nearest_first(&self) -> bool {
         false
     }
@@ -56,6 +56,8 @@ pub struct Prospect<Id> {
     pub distance: f32,
     /// A seeded random number from 0 up to 1, new for each candidate and each look.
     pub roll: f64,
+    /// Whether it is one of the weapon's present targets.
+    pub is_current: bool,
 }
 
 impl<Id: Copy> Prospect<Id> {
@@ -63,7 +65,15 @@ impl<Id: Copy> Prospect<Id> {
     #[inline]
     pub fn new(pair: &Pair<Id>, distance: f32) -> Self {
         let Pair { source: attacker, target, target_state, .. } = *pair;
-        Self { attacker, weapon: WeaponSlot::PRIMARY, target, target_state, distance, roll: 0.0 }
+        Self {
+            attacker,
+            weapon: WeaponSlot::PRIMARY,
+            target,
+            target_state,
+            distance,
+            roll: 0.0,
+            is_current: false,
+        }
     }
 }
 

@@ -9,7 +9,7 @@ mod turret;
 
 pub use self::options::{Resolution, TargetingOptions, Weapon};
 #[cfg(feature = "serde")]
-pub(crate) use self::saved::SavedBasics;
+pub(crate) use self::saved::{SavedBasics, SavedTactics};
 pub(crate) use self::{
     muzzle::wrapped,
     reach::Reach,

@@ -71,6 +71,13 @@ targeting_support::options! {
         /// If set, it is a turret that turns this fast. It tracks its target, and fires only once it
         /// points at it.
         turn_degrees_per_second: Option<f32> = None, limits(Limits::new(f64::MIN_POSITIVE, f64::MAX, "finite and above 0"));
+        /// How long after its start an attack lands. That time is part of the cooldown, and never more than it.
+        windup: Duration = Duration::ZERO, key(windup_seconds);
+        /// Whether it fires at others while it cannot hit the target that it is ordered on or waits for.
+        fire_meanwhile: bool = false;
+        /// Whether whoever is in range comes before anyone who can only be tracked. Otherwise the selector ranks
+        /// everyone in `acquire_range` alike.
+        prefer_in_range: bool = true;
     }
 
     /// The default weapon, the named weapons and the limits of a tick. In a config file this is the

@@ -54,7 +54,8 @@ stored_keys! {
         reservation: Duration,
     }
     // Version 2. It is released: never edit it.
-    SavedWeapon(basics: SavedBasics) {
+    #[cfg_attr(feature = "serde", serde(rename = "SavedWeapon"))]
+    SavedTactics(basics: SavedBasics) {
         sources: u8,
         wait_for_target: bool,
         targets: u8,
@@ -64,5 +65,12 @@ stored_keys! {
         offset: [u32; 3],
         mount_degrees: u32,
         turn_degrees_per_second: Option<u32>,
+    }
+
+    // Version 3.
+    SavedWeapon(tactics: SavedTactics) {
+        windup: Duration,
+        fire_meanwhile: bool,
+        prefer_in_range: bool,
     }
 }

@@ -98,6 +98,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         } else if self.is_beyond_leash(body, fight.anchor) {
             return self.go_home(watcher, EngagementCause::Leashed);
         }
+        self.engagement.offer_cast(watcher);
         let give_up = self.profile_of(watcher).and_then(|profile| profile.give_up);
         let Some(limit) = give_up.filter(|_| fight.paused_at.is_none()) else { return };
         let mut active_at = fight.active_at;

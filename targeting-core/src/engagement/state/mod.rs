@@ -1,11 +1,17 @@
 //! Engagement's state: a record for each entity, the packs, and the schedules that follow from them.
 
+mod casters;
 mod check_queue;
 mod credit;
 mod persist;
 mod record;
 
-use alloc::{collections::BTreeSet, sync::Arc, vec::Vec};
+use alloc::{
+    collections::{BTreeSet, VecDeque},
+    string::String,
+    sync::Arc,
+    vec::Vec,
+};
 use core::time::Duration;
 
 use derive_where::derive_where;
@@ -59,9 +65,11 @@ pub struct Engagement<Id> {
     events: EventQueue<EngagementEvent<Id>>,
     /// Scratch: those that this tick has yet to check, the next one last.
     to_check: Vec<Id>,
+    /// The watchers that this tick has checked and that have abilities to use.
+    casters: VecDeque<Id>,
 }
 
-clone_reusing!(Engagement<Id> { config, state, events, to_check });
+clone_reusing!(Engagement<Id> { config, state, events, to_check, casters });
 
 /// All that a snapshot, a checkpoint and the checksum cover.
 #[derive(Debug)]
@@ -231,6 +239,7 @@ impl<Id: EntityId> Engagement<Id> {
             state: State::default(),
             events: EventQueue::default(),
             to_check: Vec::new(),
+            casters: VecDeque::new(),
         }
     }
 }
@@ -328,9 +337,14 @@ impl<Id: EntityId> Engagement<Id> {
         });
     }
 
+    pub(crate) fn all_casts(&self) -> impl Iterator<Item = (Option<&str>, &[String])> {
+        self.config.profiles.iter().map(|named| (named.name.as_deref(), named.profile.casts()))
+    }
+
     pub(crate) fn begin_tick(&mut self, dt: Duration) {
         self.events.trim(self.config.options.max_unread_events);
         self.expire_fallen();
+        self.casters.clear();
         let State { now, report, indexes: Indexes { checks, .. }, .. } = &mut self.state;
         *now = time::advanced(*now, dt);
         // Whoever would be late by the next tick is due in this one.

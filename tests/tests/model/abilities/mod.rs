@@ -47,6 +47,9 @@ fn request_of(cast: &Cast<'_, u64>) -> Request {
 
 fn modelled(event: HostEvent<u64>) -> Option<Event> {
     let cast = match event {
+        HostEvent::Cast(CastEvent::Channelling { source, .. }) => {
+            return Some(Event::Channelling(source));
+        }
         HostEvent::Cast(cast) => cast,
         HostEvent::Died(id) => return Some(Event::Died(id)),
         HostEvent::Despawned(id) => return Some(Event::Despawned(id)),
@@ -107,7 +110,7 @@ impl Casts {
             Operation::Despawn(id) => _ = (host.despawn(id), model.despawn(id)),
             Operation::Hide { entity, observer } => {
                 if host.hide(entity, observer).is_ok() {
-                    model.units.get_mut(&entity).unwrap().hidden_from.insert(observer);
+                    model.hide(entity, observer);
                 }
             }
             Operation::Activate(request) => {
@@ -182,7 +185,7 @@ impl Casts {
         assert_eq!(host.attribute(id, "mana").unwrap_or(0.0), unit.mana as f64);
         assert_eq!(
             NAMES.map(|name| host.cooldown_left(id, name)),
-            NAMES.map(|name| unit.cooldown(name))
+            [0, 1, 2, 3].map(|spell| self.model.time_until_ready(&unit, spell))
         );
         assert_eq!(
             SHARED.map(|name| host.shared_cooldown_left(id, name)),
@@ -198,7 +201,7 @@ impl Casts {
 #[test]
 fn abilities_agree_with_the_model() {
     let refusals = "Ok AlreadyCasting OnCooldown OnSharedCooldown NeedsPoint NeedsTarget \
-        UnexpectedPoint UnexpectedTarget Hidden OutOfRange CannotPay";
+        UnexpectedPoint UnexpectedTarget Hidden OutOfRange TooClose CannotPay";
     let steps = "Started Resumed Finished Interrupted SourceDead SourceNotFound TargetDead \
         TargetNotFound OutOfRange OnCooldown CannotPay";
     episodes::run::<Casts>(

@@ -23,6 +23,7 @@ pub enum Step {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
     Cast { step: Step, source: u64, ability: AbilityId, target: Option<u64>, payload: u64 },
+    Channelling(u64),
     Died(u64),
     Despawned(u64),
 }
@@ -34,7 +35,9 @@ pub struct Unit {
     pub alive: bool,
     pub mana: u64,
     pub hidden_from: BTreeSet<u64>,
-    /// Its own and the shared ones, whose names differ.
+    /// By spell: how long until each missing charge is back.
+    recharges: [Vec<u64>; 4],
+    /// The shared ones.
     pub cooldowns: BTreeMap<&'static str, u64>,
     pub cast: Option<Casting>,
 }
@@ -44,6 +47,8 @@ pub struct Casting {
     pub request: Request,
     /// Below 0 in the tick that passes its end.
     pub left: i64,
+    /// 0 during the cast time.
+    ticks_left: u64,
 }
 
 pub struct AbilityModel {
@@ -66,21 +71,44 @@ impl AbilityModel {
     }
 
     pub fn activate(&mut self, request: Request) -> Outcome {
-        self.judge(request, false)?;
+        self.judge(request, None)?;
         let spell = self.setup.spells[request.spell];
         self.unit(request.source).cooldowns.extend(spell.shared_cooldowns());
-        if spell.cast_time > 0 {
-            self.unit(request.source).cast =
-                Some(Casting { request, left: spell.cast_time as i64 });
-            self.raise(Step::Started, request);
+        if spell.pays_at_start || spell.cast_time == 0 {
+            self.unit(request.source).mana -= spell.cost;
+        }
+        if spell.cast_time + spell.channel_time == 0 {
+            if self.setup.instant_events {
+                self.raise(Step::Started, request);
+                self.raise(Step::Finished, request);
+            }
+            self.spend_charge(request);
+            self.take_effect(request);
             return Ok(());
         }
-        if self.setup.instant_events {
-            self.raise(Step::Started, request);
-            self.raise(Step::Finished, request);
+        let cast = Casting { request, left: spell.cast_time as i64, ticks_left: 0 };
+        self.unit(request.source).cast = Some(cast);
+        self.raise(Step::Started, request);
+        if spell.cast_time == 0 {
+            self.go_on(cast);
         }
-        self.take_effect(request);
         Ok(())
+    }
+
+    pub fn hide(&mut self, entity: u64, observer: u64) {
+        self.unit(entity).hidden_from.insert(observer);
+        let request = self.unit(observer).cast.map(|cast| cast.request);
+        if request
+            .is_some_and(|it| it.target == Some(entity) && self.setup.spells[it.spell].judge_again)
+        {
+            self.fail(observer, Reason::TargetNotFound);
+        }
+    }
+
+    pub fn time_until_ready(&self, unit: &Unit, spell: usize) -> Duration {
+        let missing = &unit.recharges[spell];
+        let needed = missing.len().checked_sub(self.setup.spells[spell].charges);
+        Duration::from_millis(needed.map_or(0, |nth| missing[nth]))
     }
 
     pub fn enqueue(&mut self, request: Request) -> Outcome {
@@ -93,19 +121,34 @@ impl AbilityModel {
     pub fn tick(&mut self, dt: u64) -> Vec<Outcome> {
         for unit in self.units.values_mut() {
             unit.cooldowns.values_mut().for_each(|left| *left = left.saturating_sub(dt));
+            for missing in &mut unit.recharges {
+                *missing =
+                    missing.iter().filter(|&&left| left > dt).map(|left| left - dt).collect();
+            }
             unit.cast.iter_mut().for_each(|cast| cast.left -= dt as i64);
         }
-        while let Some(Casting { request, .. }) =
-            self.casts().into_iter().filter(|cast| cast.left <= 0).min_by_key(|cast| cast.left)
+        let spells = self.setup.spells;
+        let due_in = |cast: &Casting| {
+            let spell = spells[cast.request.spell];
+            cast.left
+                - (cast.ticks_left.saturating_sub(1) * spell.channel_time / spell.channel_ticks)
+                    as i64
+        };
+        while let Some(cast) =
+            self.casts().into_iter().filter(|cast| due_in(cast) <= 0).min_by_key(due_in)
         {
-            self.unit(request.source).cast = None;
-            match self.judge(request, true) {
-                Ok(()) => {
-                    self.raise(Step::Finished, request);
-                    self.take_effect(request);
-                }
-                Err(error) => self.raise(Step::Failed(reason_at_finish(&error)), request),
+            let (request, spell) = (cast.request, spells[cast.request.spell]);
+            if spell.judge_again
+                && let Err(error) = self.judge(request, Some(cast))
+            {
+                self.fail(request.source, reason_at_finish(&error));
+                continue;
             }
+            if cast.ticks_left == 0 && !spell.pays_at_start {
+                let source = self.unit(request.source);
+                source.mana = source.mana.saturating_sub(spell.cost);
+            }
+            self.go_on(cast);
         }
         let waiting = mem::take(&mut self.queue).into_iter();
         waiting.map(|(request, doom)| doom.and_then(|()| self.activate(request))).collect()
@@ -152,6 +195,9 @@ impl AbilityModel {
             unit.hidden_from.retain(|observer| group.contains(observer));
             unit.cast.take_if(|_| crossing.iter().any(|&(source, _)| source == id));
             unit.cast.iter().for_each(|cast| self.raise(Step::Resumed, cast.request));
+            self.events.extend(
+                unit.cast.filter(|cast| cast.ticks_left > 0).map(|_| Event::Channelling(id)),
+            );
             self.units.insert(id, unit);
         }
         crossing
@@ -163,7 +209,16 @@ impl AbilityModel {
         if SHARED.contains(&name) && !in_use.any(|(shared, _)| shared == name) {
             return Err(Error::UnknownSharedCooldown(name.into()));
         }
-        unit.cooldowns.insert(name, left);
+        match NAMES.iter().position(|&spell| spell == name) {
+            Some(spell) => {
+                let Spell { charges, cooldown, .. } = self.setup.spells[spell];
+                unit.recharges[spell] = (0..charges as u64)
+                    .map(|nth| left + nth * cooldown)
+                    .filter(|_| left > 0)
+                    .collect();
+            }
+            None => _ = unit.cooldowns.insert(name, left),
+        }
         Ok(())
     }
 
@@ -176,13 +231,17 @@ impl AbilityModel {
         }
     }
 
-    fn judge(&self, request: Request, finishing: bool) -> Outcome {
+    fn judge(&self, request: Request, running: Option<Casting>) -> Outcome {
         let (source, spell) = (self.find(request)?, self.setup.spells[request.spell]);
-        if let Some(cast) = source.cast.filter(|_| spell.cast_time > 0) {
+        let (finishing, channelling) =
+            (running.is_some(), running.is_some_and(|cast| cast.ticks_left > 0));
+        let needs_free_hands = spell.cast_time + spell.channel_time > 0 || !spell.while_casting;
+        if let Some(cast) = source.cast.filter(|_| needs_free_hands && !finishing) {
             return Err(Error::AlreadyCasting(NAMES[cast.request.spell].into()));
         }
-        let own = source.cooldown(NAMES[request.spell]);
-        if !own.is_zero() {
+        let has_paid = channelling || (finishing && spell.pays_at_start);
+        let own = self.time_until_ready(source, request.spell);
+        if !own.is_zero() && !channelling {
             return Err(Error::OnCooldown(own));
         }
         for (name, _) in spell.shared_cooldowns() {
@@ -193,7 +252,10 @@ impl AbilityModel {
         let leeway = spell.finish_leeway.filter(|_| finishing).unwrap_or(spell.leeway);
         match self.aimed_x(request, spell.aim)?.map(|x| x.abs_diff(source.x)) {
             Some(far) if far > spell.range + leeway => Err(Error::OutOfRange(far as f64)),
-            _ if source.mana < spell.cost => {
+            Some(near) if near < spell.min_range && request.target != Some(request.source) => {
+                Err(Error::TooClose(near as f64))
+            }
+            _ if source.mana < spell.cost && !has_paid => {
                 Err(Error::CannotPay("mana".into(), spell.cost as f64))
             }
             _ => Ok(()),
@@ -224,11 +286,33 @@ impl AbilityModel {
         }
     }
 
-    fn take_effect(&mut self, request: Request) {
+    /// Takes a cast past the end of its cast time, or past a tick of its channel.
+    fn go_on(&mut self, cast @ Casting { request, left, ticks_left }: Casting) {
         let spell = self.setup.spells[request.spell];
-        let source = self.unit(request.source);
-        source.mana -= spell.cost;
-        source.cooldowns.insert(NAMES[request.spell], spell.cooldown);
+        if ticks_left == 0 {
+            self.spend_charge(request);
+        }
+        if ticks_left == 0 && spell.channel_time > 0 {
+            let left = left + spell.channel_time as i64;
+            self.unit(request.source).cast =
+                Some(Casting { request, left, ticks_left: spell.channel_ticks });
+            return self.events.push(Event::Channelling(request.source));
+        }
+        self.unit(request.source).cast =
+            (ticks_left > 1).then(|| Casting { ticks_left: ticks_left - 1, ..cast });
+        if ticks_left <= 1 {
+            self.raise(Step::Finished, request);
+        }
+        self.take_effect(request);
+    }
+
+    fn spend_charge(&mut self, request: Request) {
+        let cooldown = self.setup.spells[request.spell].cooldown;
+        let missing = &mut self.unit(request.source).recharges[request.spell];
+        missing.extend(Some(missing.last().unwrap_or(&0) + cooldown).filter(|&left| left > 0));
+    }
+
+    fn take_effect(&mut self, request: Request) {
         self.effects.push(request);
         if let (SLAY, Some(target)) = (request.spell, request.target) {
             self.kill(target);
@@ -263,6 +347,7 @@ fn reason_at_finish(error: &Error<u64>) -> Reason {
         Error::Hidden(_) => Reason::TargetNotFound,
         Error::OutOfRange(_) => Reason::OutOfRange,
         Error::CannotPay(..) => Reason::CannotPay,
+        Error::TooClose(_) => Reason::TooClose,
         other => panic!("a cast that started cannot meet {other:?}"),
     }
 }

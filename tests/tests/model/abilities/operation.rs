@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use targeting_hosting::{Ability, AbilityOptions, AbilityPolicy, Activation, Affinity, xy};
+use targeting_hosting::{Ability, AbilityOptions, AbilityPolicy, Activation, Affinity, PayAt, xy};
 use targeting_tests::dice::Dice;
 
 pub const NAMES: [&str; 4] = ["bolt", "mend", "slay", "storm"];
@@ -29,6 +29,13 @@ pub struct Spell {
     pub cast_time: u64,
     pub cooldown: u64,
     pub shared: [Option<u64>; 2],
+    pub min_range: u64,
+    pub channel_time: u64,
+    pub channel_ticks: u64,
+    pub charges: usize,
+    pub pays_at_start: bool,
+    pub while_casting: bool,
+    pub judge_again: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -85,6 +92,13 @@ impl Spell {
             cast_time: dice.pick(&[0, 100, 300, 500]),
             cooldown: dice.pick(&[0, 200, 600]),
             shared: [(); 2].map(|()| dice.pick(&[None, None, Some(0), Some(150), Some(400)])),
+            min_range: dice.pick(&[0, 0, 2]),
+            channel_time: dice.pick(&[0, 0, 300]),
+            channel_ticks: dice.pick(&[1, 3]),
+            charges: dice.pick(&[1, 1, 3]),
+            pays_at_start: dice.one_in(3),
+            while_casting: !dice.one_in(3),
+            judge_again: !dice.one_in(4),
         }
     }
 
@@ -99,6 +113,8 @@ impl Spell {
             Aim::Point => AbilityPolicy::new().with_needs_point(true),
         };
         let policy = policy.with_range(self.range as f32).with_range_leeway(self.leeway as f32);
+        let policy =
+            policy.with_min_range(self.min_range as f32).with_judge_again(self.judge_again);
         match self.finish_leeway {
             Some(leeway) => policy.with_finish_range_leeway(leeway as f32),
             None => policy,
@@ -117,6 +133,11 @@ impl Setup {
             let mut ability = (Ability::new().with_policy(name))
                 .with_cost("mana", spell.cost as f64)
                 .with_cast_time(Duration::from_millis(spell.cast_time))
+                .with_channel_time(Duration::from_millis(spell.channel_time))
+                .with_channel_ticks(spell.channel_ticks as u32)
+                .with_charges(spell.charges as u32)
+                .with_pay_at(if spell.pays_at_start { PayAt::Start } else { PayAt::Finish })
+                .with_while_casting(spell.while_casting)
                 .with_cooldown(Duration::from_millis(spell.cooldown));
             for (shared, time) in spell.shared_cooldowns() {
                 ability = ability.with_shared_cooldown(shared, Duration::from_millis(time));

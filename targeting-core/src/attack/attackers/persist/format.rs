@@ -16,7 +16,7 @@ use crate::attack::{
 #[derive(Clone, Debug, PartialEq)]
 pub struct AttackSnapshot<Id>(pub(crate) Saved<Id>);
 
-versioned!(AttackSnapshot: V1(super::v1::Saved<Id>) => V2(Saved<Id>));
+versioned!(AttackSnapshot: V1(super::v1::Saved<Id>) => V2(super::v2::Saved<Id>) => V3(Saved<Id>));
 
 stored! {
     pub(crate) struct Saved<Id> {
@@ -25,6 +25,8 @@ stored! {
         pub(crate) reservations: Vec<SavedReservation<Id>>,
         /// What a simultaneous tick had yet to hand out when an action panicked.
         pub(crate) undelivered: Vec<SavedAttack<Id>>,
+        /// How long the last tick was.
+        pub(crate) last_tick: u64,
     }
 
     #[derive(Default, Hash)]
@@ -48,6 +50,7 @@ stored! {
         FireAtWill,
         ReturnFire,
         HoldFire,
+        Defend,
     }
 
     pub(crate) struct SavedOrder<Id> {
@@ -78,6 +81,7 @@ stored! {
         OutOfReach,
         Turning,
         Gated,
+        WindingUp,
     }
 
     pub(crate) struct SavedTurret {
@@ -132,15 +136,15 @@ stored! {
     }
 }
 
-mirrored!(SavedStance = Stance { FireAtWill, ReturnFire, HoldFire });
-mirrored!(SavedHold = HoldReason { OutOfReach, Turning, Gated });
+mirrored!(SavedStance = Stance { FireAtWill, ReturnFire, HoldFire, Defend });
+mirrored!(SavedHold = HoldReason { OutOfReach, Turning, Gated, WindingUp });
 mirrored!(SavedLane = Priority { Reloaded, Fresh, Searching });
 mirrored!(SavedRule = Rule { Forced, Selection, Threat, Order, Sticky, Selector });
 
 impl<Id> AttackSnapshot<Id> {
     /// The same state under other ids. `rename` sees every id that it holds, some more than once.
     pub fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> AttackSnapshot<New> {
-        let Saved { driver, attackers, reservations, undelivered } = self.0;
+        let Saved { driver, attackers, reservations, undelivered, last_tick } = self.0;
         let attackers = map_all(attackers, |attacker| {
             let SavedAttacker { id, attached, stance, order, mounts } = attacker;
             let mounts = map_all(mounts, |SavedMount { state, targets }| SavedMount {
@@ -165,6 +169,6 @@ impl<Id> AttackSnapshot<Id> {
             let SavedAttack { attacker, weapon, target, rule, shot } = attack;
             SavedAttack { attacker: rename(attacker), weapon, target: rename(target), rule, shot }
         });
-        AttackSnapshot(Saved { driver, attackers, reservations, undelivered })
+        AttackSnapshot(Saved { driver, attackers, reservations, undelivered, last_tick })
     }
 }

@@ -156,7 +156,8 @@ pub(super) fn load_mount<Id>(
     let is_valid = mount.weapon().is_none_or(|weapon| weapon.check_limits().is_ok());
     ensure(is_valid, "a weapon has a bad number")?;
     let waits_for_cooldown = saved.ready_in == 0 || mount.scans_at >= mount.ready_at;
-    let cannot_fire_early = waits_for_cooldown || mount.tracks() || mount.is_empty();
+    let cannot_fire_early =
+        waits_for_cooldown || mount.tracks() || mount.is_winding_up() || mount.is_empty();
     ensure(cannot_fire_early, "a weapon would fire before it is ready")?;
     let is_in_order = !mount.scans_early || mount.scans_at <= mount.ready_at;
     ensure(is_in_order, "a weapon looks early, and late")?;

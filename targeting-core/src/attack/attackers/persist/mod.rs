@@ -6,6 +6,8 @@ mod format;
 mod loadout;
 #[cfg(feature = "serde")]
 mod v1;
+#[cfg(feature = "serde")]
+mod v2;
 
 use alloc::{boxed::Box, collections::BTreeSet, sync::Arc, vec::Vec};
 use core::{
@@ -33,7 +35,7 @@ use super::{
 };
 use crate::attack::{
     event::{Attack, Shot},
-    loadout::{ActiveOrder, AttackOrder, Loadout, ScheduleEntry},
+    loadout::{ActiveOrder, AttackOrder, Loadout, ScheduleEntry, TickSpan},
     locks::Locks,
     reservations::Reservation,
     schedule::Schedule,
@@ -70,6 +72,7 @@ impl<Id: EntityId> Attackers<Id> {
             attackers,
             reservations: reservations.collect(),
             undelivered: undelivered.iter().map(save_attack).collect(),
+            last_tick: time::left(clock.start, clock.now),
         })
     }
 
@@ -81,7 +84,9 @@ impl<Id: EntityId> Attackers<Id> {
     pub fn restore(&mut self, snapshot: &AttackSnapshot<Id>) -> Result<(), SnapshotError> {
         let (saved, mut restored) = (&snapshot.0, Self::empty(Arc::clone(&self.config)));
         let SavedDriver { clock, ticks, shots, spent_rolls, fresh_are_idle } = saved.driver;
-        restored.state.clock.now = time::load_clock(clock)?;
+        let now = time::load_clock(clock)?;
+        restored.state.clock =
+            TickSpan { start: now.saturating_sub_unsigned(saved.last_tick), now };
         restored.state.counters =
             Counters { ticks, shots, spent_rolls, fresh_balance: -i64::from(fresh_are_idle) };
         restored.import(snapshot)?;
@@ -115,8 +120,8 @@ impl<Id: EntityId> Attackers<Id> {
                 attackers.push(save_loadout(loadout, self.now(), |target| group.contains(target)));
             }
         }
-        let (driver, reservations, undelivered) = Default::default();
-        AttackSnapshot(Saved { driver, attackers, reservations, undelivered })
+        let (driver, reservations, undelivered, last_tick) = Default::default();
+        AttackSnapshot(Saved { driver, attackers, reservations, undelivered, last_tick })
     }
 
     pub(crate) fn import(&mut self, snapshot: &AttackSnapshot<Id>) -> Result<(), SnapshotError> {
@@ -153,7 +158,7 @@ impl<Id: EntityId> Attackers<Id> {
             ordered: _,
         } = &self.state;
         let mut sum = Checksum::default();
-        save_counters(counters, clock.now).hash(&mut sum);
+        (save_counters(counters, clock.now), time::left(clock.start, clock.now)).hash(&mut sum);
         let loadouts = loadouts.iter().map(|(_, loadout)| loadout);
         sum.write_u64(Checksum::of_any_order(loadouts, |one, sum| {
             hash_loadout(one, clock.now, sum)
@@ -225,6 +230,10 @@ impl<Id: EntityId> Attackers<Id> {
                 ensure(is_new, "a target is repeated or is its own attacker")?;
                 state.locks.add(index, &mut mount, target, NO_SLOT);
             }
+            ensure(
+                !mount.is_winding_up() || (attached && mount.is_active()),
+                "a stopped weapon winds up",
+            )?;
             state.loadouts[index].mounts.push(mount);
         }
         if let Some(SavedOrder { target, forced, check_in }) = *order {

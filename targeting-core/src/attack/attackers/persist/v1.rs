@@ -4,9 +4,11 @@ use alloc::vec::Vec;
 
 use targeting_support::{storage::map_all, stored};
 
-use super::format as v2;
-use super::format::{SavedLane, SavedReservation, SavedStance};
-use crate::attack::weapon::{SavedBasics, SavedWeapon};
+use super::{
+    format::{SavedDriver, SavedLane, SavedReservation, SavedStance},
+    v2,
+};
+use crate::attack::weapon::{SavedBasics, SavedTactics};
 
 stored! {
     pub(crate) struct Saved<Id> {
@@ -41,7 +43,7 @@ stored! {
 impl<Id> Saved<Id> {
     pub(crate) fn upgrade(self) -> v2::Saved<Id> {
         v2::Saved {
-            driver: v2::SavedDriver { clock: self.clock, shots: self.shots, ..Default::default() },
+            driver: SavedDriver { clock: self.clock, shots: self.shots, ..Default::default() },
             attackers: map_all(self.attackers, |SavedAttacker { id, attached, mounts }| {
                 v2::SavedAttacker {
                     id,
@@ -70,7 +72,7 @@ impl<Id> SavedMount<Id> {
         };
         let armament = match armament {
             SavedArmament::Default => v2::SavedArmament::Default,
-            SavedArmament::Own(weapon) => v2::SavedArmament::Own(SavedWeapon::new(&weapon.load())),
+            SavedArmament::Own(weapon) => v2::SavedArmament::Own(SavedTactics::new(&weapon.load())),
             SavedArmament::Empty => v2::SavedArmament::Empty,
         };
         let state = v2::SavedMountState {

@@ -21,7 +21,7 @@ impl Counters {
 
     /// The rolls of a simultaneous scan, which must not depend on what anyone else has chosen. `turns_left`
     /// is how many attackers come after this one in the tick.
-    pub(super) fn simultaneous_rolls(
+    pub(crate) fn simultaneous_rolls(
         &self,
         seed: u64,
         turns_left: usize,

@@ -3,6 +3,7 @@
 mod counters;
 mod precomputed;
 mod turn;
+mod windup;
 
 use core::{cmp::Reverse, mem, time::Duration};
 

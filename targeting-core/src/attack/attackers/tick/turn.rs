@@ -29,7 +29,7 @@ pub(crate) struct Turn<Id> {
     /// The weapon slot that is acting. Lower ones are done.
     weapon: u16,
     /// How many volleys that weapon has begun in this tick.
-    volleys: u32,
+    pub(super) volleys: u32,
     /// Whether a target that awaits its shot has died or left.
     pub(crate) target_gone: bool,
     /// True while the seams are being asked, and so afterwards if one has panicked.
@@ -228,6 +228,14 @@ impl<Id: EntityId> Attackers<Id> {
         }
         match decision.verdict {
             Verdict::Fire { cooldown, reserves } => self.fire(at, cooldown, reserves),
+            Verdict::WindUp { cooldown } => {
+                self.start_windup(at, cooldown);
+                None
+            }
+            Verdict::Cancel => {
+                self.drop_windup(at);
+                None
+            }
             Verdict::Wait(hold) => {
                 self.wait(at, hold);
                 None
@@ -235,7 +243,7 @@ impl<Id: EntityId> Attackers<Id> {
         }
     }
 
-    /// Fires the volley's next shot. Its first starts the cooldown.
+    /// Fires the volley's next shot. Its first starts the cooldown, unless a wind-up has.
     #[inline]
     fn fire(&mut self, at: usize, cooldown: Option<Duration>, reserves: f64) -> Option<Attack<Id>> {
         let State { loadouts, counters, clock, reservations, report, .. } = &mut self.state;
@@ -247,12 +255,18 @@ impl<Id: EntityId> Attackers<Id> {
         let mount = &mut mounts[at];
         if let Some(cooldown) = cooldown {
             turn.volleys += 1;
-            mount.hold = None;
             let is_last = turn.volleys >= options.max_attacks_per_tick;
             mount.reload(*clock, time::nanos(cooldown), is_last);
-            if mount.tracks() {
-                mount.track_until(time::after(clock.now, options.rescan));
-            }
+        }
+        if volley.fired == 0 {
+            mount.hold = None;
+            // One that tracks scans again while it reloads.
+            let until = if mount.tracks() {
+                time::after(clock.now, options.rescan)
+            } else {
+                mount.ready_at
+            };
+            mount.track_until(until);
         }
         volley.fired += 1;
         (mount.target_hint, *acting) = (slot, [world_hint, slot]);

@@ -116,6 +116,7 @@ impl<Id: EntityId> Engagement<Id> {
         packs.shrink_to_fit();
         indexes.returning.shrink_to_fit();
         self.to_check.shrink_to_fit();
+        self.casters.shrink_to_fit();
         self.events.shrink_to_fit();
     }
 

@@ -3,16 +3,44 @@
 use alloc::vec::Vec;
 
 use hashbrown::HashMap;
-use selection_core::{EntityId, Found, Game, Metric, Region, Relation};
+use selection_core::{
+    EntityId, Found, Game, Metric, Point, Region, Relation, for_hosts::EntityRef,
+};
 
 use super::rules::Rules;
 use crate::{
     protocol::{Among, Direction},
     selection::{
         event::{SelectError, SelectionReason},
+        options::TargetSelectionOptions,
         selections::Selections,
     },
 };
+
+impl<Id: EntityId, G: Game> Rules<'_, '_, '_, Id, G> {
+    pub(super) fn cycle_range(&self, options: &TargetSelectionOptions) -> f32 {
+        let limits = [options.max_range(), options.cycle_range(), self.interest.radius()];
+        limits.into_iter().flatten().fold(f32::MAX, f32::min)
+    }
+
+    /// Where an entity stands, if the actor may cycle to it.
+    pub(super) fn cycle_target(
+        &self,
+        options: &TargetSelectionOptions,
+        actor: &EntityRef<Id>,
+        id: Id,
+        among: Among,
+    ) -> Option<Point> {
+        let target = self.allows(options, actor, id).ok().filter(|_| id != actor.id)?;
+        let relation = || self.view.relation(actor, &target);
+        let is_among = match among {
+            Among::Hostile => relation() == Relation::Hostile,
+            Among::Friendly => relation() == Relation::Friendly,
+            Among::Anyone => true,
+        };
+        is_among.then_some(target.state.position)
+    }
+}
 
 impl<Id: EntityId> Selections<Id> {
     pub(super) fn cycle<G: Game>(
@@ -23,19 +51,8 @@ impl<Id: EntityId> Selections<Id> {
         among: Among,
     ) -> Result<Id, SelectError<Id>> {
         let options = &self.options;
-        let limits = [options.max_range(), options.cycle_range(), rules.interest.radius()];
-        let range = limits.into_iter().flatten().fold(f32::MAX, f32::min);
-        let body = rules.actor(options, actor)?;
-        let eligible = |id| {
-            let target = rules.allows(options, &body, id).ok().filter(|_| id != actor)?;
-            let relation = || rules.view.relation(&body, &target);
-            let is_among = match among {
-                Among::Hostile => relation() == Relation::Hostile,
-                Among::Friendly => relation() == Relation::Friendly,
-                Among::Anyone => true,
-            };
-            is_among.then_some(target.state.position)
-        };
+        let (range, body) = (rules.cycle_range(options), rules.actor(options, actor)?);
+        let eligible = |id| rules.cycle_target(options, &body, id, among);
 
         let current = self.last_target_of(actor);
         let old_ring = self.state.targets.ring_of(actor);

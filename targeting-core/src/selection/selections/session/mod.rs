@@ -1,6 +1,7 @@
 //! The selections joined to the world and the seams: selecting, cycling, serving requests and revealing.
 
 mod cycle;
+mod lock_on;
 mod requests;
 mod reveal;
 mod rules;

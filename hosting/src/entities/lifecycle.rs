@@ -7,7 +7,9 @@ use super::zones::{everyone_in, ids_found_by, whole_world};
 use crate::{
     error::WorldError,
     event::HostEvent,
-    pieces::{Change, Exit, Piece, SideChange, for_each_piece, report_hits_on},
+    pieces::{
+        Change, Exit, Piece, SideChange, for_each_piece, leave_hits_to_owner, report_hits_on,
+    },
     simulation::{Fate, Simulation, State},
 };
 
@@ -59,6 +61,7 @@ impl<Id: EntityId> Simulation<Id> {
         self.edit(|state| {
             // A queued activation that names one of its actors is then refused, like one that names it.
             state.world.actors_of(id).for_each(|actor| state.inbox.queue.lock().resolve(actor, id));
+            leave_hits_to_owner(state, id);
             let was_there = state.world.remove(id);
             if was_there {
                 notify_exit(state, id, Exit::Despawn);

@@ -8,7 +8,7 @@ use crate::{
     bridges::fights_of,
     config::PieceKind,
     error::WorldError,
-    pieces::{drop_friends_now, npcs_may_meet, report_moves},
+    pieces::{npcs_may_meet, part_if_friends, report_moves},
     simulation::{Simulation, State},
 };
 
@@ -81,7 +81,7 @@ impl<Id: EntityId> Simulation<Id> {
         Ok(self.edit(|state| {
             let changes = state.world.set_pair_relation(one, other, relation);
             if changes {
-                drop_friends_now(state, one);
+                part_if_friends(state, one, other);
                 [one, other].into_iter().for_each(|id| state.put_off_limits(id));
                 report_moves(state, [one, other]);
             }

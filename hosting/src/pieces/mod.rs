@@ -25,9 +25,9 @@ pub(crate) use self::{
     attack::AttackPiece,
     engagement::{EngagementPiece, npcs_may_meet, report_moves},
     selection::{SelectionPiece, reveal_threat_targets, selection_session},
-    sides::{SidesPiece, report_hits_on, review_sides},
+    sides::{SidesPiece, leave_hits_to_owner, part_if_friends, report_hits_on, review_sides},
     stored::{Draft, Group, Loaded, Stored, Trial},
-    threat::{ThreatPiece, drop_friends_now},
+    threat::ThreatPiece,
     tick::{Panics, Precompute, Tick},
 };
 pub use self::{

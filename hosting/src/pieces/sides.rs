@@ -3,11 +3,14 @@
 //! Every host has this piece. A game reports hits with no game state, so under its own hostility a new threat
 //! entry is *unconfirmed* until the next review: after the action or effect that made it, or in the next tick.
 
-use std::{hash::Hash, mem};
+use std::{collections::BTreeSet, hash::Hash, mem};
 
-use selection_core::{EntityId, Game, Status};
+use selection_core::{EntityId, Game, Status, World};
 use targeting_support::{Checksum, storage::ensure};
-use threat_core::for_hosts::{HostedTables, Note, NoteKind};
+use threat_core::{
+    ThreatService,
+    for_hosts::{HostSurroundings, HostedTables, Note, NoteKind},
+};
 
 use super::{
     Change, Exit, Piece, SideChange,
@@ -49,18 +52,52 @@ pub(super) fn drop_new_friends<Id: EntityId, G: Game>(
     }
 }
 
-/// Tells engagement of the pending hits on an entity that is about to die, since its kill credit cannot wait.
+/// Tells engagement of the pending hits on an entity that is about to die, and of those on its known enemies that
+/// it has hit. Kill credit cannot wait for them.
 pub(crate) fn report_hits_on<Id: EntityId>(state: &mut State<Id>, id: Id) {
-    if state.cores.pending.hits.is_empty() {
+    let Cores { pending, threat, .. } = &mut state.cores;
+    if pending.hits.is_empty() {
         return;
     }
-    let (on_it, others) = state.cores.pending.hits.iter().partition(|hit| hit.victim == id);
-    state.cores.pending.hits = others;
-    for PendingHit { attacker, victim, damage } in on_it {
+    let is_enemy =
+        |victim| threat.contains(victim, id) && !threat.unconfirmed().contains(&(victim, id));
+    let its_hits = pending.hits.iter().filter(|hit| hit.attacker == id && is_enemy(hit.victim));
+    let victims: BTreeSet<Id> = its_hits.map(|hit| hit.victim).chain([id]).collect();
+    let (due, others) = pending.hits.iter().partition(|hit| victims.contains(&hit.victim));
+    pending.hits = others;
+    for PendingHit { attacker, victim, damage } in due {
         state.edit_engagement(|editor| {
             editor.report_threat(victim, attacker);
             editor.report_damage(attacker, victim, f64::from_bits(damage));
         });
+    }
+}
+
+/// Makes the pending hits of a pet that is about to despawn its owner's, whose credit they are.
+#[inline]
+pub(crate) fn leave_hits_to_owner<Id: EntityId>(state: &mut State<Id>, id: Id) {
+    let (world, hits) = (&state.world, &mut state.cores.pending.hits);
+    if !hits.is_empty()
+        && let Some(owner) = world
+            .entity(id)
+            .and_then(|pet| pet.owner)
+            .filter(|&owner| world.entity(owner).is_some())
+    {
+        hits.iter_mut().filter(|hit| hit.attacker == id).for_each(|hit| hit.attacker = owner);
+    }
+}
+
+/// Drops the threat between two that are friends: now, or under the game's own hostility at the next review.
+pub(crate) fn part_if_friends<Id: EntityId>(state: &mut State<Id>, one: Id, other: Id) {
+    let are_friends = state.world.friendship(one, other, Some(&state.cores.engagement));
+    for (holder, source) in [(one, other), (other, one)] {
+        match are_friends {
+            Some(true) => _ = state.edit_threat().drop_source(holder, source),
+            None if state.cores.threat.contains(holder, source) => {
+                state.cores.threat.unconfirmed_mut().insert((holder, source));
+            }
+            _ => {}
+        }
     }
 }
 

@@ -2,12 +2,8 @@
 
 use std::{collections::BTreeSet, hash::Hash, mem};
 
-use selection_core::{
-    DefaultSides, EntityId, Game, Status, World,
-    for_hosts::{FightView, SideRules},
-};
-use targeting_core::Stance;
-use targeting_core::for_hosts::HostedEngagement;
+use selection_core::{DefaultSides, EntityId, Game, Status, World, for_hosts::FightView};
+use targeting_core::{Stance, for_hosts::HostedEngagement};
 use targeting_support::{Checksum, collections::NO_SLOT};
 use threat_core::{
     Surroundings, ThreatEditor, ThreatError, ThreatOutcome, ThreatService, ThreatTables,
@@ -29,7 +25,6 @@ use crate::{
     seams::Seams,
     simulation::{Cores, Simulation, State},
     spans::in_span,
-    world::HostWorld,
 };
 
 impl<Id: EntityId> Simulation<Id> {
@@ -98,7 +93,7 @@ impl<Id: EntityId> Simulation<Id> {
     }
 
     /// Takes the entity out of every threat table and empties its own, as for a vanish or a feign death. It leaves
-    /// combat after the linger, and keeps its part in every kill credit.
+    /// combat after the linger, and keeps its part in the kill credit of every fight that goes on.
     #[doc(alias("vanish", "feign_death"))]
     pub fn leave_fight(&mut self, entity: Id) {
         self.edit(|state| {
@@ -193,31 +188,8 @@ pub(super) fn review_threat<Id: EntityId, G: Game>(
     game: &G::State<'_, '_>,
     review: impl FnOnce(&mut ThreatEditor<'_, Id>),
 ) {
-    review_under(state, |world, fights| side_rules(world, fights, seams), game, review);
-}
-
-/// Drops the threat between an entity and its friends: now, or under the game's own hostility at the next review.
-pub(crate) fn drop_friends_now<Id: EntityId>(state: &mut State<Id>, id: Id) {
-    if state.world.has_own_hostility() {
-        state.cores.pending.changed_side.insert(id);
-    } else {
-        review_under::<Id, ()>(
-            state,
-            |world, fights| world.stock_rules(fights, false),
-            &(),
-            |threat| threat.drop_friends(id),
-        );
-    }
-}
-
-fn review_under<'a, Id: EntityId, G: Game>(
-    State { world, cores: Cores { threat, engagement, .. }, .. }: &'a mut State<Id>,
-    rules: impl FnOnce(&'a HostWorld<Id>, DefaultSides<'a, Id>) -> SideRules<'a, Id, G>,
-    game: &'a G::State<'_, '_>,
-    review: impl FnOnce(&mut ThreatEditor<'_, Id>),
-) {
-    let (world, engagement) = (&*world, &*engagement);
-    let rules = rules(world, DefaultSides::new().with_watchers(engagement));
+    let (world, Cores { threat, engagement, .. }) = (&state.world, &mut state.cores);
+    let rules = side_rules(world, DefaultSides::new().with_watchers(engagement), seams);
     let surroundings = GameSurroundings { view: FightView { world, rules, game }, asks_fog: true };
     let env = Environment::on_host(&surroundings).closed_to(engagement.returning());
     review(&mut edit_threat(threat, env));

@@ -115,11 +115,13 @@ impl<Id: EntityId> State<Id> {
             return;
         }
         self.collect_events();
+        let mut last_started = None;
         while let Some(event) = self.cores.abilities.events_mut().poll(CastEvent::lost) {
             self.events.push(HostEvent::Cast(event));
             let Cores { abilities, attackers, engagement, .. } = &mut self.cores;
             match event {
                 CastEvent::Started { source, resumed: false, .. } => {
+                    last_started = Some(source);
                     // Casting counts as attacking, so that a caster does not give up.
                     engagement.report_attack(source);
                     if abilities.stops_weapons(source) {
@@ -131,7 +133,10 @@ impl<Id: EntityId> State<Id> {
                     if abilities.is_stopping_weapons(ability) {
                         attackers.wake(source);
                     }
-                    engagement.report_cast_end(source);
+                    // An instant ability ends as it starts, and `instant_events` must not hurry a mob's next.
+                    if last_started != Some(source) {
+                        engagement.report_cast_end(source);
+                    }
                 }
                 _ => {}
             }

@@ -45,6 +45,9 @@ impl<K: Copy + Ord, V: Copy + Ord> Links<K, V> {
 
     /// Removes and returns the key's values.
     pub fn take(&mut self, key: K) -> Vec<V> {
+        if self.is_empty() {
+            return Vec::new();
+        }
         let values: Vec<V> = self.of(key).collect();
         for &value in &values {
             self.remove(key, value);

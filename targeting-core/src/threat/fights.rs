@@ -3,7 +3,7 @@
 use core::{fmt, time::Duration};
 
 use selection_core::{
-    DefaultSides, EntityId, Game, TargetHostility, World,
+    DefaultSides, EntityId, Game, Status, TargetHostility, World,
     for_hosts::{FightView, SideRules},
 };
 use threat_core::{
@@ -140,10 +140,10 @@ impl<'a, Id: EntityId> Fights<'a, Id> {
         Ok(holders)
     }
 
-    /// Reports a change of an entity's [`Status`](crate::Status), once the world shows it.
-    pub fn report_status(&mut self, entity: Id) {
+    /// Reports a change of an entity's [`Status`] from `before`, once the world shows it.
+    pub fn report_status(&mut self, entity: Id, before: Status) {
         self.edit_threat(|threat| threat.review(entity));
-        self.edit_engagement(|engagement| engagement.report_status(entity));
+        self.edit_engagement(|engagement| engagement.report_status(entity, before));
     }
 
     /// Reports a death, once the world shows it. The entity's table becomes its kill credit.

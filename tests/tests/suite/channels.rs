@@ -330,3 +330,15 @@ fn bad_counts_are_named() {
         assert_names(builder_of(&format!("{BOLT}{key}")).build(), name);
     }
 }
+
+#[test]
+fn a_clamped_point_stays_where_it_was_put() {
+    let mut host =
+        mage(&BOLT.replace("range = 12", "range = 10, needs_point = true, clamp_point = true"));
+    host.abilities_mut(&mut Vec::new()).activate(&Activation::new("bolt", 1).at(at(30.0))).unwrap();
+    host.set_position(1, at(-50.0)).unwrap();
+    assert_eq!(
+        (pass(&mut host, 3.0), failure(&mut host)),
+        (vec![], Some(AbilityRefusal::OutOfRange))
+    );
+}

@@ -372,3 +372,15 @@ fn a_trace_that_counts_bodies_goes_by_where_it_first_touches_each() {
         [(2, 4.0), (3, 4.7)]
     );
 }
+
+#[test]
+fn instant_events_do_not_hurry_a_mob() {
+    let zaps = [false, true].map(|on| {
+        let config = format!("engagement = {{ auto_watch_npcs = true, casts = ['spell'] }}\nabilities.instant_events = {on}\n{}", spell(""));
+        let (mut host, mut log) = (populate(builder_of(&config), [npc(0.0), player(5.0)]), Vec::new());
+        host.report_damage(2, 1, 1.0).unwrap();
+        (0..20).for_each(|_| _ = host.tick(TICK, &mut log));
+        log.len()
+    });
+    assert_eq!(zaps, [4, 4]);
+}

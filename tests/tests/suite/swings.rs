@@ -255,3 +255,31 @@ fn a_lock_on_moves_in_the_direction_of_the_stick() {
     host.hide(2, 1).unwrap();
     assert_eq!([(); 2].map(|()| flick(&mut host, -1.0, 0.0)), [Ok(4), Ok(5)]);
 }
+
+#[test]
+fn a_wound_up_volley_does_not_replace_a_target_that_its_first_shot_kills() {
+    let options = TargetingOptions::default().with_targets_per_volley(2).with_windup(secs(0.3));
+    let mut host = populate(
+        battle(options).action_fn(|_, sim, _| _ = sim.kill(3)),
+        [red(0.0), blue(5.0), blue(6.0), blue(7.0)],
+    );
+    host.targeting_mut().attach(1).unwrap();
+    attacks(&mut host, Duration::ZERO);
+    assert_eq!(hits(&mut host, secs(0.3)), [2]);
+}
+
+#[test]
+fn a_windup_starts_again_after_a_handoff_unless_its_target_stays_behind() {
+    let mut host = swinger(TargetingOptions::default());
+    attacks(&mut host, Duration::ZERO);
+    attacks(&mut host, secs(0.1));
+    for (group, expected) in [
+        (vec![1, 2], vec![AttackEvent::windup_started(1, PRIMARY, 2, secs(0.2))]),
+        (vec![1], vec![]),
+    ] {
+        let mut other = battle(host.targeting().options().clone()).build().unwrap();
+        other.import(&host.export(group).unwrap().handoff, |id| id).unwrap();
+        assert_eq!(other.tick(secs(0.2), &mut ()).attacks, expected.len());
+        assert_eq!(attack_events(&mut other), expected);
+    }
+}

@@ -140,7 +140,7 @@ impl<Id: EntityId> Piece<Id> for EngagementPiece {
             return;
         }
         if before.status != after.status {
-            state.edit_engagement(|editor| editor.report_status(id));
+            state.edit_engagement(|editor| editor.report_status(id, before.status));
         }
         let has_moved = (before.zone, before.position) != (after.zone, after.position);
         if before.kind != after.kind || (has_moved && npcs_may_meet(state)) {

@@ -12,7 +12,7 @@ use crate::{
     game::Game,
     id::EntityId,
     sides::{Barrier, Relation},
-    space::{Metric, Miss, Point, Region},
+    space::{Metric, Miss, Point, Region, rounding_slack},
     world::{EntityRef, EntityState},
 };
 
@@ -81,7 +81,7 @@ impl<Id: EntityId, G: Game> Case<'_, '_, '_, Id, G> {
         self.check_within(self.longest_reach(), target)
     }
 
-    /// Checks the reach to a point, which `clamp_point` may move in the intent. The line of sight takes a pair of
+    /// Checks the reach to a point, which `clamp_point` may move as the cast starts. The line of sight takes a pair of
     /// entities, so this gives the source as it would stand there.
     pub(super) fn reach_point(
         &self,
@@ -93,13 +93,13 @@ impl<Id: EntityId, G: Game> Case<'_, '_, '_, Id, G> {
             && let Some(range) = self.numbers.range.map(|range| range + self.own_radius())
         {
             let distance = self.metric().distance(from, point, 0.0);
-            if distance > range {
+            if distance > range && !self.moment.is_running() {
                 point = [0, 1, 2]
                     .map(|axis| from[axis] + (point[axis] - from[axis]) * (range / distance));
                 intent.point = Some(ExactPoint::new(point));
             }
             // Rounding may leave it just beyond.
-            reach = f32::MAX;
+            reach = (reach + rounding_slack(from, reach)).min(f32::MAX);
         }
         let state = EntityState { position: point, body_radius: 0.0, ..self.source.state };
         let stand_in = EntityRef::new(self.source.id, state);

@@ -15,7 +15,9 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
     pub(super) fn take_wound_up_targets(&self, volley: &mut Volley<Id>) {
         volley.is_waiting = false;
         for &target in &self.mount.targets {
-            if let Some(choice) = self.landing_on(target) {
+            if volley.is_untried(target)
+                && let Some(choice) = self.landing_on(target)
+            {
                 volley.push(choice);
             }
         }

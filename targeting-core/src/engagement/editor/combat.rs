@@ -98,10 +98,13 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
 
     pub(crate) fn report_false_alarms(&mut self, entries: &[(Id, Id)]) {
         // All go first, or a member of a pack would take its false enemy back from a mate.
+        entries.iter().for_each(|&(holder, source)| self.threat.drop_source(holder, source));
         for &(holder, source) in entries {
-            self.threat.drop_source(holder, source);
             let credited = self.find(source).map_or(source, |body| self.credited_for(body).id);
-            self.engagement.uncredit(holder, credited);
+            // An owner that is a real enemy keeps what it has earned itself.
+            if !self.threat.contains(holder, credited) {
+                self.engagement.uncredit(holder, credited);
+            }
         }
         let just_entered = Combat::In { entered_at: Some(self.now()) };
         for entity in entries.iter().flat_map(|&(holder, source)| [holder, source]) {

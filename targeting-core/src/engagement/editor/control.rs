@@ -18,11 +18,11 @@ pub(super) fn pause_for<Id>(watcher: &EntityRef<Id>, now: Time) -> Option<Time> 
 }
 
 impl<Id: EntityId> EngagementEditor<'_, Id> {
-    /// Reports that an entity's [`Status`] has changed. A watcher that has woken joins its pack's fight.
-    pub fn report_status(&mut self, entity: Id) {
+    /// Reports that an entity's [`Status`] has changed from `before`. A watcher that has woken joins its pack's fight.
+    pub fn report_status(&mut self, entity: Id, before: Status) {
         let Some(body) = self.living(entity) else { return };
         self.update_pause(&body);
-        if self.state_of(entity) == Some(WatcherState::Idle) {
+        if before.contains(Status::UNAWARE) && self.state_of(entity) == Some(WatcherState::Idle) {
             self.rejoin_pack(entity);
         }
         self.report_move(entity);

@@ -97,3 +97,43 @@ fn under_simultaneous_resolution_the_killer_is_the_one_whose_hit_killed() {
     assert_eq!(participants(&host, 1), [(2, 9.0), (3, 9.0)]);
     assert_eq!(host.engagement().kill_credit(1).unwrap().killer, Some(2));
 }
+
+fn free_for_all() -> HostBuilder<u64> {
+    // Player 2 regards the pet 5 as its friend, and the other way round.
+    let relation = |_: &(), pair: &Pair<u64>| match (pair.source, pair.target) {
+        (2, 5) | (5, 2) => Relation::Friendly,
+        _ => Relation::Hostile,
+    };
+    zone("").hostility_fn(relation)
+}
+
+#[test]
+fn hits_that_wait_for_the_games_hostility_count_in_either_order_of_deaths() {
+    let credits = [[1, 2], [2, 1]].map(|deaths| {
+        let mut host = populate(free_for_all(), [player(0.0); 4]);
+        let trade = |host: &mut Host<u64>| {
+            [(1, 2), (2, 1)].map(|(one, other)| host.report_damage(one, other, 5.0).unwrap())
+        };
+        trade(&mut host);
+        host.tick(TICK, &mut ());
+        host.report_damage(3, 4, 1.0).unwrap();
+        trade(&mut host);
+        assert!(deaths.into_iter().all(|id| host.kill(id)));
+        assert_eq!(participants(&host, 2), [(1, 10.0)]);
+        [1, 2].map(|id| host.engagement().kill_credit(id).unwrap())
+    });
+    assert_eq!(credits[0], credits[1]);
+}
+
+#[test]
+fn a_mine_that_despawns_and_a_pets_friendly_splash_leave_their_owner_its_credit() {
+    let mine = npc(0.0).with_owner(1);
+    let mut host = populate(free_for_all(), [player(0.0), player(0.0), player(0.0), mine, mine]);
+    host.report_damage(1, 2, 500.0).unwrap();
+    host.tick(TICK, &mut ());
+    host.report_damage(5, 2, 7.0).unwrap();
+    host.tick(TICK, &mut ());
+    host.report_damage(4, 3, 100.0).unwrap();
+    assert!(host.despawn(4) && host.kill(3) && host.kill(2));
+    assert_eq!([2, 3].map(|id| participants(&host, id)), [[(1, 500.0)], [(1, 100.0)]]);
+}

@@ -42,6 +42,8 @@ fn a_sapped_mob_and_a_boss_answer_no_call() {
     host.engagement_mut().link_pack(&[3, 4]).unwrap();
     pass(&mut host, 1.0);
     assert_eq!(states(&host, [1, 2, 3, 4]), [Fighting, Idle, Idle, Fighting]);
+    host.set_status(3, Status::ROOTED).unwrap();
+    assert_eq!(states(&host, [3]), [Idle]);
     host.set_status(2, Status::empty()).unwrap();
     pass(&mut host, 0.3);
     assert_eq!(states(&host, [2]), [Fighting]);
@@ -164,7 +166,8 @@ fn the_bare_cores_read_a_status_from_the_world_and_ignore_friendly_fire() {
     assert_eq!(fights.report_healing(MAGE, TANK, 50.0), Ok(1));
 
     world.get_mut(&TANK).unwrap().status = Status::UNTARGETABLE;
-    targeting_core::Fights::new(&mut threat, &mut engagement, &world).report_status(TANK);
+    targeting_core::Fights::new(&mut threat, &mut engagement, &world)
+        .report_status(TANK, Status::empty());
     assert_eq!(threat.target(MOB), Some(MAGE));
 
     world.remove(&MAGE);

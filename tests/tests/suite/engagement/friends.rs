@@ -144,3 +144,15 @@ fn a_pairs_relation_needs_two_entities_and_ends_with_either() {
     host.spawn(2, player(2.0)).unwrap();
     assert_eq!(host.relation(1, 2), Some(Relation::Friendly));
 }
+
+#[test]
+fn a_pairs_relation_leaves_a_scripted_fight_with_a_third_alone() {
+    for builder in zones("") {
+        let mob = npc(0.0).with_team(Team(0));
+        let mut host = populate(builder, [mob, mob, hero(90.0)]);
+        host.engage(1, 2).unwrap();
+        host.set_pair_relation(1, 3, Some(Relation::Hostile)).unwrap();
+        host.tick(TICK, &mut ());
+        assert_eq!(sources(&host, 1), [2]);
+    }
+}

@@ -25,7 +25,8 @@ use targeting_support::{
 
 use self::{
     format::{
-        Saved, SavedAttack, SavedAttacker, SavedDriver, SavedOrder, SavedReservation, SavedRule,
+        Saved, SavedAttack, SavedAttacker, SavedDriver, SavedHold, SavedOrder, SavedReservation,
+        SavedRule,
     },
     loadout::{hash_loadout, load_mount, save_loadout},
 };
@@ -89,7 +90,7 @@ impl<Id: EntityId> Attackers<Id> {
             TickSpan { start: now.saturating_sub_unsigned(saved.last_tick), now };
         restored.state.counters =
             Counters { ticks, shots, spent_rolls, fresh_balance: -i64::from(fresh_are_idle) };
-        restored.import(snapshot)?;
+        saved.attackers.iter().try_for_each(|saved| restored.load_attacker(saved))?;
         saved.reservations.iter().try_for_each(|saved| restored.load_reservation(saved))?;
         let can_deliver =
             saved.undelivered.is_empty() || self.options().resolution == Resolution::Simultaneous;
@@ -125,7 +126,13 @@ impl<Id: EntityId> Attackers<Id> {
     }
 
     pub(crate) fn import(&mut self, snapshot: &AttackSnapshot<Id>) -> Result<(), SnapshotError> {
-        Ok(snapshot.0.attackers.iter().try_for_each(|saved| self.load_attacker(saved))?)
+        for saved in &snapshot.0.attackers {
+            self.load_attacker(saved)?;
+            if saved.mounts.iter().any(|mount| mount.state.hold == Some(SavedHold::WindingUp)) {
+                self.resume_windups(saved.id);
+            }
+        }
+        Ok(())
     }
 
     /// Takes the options and the state of other attackers, in the memory that these already have, and discards

@@ -1,5 +1,6 @@
 //! Wind-ups. One starts the cooldown at once, and the weapon's next scan is when it lands.
 
+use alloc::vec::Vec;
 use core::time::Duration;
 
 use selection_core::{EntityId, WeaponSlot};
@@ -8,6 +9,7 @@ use targeting_support::time;
 use crate::attack::{
     attackers::{Attackers, Scratch, State},
     event::AttackEvent,
+    loadout::Mount,
 };
 
 impl<Id: EntityId> Attackers<Id> {
@@ -30,6 +32,28 @@ impl<Id: EntityId> Attackers<Id> {
         {
             self.cancel_windup(attacker, mount.slot);
         }
+    }
+
+    /// Gives each wind-up that has come in a hand-off a start of its own, or drops it if its targets stayed behind.
+    pub(in crate::attack::attackers) fn resume_windups(&mut self, attacker: Id) {
+        let now = self.now();
+        let started = self.change(attacker, |loadout| {
+            let resume = |mount: &mut Mount<Id>| {
+                let Some(&target) = mount.targets.first() else {
+                    mount.cancel_windup(now);
+                    return None;
+                };
+                let duration = time::until(now, mount.scans_at);
+                Some(AttackEvent::WindupStarted { attacker, weapon: mount.slot, target, duration })
+            };
+            loadout
+                .mounts
+                .iter_mut()
+                .filter(|mount| mount.is_winding_up())
+                .filter_map(resume)
+                .collect::<Vec<_>>()
+        });
+        started.into_iter().for_each(|event| self.events.push(event));
     }
 
     /// Starts the wind-up for the volley that the acting weapon has chosen.

@@ -8,7 +8,7 @@ use std::{collections::BTreeSet, hash::Hash, mem};
 use selection_core::{EntityId, Game, Status, World};
 use targeting_support::{Checksum, storage::ensure};
 use threat_core::{
-    ThreatService,
+    ThreatEffect, ThreatService,
     for_hosts::{HostSurroundings, HostedTables, Note, NoteKind},
 };
 
@@ -92,6 +92,8 @@ pub(crate) fn part_if_friends<Id: EntityId>(state: &mut State<Id>, one: Id, othe
     let are_friends = state.world.friendship(one, other, Some(&state.cores.engagement));
     for (holder, source) in [(one, other), (other, one)] {
         match are_friends {
+            // As after a change of side, it keeps its threat for when it comes back.
+            _ if state.cores.threat.has_effect(holder, source, ThreatEffect::Unavailable) => {}
             Some(true) => _ = state.edit_threat().drop_source(holder, source),
             None if state.cores.threat.contains(holder, source) => {
                 state.cores.threat.unconfirmed_mut().insert((holder, source));

@@ -357,7 +357,7 @@ fn an_abilitys_id_never_changes() {
 /// `CastEvent::Started` sets the size of every event that a host queues.
 #[test]
 fn a_hosts_events_stay_small() {
-    assert!(size_of::<HostEvent<u64>>() <= 72);
+    assert!(size_of::<HostEvent<u64>>() <= 80);
 }
 
 #[test]

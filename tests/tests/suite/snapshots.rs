@@ -87,7 +87,7 @@ fn each_broken_invariant_is_named_and_changes_nothing() {
         ("world/attackers/V3/reservations", reserved(0, nan), "damage"),
         ("world/attackers/V3/reservations", reserved(1, 1), "future"),
         (&format!("{mount}/state/holding_fire"), json!(true), "stopped weapon"),
-        (&format!("{mount}/state/armament/Named/weapon/sources"), json!(0), "bad number"),
+        (&format!("{mount}/state/armament/Named/weapon/tactics/sources"), json!(0), "bad number"),
         (&format!("{mount}/state/turret"), json!({"angle": nan, "age": 0, "goal": 0}), "angle"),
         ("world/attackers/V3/attackers/0/order", order(1), "on itself"),
         ("world/attackers/V3/attackers/0/order", order(9), "9 is not in the world"),

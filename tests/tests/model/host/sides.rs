@@ -52,7 +52,11 @@ impl HostModel {
             self.world.pairs.remove(&pair);
             self.world.pairs.extend(relation.map(|relation| (pair, relation)));
         }
-        self.drop_friends(Some(one));
+        self.drop_between(Some(one), |model, holder, entry| {
+            [holder, entry.source].contains(&other)
+                && model.world.are_friends(one, other)
+                && !entry.has(ThreatEffect::Unavailable)
+        });
         [one, other].into_iter().for_each(|id| self.end_barred_orders(id));
         Ok(true)
     }

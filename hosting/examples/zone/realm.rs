@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::Result;
-use targeting_hosting::{Point, Status, ThreatOutcome, prelude::*};
+use targeting_hosting::{Cast, Point, Status, ThreatOutcome, prelude::*};
 
 pub const TICK: Duration = Duration::from_millis(50);
 const SPEED: f32 = 6.0;
@@ -44,15 +44,7 @@ pub fn host() -> Result<ZoneHost> {
                 if realm.sneaking.contains(&pair.target) { radius / 6.0 } else { radius }
             })
             .action_fn(|realm, sim, attack| realm.strike(sim, attack.attacker, attack.target))
-            .effect_fn(|realm, sim, cast| {
-                match (cast.ability, cast.source.entity().zip(cast.target)) {
-                    ("mend", Some((healer, healed))) => {
-                        realm.heal(sim, healer, healed, 20.0).expect("both are alive")
-                    }
-                    (_, Some((source, target))) => realm.strike(sim, source, target),
-                    _ => {}
-                }
-            });
+            .effect_fn(Realm::apply);
     Ok(builder.build()?)
 }
 
@@ -69,15 +61,14 @@ impl Realm {
         Ok(host.spawn(id, state)?)
     }
 
-    fn heal(
-        &mut self,
-        sim: &mut Simulation<u64>,
-        healer: u64,
-        healed: u64,
-        amount: f64,
-    ) -> Result<()> {
-        let healing = self.add_health(sim, healed, amount);
-        Ok(sim.report_healing(healer, healed, healing).map(drop)?)
+    fn apply(&mut self, sim: &mut Simulation<u64>, cast: &Cast<'_, u64>) {
+        let Some((source, target)) = cast.source.entity().zip(cast.target) else { return };
+        if cast.ability == "mend" {
+            let healing = self.add_health(sim, target, 20.0);
+            sim.report_healing(source, target, healing).expect("both are alive");
+        } else {
+            self.strike(sim, source, target);
+        }
     }
 
     /// Gives the change that it made. A heal picks its target by the attribute.
@@ -109,11 +100,8 @@ impl Realm {
 
     /// Keeps up with who needs moving.
     pub fn follow(&mut self, sim: &mut Simulation<u64>, event: &HostEvent<u64>) {
-        if let HostEvent::Engagement(EngagementEvent::StateChanged {
-            watcher, new: state, ..
-        }) = *event
-        {
-            if state == WatcherState::Idle {
+        if let HostEvent::Engagement(EngagementEvent::StateChanged { watcher, new, .. }) = *event {
+            if new == WatcherState::Idle {
                 self.roused.remove(&watcher);
                 self.add_health(sim, watcher, f64::INFINITY);
             } else {

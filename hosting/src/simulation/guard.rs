@@ -108,9 +108,15 @@ impl<Id: EntityId> State<Id> {
         result
     }
 
+    /// Ends the casts whose two sides have been parted. Unlike other changes to them, it reads the world.
+    pub(crate) fn fail_parted_casts(&mut self) {
+        self.cores.abilities.fail_parted_casts(&self.world);
+        self.pass_cast_events();
+    }
+
     /// Publishes the events of casts, and tells the other cores of each start and end.
     #[inline]
-    pub(crate) fn pass_cast_events(&mut self) {
+    fn pass_cast_events(&mut self) {
         if self.cores.abilities.events_mut().is_empty() {
             return;
         }

@@ -342,3 +342,15 @@ fn a_clamped_point_stays_where_it_was_put() {
         (vec![], Some(AbilityRefusal::OutOfRange))
     );
 }
+
+#[test]
+fn a_game_can_test_its_tuning_alone() {
+    let bolt = Ability::new()
+        .with_cast_time(secs(3.0))
+        .with_cost("mana", 30.0)
+        .with_shared_cooldown("global", secs(1.5));
+    let mut tuning = Tuning::new("bolt", &bolt, 1_u64);
+    assert_eq!((tuning.cast_time, tuning.range), (secs(3.0), None));
+    assert_eq!(tuning.costs_mut().next(), Some(("mana", &mut 30.0)));
+    assert_eq!(tuning.shared_cooldowns_mut().next(), Some(("global", &mut secs(1.5))));
+}

@@ -384,3 +384,69 @@ fn instant_events_do_not_hurry_a_mob() {
     });
     assert_eq!(zaps, [4, 4]);
 }
+
+#[test]
+fn a_pick_from_self_takes_the_source_even_while_it_is_spared() {
+    let mut host =
+        fight(builder_of(&spell("from = 'self'").replace("'hostile'", "'self', 'friendly'")));
+    host.set_status(1, Status::SPARED).unwrap();
+    assert_eq!(cast(&mut host), Ok(1));
+}
+
+#[test]
+fn without_a_host_a_watcher_casts_from_its_list() {
+    struct ByThreat<'a>(&'a ThreatTables<u64>);
+
+    impl PickSources<u64> for ByThreat<'_> {
+        fn target_of(&self, _: &(), source: u64) -> Option<u64> {
+            self.0.target(source)
+        }
+    }
+
+    let config =
+        CASTER.replace("costs = [{ attribute = 'mana', amount = 10 }]", "stops_weapons = true");
+    let config: HostConfig = toml::from_str(&config).unwrap();
+    let mut abilities = Abilities::new(config.abilities.unwrap()).unwrap();
+    let mut engagement = Engagement::new(config.engagement.unwrap()).unwrap();
+    let mut threat = ThreatTables::new(ThreatOptions::default()).unwrap();
+    let mut world =
+        BTreeMap::from([(1, npc(0.0).with_team(Team(0))), (2, player(9.0).with_team(Team(1)))]);
+    let mut fights = targeting_core::Fights::new(&mut threat, &mut engagement, &world);
+    fights.edit_engagement(|editor| editor.watch(1)).unwrap();
+    fights.report_damage(2, 1, 5.0).unwrap();
+    fights.tick(secs(0.25), &EngagementSeams::<u64>::new(), &());
+
+    let (watcher, casts) = engagement.poll_caster().unwrap();
+    assert_eq!((watcher, engagement.poll_caster()), (1, None));
+    for expected in [Some(1), None] {
+        let sources = ByThreat(&threat);
+        let seams =
+            AbilitySeams::<u64>::new().with_hostility(&TeamHostility).with_pick_sources(&sources);
+        assert_eq!(
+            abilities.caster(&mut world, seams, &mut ()).activate_first(watcher, &casts),
+            expected
+        );
+    }
+    assert_eq!(
+        abilities.casting(1).map(|(cast, _)| (cast.ability, cast.target)),
+        Some(("bolt", Some(2)))
+    );
+    assert_eq!([1, 2].map(|id| abilities.stops_weapons(id)), [true, false]);
+}
+
+#[test]
+fn an_effect_asks_the_games_own_hostility() {
+    let builder = Host::<u64, Plain<Vec<u64>>>::builder()
+        .abilities(AbilityOptions::default().with_ability("spell", Ability::new()))
+        .hostility_fn(
+            |_, pair| if pair.target == 3 { Relation::Hostile } else { Relation::Neutral },
+        )
+        .scoped_effect_fn(|caught, scope, _| {
+            let blast = Query::radius(1, ORIGIN, 5.0).with_relation(Relation::Hostile);
+            let found = blast.run(&scope.world_with(caught)).unwrap();
+            *caught = ids(&found);
+        });
+    let (mut host, mut caught) = (populate(builder, [player(0.0); 3]), Vec::new());
+    host.abilities_mut(&mut caught).activate(&by_boss()).unwrap();
+    assert_eq!(caught, [3]);
+}

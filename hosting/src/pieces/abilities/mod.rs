@@ -56,8 +56,7 @@ impl<Id: EntityId> Piece<Id> for AbilityPiece {
     fn tick<G: Game>(&self, tick: &mut Tick<'_, '_, '_, Id, G>) {
         let Tick { sim, seams, actions, game, dt, panics, report, .. } = tick;
         let state = sim.lend_without_journal();
-        state.cores.abilities.fail_parted_casts(&state.world);
-        state.pass_cast_events();
+        state.fail_parted_casts();
         let State { cores, inbox, .. } = state;
         cores.abilities.advance(*dt);
         report.casts_due = cores.abilities.due_casts();

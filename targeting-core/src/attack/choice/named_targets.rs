@@ -54,12 +54,17 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
     }
 
     pub(super) fn is_named(&self, target: Id) -> bool {
-        let mut is_named = false;
+        self.rule_naming(target).is_some()
+    }
+
+    /// The first allowed source that names the entity.
+    pub(super) fn rule_naming(&self, target: Id) -> Option<Rule> {
+        let mut rule = None;
         self.for_each_named(|offer, _| {
-            is_named = offer.target == target;
-            if is_named { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            rule = (offer.target == target).then_some(offer.rule);
+            if rule.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        is_named
+        rule
     }
 
     /// Adds named targets until the volley is full, or must wait for one that it cannot hit yet.

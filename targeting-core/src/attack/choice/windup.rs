@@ -1,7 +1,5 @@
 //! The end of a wind-up. The weapon does not choose again: it lands on the targets that it still can hit.
 
-use core::ops::ControlFlow;
-
 use selection_core::{EntityId, Game};
 
 use super::{
@@ -25,11 +23,7 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
 
     fn landing_on(&self, id: Id) -> Option<Choice<Id>> {
         let target = self.find(id, self.mount.target_hint).ok()?;
-        let mut named_by = None;
-        self.for_each_named(|offer, _| {
-            named_by = (offer.target == id).then_some(offer.rule);
-            if named_by.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
+        let named_by = self.rule_naming(id);
         let choice = Choice {
             target: id,
             slot: target.slot,

@@ -3,12 +3,12 @@
 use selection_core::{
     AbilityOptionError, Actor, GeometryError, IndexError, OptionError, SnapshotError,
 };
-use targeting_core::{EngagementOptionError, TargetingError};
+use targeting_core::{EngagementOptionError, TargetingError, Weapon};
 use targeting_support::storage::BadSnapshot;
 use thiserror::Error;
 use threat_core::{ThreatOptionError, ThreatSnapshotError};
 
-use crate::config::PieceKind;
+use crate::config::{HostConfig, PieceKind};
 
 /// What is wrong with a builder. Each message starts with the section of the config that it is about.
 #[derive(Clone, Debug, PartialEq, Error)]
@@ -64,6 +64,78 @@ pub enum BuildError<Id> {
         /// The provider's.
         provider: String,
     },
+    /// A list of teams that cannot be obeyed.
+    #[error("sides.{key} {fault}")]
+    #[non_exhaustive]
+    Sides {
+        /// `allies` or `neutral`.
+        key: &'static str,
+        /// What is wrong, in words.
+        fault: String,
+    },
+}
+
+impl<Id> BuildError<Id> {
+    /// The path of the key that it is about, such as `targeting.weapons.flak.range`, so that a tool can point at
+    /// its line. `config` is the one that was refused.
+    pub fn key(&self, config: &HostConfig) -> String {
+        let weapon_key = |key: &str, is_at_fault: &dyn Fn(&Weapon) -> bool| {
+            let targeting = config.targeting.clone().unwrap_or_default();
+            // A named weapon may have inherited the fault from the default one.
+            match targeting.weapons().find(|(_, weapon)| is_at_fault(weapon)) {
+                Some((name, _)) if !is_at_fault(&targeting.default_weapon()) => {
+                    format!("targeting.weapons.{name}.{key}")
+                }
+                _ => format!("targeting.{key}"),
+            }
+        };
+        match self {
+            Self::World(error) => format!("world.{}", error.option),
+            Self::Threat(error) => format!("threat.{}", error.option),
+            Self::TargetSelection(error) => format!("target_selection.{}", error.option),
+            Self::Targeting(error) => match error {
+                TargetingError::Option(error) => format!("targeting.{}", error.option),
+                TargetingError::NamedWeapon(name, error) => {
+                    format!("targeting.weapons.{name}.{}", error.option)
+                }
+                TargetingError::UnknownSelector(key) => {
+                    weapon_key("selector", &|weapon| weapon.selector() == Some(key))
+                }
+                TargetingError::NoHealthSeam => {
+                    weapon_key("expected_damage", &|weapon| weapon.expected_damage() > 0.0)
+                }
+                _ => "targeting".into(),
+            },
+            Self::Engagement(error) => match error {
+                EngagementOptionError::Option(error) => format!("engagement.{}", error.option),
+                EngagementOptionError::Profile(name, error) => {
+                    format!("engagement.profiles.{name}.{}", error.option)
+                }
+                _ => "engagement".into(),
+            },
+            Self::Abilities(error) => match error {
+                AbilityOptionError::Queue(error) => format!("abilities.{}", error.option),
+                AbilityOptionError::Policy(name, error) => {
+                    format!("abilities.policies.{name}.{}", error.option)
+                }
+                AbilityOptionError::Ability(name, error) => match error.option {
+                    "amount" => format!("abilities.definitions.{name}.costs"),
+                    // The error does not say whether it is the source's or the target's.
+                    "at_least" | "at_most" => format!("abilities.definitions.{name}"),
+                    key => format!("abilities.definitions.{name}.{key}"),
+                },
+                AbilityOptionError::UnknownPolicy(name, _) => {
+                    format!("abilities.definitions.{name}.policy")
+                }
+                _ => "abilities".into(),
+            },
+            Self::Missing { option, .. } | Self::UnknownAbility { option, .. } => option.clone(),
+            Self::UnknownProvider { ability, .. } => {
+                format!("abilities.definitions.{ability}.pick")
+            }
+            Self::Sides { key, .. } => format!("sides.{key}"),
+        }
+    }
 }
 
 /// Why a running host did not take a config. Each message starts with the section that it is about.

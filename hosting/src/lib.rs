@@ -39,7 +39,9 @@ mod simulation;
 mod spans;
 mod world;
 
-pub use config::{HostConfig, WorldOptions};
+#[cfg(feature = "serde")]
+pub use config::{ConfigLayer, ExtendsError};
+pub use config::{ConfigWarning, HostConfig, SideRule, SidesOptions, WorldOptions};
 pub use error::{BuildError, ReconfigureError, RestoreError, WorldError};
 pub use event::HostEvent;
 #[cfg(feature = "serde")]

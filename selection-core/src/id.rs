@@ -37,7 +37,7 @@ pub struct Layers(
     pub u32,
 );
 
-plain_values!(Layers);
+plain_values!(Layers = Shape::Count(u32::MAX as u64));
 
 #[doc(hidden)]
 impl StoredAs<u32> for Layers {
@@ -60,7 +60,12 @@ impl OptionValue for WorldId {
 #[cfg(feature = "serde")]
 #[doc(hidden)]
 impl targeting_support::options::spelling::Spelling for WorldId {
-    fn read<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+    const SHAPE: targeting_support::options::spelling::Shape = u64::SHAPE;
+
+    fn read<'de, D: serde::Deserializer<'de>>(
+        from: D,
+        _: &mut targeting_support::options::Given,
+    ) -> Result<Self, D::Error> {
         #[derive(serde::Deserialize)]
         #[serde(untagged, expecting = "expected a whole number")]
         enum Number {

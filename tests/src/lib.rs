@@ -24,6 +24,7 @@ mod manual {
         adapters: "docs/adapters.md",
         architecture: "docs/architecture.md",
         auto_attack: "docs/auto-attack.md",
+        config: "docs/config.md",
         crowd_control: "docs/crowd-control.md",
         determinism: "docs/determinism.md",
         engagement: "docs/engagement.md",

@@ -9,6 +9,7 @@ use rand_pcg::Pcg64;
 use targeting_hosting::{EngagementCause, Recorder, prelude::*};
 
 use crate::{
+    config_file::ConfigFile,
     layout::Unit,
     realm::{self, Realm, TICK},
 };
@@ -27,13 +28,14 @@ struct Tally {
 
 /// Rows with no team are critters, which only fight back.
 pub fn roam(
+    config: &ConfigFile,
     mobs: &[Unit],
     players: u32,
     seconds: u32,
     mut recorder: Option<&mut Recorder<u64>>,
 ) -> Result<String> {
     let (mut host, mut realm, mut random) =
-        (realm::host()?, Realm::default(), Pcg64::seed_from_u64(1));
+        (realm::host(config)?, Realm::default(), Pcg64::seed_from_u64(1));
     // The mobs are numbered afresh, so that no id in the file can clash with a player's.
     let players = u64::from(players);
     for (id, (_, state)) in (players..).zip(mobs) {
@@ -46,7 +48,6 @@ pub fn roam(
     for player in 0..players {
         realm.spawn(&mut host, player, EntityState::player(somewhere()), 300.0, 20.0)?;
         host.targeting_mut().equip_named(player, WeaponSlot::PRIMARY, "bow")?;
-        host.targeting_mut().attach(player)?;
         realm.goals.insert(player, somewhere());
     }
 
@@ -58,7 +59,6 @@ pub fn roam(
             if host.revive(player) {
                 realm.add_health(&mut host, player, f64::INFINITY);
                 host.set_position(player, somewhere())?;
-                host.targeting_mut().attach(player)?;
             }
             // One in three only runs, and drags mobs to the end of their leash.
             if player % 3 != 0
@@ -126,7 +126,7 @@ impl Tally {
 fn players_pull_kill_and_shake_off_mobs() {
     let line =
         (0..200).map(|id| (id, EntityState::npc([id as f32 * 20.0, 0.0, 0.0]).with_team(Team(0))));
-    let report = roam(&line.collect::<Vec<_>>(), 6, 30, None).unwrap();
+    let report = roam(&realm::built_in_config(), &line.collect::<Vec<_>>(), 6, 30, None).unwrap();
     for none in ["pulls    0", "returns  0", "kills    0"] {
         assert!(!report.contains(none), "{report}");
     }

@@ -1,5 +1,6 @@
 //! Mobs that notice, call for help, leash and go home, with no such code in the game.
 
+mod config_file;
 mod continent;
 #[allow(dead_code, reason = "the arena example uses the rest")]
 #[path = "../arena/layout.rs"]
@@ -19,10 +20,15 @@ use anyhow::{Context, Result};
 use clap::Parser;
 use targeting_hosting::Recorder;
 
+use crate::config_file::ConfigFile;
+
 /// Prints the timeline of an evening in one zone, or sends many players through a layout.
 #[derive(Parser)]
 #[command(name = "zone")]
 struct Args {
+    /// A config to use in place of zone.toml, such as an edited copy of it.
+    #[arg(long, value_name = "FILE.toml")]
+    config: Option<PathBuf>,
     /// A layout with the columns id, team, x, y, z and heading. Every row is a mob, and those of the
     /// team `neutral` only fight back.
     #[arg(long, value_name = "FILE.csv")]
@@ -40,17 +46,19 @@ struct Args {
 
 fn main() -> Result<()> {
     let args = Args::parse();
+    let config = args.config.as_deref().map_or(Ok(realm::built_in_config()), ConfigFile::open)?;
     let mut recorder = args.replay.is_some().then(|| {
         Recorder::new(Duration::from_secs(60), 256 << 20).with_interval(Duration::from_millis(100))
     });
     let report = match &args.world {
         Some(path) => continent::roam(
+            &config,
             &load(path).with_context(|| path.display().to_string())?,
             args.players,
             args.seconds,
             recorder.as_mut(),
         )?,
-        None => story::tell(recorder.as_mut())?,
+        None => story::tell(&config, recorder.as_mut())?,
     };
     if let Some((path, recorder)) = args.replay.as_ref().zip(recorder) {
         let page = recorder.page("Zone replay", |id| match args.world {

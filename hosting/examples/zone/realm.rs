@@ -8,6 +8,8 @@ use std::{
 use anyhow::Result;
 use targeting_hosting::{Cast, Point, Status, ThreatOutcome, prelude::*};
 
+use crate::config_file::ConfigFile;
+
 pub const TICK: Duration = Duration::from_millis(50);
 const SPEED: f32 = 6.0;
 /// A sheep or a sap. It can do nothing, and nobody hits it by accident.
@@ -35,17 +37,19 @@ struct Body {
     damage: f64,
 }
 
-pub fn host() -> Result<ZoneHost> {
-    let config = toml::from_str(include_str!("zone.toml"))?;
+pub fn built_in_config() -> ConfigFile {
+    ConfigFile::new("zone.toml", include_str!("zone.toml"))
+}
+
+pub fn host(config: &ConfigFile) -> Result<ZoneHost> {
     let builder =
         ZoneHost::builder()
-            .config(config)
             .notice_radius_fn(|realm, pair, radius| {
                 if realm.sneaking.contains(&pair.target) { radius / 6.0 } else { radius }
             })
             .action_fn(|realm, sim, attack| realm.strike(sim, attack.attacker, attack.target))
             .effect_fn(Realm::apply);
-    Ok(builder.build()?)
+    config.build(builder)
 }
 
 impl Realm {

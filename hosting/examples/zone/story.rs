@@ -5,6 +5,7 @@ use std::{fmt::Write, time::Duration};
 use anyhow::{Context, Result};
 use targeting_hosting::{CastEvent, EngagementCause, Harness, Point, Recorder, prelude::*};
 
+use crate::config_file::ConfigFile;
 use crate::realm::{self, ASLEEP, Realm, TICK, ZoneHost, distance};
 
 const NAMES: [&str; 15] = [
@@ -42,9 +43,9 @@ const TICKS_PER_SECOND: u32 = 20;
 const SECONDS: u32 = 55;
 const BEAT: [Point; 2] = [[0.0, 100.0, 0.0], [60.0, 100.0, 0.0]];
 
-pub fn tell(mut recorder: Option<&mut Recorder<u64>>) -> Result<String> {
+pub fn tell(config: &ConfigFile, mut recorder: Option<&mut Recorder<u64>>) -> Result<String> {
     let (mut realm, mut timeline) = (Realm::default(), String::new());
-    let mut harness = Harness::new(populate(&mut realm)?);
+    let mut harness = Harness::new(populate(config, &mut realm)?);
     harness.join(TANK, Duration::from_millis(60), &realm)?;
     let mut targets_target = None;
     for tick in 0..SECONDS * TICKS_PER_SECOND {
@@ -80,8 +81,8 @@ pub fn tell(mut recorder: Option<&mut Recorder<u64>>) -> Result<String> {
     Ok(timeline)
 }
 
-fn populate(realm: &mut Realm) -> Result<ZoneHost> {
-    let mut host = realm::host()?;
+fn populate(config: &ConfigFile, realm: &mut Realm) -> Result<ZoneHost> {
+    let mut host = realm::host(config)?;
     let (player, npc) =
         (|x, y| EntityState::player([x, y, 0.0]), |x, y| EntityState::npc([x, y, 0.0]));
     for (id, state, weapon) in [
@@ -206,7 +207,7 @@ pub fn name(id: u64) -> &'static str {
 
 #[test]
 fn the_evening_has_every_scene() {
-    let timeline = tell(None).unwrap();
+    let timeline = tell(&realm::built_in_config(), None).unwrap();
     for scene in [
         "a bandit notices the tank",
         "a lookout answers the call of a bandit",

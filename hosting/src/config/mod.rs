@@ -1,23 +1,37 @@
 //! All of a host's options, as a config file has them.
 
-mod piece_kind;
 #[cfg(feature = "serde")]
-mod sections;
+mod file;
+mod piece_kind;
+mod presets;
+mod sides;
+mod warnings;
 mod world;
 
-use selection_core::AbilityOptions;
+use derive_where::derive_where;
+use selection_core::{AbilityOptions, Alliances};
 use targeting_core::{EngagementOptions, TargetSelectionOptions, TargetingOptions};
-use targeting_support::{Checksum, DEFAULT_MAX_UNREAD, options::OptionValue};
+use targeting_support::{
+    Checksum, DEFAULT_MAX_UNREAD,
+    options::{Given, OptionValue},
+};
 use threat_core::ThreatOptions;
 
-pub(crate) use self::piece_kind::PieceKind;
-pub use self::world::WorldOptions;
+#[cfg(feature = "serde")]
+pub use self::file::{ConfigLayer, ExtendsError};
+pub(crate) use self::{piece_kind::PieceKind, sides::BadSides};
+pub use self::{
+    sides::{SideRule, SidesOptions},
+    warnings::ConfigWarning,
+    world::WorldOptions,
+};
 
 /// The sections of a config file, for [`HostBuilder::config`](crate::HostBuilder::config) and
 /// [`Host::reconfigure`](crate::Host::reconfigure).
 ///
-/// It loads through serde from any self-describing format. Keys may be in PascalCase, a missing key
-/// takes its default, and an unknown one is an error.
+/// It loads through serde, and is tested with TOML, JSON, YAML and RON. A file can start from a preset, such as
+/// [`mmo`](Self::mmo), and its named entries can extend each other. A missing key takes its default, and an
+/// unknown one is an error. It is written out whole, with every key and no `preset` or `extends`.
 ///
 /// ```
 /// # #[cfg(feature = "serde")] {
@@ -29,55 +43,39 @@ pub use self::world::WorldOptions;
 /// # }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default, deny_unknown_fields)
-)]
+#[derive(Clone, Default)]
+#[derive_where(Debug, PartialEq)]
 #[non_exhaustive]
 pub struct HostConfig {
     /// The built-in world.
-    #[cfg_attr(feature = "serde", serde(alias = "World", deserialize_with = "sections::section"))]
     pub world: Option<WorldOptions>,
     /// The threat tables. Having the section adds the piece.
-    #[cfg_attr(feature = "serde", serde(alias = "Threat", deserialize_with = "sections::section"))]
     pub threat: Option<ThreatOptions>,
     /// Auto-attack. Having the section adds the piece.
-    #[cfg_attr(
-        feature = "serde",
-        serde(alias = "Targeting", deserialize_with = "sections::section")
-    )]
     pub targeting: Option<TargetingOptions>,
     /// The selected target. Its key `enabled` adds the piece.
-    #[cfg_attr(
-        feature = "serde",
-        serde(alias = "TargetSelection", deserialize_with = "sections::section")
-    )]
     pub target_selection: Option<TargetSelectionOptions>,
     /// Abilities. Having the section adds the piece.
-    #[cfg_attr(
-        feature = "serde",
-        serde(alias = "Abilities", deserialize_with = "sections::section")
-    )]
     pub abilities: Option<AbilityOptions>,
     /// How many unread events from earlier ticks are kept.
-    #[cfg_attr(
-        feature = "serde",
-        serde(alias = "MaxUnreadEvents", with = "targeting_support::options::spelling::by_type")
-    )]
     pub max_unread_events: Option<u32>,
     /// Engagement. Having the section adds the piece.
-    #[cfg_attr(
-        feature = "serde",
-        serde(alias = "Engagement", deserialize_with = "sections::section")
-    )]
     pub engagement: Option<EngagementOptions>,
+    /// Who is whose enemy, unless the builder is given a hostility.
+    pub sides: Option<SidesOptions>,
+    /// Which keys its files gave, and so which are inherited and follow a later layer. It changes no fight.
+    #[derive_where(skip)]
+    given: Given,
 }
 
 impl HostConfig {
     pub(crate) fn event_cap(&self) -> u32 {
         self.max_unread_events.unwrap_or(DEFAULT_MAX_UNREAD)
+    }
+
+    /// The alliances of its `sides`, if those are valid and go by teams.
+    pub(crate) fn alliances(&self) -> Option<Alliances> {
+        self.sides.as_ref()?.alliances().ok()?
     }
 
     /// Whether it adds the piece.
@@ -103,6 +101,9 @@ impl HostConfig {
             abilities,
             max_unread_events: _,
             engagement,
+            // The host hashes its alliances, whether they came from here or from code.
+            sides: _,
+            given: _,
         } = self;
         world.clone().unwrap_or_default().hash_value(sum);
         threat.hash_value(sum);
@@ -115,6 +116,16 @@ impl HostConfig {
 
     /// Each section of `newer`, and this one's where it has none. Target selection stays on.
     pub(crate) fn overlaid(self, newer: Self) -> Self {
+        let mut given = self.given.clone();
+        for (section, is_new) in [
+            ("targeting", newer.targeting.is_some()),
+            ("engagement", newer.engagement.is_some()),
+            ("abilities", newer.abilities.is_some()),
+        ] {
+            if is_new {
+                *given.add(section) = newer.given.get(section).cloned().unwrap_or_default();
+            }
+        }
         let stays_on = self.has(PieceKind::Selection);
         let selection = (newer.target_selection)
             .map(|section| if stays_on { section.with_enabled(true) } else { section });
@@ -126,6 +137,8 @@ impl HostConfig {
             abilities: newer.abilities.or(self.abilities),
             engagement: newer.engagement.or(self.engagement),
             max_unread_events: newer.max_unread_events.or(self.max_unread_events),
+            sides: newer.sides.or(self.sides),
+            given,
         }
     }
 }

@@ -13,7 +13,7 @@ targeting_support::options! {
         planar: bool = false;
         /// Whether `planar` applies to queries too.
         planar_queries: bool = false;
-        /// How far an entity sees, unless the game has its own [`Interest`](crate::Interest).
+        /// How far an entity sees, unless the game has its own `Interest`.
         interest_radius: f32 = 100.0, limits(Limits::NOT_NEGATIVE);
         /// Which world this is, for providers that are bound to one.
         id: WorldId = WorldId::default();

@@ -35,7 +35,7 @@ impl<Id: Serialize> HostSnapshot<Id> {
 macro_rules! checked_bytes {
     ($($stored:ident: $tag:ident),*) => {$(
         impl<Id> $stored<Id> {
-            /// Encodes it compactly, with a checksum. Any serde format works too, but has no checksum.
+            /// Encodes it compactly, with a checksum. JSON and postcard work too, through serde, but have no checksum.
             ///
             /// # Errors
             ///

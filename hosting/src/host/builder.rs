@@ -53,6 +53,8 @@ pub struct HostBuilder<Id, G: Game = ()> {
     config: HostConfig,
     /// Whether target selection stays on, whatever a config's `enabled` says.
     keeps_selection: bool,
+    /// Whether a hostility was given, which outranks a config's `sides`.
+    keeps_hostility: bool,
     seams: Seams<Id, G>,
     actions: Actions<Id, G>,
     index: Option<Box<dyn SpatialIndex<Id> + Send + Sync>>,
@@ -70,6 +72,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         HostBuilder {
             config: HostConfig::default(),
             keeps_selection: false,
+            keeps_hostility: false,
             seams: Seams::new(),
             actions: Actions {
                 attack: Box::new(()),
@@ -193,13 +196,14 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
         /// Replaces the [`RstarIndex`](crate::RstarIndex) with another index, which must be empty.
         fn index(builder, index: SpatialIndex<Id>) { builder.index = Some(Box::new(index)); }
 
-        /// Sets who is whose enemy. Without it, whatever no player owns is hostile, and under
-        /// `drive_targeting` so is whoever is in the attacker's threat table.
+        /// Sets who is whose enemy, in place of the config's `sides`. With neither, whatever no player owns is
+        /// hostile, and under `drive_targeting` so is whoever is in the attacker's threat table.
         fn hostility(builder, hostility: TargetHostility<Id, G>) {
             // The host keeps a stock rule by teams as state, which can change and is saved.
             let any: &dyn Any = &hostility;
             builder.alliances = any.downcast_ref().cloned().or_else(|| any.is::<TeamHostility>().then(Alliances::default));
             let is_stock = builder.alliances.is_some() || hostility.as_default_sides().is_some();
+            builder.keeps_hostility = true;
             builder.seams.hostility = if is_stock { None } else { Some(Box::new(hostility)) };
         }
         or hostility_fn(Fn(&G::State<'_, '_>, &Pair<Id>) -> Relation)
@@ -327,7 +331,9 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
             visibility: seams.visibility.is_some(),
             hostility: seams.hostility.is_some(),
         };
-        let world = HostWorld::new(&config, own_seams, self.alliances.clone(), index);
+        let first_alliances =
+            if self.keeps_hostility { self.alliances } else { config.alliances() };
+        let world = HostWorld::new(&config, own_seams, first_alliances.clone(), index);
         let queue = ActivationQueue::new(&config.abilities.clone().unwrap_or_default());
         Ok(Host {
             sim: Simulation::new(world, blank.clone(), capabilities, queue),
@@ -335,8 +341,9 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
             actions,
             blank,
             config: Arc::new(config),
-            first_alliances: self.alliances,
+            first_alliances,
             keeps_selection: self.keeps_selection,
+            keeps_hostility: self.keeps_hostility,
             serial: next_serial(),
         })
     }

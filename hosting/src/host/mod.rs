@@ -60,8 +60,10 @@ pub struct Host<Id, G: Game = ()> {
     config: Arc<HostConfig>,
     /// Empty cores with those options, for stored data to be tried on.
     blank: Cores<Id>,
-    /// The alliances that it was built with, if its hostility goes by teams.
+    /// The alliances of its builder or its config, if its hostility goes by teams.
     first_alliances: Option<Alliances>,
+    /// Whether the builder was given a hostility, so that a config's `sides` has no say.
+    keeps_hostility: bool,
     /// Whether the builder turned target selection on, so that a config's `enabled` has no say.
     keeps_selection: bool,
     /// Tells its checkpoints from another host's.

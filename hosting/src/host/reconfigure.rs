@@ -5,12 +5,12 @@ use std::{
     sync::Arc,
 };
 
-use selection_core::{EntityId, Game, World, for_hosts::ActivationQueue};
+use selection_core::{EntityId, Game, Relation, Team, World, for_hosts::ActivationQueue};
 use targeting_support::Checksum;
 
 use super::{Host, validation::validate};
 use crate::{
-    config::{HostConfig, PieceKind},
+    config::{HostConfig, PieceKind, SideRule, SidesOptions},
     error::ReconfigureError,
     pieces::{Piece, for_each_piece},
     simulation::Cores,
@@ -31,7 +31,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         sum.finish()
     }
 
-    /// Takes each section that the config has in place of the one in force, and keeps the others.
+    /// Takes each section that the config has in place of the one in force, and keeps the others. To change single
+    /// keys, lay a `ConfigLayer` over [`config`](Self::config) and pass the result.
     ///
     /// Clients stay connected. Threat keeps its value, and decays at the new rate from now on. Whoever
     /// holds a named or default weapon or profile gets the new one. Cooldowns and casts keep the time
@@ -54,8 +55,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     ///
     /// # Errors
     ///
-    /// If the builder would refuse the config, or it adds or removes a piece, changes `world.up_axis`
-    /// or `world.id`, lacks a weapon, profile or ability that is in use, or has no room for the queue.
+    /// If the builder would refuse the config, or it adds or removes a piece, changes `world.up_axis`,
+    /// `world.id` or `sides.rule`, lacks a weapon, profile or ability that is in use, or has no room for the queue.
     /// Nothing then changes.
     pub fn reconfigure(&mut self, config: HostConfig) -> Result<(), ReconfigureError<Id>> {
         let turns_selection_off = !self.keeps_selection
@@ -67,6 +68,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         let config = self.config().clone().overlaid(config);
         // Even passing on what the game has just done could change the order of later events.
         if config == *self.config {
+            // The same values may be inherited differently, which a later layer would show.
+            self.config = Arc::new(config);
             return Ok(());
         }
         self.check_fixed(&config)?;
@@ -83,12 +86,33 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
 
         // What the game did before this call is passed on under the old options.
         let was_planar = self.sim.lend().world.is_planar();
+        let changed_relations = self.changed_relations(&config);
         self.install(Arc::new(config), blank);
         self.sim.edit(|state| {
             let metric_changed = state.world.is_planar() != was_planar;
             for_each_piece!(|piece| piece.reconfigure(state, &self.blank, metric_changed));
         });
+        for (one, other, relation) in changed_relations {
+            self.sim
+                .set_relation(one, other, relation)
+                .expect("the config's teams have been checked");
+        }
         Ok(())
+    }
+
+    /// The pairs of teams whose relation a new config changes. What the game has set for any other pair stays.
+    fn changed_relations(&self, config: &HostConfig) -> Vec<(Team, Team, Relation)> {
+        let Some((old, new)) =
+            self.config.alliances().zip(config.alliances()).filter(|_| !self.keeps_hostility)
+        else {
+            return Vec::new();
+        };
+        let listed =
+            [&self.config.sides, &config.sides].into_iter().flatten().flat_map(SidesOptions::pairs);
+        listed
+            .map(|(one, other, ..)| (one, other, new.between(one, other)))
+            .filter(|&(one, other, relation)| relation != old.between(one, other))
+            .collect()
     }
 
     /// Puts options in force everywhere but in the running cores.
@@ -97,6 +121,9 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         state.world.reconfigure(&config);
         state.capabilities.max_unread_events = config.event_cap();
         self.seams.configure(&config.world.clone().unwrap_or_default(), blank.attackers.options());
+        if !self.keeps_hostility {
+            self.first_alliances = config.alliances();
+        }
         (self.config, self.blank) = (config, blank);
     }
 
@@ -105,8 +132,16 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         let (old, new) = (self.world(), config.world.clone().unwrap_or_default());
         let pieces = PieceKind::ALL
             .map(|piece| (piece.method(), config.has(piece) != self.config.has(piece)));
-        let keys =
-            [("world.up_axis", old.up_axis() != new.up_axis()), ("world.id", old.id() != new.id())];
+        let goes_by_teams =
+            config.sides.as_ref().is_some_and(|sides| sides.rule() == SideRule::Teams);
+        let keys = [
+            ("world.up_axis", old.up_axis() != new.up_axis()),
+            ("world.id", old.id() != new.id()),
+            (
+                "sides.rule",
+                !self.keeps_hostility && goes_by_teams != self.first_alliances.is_some(),
+            ),
+        ];
         let changed = pieces.into_iter().chain(keys).find(|&(_, differs)| differs);
         changed.map_or(Ok(()), |(option, _)| Err(ReconfigureError::Fixed { option }))
     }

@@ -4,7 +4,7 @@ use selection_core::{EntityId, Game, PickFrom};
 use targeting_core::for_hosts::{HostedAttackers, HostedEngagement};
 
 use crate::{
-    config::{HostConfig, PieceKind},
+    config::{BadSides, HostConfig, PieceKind},
     error::BuildError,
     seams::{Capabilities, Seams},
     simulation::Cores,
@@ -21,6 +21,9 @@ pub(super) fn validate<Id: EntityId, G: Game>(
     check_casts(&cores, &capabilities, seams)?;
     if let Some(world) = &config.world {
         world.check_limits().map_err(|error| BuildError::World(error.into()))?;
+    }
+    if let Some(sides) = &config.sides {
+        sides.alliances().map_err(|BadSides { key, fault }| BuildError::Sides { key, fault })?;
     }
     for weapon in cores.attackers.all_weapons() {
         capabilities.check_weapon(weapon).map_err(BuildError::Targeting)?;

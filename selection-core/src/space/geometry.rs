@@ -198,7 +198,7 @@ pub(crate) fn check_length(radius: f32) -> Result<(), GeometryError> {
     if (0.0..=f32::MAX).contains(&radius) { Ok(()) } else { Err(GeometryError::Radius(radius)) }
 }
 
-plain_values!(Axis);
+plain_values!(Axis = Shape::Words(&["x", "y", "z"]));
 
 /// How far a game's `f32` arithmetic may be out, when it places an entity at a distance from a point or measures that.
 pub fn rounding_slack(point: Point, distance: f32) -> f32 {

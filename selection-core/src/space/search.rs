@@ -108,7 +108,7 @@ impl Filter {
     }
 }
 
-plain_values!(Life);
+plain_values!(Life = Shape::Words(&["alive", "dead", "any"]));
 
 /// What an index knows of the allegiance of a whole group of entities.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -34,6 +34,7 @@
 /// | `spelling(module)` | A module of `options::spelling` to use in place of the type's own spelling. |
 /// | `limits(a, ...)` | Ranges that the value must be in. They can read every other key by its name. |
 /// | `accessors(by_hand)` | No getter or setter is made, as for a value that is not `Copy`. |
+/// | `extends(default)`, `extends(others)` | It is a map of entries that can extend each other, and `base` or not. |
 ///
 /// A second struct, `pub struct Section: Bow { ... }`, has every key of the first and then its own, and
 /// its method `base` gives the first. Methods in `impl both { ... }` are added to the two.
@@ -56,14 +57,14 @@ macro_rules! options {
             $(#[doc = $doc:literal])*
             $field:ident: $type:ident $(<$($inner:ty),+>)? = $default:expr
             $(, key($key:ident))? $(, spelling($spelling:ident))? $(, limits($($limits:expr),+ $(,)?))?
-            $(, accessors($by_hand:ident))?;
+            $(, accessors($by_hand:ident))? $(, extends($extends:ident))?;
         )*}
     ) => {
         // Each optional clause is followed by its default, and the next rule takes the first of the two.
         $crate::options! { @struct $(#[$($meta)*])* $name {$(
             $(#[doc = $doc])* $field: $type $(<$($inner),+>)? = $default,
             [$($key)? $field] [$($spelling)? by_type]
-            [$($($limits),+)?]
+            [$($($limits),+)?] [$($extends)?]
         )*}}
 
         impl $name {
@@ -74,16 +75,16 @@ macro_rules! options {
     (
         @struct $(#[$($meta:tt)*])* $name:ident {$(
             $(#[doc = $doc:literal])* $field:ident: $type:ty = $default:expr,
-            [$key:ident $($_field:ident)?] [$spelling:ident $($_by_type:ident)?] [$($limits:expr),*]
+            [$key:ident $($_field:ident)?] [$spelling:ident $($_by_type:ident)?] [$($limits:expr),*] [$($extends:ident)?]
         )*}
     ) => {
         $crate::options::paste! {
             $(#[$($meta)*])*
             #[derive(Clone, Debug, PartialEq)]
-            #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
+            #[cfg_attr(feature = "serde", derive(serde::Serialize))]
             pub struct $name {$(
                 $(#[doc = $doc])*
-                #[cfg_attr(feature = "serde", serde(rename = "" $key, alias = "" $key:camel, with = "targeting_support::options::spelling::" $spelling))]
+                #[cfg_attr(feature = "serde", serde(rename = "" $key, with = "targeting_support::options::spelling::" $spelling))]
                 pub(crate) $field: $type,
             )*}
         }
@@ -111,7 +112,8 @@ macro_rules! options {
             }
         }
 
-        $crate::plain_spelling!($name);
+        #[cfg(feature = "serde")]
+        $crate::spelt_as_table! { $name {$($(#[doc = $doc])* $field: $type, $key $spelling [$($extends)?])*} }
     };
 
     (@accessors [by_hand] $($entry:tt)*) => {};

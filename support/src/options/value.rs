@@ -11,28 +11,36 @@ pub trait OptionValue {
     fn hash_value(&self, sum: &mut Checksum);
 }
 
-/// Lets types that have `Hash`, and serde's traits under the feature `serde`, be the values of keys.
+/// Lets types that have `Hash`, and serde's traits under the feature `serde`, be the values of keys. Each is
+/// followed by its `Shape`, as in `Axis = Shape::Words(&["x", "y", "z"])`.
 #[macro_export]
 macro_rules! plain_values {
-    ($($type:ty),*) => {$(
+    ($($type:ty = $shape:expr),*) => {$(
         #[doc(hidden)]
         impl $crate::options::OptionValue for $type {
             fn hash_value(&self, sum: &mut $crate::Checksum) {
                 core::hash::Hash::hash(self, sum);
             }
         }
-        $crate::plain_spelling!($type);
+
+        $crate::plain_spelling!($type = $shape);
     )*};
 }
 
 /// Lets config files spell types as their serde traits do.
 #[macro_export]
 macro_rules! plain_spelling {
-    ($($type:ty),*) => {$(
+    ($($type:ty = $shape:expr),*) => {$(
         #[cfg(feature = "serde")]
         #[doc(hidden)]
         impl $crate::options::spelling::Spelling for $type {
-            fn read<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+            const SHAPE: $crate::options::spelling::Shape = {
+                #[allow(unused_imports, reason = "most shapes need no key")]
+                use $crate::options::spelling::{Key, Shape};
+                $shape
+            };
+
+            fn read<'de, D: serde::Deserializer<'de>>(from: D, _: &mut $crate::options::Given) -> Result<Self, D::Error> {
                 serde::Deserialize::deserialize(from)
             }
 

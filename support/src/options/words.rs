@@ -2,11 +2,16 @@
 //!
 //! serde's own spelling of such an enum differs from format to format, as YAML wants a tag for it.
 
-/// Implements `Serialize` and `Deserialize` for enums, from the words of their unit variants and then those of
-/// their variants with one value: `By { "first" => First; "lowest" => Lowest }`.
+/// Lets enums be the values of keys, from the words of their unit variants and then those of their variants
+/// with one value: `By { "first" => First; "lowest" => Lowest(String) }`.
 #[macro_export]
 macro_rules! spelt_as_words {
-    ($($name:ident { $($word:literal => $unit:ident),+; $($key:literal => $holder:ident),+ })*) => {$(
+    ($($name:ident { $($word:literal => $unit:ident),+; $($key:literal => $holder:ident($held:ty)),+ })*) => {$(
+        $crate::plain_values!($name = Shape::WordsOrKey(
+            &[$($word),+],
+            &[$(($key, <$held as $crate::options::spelling::Spelling>::SHAPE)),+],
+        ));
+
         #[cfg(feature = "serde")]
         const _: () = {
             use serde::{de, ser::SerializeMap};

@@ -40,6 +40,7 @@ targeting_support::options! {
         share_enemies: bool = false;
         /// Whether a call for help can move it.
         answers_calls: bool = true;
+        /// The abilities that it uses in a fight, the most wanted first.
         casts: Vec<String> = Vec::new(), accessors(by_hand);
     }
 
@@ -48,7 +49,7 @@ targeting_support::options! {
     #[must_use]
     pub struct EngagementOptions: WatcherProfile {
         /// The profiles that a watcher can be given by name.
-        profiles: BTreeMap<String, WatcherProfile> = BTreeMap::new(), accessors(by_hand);
+        profiles: BTreeMap<String, WatcherProfile> = BTreeMap::new(), accessors(by_hand), extends(default);
         /// Whether every NPC with no owner gets the default profile as it spawns or revives.
         auto_watch_npcs: bool = false;
         /// The longest wait before a notice, a leash or a drop, while under budget.
@@ -96,6 +97,11 @@ impl EngagementOptions {
     /// The profile that can be given by this name.
     pub fn profile(&self, name: &str) -> Option<&WatcherProfile> {
         self.profiles.get(name)
+    }
+
+    /// The profile that its own keys describe. A named one that starts from this is `extends = "default"` in code.
+    pub fn default_profile(&self) -> WatcherProfile {
+        self.base()
     }
 
     pub(super) fn validate(&self) -> Result<(), EngagementOptionError> {

@@ -12,6 +12,7 @@ targeting_support::options! {
         allow_self_target: bool = true;
         /// Whether corpses may be selected. A death still clears the selections made before it.
         allow_corpses: bool = false;
+        /// How far away a target may be. 0 is anything in view.
         max_range: Option<f32> = None, spelling(zero_is_none), limits(Limits::NOT_NEGATIVE), accessors(by_hand);
         /// How far away cycling looks. Unset, it takes anything that can be selected.
         cycle_range: Option<f32> = None, limits(Limits::NOT_NEGATIVE);

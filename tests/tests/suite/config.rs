@@ -10,7 +10,7 @@ fn load(text: &str) -> Result<HostConfig, toml::de::Error> {
 }
 
 /// The same config with every option's key in PascalCase and every number a float.
-fn respell(value: Value, keys_are_names: bool) -> Value {
+pub fn respell(value: Value, keys_are_names: bool) -> Value {
     let pascal = |key: &str| key.split('_').map(|it| it[..1].to_uppercase() + &it[1..]).collect();
     match value {
         Value::Object(map) => Value::from_iter(map.into_iter().map(|(key, value)| {
@@ -111,26 +111,6 @@ fn any_extreme_number_is_refused_or_gives_a_working_host() {
         }
     }
     assert!(built.contains(&true) && built.contains(&false));
-}
-
-#[test]
-fn the_manual_lists_every_key_with_its_default() {
-    let page = include_str!("../../../docs/options.md");
-    let listed = page.split("```toml").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
-    let bare = "[world]\n[threat]\n[targeting]\n[engagement]\n[target_selection]
-        [abilities.policies.NAME]\n[abilities.definitions.NAME]";
-    let mut defaults = load(bare).unwrap();
-    defaults.max_unread_events = Some(TargetingOptions::default().max_unread_events());
-    assert_eq!(load(listed).unwrap(), defaults);
-    let written = toml::to_string(&load(fight::CONFIG).unwrap()).unwrap();
-    let keys = written.lines().filter_map(|line| Some(line.split_once(" = ")?.0));
-    // TOML leaves out a key that is unset, and JSON does not.
-    let json = serde_json::to_string_pretty(&defaults).unwrap();
-    let unset =
-        json.lines().filter_map(|line| line.trim().strip_prefix('"')?.split_once("\": null"));
-    for key in keys.chain(unset.map(|(key, _)| key)) {
-        assert!(listed.contains(&format!("{key} = ")), "`{key}` is missing");
-    }
 }
 
 #[test]

@@ -11,17 +11,69 @@ fn from_yaml(text: &str) -> HostConfig {
     serde_yaml_ng::from_str(text).unwrap()
 }
 
+fn by_every_yaml_reader(text: &str) -> [HostConfig; 4] {
+    #[derive(serde::Deserialize)]
+    struct GameConfig {
+        #[serde(flatten)]
+        combat: HostConfig,
+    }
+    let value: serde_yaml_ng::Value = serde_yaml_ng::from_str(text).unwrap();
+    [
+        from_yaml(text),
+        serde_yaml_ng::from_value(value).unwrap(),
+        yaml_serde::from_str(text).unwrap(),
+        serde_yaml_ng::from_str::<GameConfig>(text).unwrap().combat,
+    ]
+}
+
+#[test]
+fn the_manuals_spelling_of_an_empty_section_works_in_every_yaml_reader() {
+    for (yaml, toml) in [
+        ("threat: {}", "[threat]"),
+        ("Preset: rts\nEngagement: {}", "preset = 'rts'\n[engagement]"),
+    ] {
+        assert_eq!(
+            by_every_yaml_reader(yaml),
+            [(); 4].map(|()| toml::from_str::<HostConfig>(toml).unwrap())
+        );
+    }
+}
+
+#[test]
+fn numbers_load_from_the_environment() {
+    let variables = [
+        ("TARGETING__LOSE_RANGE", "12.5"),
+        ("TARGETING__STICKY", "true"),
+        ("TARGETING__SEED", "18446744073709551615"),
+        ("WORLD__ID", "7"),
+    ];
+    let variables =
+        variables.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
+    let source = ::config::Environment::default().separator("__").source(Some(variables));
+    let config: HostConfig =
+        ::config::Config::builder().add_source(source).build().unwrap().try_deserialize().unwrap();
+    assert_eq!(
+        config.targeting,
+        Some(TargetingOptions::default().with_lose_range(12.5).with_seed(u64::MAX))
+    );
+    assert_eq!(config.world.unwrap().id().0, 7);
+}
+
 #[test]
 fn every_format_reads_what_it_writes() {
     let bare = "[world]\n[threat]\n[targeting]\n[target_selection]\n[abilities]";
-    for text in [fight::CONFIG, bare, "", "threat.healing_range = 40"] {
+    let zone = include_str!("../../../hosting/examples/zone/zone.toml");
+    let unset = "preset = 'mmo'\nengagement.profiles.boss.leash_radius = false";
+    let teams = "preset = 'rts'\nsides = { allies = [[0, 1]], neutral = [[0, 2]] }";
+    for text in [fight::CONFIG, bare, "", "threat.healing_range = 40", zone, unset, teams] {
         let config: HostConfig = toml::from_str(text).unwrap();
         assert_eq!(
             toml::from_str::<HostConfig>(&toml::to_string(&config).unwrap()).unwrap(),
             config
         );
         assert_eq!(serde_json::from_value::<HostConfig>(json!(config)).unwrap(), config);
-        assert_eq!(from_yaml(&serde_yaml_ng::to_string(&config).unwrap()), config);
+        let yaml = serde_yaml_ng::to_string(&config).unwrap();
+        assert_eq!(by_every_yaml_reader(&yaml), [(); 4].map(|()| config.clone()));
         assert_eq!(ron::from_str::<HostConfig>(&ron::to_string(&config).unwrap()).unwrap(), config);
     }
 }

@@ -3,11 +3,12 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use anyhow::Result;
-use targeting_hosting::{Alliances, Rank, prelude::*};
+use targeting_hosting::{Rank, prelude::*};
 
 use crate::{
-    army::{Class, FULL_HEALTH, NORTH, SOUTH, TEAMS},
+    army::{Class, FULL_HEALTH, TEAMS},
     commands::Command,
+    config_file::ConfigFile,
     field::{FRAME, Field, Unit, Vector},
     fog::Fog,
     layout, movement,
@@ -24,8 +25,8 @@ pub struct Skirmish {
 }
 
 impl Skirmish {
-    pub fn new(layout: &[layout::Unit]) -> Result<Self> {
-        let (mut host, mut field) = (build_host()?, Field::default());
+    pub fn new(config: &ConfigFile, layout: &[layout::Unit]) -> Result<Self> {
+        let (mut host, mut field) = (build_host(config)?, Field::default());
         let mut recruited = [0; TEAMS.len()];
         for &(_, state) in layout {
             field.last_id += 1;
@@ -77,12 +78,12 @@ impl Skirmish {
     }
 }
 
-fn build_host() -> Result<SkirmishHost> {
-    let mut alliances = Alliances::default();
-    alliances.set(NORTH, SOUTH, Relation::Friendly)?;
+pub fn built_in_config() -> ConfigFile {
+    ConfigFile::new("skirmish.toml", include_str!("skirmish.toml"))
+}
+
+fn build_host(config: &ConfigFile) -> Result<SkirmishHost> {
     let builder = SkirmishHost::builder()
-        .config(toml::from_str(include_str!("skirmish.toml"))?)
-        .hostility(alliances)
         .visibility_fn(|field, pair| {
             let position = pair.target_state.position.into();
             pair.source_state.team.is_some_and(|team| field.fog.shows(team, position))
@@ -95,5 +96,5 @@ fn build_host() -> Result<SkirmishHost> {
             (health < FULL_HEALTH).then(|| Rank::lowest(health.into()))
         })
         .action_fn(shells::fire);
-    Ok(builder.build()?)
+    config.build(builder)
 }

@@ -5,6 +5,8 @@
 
 mod army;
 mod commands;
+#[path = "../../../examples/zone/config_file.rs"]
+mod config_file;
 mod field;
 mod fog;
 mod game;
@@ -29,12 +31,15 @@ use std::{
 use anyhow::{Context, Result};
 use clap::Parser;
 
-use crate::{game::Skirmish, replay::Replay};
+use crate::{config_file::ConfigFile, game::Skirmish, replay::Replay};
 
 /// Plays a scripted battle at 30 Hz, rolling back on every frame, and prints what happened.
 #[derive(Parser)]
 #[command(name = "skirmish")]
 struct Args {
+    /// A config to use in place of skirmish.toml, such as an edited copy of it.
+    #[arg(long, value_name = "FILE.toml")]
+    config: Option<PathBuf>,
     /// How many frames to play.
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(..=1_000_000_000))]
     frames: u32,
@@ -57,12 +62,13 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(Args { frames, world, replay }: &Args) -> Result<()> {
+fn run(Args { config, frames, world, replay }: &Args) -> Result<()> {
+    let config = config.as_deref().map_or(Ok(game::built_in_config()), ConfigFile::open)?;
     let layout = match world {
         Some(path) => load(path).with_context(|| path.display().to_string())?,
         None => army::generate(),
     };
-    let mut game = Skirmish::new(&layout)?;
+    let mut game = Skirmish::new(&config, &layout)?;
     game.replay = replay.is_some().then(|| Replay::new(&game.host, &game.field));
     println!("{} units, {frames} frames", game.field.units.len());
     rollback::play(&mut game, *frames)?;

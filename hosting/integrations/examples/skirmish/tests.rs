@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::{
     army::{self, EMPIRE, NORTH, SOUTH},
     commands::BETRAYAL,
-    game::Skirmish,
+    game::{Skirmish, built_in_config},
     layout, rollback,
 };
 
@@ -15,7 +15,8 @@ fn play_straight(game: &mut Skirmish, frames: Range<u32>) {
 
 #[test]
 fn a_thousand_frames_under_rollback_end_as_they_do_without() {
-    let [mut game, mut straight] = [(); 2].map(|()| Skirmish::new(&army::generate()).unwrap());
+    let [mut game, mut straight] =
+        [(); 2].map(|()| Skirmish::new(&built_in_config(), &army::generate()).unwrap());
     rollback::play(&mut game, 1000).unwrap();
     play_straight(&mut straight, 0..1000);
     assert_eq!(game.checksum(), straight.checksum());
@@ -23,7 +24,7 @@ fn a_thousand_frames_under_rollback_end_as_they_do_without() {
 
 #[test]
 fn every_weapon_has_its_use_and_allies_fight_only_after_the_betrayal() {
-    let mut game = Skirmish::new(&army::generate()).unwrap();
+    let mut game = Skirmish::new(&built_in_config(), &army::generate()).unwrap();
     play_straight(&mut game, 0..BETRAYAL);
     assert_eq!(game.field.tally.between_former_allies, 0);
     play_straight(&mut game, BETRAYAL..1000);
@@ -38,7 +39,7 @@ fn a_lopsided_layout_is_played_against_its_largest_team() {
     let units = army::take_sides(layout::parse(text).unwrap());
     let teams: Vec<_> = units.iter().map(|(_, state)| state.team).collect();
     assert_eq!(teams, [Some(NORTH), Some(EMPIRE), Some(EMPIRE), Some(SOUTH), None]);
-    let mut game = Skirmish::new(&units).unwrap();
+    let mut game = Skirmish::new(&built_in_config(), &units).unwrap();
     rollback::play(&mut game, 100).unwrap();
     assert!(game.field.tally.hits > 0);
 }

@@ -23,16 +23,22 @@ targeting_support::options! {
     /// ```
     #[must_use]
     pub struct Ability {
+        /// The name of the policy that judges its targets. Unset, it needs no target and takes any living one.
         policy: Option<String> = None, accessors(by_hand);
         /// The time before the same source can activate it again.
         cooldown: Duration = Duration::ZERO, key(cooldown_seconds);
+        /// What it takes from the source's attributes.
         costs: Vec<Cost> = Vec::new(), accessors(by_hand);
+        /// The tags and attributes that the source must have.
         source: Requirement = Requirement::new(), accessors(by_hand);
+        /// The tags and attributes that the target must have.
         target: Requirement = Requirement::new(), accessors(by_hand);
         /// How long it takes to cast, or zero for an instant ability: `cast_seconds` in a config file. A
         /// cast is judged at both ends, and is paid for and starts its own cooldown only at the second.
         cast_time: Duration = Duration::ZERO, key(cast_seconds);
+        /// The cooldowns that it shares with other abilities, such as a global one, and how long it starts each for.
         shared_cooldowns: BTreeMap<String, Duration> = BTreeMap::new(), accessors(by_hand);
+        /// The source's stat that holds the cooldown, in seconds. 0 is none.
         cooldown_stat_id: Option<u16> = None, spelling(zero_is_none), accessors(by_hand);
         /// Whether a source that is silenced can use it, and keeps casting it.
         ignores_silence: bool = false;
@@ -49,6 +55,7 @@ targeting_support::options! {
         stops_weapons: bool = false;
         /// Whether it can be used during another cast, if it is instant.
         while_casting: bool = true;
+        /// How it chooses its own target when it is activated with none.
         pick: Option<Pick> = None, accessors(by_hand);
     }
 }
@@ -74,7 +81,7 @@ pub enum PayAt {
     Start,
 }
 
-targeting_support::plain_values!(PayAt);
+targeting_support::plain_values!(PayAt = Shape::Words(&["finish", "start"]));
 
 impl Ability {
     /// A free ability with no cooldown. It needs no target, and takes any living one in its zone.
@@ -178,7 +185,26 @@ pub(crate) struct Cost {
     pub(crate) amount: f64,
 }
 
-targeting_support::plain_spelling!(Cost);
+targeting_support::plain_spelling!(
+    Cost = Shape::Table {
+        name: "Cost",
+        keys: &[
+            Key {
+                name: "attribute",
+                alias: "Attribute",
+                doc: "The attribute that pays.",
+                shape: Shape::Text
+            },
+            Key {
+                name: "amount",
+                alias: "Amount",
+                doc: "How much it loses.",
+                shape: Shape::Number
+            },
+        ],
+        needs_all: true,
+    }
+);
 
 impl OptionValue for Cost {
     fn hash_value(&self, sum: &mut Checksum) {
@@ -192,9 +218,13 @@ targeting_support::options! {
     /// The tags and attributes that an ability asks of its source or its target.
     #[must_use]
     pub struct Requirement {
+        /// The tags that it must have.
         required_tags: Vec<String> = Vec::new(), accessors(by_hand);
+        /// The tags that it must not have.
         blocked_tags: Vec<String> = Vec::new(), accessors(by_hand);
+        /// Attributes that it must have, each with at least this value.
         at_least: BTreeMap<String, f64> = BTreeMap::new(), accessors(by_hand);
+        /// Attributes that it must have, each with at most this value.
         at_most: BTreeMap<String, f64> = BTreeMap::new(), accessors(by_hand);
     }
 }

@@ -14,12 +14,14 @@ targeting_support::options! {
     pub struct AbilityOptions {
         /// How many activations can be waiting, or have a result that is not yet read.
         queue_capacity: u32 = 4096, limits(Limits::AT_LEAST_ONE);
-        /// Whether instant abilities raise [events](crate::CastEvent) too.
+        /// Whether instant abilities raise a `CastEvent` too.
         instant_events: bool = false;
         /// How many unread events from earlier ticks are kept. A host uses its own option instead.
         max_unread_events: u32 = DEFAULT_MAX_UNREAD;
-        policies: BTreeMap<String, AbilityPolicy> = BTreeMap::new(), accessors(by_hand);
-        definitions: BTreeMap<String, Ability> = BTreeMap::new(), accessors(by_hand);
+        /// The rules for targets, by name.
+        policies: BTreeMap<String, AbilityPolicy> = BTreeMap::new(), accessors(by_hand), extends(others);
+        /// The abilities, by name.
+        definitions: BTreeMap<String, Ability> = BTreeMap::new(), accessors(by_hand), extends(others);
         /// The seed of random picks.
         seed: u64 = 0;
     }
@@ -29,6 +31,11 @@ impl AbilityOptions {
     /// The ability with this name, as for a tooltip.
     pub fn ability(&self, name: &str) -> Option<&Ability> {
         self.definitions.get(name)
+    }
+
+    /// Every ability, in the order of their names.
+    pub fn abilities(&self) -> impl Iterator<Item = (&str, &Ability)> {
+        self.definitions.iter().map(|(name, ability)| (name.as_str(), ability))
     }
 
     /// The policy with this name.

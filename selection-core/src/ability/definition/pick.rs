@@ -2,8 +2,6 @@
 
 use alloc::{string::String, vec::Vec};
 
-use targeting_support::plain_values;
-
 use crate::world::Kind;
 
 targeting_support::options! {
@@ -17,10 +15,13 @@ targeting_support::options! {
     /// ```
     #[must_use]
     pub struct Pick {
+        /// Who the candidates are.
         from: PickFrom = PickFrom::Target, accessors(by_hand);
+        /// Which candidate is best.
         by: PickBy = PickBy::First, accessors(by_hand);
         /// Whether the source's own target is left out.
         skip_target: bool = false;
+        /// The kinds of entity that it takes. With none it takes any.
         kinds: Vec<Kind> = Vec::new(), accessors(by_hand);
     }
 }
@@ -83,13 +84,11 @@ pub enum PickBy {
     Highest(String),
 }
 
-plain_values!(PickFrom, PickBy, Kind);
-
 targeting_support::spelt_as_words! {
-    PickFrom { "self" => Oneself, "target" => Target, "threat" => Threat, "nearby" => Nearby; "provider" => Provider }
+    PickFrom { "self" => Oneself, "target" => Target, "threat" => Threat, "nearby" => Nearby; "provider" => Provider(String) }
     PickBy {
         "first" => First, "nearest" => Nearest, "farthest" => Farthest, "random" => Random, "aim" => Aim;
-        "lowest" => Lowest, "highest" => Highest
+        "lowest" => Lowest(String), "highest" => Highest(String)
     }
-    Kind { "player" => Player, "npc" => Npc, "projectile" => Projectile, "loot" => Loot; "custom" => Custom }
+    Kind { "player" => Player, "npc" => Npc, "projectile" => Projectile, "loot" => Loot; "custom" => Custom(u16) }
 }

@@ -29,7 +29,7 @@ pub enum Affinity {
     Hostile,
 }
 
-plain_values!(Affinity);
+plain_values!(Affinity = Shape::Words(&["self", "friendly", "neutral", "hostile"]));
 
 targeting_support::options! {
     /// Whom an ability may target. Abilities share policies by name.
@@ -37,6 +37,7 @@ targeting_support::options! {
     pub struct AbilityPolicy {
         /// Whether an activation with no target is refused.
         needs_target: bool = true;
+        /// What the target may be to the source.
         targets: Vec<Affinity> = ANYONE.into(), accessors(by_hand);
         /// How far away the target may be. Unset, any distance will do.
         range: Option<f32> = None, limits(Limits::NOT_NEGATIVE);
@@ -54,12 +55,14 @@ targeting_support::options! {
         line_of_sight: bool = false;
         /// Whether the target may be hidden from the source, as in a blast.
         allow_hidden: bool = false;
+        /// The names of the game's own checks.
         checks: Vec<String> = Vec::new(), accessors(by_hand);
         /// Whether it is aimed at a point and never at an entity, whatever `needs_target` says. Range,
         /// cone and line of sight then run to the point.
         needs_point: bool = false;
         /// What is added to the range, so that latency does not refuse an honest client.
         range_leeway: f32 = 0.0, limits(Limits::NOT_NEGATIVE);
+        /// What is added to the range when a cast finishes. Unset, it is `range_leeway`.
         finish_range_leeway: Option<f32> = None, limits(Limits::NOT_NEGATIVE), accessors(by_hand);
         /// Anything nearer than this is refused, but for the source itself.
         min_range: f32 = 0.0, limits(Limits::new(0, range.unwrap_or(f32::MAX), "from 0 to `range`"));

@@ -85,7 +85,7 @@ targeting_support::options! {
     #[must_use]
     pub struct TargetingOptions: Weapon {
         /// The weapons that can be equipped by name.
-        weapons: BTreeMap<String, Weapon> = BTreeMap::new(), accessors(by_hand);
+        weapons: BTreeMap<String, Weapon> = BTreeMap::new(), accessors(by_hand), extends(default);
         /// How many attackers are evaluated in one tick at most.
         max_updates_per_tick: u32 = 4096, limits(Limits::AT_LEAST_ONE);
         /// How long a weapon that found nothing waits before it looks again.
@@ -179,7 +179,7 @@ pub enum Resolution {
     Simultaneous,
 }
 
-plain_values!(Resolution);
+plain_values!(Resolution = Shape::Words(&["sequential", "simultaneous"]));
 
 impl Weapon {
     /// The weapon with every default.
@@ -199,6 +199,16 @@ impl TargetingOptions {
     pub fn with_weapon(mut self, name: impl Into<String>, weapon: Weapon) -> Self {
         self.weapons.insert(name.into(), weapon);
         self
+    }
+
+    /// The weapon that its own keys describe. A named one that starts from this is `extends = "default"` in code.
+    pub fn default_weapon(&self) -> Weapon {
+        self.base()
+    }
+
+    /// Every weapon that can be equipped by name, in the order of their names.
+    pub fn weapons(&self) -> impl Iterator<Item = (&str, &Weapon)> {
+        self.weapons.iter().map(|(name, weapon)| (name.as_str(), weapon))
     }
 
     /// The weapon that can be equipped by this name.

@@ -64,7 +64,7 @@ macro_rules! sets {
             }
         }
 
-        plain_values!($name);
+        plain_values!($name = Shape::List(&Shape::Words(&[$($word),+])));
 
         #[cfg(feature = "serde")]
         impl serde::Serialize for $name {

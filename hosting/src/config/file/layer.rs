@@ -1,0 +1,78 @@
+//! Laying some keys over a config.
+
+use serde::{Deserialize, Deserializer, de::Error};
+use targeting_support::options::{
+    Given, Parent,
+    spelling::{BadParent, Pass, read_table},
+};
+use thiserror::Error;
+
+use super::keys::{PRESET, preset_named};
+use crate::config::HostConfig;
+
+/// Only the keys that a file changes, for [`HostConfig::with_layer`]. It is written as a config is.
+///
+/// ```
+/// use targeting_hosting::prelude::*;
+///
+/// let mut host = Host::<u64>::builder().config(HostConfig::mmo()).build()?;
+/// let hotfix = toml::from_str("engagement.leash_radius = 60")?;
+/// host.reconfigure(host.config().clone().with_layer(&hotfix)?)?;
+///
+/// let engagement = host.engagement().options();
+/// assert_eq!((engagement.leash_radius(), engagement.notice_radius()), (Some(60.0), 12.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct ConfigLayer {
+    /// The keys that were given have their values here, and the others mean nothing.
+    keys: HostConfig,
+}
+
+/// An `extends` that names nothing, or that makes a loop.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[error("{key} {fault}")]
+#[non_exhaustive]
+pub struct ExtendsError {
+    /// Its path in a config file, such as `targeting.weapons.flak.extends`.
+    pub key: String,
+    /// What is wrong, in words that follow the path.
+    pub fault: String,
+}
+
+impl HostConfig {
+    /// This config with a layer's keys in place of its own. Every other key stays.
+    ///
+    /// A weapon, profile, policy or ability that inherits a key follows its parent's new value. A layer that
+    /// names a preset starts again from that preset's sections.
+    ///
+    /// # Errors
+    ///
+    /// If an `extends` names nothing, or makes a loop.
+    pub fn with_layer(mut self, layer: &ConfigLayer) -> Result<Self, ExtendsError> {
+        if let Parent::Named(name) = &layer.keys.given.parent
+            && let Some(preset) = preset_named(name)
+        {
+            self = self.overlaid(preset);
+        }
+        let convert = |BadParent { key, fault }| ExtendsError { key, fault };
+        self.inherit(Pass::ReleaseEdited).map_err(convert)?;
+        self.lay(&layer.keys);
+        self.inherit(Pass::Inherit).map_err(convert)?;
+        Ok(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for ConfigLayer {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let mut given = Given::default();
+        let keys = read_table(from, &mut given, Some(&PRESET))?;
+        Ok(Self { keys: HostConfig { given, ..keys } })
+    }
+}
+
+impl<'de> Deserialize<'de> for HostConfig {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Self::default().with_layer(&ConfigLayer::deserialize(from)?).map_err(D::Error::custom)
+    }
+}

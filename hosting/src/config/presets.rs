@@ -1,0 +1,97 @@
+//! A working config for each genre. A released preset never changes: `tests/fixtures` has a copy of each.
+
+use std::time::Duration;
+
+use selection_core::AbilityOptions;
+use targeting_core::{
+    EngagementOptions, Resolution, Rule, TargetSelectionOptions, TargetingOptions,
+};
+use targeting_support::options::Given;
+use threat_core::ThreatOptions;
+
+use super::{HostConfig, SideRule, SidesOptions, WorldOptions};
+
+impl HostConfig {
+    /// An MMO zone, which is `preset = "mmo"` in a file. Mobs notice players, call for help, leash and evade.
+    /// Players attack what they have selected, and pets what they are ordered to.
+    pub fn mmo() -> Self {
+        let threat = ThreatOptions::default()
+            .with_classic_margins()
+            .with_healing_skips_players(true)
+            .with_max_entries_per_holder(1024);
+        // Without the selector, nobody attacks whoever happens to stand near.
+        let targeting = TargetingOptions::default()
+            .with_range(3.0)
+            .with_sources([Rule::Forced, Rule::Order, Rule::Selection, Rule::Threat])
+            .with_auto_attach_players(true);
+        let engagement = EngagementOptions::default()
+            .with_auto_watch_npcs(true)
+            .with_notice_radius(12.0)
+            .with_help_radius(10.0)
+            .with_leash_radius(40.0)
+            .with_drop_radius(80.0)
+            .with_give_up(Duration::from_secs(10))
+            .with_evades(true)
+            .with_share_enemies(true)
+            .with_truce(Duration::from_secs(10));
+        let selection =
+            TargetSelectionOptions::default().with_enabled(true).with_drive_auto_attack(true);
+        Self {
+            threat: Some(threat),
+            targeting: Some(targeting),
+            engagement: Some(engagement),
+            target_selection: Some(selection),
+            abilities: Some(AbilityOptions::default()),
+            ..Self::preset()
+        }
+    }
+
+    /// An RTS or a MOBA, which is `preset = "rts"` in a file. Teams fight on a plane, an even fight is a draw,
+    /// and a unit returns fire.
+    pub fn rts() -> Self {
+        // Threat is how a unit knows who has hit it, and decay is how it forgets.
+        let threat = ThreatOptions::default()
+            .with_drive_targeting(true)
+            .with_decay_per_second(0.3)
+            .with_forget_below(1.0);
+        let targeting = TargetingOptions::default()
+            .with_resolution(Resolution::Simultaneous)
+            .with_max_updates_per_tick(1_000_000);
+        Self {
+            world: Some(flat_world()),
+            sides: Some(SidesOptions::default().with_rule(SideRule::Teams)),
+            threat: Some(threat),
+            targeting: Some(targeting),
+            abilities: Some(AbilityOptions::default()),
+            ..Self::preset()
+        }
+    }
+
+    /// A survivors game, which is `preset = "survivors"` in a file. The hero attacks by itself, on a plane,
+    /// however short its cooldowns become.
+    pub fn survivors() -> Self {
+        let targeting = TargetingOptions::default()
+            .with_auto_attach_players(true)
+            .with_count_body_radius(true)
+            .with_max_attacks_per_tick(64);
+        Self {
+            world: Some(flat_world()),
+            targeting: Some(targeting),
+            abilities: Some(AbilityOptions::default()),
+            ..Self::preset()
+        }
+    }
+
+    /// What every preset has: a named weapon or profile that a file or a layer adds extends the default one.
+    fn preset() -> Self {
+        let mut given = Given::default();
+        for section in ["targeting", "engagement"] {
+            given.add(section).entries_extend_default = true;
+        }
+        Self { given, ..Self::default() }
+    }
+}
+
+fn flat_world() -> WorldOptions {
+    WorldOptions::default().with_planar(true).with_planar_queries(true)
+}

@@ -37,6 +37,7 @@ pub mod services;
 mod shared;
 mod simulation;
 mod spans;
+mod threads;
 mod world;
 
 #[cfg(feature = "serde")]
@@ -48,7 +49,7 @@ pub use event::HostEvent;
 pub use format::BytesError;
 pub use format::{DroppedReference, Export, Handoff, HostSnapshot, ReferenceKind};
 pub use harness::Harness;
-pub use host::{Checkpoint, ForeignCheckpoint, Host, HostBuilder};
+pub use host::{Checkpoint, ForeignCheckpoint, Host, HostBuilder, checksum_of};
 pub use pieces::{HostCaster, HostEngagement, TargetingEditor};
 #[cfg(feature = "replay")]
 pub use replay::{RecordError, Recorder};

@@ -1,6 +1,6 @@
 //! A host that several threads use.
 
-use std::{cell::RefCell, convert::Infallible, fmt, sync::Arc, time::Duration};
+use std::{convert::Infallible, fmt, sync::Arc, time::Duration};
 
 use parking_lot::{Mutex, RwLock};
 use selection_core::{
@@ -10,7 +10,9 @@ use selection_core::{
 use targeting_core::TickReport;
 use thiserror::Error;
 
-use crate::{config::HostConfig, error::ReconfigureError, host::Host, simulation::Inbox};
+use crate::{
+    config::HostConfig, error::ReconfigureError, host::Host, simulation::Inbox, threads::Inside,
+};
 
 /// How often a call that is waiting for the lock checks whether a tick has begun.
 const POLL_INTERVAL: Duration = Duration::from_micros(50);
@@ -33,7 +35,8 @@ pub enum SharedError<E = Infallible> {
 /// A cloneable handle to a host. Many threads can query at once, and none waits for a tick.
 ///
 /// Activations can be queued at any time, even from a seam. Any other call from inside the handle is
-/// an error and not a deadlock, as long as it is made on the same thread.
+/// an error and not a deadlock, as long as it is made on the same thread, or on one that `par_tick` has started.
+/// Do not wait for rayon jobs of your own inside the handle if other jobs of that pool use it: a waiting worker runs them.
 ///
 /// ```
 /// use std::thread;
@@ -81,7 +84,7 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
     ///
     /// `Reentrant` from inside the handle.
     pub fn write<R>(&self, work: impl FnOnce(&mut Host<Id, G>) -> R) -> Result<R, SharedError> {
-        let _inside = Inside::enter(self.address())?;
+        let _inside = self.enter()?;
         let _writing = self.writing.lock();
         Ok(work(&mut self.host.write()))
     }
@@ -92,7 +95,7 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
     ///
     /// If the host refuses the config, or the call comes from inside the handle.
     pub fn reconfigure(&self, config: HostConfig) -> Result<(), SharedError<ReconfigureError<Id>>> {
-        let _inside = Inside::enter(self.address())?;
+        let _inside = self.enter()?;
         let _writing = self.writing.lock();
         self.host.write().reconfigure(config).map_err(SharedError::Refused)
     }
@@ -153,7 +156,7 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
         activation: &Activation<Id>,
         game: &mut G::State<'_, '_>,
     ) -> Result<(), SharedError<ActivationError<Id>>> {
-        let _inside = Inside::enter(self.address())?;
+        let _inside = self.enter()?;
         let _writing = self.unless_ticking(|| self.writing.try_lock_for(POLL_INTERVAL))?;
         // No tick can begin now, so this can wait without a timeout, which would let new readers pass.
         let mut host = self.host.write();
@@ -185,7 +188,7 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
         &self,
         work: impl FnOnce(&Host<Id, G>) -> Result<R, E>,
     ) -> Result<R, SharedError<E>> {
-        let _inside = Inside::enter(self.address())?;
+        let _inside = self.enter()?;
         work(&*self.unless_ticking(|| self.host.try_read_for(POLL_INTERVAL))?)
             .map_err(SharedError::Refused)
     }
@@ -200,8 +203,8 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
         Err(SharedError::Busy)
     }
 
-    fn address(&self) -> usize {
-        Arc::as_ptr(&self.host).addr()
+    fn enter<E>(&self) -> Result<Inside, SharedError<E>> {
+        Inside::enter(Arc::as_ptr(&self.host).addr()).ok_or(SharedError::Reentrant)
     }
 }
 
@@ -218,31 +221,5 @@ impl<Id, G: Game> Clone for SharedHost<Id, G> {
 impl<Id, G: Game> fmt::Debug for SharedHost<Id, G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SharedHost").finish_non_exhaustive()
-    }
-}
-
-thread_local! {
-    /// The hosts that this thread is inside. The lock cannot tell: a nested read would succeed, and a
-    /// nested write would deadlock.
-    static ENTERED: RefCell<Vec<usize>> = const { RefCell::new(Vec::new()) };
-}
-
-struct Inside;
-
-impl Inside {
-    fn enter<E>(host: usize) -> Result<Self, SharedError<E>> {
-        ENTERED.with_borrow_mut(|entered| {
-            if entered.contains(&host) {
-                return Err(SharedError::Reentrant);
-            }
-            entered.push(host);
-            Ok(Self)
-        })
-    }
-}
-
-impl Drop for Inside {
-    fn drop(&mut self) {
-        ENTERED.with_borrow_mut(Vec::pop);
     }
 }

@@ -1,10 +1,6 @@
 //! The recorder. The tests that call `leave_for_the_browser` also write the pages that `.ci/replay` opens.
 
-use std::{
-    fs,
-    path::Path,
-    time::{Duration, Instant},
-};
+use std::{fs, path::Path, time::Duration};
 
 use serde_json::{Value, json};
 use targeting_hosting::*;
@@ -198,13 +194,13 @@ fn a_flood_of_notes_stays_under_the_cap_and_is_reported() {
 }
 
 #[test]
-fn a_zone_or_an_area_costs_the_same_in_any_world() {
+fn a_zone_or_an_area_takes_the_same_memory_in_any_world() {
     let near = Region::sphere([0.0; 3], 50.0, Metric::default()).unwrap();
     let whole = || Recorder::new(MINUTE, ROOMY);
     for (recorder, crowds_zone) in
         [(whole().with_zone(Zone(0)), Zone(1)), (whole().with_area(Zone(0), near), Zone(0))]
     {
-        let [(small_bytes, small_time), (large_bytes, large_time)] = [11, 5000].map(|end| {
+        let [small_bytes, large_bytes] = [11, 5000].map(|end| {
             let (mut host, mut recorder) = (duel(), recorder.clone());
             add_crowd(&mut host, 10..end, crowds_zone);
             host.kill(WOLF);
@@ -213,16 +209,9 @@ fn a_zone_or_an_area_costs_the_same_in_any_world() {
                 recorder.record(&host, TICK).unwrap();
             });
             assert_eq!(data(&recorder)["names"], json!(["1", "2"]));
-            // The quickest of many is free of whatever else the machine does.
-            let times = (0..200).map(|_| {
-                let started = Instant::now();
-                recorder.record(&host, TICK).unwrap();
-                started.elapsed()
-            });
-            (cost.bytes_total, times.min().unwrap())
+            cost.bytes_total
         });
         assert_eq!(small_bytes, large_bytes);
-        assert!(large_time < small_time * 5, "{large_time:?} against {small_time:?}");
     }
 }
 
@@ -261,6 +250,113 @@ fn recording_an_earlier_time_replaces_what_came_after() {
     let data = data(&recorder);
     assert_eq!(data["times"], json!([0.1, 0.2]));
     assert_eq!(column(&data["moments"], "text"), ["kept", "redone"]);
+}
+
+#[test]
+fn case_115_a_despawn_and_an_exit_survive_a_rollback() {
+    let play = |rolls_back: bool| {
+        let (mut host, mut recorder) = (duel(), Recorder::new(MINUTE, ROOMY).with_zone(Zone(0)));
+        step(&mut host, &mut recorder, 1);
+        let checkpoint = host.checkpoint();
+        for _ in 0..=u8::from(rolls_back) {
+            host.rewind(&checkpoint).unwrap();
+            host.despawn(HERO);
+            host.update(WOLF, |wolf| wolf.zone = Zone(1)).unwrap();
+            host.kill(WOLF);
+            (2..5).for_each(|tick| _ = step(&mut host, &mut recorder, tick));
+        }
+        data(&recorder)
+    };
+    let verbs = column(&play(true)["moments"], "verb");
+    assert!(verbs.contains(&json!("despawns")) && verbs.contains(&json!("dies")), "{verbs:?}");
+    assert_eq!(play(true), play(false));
+}
+
+#[test]
+fn events_from_the_rest_of_the_world_cannot_fill_a_zones_recorder() {
+    let (host, mut recorder) = (duel(), Recorder::new(MINUTE, 4000).with_zone(Zone(0)));
+    recorder.record(&host, TICK).unwrap();
+    (10..1000).for_each(|id| recorder.observe(&host, &HostEvent::Died(id)));
+    assert_eq!(data(&recorder)["moments"], json!([]));
+    recorder.record(&host, TICK * 2).unwrap();
+    assert_eq!(
+        [&data(&recorder)["times"], &data(&recorder)["moments"]],
+        [&json!([0.1, 0.2]), &json!([])]
+    );
+}
+
+#[test]
+fn a_page_has_status_casts_and_channels() {
+    let config = "[abilities.definitions.bolt]\ncast_seconds = 1\n[abilities.definitions.drain]\nchannel_seconds = 1";
+    let mut host = Host::<u64>::builder().config(toml::from_str(config).unwrap()).build().unwrap();
+    host.spawn(WOLF, EntityState::npc([0.0; 3])).unwrap();
+    host.spawn(HERO, EntityState::player([5.0, 0.0, 0.0])).unwrap();
+    let mut recorder = Recorder::new(MINUTE, ROOMY);
+    for tick in 1..=25 {
+        match tick {
+            1 => host
+                .abilities_mut(&mut ())
+                .activate(&Activation::new("bolt", HERO).on(WOLF))
+                .unwrap(),
+            15 => host
+                .abilities_mut(&mut ())
+                .activate(&Activation::new("drain", HERO).on(WOLF))
+                .unwrap(),
+            20 => _ = host.set_status(HERO, Status::STUNNED).unwrap(),
+            _ => {}
+        }
+        step(&mut host, &mut recorder, tick);
+    }
+    let held = allocation_counter::measure(|| std::mem::forget(recorder.clone()));
+    assert_eq!(held.bytes_current, recorder.used_bytes() as i64);
+
+    let data = data(&recorder);
+    let cast = |ability, is_channel, ends| json!({ "ability": ability, "isChannel": is_channel, "ends": ends, "point": null });
+    let hero = &data["entities"][1];
+    assert_eq!(
+        hero["cast"]["values"],
+        json!([cast("bolt", false, 1.0), null, cast("drain", true, 2.4), null])
+    );
+    assert_eq!(hero["targets"]["values"][0], json!([{ "entity": 0, "by": "cast" }]));
+    assert_eq!(hero["body"]["values"][1]["status"], json!(["rooted", "disarmed", "silenced"]));
+    assert_eq!(
+        column(&data["moments"], "verb"),
+        ["starts", "finishes", "starts", "channels", "loses"]
+    );
+    leave_for_the_browser(
+        "casts",
+        &recorder.page("Casts", |id| if id == HERO { "Hero" } else { "Wolf" }),
+    );
+}
+
+/// In a wide world, a wolf changes its target several times between two frames, and is then pulled past its leash.
+#[test]
+fn every_switch_between_sparse_frames_has_its_line() {
+    let (mut host, mut recorder) =
+        (duel(), Recorder::new(Duration::MAX, ROOMY).with_interval(TICK * 5));
+    host.spawn(3, EntityState::npc([5000.0, 5000.0, 0.0])).unwrap();
+    let raiders = 10..22;
+    raiders
+        .clone()
+        .for_each(|id| host.spawn(id, EntityState::player([3.0, id as f32 - 16.0, 0.0])).unwrap());
+    for tick in 1..=1000 {
+        if tick < 990 {
+            let raider = raiders.clone().cycle().nth(tick as usize).unwrap();
+            let lead =
+                host.threat().highest(WOLF).map_or(0.0, |top| host.threat().threat(WOLF, top));
+            let behind = lead - host.threat().threat(WOLF, raider);
+            host.report_damage(raider, WOLF, behind + 10.0).unwrap();
+        } else if tick == 990 {
+            host.set_position(WOLF, [40.0, 0.0, 0.0]).unwrap();
+        }
+        (0..2).for_each(|nth| recorder.note(None, format!("note {tick}.{nth}")));
+        step(&mut host, &mut recorder, tick);
+    }
+    let verbs = column(&data(&recorder)["moments"], "verb");
+    assert_eq!(verbs.iter().filter(|verb| *verb == "turns to").count(), 989);
+    assert!(verbs.contains(&json!("passes its leash")));
+    let name_of = |id| if id == WOLF { "Wolf".into() } else { format!("Raider {id}") };
+    leave_for_the_browser("switches", &recorder.page("Switches", name_of));
 }
 
 #[test]

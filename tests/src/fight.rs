@@ -12,16 +12,21 @@ use crate::{dice::Dice, transcript};
 pub const CONFIG: &str = include_str!("../fixtures/config-v1.toml");
 
 /// What [`long_fight_digests`] gives on every platform and in every profile.
-pub const LONG_FIGHT_DIGESTS: Digests =
-    Digests { events: 0xbc3afa39d0205a75, state: 0x86cc066491ae8f83 };
+pub const LONG_FIGHT_DIGESTS: Digests = Digests {
+    events: 0xbc3afa39d0205a75,
+    state: 0x86cc066491ae8f83,
+    checksums: 0x29dffe1fe5d7a39f,
+};
 
-/// Two hashes of one fight.
+/// Three hashes of one fight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Digests {
     /// Of what happened. Only a corrected result may change it.
     pub events: u64,
     /// Of the snapshots on the way. A new format or field changes it too.
     pub state: u64,
+    /// Of the checksums and options' hashes that peers compare. A new key or field changes it too.
+    pub checksums: u64,
 }
 
 pub(crate) const IDS: u64 = 90;
@@ -100,6 +105,8 @@ pub fn long_fight_digests() -> Digests {
         if tick % 50 == 49 {
             let state = host.digest().expect("ids serialise");
             digests.state = xxh64(&state.to_le_bytes(), digests.state);
+            digests.checksums =
+                checksum_of([digests.checksums, host.checksum(), host.options_hash()]);
         }
     }
     digests

@@ -1,7 +1,5 @@
 //! Moving and turning entities.
 
-#[cfg(feature = "rayon")]
-use rayon::prelude::*;
 use selection_core::{EntityId, IndexError, Point, World};
 use spatial_rstar::for_hosts::BlockStore;
 
@@ -88,7 +86,7 @@ impl<Id: EntityId> Simulation<Id> {
         let moves = moves.into_iter().map(|(id, position)| (id, position.into()));
         self.move_many(moves, |blocks, positions| {
             blocks.move_all_in_batches(positions, |batches| {
-                batches.par_iter_mut().for_each(|batch| batch.run())
+                crate::threads::for_each_batch(batches, |batch| batch.run())
             });
         })
     }

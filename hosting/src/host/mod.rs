@@ -29,7 +29,7 @@ use crate::{
 
 pub use self::{
     builder::HostBuilder,
-    persist::{Checkpoint, ForeignCheckpoint},
+    persist::{Checkpoint, ForeignCheckpoint, checksum_of},
 };
 
 /// A game's combat targeting: a [`Simulation`], to which it dereferences, and the game's seams.

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use selection_core::{EntityId, EntityState, Kind, Point};
-use serde::Serialize;
-use targeting_core::WatcherState;
+use selection_core::{EntityId, EntityState, Kind, Point, Status};
+use serde::{Serialize, Serializer};
+use targeting_core::{Readiness, WatcherState};
 use threat_core::ThreatService;
 
 use crate::simulation::Simulation;
 
-/// Each part lies in a slice of its own, so a frame is five allocations however many entities it
+/// Each part lies in a slice of its own, so a frame is a few allocations however many entities it
 /// has, and an entity pays only for the pieces that it uses.
 #[derive(Clone)]
 pub(super) struct Frame<Id> {
@@ -19,6 +19,7 @@ pub(super) struct Frame<Id> {
     pub(super) weapons: Rows<Reach>,
     pub(super) targets: Rows<Target<Id>>,
     pub(super) watchers: Rows<Watch>,
+    pub(super) casts: Rows<Casting>,
     /// Each table from the top down.
     pub(super) threat: Rows<Entry<Id>>,
 }
@@ -40,6 +41,23 @@ pub(super) struct Body {
     radius: f32,
     role: Role,
     alive: bool,
+    #[serde(serialize_with = "flag_names", skip_serializing_if = "Status::is_empty")]
+    status: Status,
+}
+
+fn flag_names<S: Serializer>(status: &Status, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(status.iter_names().map(|(name, _)| name.to_lowercase()))
+}
+
+/// A cast or a channel that is under way.
+#[derive(Clone, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Casting {
+    ability: Box<str>,
+    is_channel: bool,
+    /// In seconds on the game's clock, so that it stays the same from frame to frame.
+    ends: f64,
+    point: Option<Point>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -71,12 +89,14 @@ pub(super) struct Target<Id> {
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub(super) enum Chooser {
     Threat,
     Weapon,
+    WindUp,
     Order,
     Selection,
+    Cast,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -114,7 +134,7 @@ struct Row<T> {
     value: T,
 }
 
-impl<T: Copy> Rows<T> {
+impl<T: Clone> Rows<T> {
     fn gather<Id, Values: IntoIterator<Item = T>>(
         poses: &[Pose<Id>],
         values_of: impl Fn(&Pose<Id>) -> Values,
@@ -128,7 +148,7 @@ impl<T: Copy> Rows<T> {
 
     pub(super) fn of(&self, pose: u32) -> impl Iterator<Item = T> {
         let first = self.0.partition_point(|row| row.pose < pose);
-        self.0[first..].iter().take_while(move |row| row.pose == pose).map(|row| row.value)
+        self.0[first..].iter().take_while(move |row| row.pose == pose).map(|row| row.value.clone())
     }
 
     fn heap_bytes(&self) -> usize {
@@ -161,6 +181,7 @@ impl<Id: EntityId> Frame<Id> {
             weapons: Rows::gather(&poses, |pose| reaches_of(sim, pose.id, pose.body.radius)),
             targets: Rows::gather(&poses, |pose| targets_of(sim, pose.id)),
             watchers: Rows::gather(&poses, |pose| watch_of(sim, pose.id)),
+            casts: Rows::gather(&poses, |pose| casting_of(sim, pose.id, time)),
             threat: Rows::gather(&poses, |pose| table_of(sim, pose.id)),
             poses,
         }
@@ -184,6 +205,8 @@ impl<Id: EntityId> Frame<Id> {
             + self.weapons.heap_bytes()
             + self.targets.heap_bytes()
             + self.watchers.heap_bytes()
+            + self.casts.heap_bytes()
+            + self.casts.0.iter().map(|row| row.value.ability.len()).sum::<usize>()
             + self.threat.heap_bytes()
     }
 }
@@ -196,7 +219,14 @@ fn body_of<Id>(state: &EntityState<Id>) -> Body {
         _ => Role::Npc,
     };
     let team = state.team.map(|team| team.0);
-    Body { zone: state.zone.0, team, radius: state.body_radius, role, alive: state.alive }
+    Body {
+        zone: state.zone.0,
+        team,
+        radius: state.body_radius,
+        role,
+        alive: state.alive,
+        status: state.status,
+    }
 }
 
 fn reaches_of<Id: EntityId>(
@@ -224,11 +254,27 @@ fn targets_of<Id: EntityId>(
 ) -> impl Iterator<Item = Target<Id>> + use<'_, Id> {
     let chosen_by = |by| move |entity| Target { entity, by };
     let attackers = sim.targeting();
-    let attacked = attackers.weapons_of(id).flat_map(move |(slot, _)| attackers.targets(id, slot));
+    let attacked = attackers.weapons_of(id).flat_map(move |(slot, _)| {
+        let winds_up = matches!(attackers.readiness(id, slot), Some(Readiness::WindingUp(_)));
+        let by = if winds_up { Chooser::WindUp } else { Chooser::Weapon };
+        attackers.targets(id, slot).iter().copied().map(chosen_by(by))
+    });
+    let cast_at = sim.state().cores.abilities.casting(id).and_then(|(cast, _)| cast.target);
     (sim.threat().target(id).into_iter().map(chosen_by(Chooser::Threat)))
-        .chain(attacked.copied().map(chosen_by(Chooser::Weapon)))
+        .chain(attacked)
         .chain(attackers.order_of(id).map(|order| order.target).map(chosen_by(Chooser::Order)))
         .chain(sim.selection().last_target_of(id).map(chosen_by(Chooser::Selection)))
+        .chain(cast_at.map(chosen_by(Chooser::Cast)))
+}
+
+fn casting_of<Id: EntityId>(sim: &Simulation<Id>, id: Id, now: Duration) -> Option<Casting> {
+    let (cast, time_left) = sim.state().cores.abilities.casting(id)?;
+    Some(Casting {
+        ability: cast.ability.into(),
+        is_channel: cast.channel_tick > 0,
+        ends: now.saturating_add(time_left).as_millis() as f64 / 1000.0,
+        point: cast.point(),
+    })
 }
 
 fn watch_of<Id: EntityId>(sim: &Simulation<Id>, id: Id) -> Option<Watch> {

@@ -24,7 +24,34 @@ pub(super) struct History<Id> {
 pub(super) struct Dated<Id> {
     pub(super) time: Duration,
     pub(super) moment: Moment<Id>,
+    /// Only an undated moment has one.
+    pub(super) condition: Option<Condition>,
 }
+
+/// What the frame before an event must show, for the event to be kept.
+///
+/// After a rollback, the latest frames are from a future that is being replaced. Which frame came before an event is
+/// known only once the game gives the time.
+#[derive(Clone, Copy)]
+pub(super) enum Condition {
+    /// Its subject, alive. Shots and corpses despawn all the time, and would bury the rest.
+    HasCombatant,
+    /// Its subject or its object, who may have just left the recorded part of the world.
+    HasEither,
+}
+
+impl Condition {
+    fn holds<Id: EntityId>(self, moment: &Moment<Id>, frame: Option<&Frame<Id>>) -> bool {
+        let (Moment::Event(sentence), Some(frame)) = (moment, frame) else { return false };
+        match self {
+            Self::HasCombatant => frame.has_combatant(sentence.subject),
+            Self::HasEither => sentence.entities().any(|id| frame.contains(id)),
+        }
+    }
+}
+
+/// Events that wait for their condition take at most this part of the cap, since most are about the rest of the world.
+const WAITING_SHARE: usize = 16;
 
 impl<Id: EntityId> History<Id> {
     pub(super) fn new(max_bytes: usize) -> Self {
@@ -39,13 +66,28 @@ impl<Id: EntityId> History<Id> {
     }
 
     pub(super) fn add(&mut self, moment: Moment<Id>) {
+        self.push(moment, None);
+    }
+
+    /// Adds an event if the frame before it meets the condition.
+    pub(super) fn add_if(&mut self, condition: Condition, moment: Moment<Id>) {
+        if condition.holds(&moment, self.frames.back()) {
+            self.push(moment, None);
+        } else if self.undated_bytes.saturating_add(moment_bytes(&moment))
+            <= self.max_bytes / WAITING_SHARE
+        {
+            self.push(moment, Some(condition));
+        }
+    }
+
+    fn push(&mut self, moment: Moment<Id>, condition: Option<Condition>) {
         let bytes = moment_bytes(&moment);
         self.undated_bytes = self.undated_bytes.saturating_add(bytes);
         // Past the cap it is only counted, and the next `advance` reports it.
         if self.undated_bytes <= self.max_bytes {
             self.make_room(bytes);
             self.bytes += bytes;
-            self.undated.push_back(Dated { time: Duration::ZERO, moment });
+            self.undated.push_back(Dated { time: Duration::ZERO, moment, condition });
         }
     }
 
@@ -55,6 +97,7 @@ impl<Id: EntityId> History<Id> {
         now: Duration,
         frame: Option<Frame<Id>>,
     ) -> Result<(), RecordError> {
+        self.settle_conditions();
         let for_frame = frame.as_ref().map_or(0, frame_bytes);
         let bytes = mem::take(&mut self.undated_bytes).saturating_add(for_frame);
         if bytes > self.max_bytes {
@@ -69,6 +112,20 @@ impl<Id: EntityId> History<Id> {
         self.undated.iter_mut().for_each(|dated| dated.time = now);
         self.moments.append(&mut self.undated);
         Ok(())
+    }
+
+    fn settle_conditions(&mut self) {
+        let before = self.frames.back();
+        let fails = |dated: &mut Dated<Id>| {
+            dated.condition.take().is_some_and(|condition| !condition.holds(&dated.moment, before))
+        };
+        let freed: usize =
+            self.undated.extract_if(fails).map(|dated| moment_bytes(&dated.moment)).sum();
+        self.bytes -= freed;
+        // A count that is past the cap stands for moments that were lost, and must still be reported.
+        if self.undated_bytes <= self.max_bytes {
+            self.undated_bytes -= freed;
+        }
     }
 
     /// Drops whatever is from `time` or later.

@@ -1,7 +1,7 @@
 //! What happens between frames: the host's events in words, and the game's notes and marks.
 
-use selection_core::{EntityId, Point};
-use serde::Serialize;
+use selection_core::{AbilityRefusal, CastEvent, EntityId, Point};
+use serde::{Serialize, Serializer};
 use targeting_core::{
     AttackEvent, EngagementCause, EngagementEvent, Rule, SelectionEvent, WatcherState,
 };
@@ -19,11 +19,13 @@ pub(super) enum Moment<Id> {
 }
 
 /// An event, which the page words once it has the names.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Serialize)]
 pub(super) struct Sentence<Id> {
     pub(super) subject: Id,
     verb: &'static str,
-    pub(super) object: Option<Id>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ability: Option<Box<str>>,
+    object: Option<Id>,
     cause: Option<Cause<Id>>,
 }
 
@@ -31,6 +33,8 @@ pub(super) struct Sentence<Id> {
 #[serde(untagged)]
 enum Cause<Id> {
     Words(&'static str),
+    #[serde(serialize_with = "in_words")]
+    Refused(AbilityRefusal),
     /// The new target's threat over that of the one before.
     Overtook {
         share: f32,
@@ -38,25 +42,32 @@ enum Cause<Id> {
     },
 }
 
+fn in_words<S: Serializer>(refusal: &AbilityRefusal, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_str(refusal)
+}
+
 impl<Id: Copy> Moment<Id> {
     pub(super) fn heap_bytes(&self) -> usize {
         match self {
-            Self::Note { text, .. } => text.len(),
+            Self::Note { text, .. } | Self::Event(Sentence { ability: Some(text), .. }) => {
+                text.len()
+            }
             _ => 0,
         }
     }
 
     pub(super) fn renumbered(&self, mut number_of: impl FnMut(Id) -> usize) -> Moment<usize> {
         match *self {
-            Self::Event(Sentence { subject, verb, object, cause }) => {
+            Self::Event(Sentence { subject, verb, ref ability, object, cause }) => {
                 let cause = cause.map(|cause| match cause {
                     Cause::Words(words) => Cause::Words(words),
+                    Cause::Refused(refusal) => Cause::Refused(refusal),
                     Cause::Overtook { share, previous } => {
                         Cause::Overtook { share, previous: number_of(previous) }
                     }
                 });
                 let (subject, object) = (number_of(subject), object.map(number_of));
-                Moment::Event(Sentence { subject, verb, object, cause })
+                Moment::Event(Sentence { subject, verb, ability: ability.clone(), object, cause })
             }
             Self::Note { subject, ref text } => {
                 Moment::Note { subject: subject.map(number_of), text: text.clone() }
@@ -102,8 +113,37 @@ impl<Id: EntityId> Sentence<Id> {
                 cause,
                 ..
             }) => Self::of_watcher(watcher, state, cause),
+            HostEvent::Cast(ref event) => Self::of_cast(event, sim),
             _ => None,
         }
+    }
+
+    /// Those that it is about.
+    pub(super) fn entities(&self) -> impl Iterator<Item = Id> + use<Id> {
+        [self.subject].into_iter().chain(self.object)
+    }
+
+    fn of_cast(event: &CastEvent<Id>, sim: &Simulation<Id>) -> Option<Self> {
+        let (ability, sentence) = match *event {
+            CastEvent::Started { source, ability, target, .. } => {
+                (ability, Self::new(source, "starts", target))
+            }
+            CastEvent::Channelling { source, ability, .. } => {
+                (ability, Self::new(source, "channels", None))
+            }
+            CastEvent::Finished { source, ability, target, .. } => {
+                (ability, Self::new(source, "finishes", target))
+            }
+            CastEvent::Failed { source, ability, target, reason, .. } => (
+                ability,
+                Self { cause: Some(Cause::Refused(reason)), ..Self::new(source, "loses", target) },
+            ),
+            _ => return None,
+        };
+        Some(Self {
+            ability: sim.state().cores.abilities.ability_name(ability).map(Box::from),
+            ..sentence
+        })
     }
 
     fn of_watcher(watcher: Id, state: WatcherState, cause: EngagementCause<Id>) -> Option<Self> {
@@ -126,7 +166,7 @@ impl<Id: EntityId> Sentence<Id> {
     }
 
     fn new(subject: Id, verb: &'static str, object: Option<Id>) -> Self {
-        Self { subject, verb, object, cause: None }
+        Self { subject, verb, ability: None, object, cause: None }
     }
 }
 

@@ -7,7 +7,7 @@ use selection_core::{EntityId, GeometryError, Metric, Point, Region, Zone};
 use super::{
     error::RecordError,
     frame::Frame,
-    history::History,
+    history::{Condition, History},
     moment::{Moment, Sentence},
     page::{self, Settings},
     scope::Scope,
@@ -131,22 +131,16 @@ impl<Id: EntityId> Recorder<Id> {
 
     /// Puts an event that the game has polled on the timeline, with its cause.
     ///
-    /// It keeps deaths, despawns, revivals, new targets and watchers' changes of state, if they concern
+    /// It keeps deaths, despawns, revivals, new targets, casts and watchers' changes of state, if they concern
     /// someone who is recorded. A page with no events shows the changes between its frames instead.
     pub fn observe(&mut self, sim: &Simulation<Id>, event: &HostEvent<Id>) {
         let Some(sentence) = Sentence::of(event, sim) else { return };
-        let last = self.history.frames.back();
-        // Shots and corpses go all the time, and would bury the rest.
-        if let HostEvent::Despawned(id) = *event
-            && !last.is_some_and(|frame| frame.has_combatant(id))
-        {
-            return;
-        }
-        // Whoever has just left or despawned is still in the last frame.
-        let is_recorded =
-            |id| self.scope.contains(sim, id) || last.is_some_and(|frame| frame.contains(id));
-        if is_recorded(sentence.subject) || sentence.object.is_some_and(is_recorded) {
+        if matches!(event, HostEvent::Despawned(_)) {
+            self.history.add_if(Condition::HasCombatant, Moment::Event(sentence));
+        } else if sentence.entities().any(|id| self.scope.contains(sim, id)) {
             self.history.add(Moment::Event(sentence));
+        } else {
+            self.history.add_if(Condition::HasEither, Moment::Event(sentence));
         }
     }
 

@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 use selection_core::{EntityId, Point};
 use serde::Serialize;
 
-use super::frame::{Body, Entry, Frame, Reach, Target, Watch};
+use super::frame::{Body, Casting, Entry, Frame, Reach, Target, Watch};
 
 /// Numbers ids as they first appear. The page knows an entity only by its number.
 #[derive_where(Default)]
@@ -34,6 +34,7 @@ pub(super) struct Tracks {
     weapons: Track<Vec<Reach>>,
     targets: Track<Vec<Target<usize>>>,
     watch: Track<Option<Watch>>,
+    cast: Track<Option<Casting>>,
     threat: Track<Vec<Entry<usize>>>,
 }
 
@@ -79,6 +80,7 @@ pub(super) fn trace<'a, Id: EntityId>(
             tracks.health.set(index, pose.health.map(to_thousandths));
             tracks.weapons.set(index, frame.weapons.of(row).collect());
             tracks.watch.set(index, frame.watchers.of(row).next());
+            tracks.cast.set(index, frame.casts.of(row).next());
             let targets = (frame.targets.of(row))
                 .map(|Target { entity, by }| Target { entity: roster.number_of(entity), by });
             tracks.targets.set(index, targets.collect());

@@ -10,6 +10,25 @@ fn the_long_fight_gives_the_committed_digests() {
 }
 
 #[test]
+fn case_111_hashes_for_peers_depend_on_values_alone() {
+    fn checksum_with<Id: EntityId>(id: Id) -> u64 {
+        let mut host = Host::<Id>::builder().build().unwrap();
+        host.spawn(id, EntityState::npc([1.0, 2.0, 3.0])).unwrap();
+        host.checksum()
+    }
+    assert_eq!(checksum_with(7_u128 << 64 | 9), checksum_with((9_u64, 7_u64)));
+    assert_eq!(checksum_with(70_000_usize), checksum_with(70_000_u32));
+    assert_eq!(checksum_with([1_usize, 2, 3]), checksum_with([1_u32, 2, 3]));
+    assert_ne!(checksum_with([1_u32, 2, 3]), checksum_with([1_u32, 3, 2]));
+
+    let options_hash = |zero| {
+        let threat = ThreatOptions::default().with_decay_per_second(zero);
+        Host::<u64>::builder().threat(threat).build().unwrap().options_hash()
+    };
+    assert_eq!(options_hash(0.0), options_hash(-0.0));
+}
+
+#[test]
 fn the_long_fight_is_a_mixed_one() {
     let mut host = fight::host();
     let log: Vec<_> = (0..3000).flat_map(|tick| fight::play(&mut host, 1, tick)).collect();

@@ -2,7 +2,11 @@
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+    sync::{
+        Arc, Mutex, OnceLock,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    thread,
 };
 
 use crate::support::*;
@@ -109,6 +113,60 @@ fn each_look_is_made_once_and_on_the_pool() {
     }));
     assert_eq!(host.par_tick(TICK, &mut ()).attacks, UNITS as usize);
     assert_eq!(ON_POOL.load(Relaxed), UNITS as usize);
+}
+
+#[test]
+fn case_109_jobs_of_one_pool_share_a_host_that_ticks_on_it() {
+    let host = duels(battle(together()).line_of_sight_fn(|_, _| {
+        // This leaves a thread waiting for another's batch, which is when rayon takes up other jobs.
+        thread::yield_now();
+        true
+    }));
+    let (shared, done) = (SharedHost::new(host), AtomicUsize::new(0));
+    pool(4).scope_fifo(|scope| {
+        for job in 0..400 {
+            let (shared, done) = (&shared, &done);
+            scope.spawn_fifo(move |_| {
+                let result = shared.write(|host| match job % 8 {
+                    0 => _ = host.par_tick(secs(1.0), &mut ()),
+                    1 => {
+                        let stay = host
+                            .ids()
+                            .into_iter()
+                            .map(|id| (id, host.entity(id).unwrap().position));
+                        let stay: Vec<_> = stay.collect();
+                        host.par_set_positions(stay).unwrap();
+                    }
+                    _ => {}
+                });
+                done.fetch_add(result.is_ok().into(), Relaxed);
+            });
+        }
+    });
+    assert_eq!(done.into_inner(), 400);
+}
+
+#[test]
+fn case_109_a_seam_on_any_thread_is_inside_the_shared_host() {
+    let handle = Arc::new(OnceLock::<SharedHost<u64>>::new());
+    let answers = Arc::new(Mutex::new(Vec::new()));
+    let (in_seam, given) = (Arc::clone(&handle), Arc::clone(&answers));
+    let host = duels(battle(together()).line_of_sight_fn(move |_, _| {
+        let answer = in_seam.get().unwrap().write(|_| ());
+        given.lock().unwrap().push((thread::current().id(), answer));
+        // No thread may finish the work before a second one has joined in.
+        while given.lock().unwrap().windows(2).all(|pair| pair[0].0 == pair[1].0) {
+            thread::yield_now();
+        }
+        true
+    }));
+    let shared = handle.get_or_init(|| SharedHost::new(host));
+    let report = pool(2).install(|| shared.write(|host| host.par_tick(TICK, &mut ()))).unwrap();
+
+    assert_eq!(report.attacks, UNITS as usize);
+    assert!(
+        answers.lock().unwrap().iter().all(|(_, answer)| *answer == Err(SharedError::Reentrant))
+    );
 }
 
 #[test]

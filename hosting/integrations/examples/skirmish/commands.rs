@@ -15,6 +15,7 @@ pub const BETRAYAL: u32 = 600;
 
 /// What a player tells its whole army in one frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Packed", into = "Packed")]
 pub enum Command {
     #[default]
     Nothing,
@@ -25,6 +26,43 @@ pub enum Command {
     ReturnFire,
     HoldFire,
     DeclareWar(u32),
+}
+
+/// A command on the wire. ggrs cuts a packet into equal parts for a peer's players, so every input needs the same size.
+#[derive(Serialize, Deserialize)]
+struct Packed {
+    kind: u8,
+    number: u64,
+    point: Vector,
+}
+
+impl From<Command> for Packed {
+    fn from(command: Command) -> Self {
+        let plain = |kind| Self { kind, number: 0, point: Vector::default() };
+        match command {
+            Command::Nothing => plain(0),
+            Command::AttackMove(point) => Self { point, ..plain(1) },
+            Command::Focus(number) => Self { number, ..plain(2) },
+            Command::FireAtWill => plain(3),
+            Command::ReturnFire => plain(4),
+            Command::HoldFire => plain(5),
+            Command::DeclareWar(team) => Self { number: team.into(), ..plain(6) },
+        }
+    }
+}
+
+impl From<Packed> for Command {
+    fn from(Packed { kind, number, point }: Packed) -> Self {
+        match kind {
+            1 => Self::AttackMove(point),
+            2 => Self::Focus(number),
+            3 => Self::FireAtWill,
+            4 => Self::ReturnFire,
+            5 => Self::HoldFire,
+            6 => Self::DeclareWar(number as u32),
+            _ => Self::Nothing,
+        }
+    }
 }
 
 impl Command {

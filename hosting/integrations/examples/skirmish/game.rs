@@ -1,9 +1,7 @@
 //! The host, the game's state beside it, and one frame of both.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use anyhow::Result;
-use targeting_hosting::{Rank, prelude::*};
+use targeting_hosting::{Rank, checksum_of, prelude::*};
 
 use crate::{
     army::{Class, FULL_HEALTH, TEAMS},
@@ -72,9 +70,7 @@ impl Skirmish {
 
     /// The host's state in the upper half and the game's in the lower, to tell which has strayed.
     pub fn checksum(&self) -> u128 {
-        let mut own = DefaultHasher::new();
-        self.field.hash(&mut own);
-        u128::from(self.host.checksum()) << 64 | u128::from(own.finish())
+        u128::from(self.host.checksum()) << 64 | u128::from(checksum_of(&self.field))
     }
 }
 

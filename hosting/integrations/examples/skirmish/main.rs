@@ -22,6 +22,8 @@ mod tally;
 mod tests;
 #[path = "../../../examples/arena/text.rs"]
 mod text;
+#[cfg(test)]
+mod two_peers;
 
 use std::{
     path::{Path, PathBuf},

@@ -6,7 +6,9 @@ use crate::{
     army::{self, EMPIRE, NORTH, SOUTH},
     commands::BETRAYAL,
     game::{Skirmish, built_in_config},
-    layout, rollback,
+    layout,
+    replay::Replay,
+    rollback,
 };
 
 fn play_straight(game: &mut Skirmish, frames: Range<u32>) {
@@ -17,9 +19,18 @@ fn play_straight(game: &mut Skirmish, frames: Range<u32>) {
 fn a_thousand_frames_under_rollback_end_as_they_do_without() {
     let [mut game, mut straight] =
         [(); 2].map(|()| Skirmish::new(&built_in_config(), &army::generate()).unwrap());
+    for game in [&mut game, &mut straight] {
+        game.replay = Some(Replay::new(&game.host, &game.field));
+    }
     rollback::play(&mut game, 1000).unwrap();
     play_straight(&mut straight, 0..1000);
     assert_eq!(game.checksum(), straight.checksum());
+
+    // Case 115: the replay loses nothing to the rollbacks.
+    let [page, straight_page] =
+        [game, straight].map(|game| game.replay.unwrap().recorder.page("", |id| id));
+    assert!(page.matches(r#""verb":"despawns""#).count() > 10);
+    assert!(page == straight_page, "the pages differ");
 }
 
 #[test]

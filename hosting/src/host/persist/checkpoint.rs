@@ -2,7 +2,7 @@
 
 use std::{
     fmt,
-    hash::Hasher,
+    hash::{Hash, Hasher},
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering},
@@ -113,7 +113,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     }
 
     /// A hash of all that a snapshot holds, quick enough for every frame. Equal states give equal
-    /// checksums on every platform, within one release, if the id's `Hash` is the same everywhere.
+    /// checksums on every platform, within one release. Ids go in as they do in [`checksum_of`].
     pub fn checksum(&self) -> u64 {
         let (state, mut sum) = (self.state(), Checksum::default());
         state.world.hash_state(&mut sum);
@@ -161,4 +161,18 @@ impl<Id: EntityId> fmt::Debug for Checkpoint<Id> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Checkpoint").field("entities", &self.world.count()).finish_non_exhaustive()
     }
+}
+
+/// A quick hash of the game's own state, for peers to compare beside [`Host::checksum`]. It is not cryptographic.
+///
+/// Within one release, it is the same on every platform for integers, text, and whatever derives `Hash` from them.
+/// `DefaultHasher` is not. Hash a float's `to_bits`. Avoid a slice of `isize`, and a `Hash` that writes raw memory.
+///
+/// ```
+/// use targeting_hosting::checksum_of;
+///
+/// assert_eq!(checksum_of([1_usize, 2]), checksum_of([1_u32, 2]));
+/// ```
+pub fn checksum_of(value: impl Hash) -> u64 {
+    Checksum::of(value)
 }

@@ -5,4 +5,4 @@ mod handoff;
 mod snapshot;
 
 pub(crate) use self::checkpoint::next_serial;
-pub use self::checkpoint::{Checkpoint, ForeignCheckpoint};
+pub use self::checkpoint::{Checkpoint, ForeignCheckpoint, checksum_of};

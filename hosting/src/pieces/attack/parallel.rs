@@ -1,12 +1,12 @@
 //! Weapons that choose on a rayon pool.
 
-use rayon::prelude::*;
+use parking_lot::Mutex;
 use selection_core::{EntityId, Game};
 use targeting_core::{Resolution, for_hosts::HostedAttackers};
 
 use crate::{
     bridges::threat_may_drive, pieces::tick::Panics, seams::Seams, simulation::State,
-    spans::in_span,
+    spans::in_span, threads::for_each_batch,
 };
 
 /// Works out each due weapon's first choice on the pool, unless a choice depends on the turns before it.
@@ -27,18 +27,19 @@ pub(crate) fn choose_on_pool<'w, 's, Id: EntityId, G: Game>(
     {
         return;
     }
-    let mut first_panic = None;
+    let first_panic = Mutex::new(None);
     in_span!(
         "choose_on_pool",
         attackers.with_batches(|attackers, batches| {
-            let failures = batches.par_iter_mut().filter_map(|batch| {
+            for_each_batch(batches, |batch| {
                 // Lent seams are not `Sync`, so each batch borrows its own.
                 let (attack_seams, mut panics) = (seams.for_weapons(), Panics::default());
                 let context = inputs.context(seams, &attack_seams, game);
-                (!panics.catch(|| attackers.precompute(&context, batch))).then_some(panics)
+                if !panics.catch(|| attackers.precompute(&context, batch)) {
+                    first_panic.lock().get_or_insert(panics);
+                }
             });
-            first_panic = failures.reduce_with(|first, _| first);
         })
     );
-    first_panic.into_iter().for_each(Panics::pass_on);
+    first_panic.into_inner().into_iter().for_each(Panics::pass_on);
 }

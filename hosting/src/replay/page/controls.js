@@ -5,14 +5,17 @@ const slider = byId("slider");
 let playing = null;
 
 function show(frame) {
+  if (frame !== view.line?.frame) view.line = null;
   view.frame = slider.value = frame;
   slider.ariaValueText = byId("clock").textContent = seconds(times[frame] ?? 0);
   drawMap();
+  drawDetails();
   drawMeter();
   drawTimeline();
 }
 
-function choose(entity) {
+function choose(entity, line = null) {
+  view.line = line;
   if (entity !== view.chosen) byId("outgoing").checked = !hasTable(entity);
   view.chosen = entity;
   const body = read(entity, "body");
@@ -22,6 +25,23 @@ function choose(entity) {
   drawChart();
   gatherLines();
   show(view.frame);
+}
+
+// Goes to a line of the timeline, in time and on the map.
+function showLine(line) {
+  const { subject, object = null } = line.moment;
+  setPlaying(false);
+  [view.frame, view.line] = [line.frame, line];
+  // A list of one entity's lines should not turn into another's under the pointer.
+  if (subject !== null && !byId("only").checked) choose(subject, line);
+  const zone = readLast(subject, "body", Boolean)?.zone ?? view.zone;
+  if (zone !== view.zone) showZone(zone);
+  const surroundings = (entity) => ({
+    centre: lastPlaceOf(entity),
+    radius: Math.max(read(entity, "weapons")?.[0]?.range ?? 0, 5 * (read(entity, "body")?.radius ?? 0), 5),
+  });
+  lookAt([surroundings(subject), surroundings(object), leashOf(subject)].filter((circle) => circle?.centre));
+  show(line.frame);
 }
 
 function showZone(zone) {
@@ -63,17 +83,32 @@ function mostThreatened() {
 slider.max = Math.max(times.length - 1, 0);
 slider.oninput = () => seek(slider.valueAsNumber);
 byId("play").onclick = () => setPlaying(!playing);
-timeline.addEventListener("click", () => setPlaying(false));
+// A playing timeline scrolls, and would take the line from under a press.
+timeline.onpointerdown = () => setPlaying(false);
+byId("meter").onpointerdown = () => (isMeterPressed = true);
+window.onpointerup = window.onpointercancel = () => {
+  isMeterPressed = false;
+  // The click comes first.
+  setTimeout(drawMeter);
+};
 byId("only").onchange = byId("outgoing").onchange = () => choose(view.chosen);
 byId("fit").onclick = byId("zone").onchange = () => {
   showZone(Number(byId("zone").value));
-  drawMap();
+  show(view.frame);
 };
-byId("find").oninput = () => {
-  const wanted = byId("find").value.toLowerCase();
-  const lowered = names.map((name) => name.toLowerCase());
-  const found = lowered.includes(wanted) ? lowered.indexOf(wanted) : lowered.findIndex((name) => name.includes(wanted));
-  if (wanted && found >= 0) choose(found);
+// Typing chooses the best match, and Enter the next one.
+function find(wantsNext) {
+  const wanted = byId("find").value.trim().toLowerCase();
+  const isExact = (entity) => names[entity].toLowerCase() === wanted;
+  const matches = [...names.keys()].filter((entity) => names[entity].toLowerCase().includes(wanted));
+  matches.sort((one, other) => isExact(other) - isExact(one));
+  const place = wantsNext ? (matches.indexOf(view.chosen) + 1) % matches.length : 0;
+  byId("found").textContent = !wanted ? "" : matches.length ? `${place + 1} of ${matches.length}` : "No match";
+  if (wanted) choose(matches[place] ?? null);
+}
+byId("find").oninput = () => find(false);
+byId("find").onkeydown = ({ key }) => {
+  if (key === "Enter") find(true);
 };
 chart.onclick = ({ clientX }) => {
   if (!plot) return;
@@ -81,30 +116,55 @@ chart.onclick = ({ clientX }) => {
   seek(frameAt(times[0] + share * plot.duration));
 };
 
-// A press that hardly moves is a click, and any other drags the map.
-let press = null;
+// A press that hardly moves is a click. Any other drags the map, and two fingers also zoom it.
+const pointers = new Map();
+let isDrag = false;
 const pointerOf = ({ offsetX, offsetY }) => ({ x: offsetX, y: offsetY });
+const distance = (one, other) => Math.hypot(one.x - other.x, one.y - other.y);
 map.onpointerdown = (event) => {
-  press = { start: pointerOf(event), camera: { ...camera }, isDrag: false };
+  isDrag = pointers.size > 0;
+  pointers.set(event.pointerId, pointerOf(event));
   map.setPointerCapture(event.pointerId);
 };
 map.onpointermove = (event) => {
-  const { x, y } = pointerOf(event);
-  if (!press) {
-    map.title = names[entityNear({ x, y })] ?? "";
+  const [before, now] = [pointers.get(event.pointerId), pointerOf(event)];
+  if (!before) {
+    map.title = names[entityNear(now)] ?? "";
     return;
   }
-  press.isDrag ||= Math.hypot(x - press.start.x, y - press.start.y) > 4;
-  if (!press.isDrag) return;
-  camera.x = press.camera.x - (x - press.start.x) / camera.scale;
-  camera.y = press.camera.y + (y - press.start.y) / camera.scale;
+  isDrag ||= distance(before, now) > 4;
+  if (!isDrag) return;
+  pointers.set(event.pointerId, now);
+  const other = [...pointers.values()].find((pointer) => pointer !== now);
+  if (other) zoomMap(Math.max(distance(now, other), 1) / Math.max(distance(before, other), 1), other);
+  else panMap(now.x - before.x, now.y - before.y);
   drawMap();
 };
 map.onpointerup = (event) => {
-  const entity = press && !press.isDrag ? entityNear(pointerOf(event)) : null;
+  const entity = pointers.has(event.pointerId) && !isDrag ? entityNear(pointerOf(event)) : null;
   if (entity !== null) choose(entity);
 };
-map.onlostpointercapture = () => (press = null);
+map.onlostpointercapture = ({ pointerId }) => pointers.delete(pointerId);
+const MAP_KEYS = {
+  "+": () => zoomMap(1.5),
+  "-": () => zoomMap(1 / 1.5),
+  ArrowLeft: () => panMap(60, 0),
+  ArrowRight: () => panMap(-60, 0),
+  ArrowUp: () => panMap(0, 60),
+  ArrowDown: () => panMap(0, -60),
+};
+function pressMapKey(key) {
+  MAP_KEYS[key]();
+  drawMap();
+}
+map.onkeydown = (event) => {
+  // With Ctrl, these keys zoom the browser.
+  if (!MAP_KEYS[event.key] || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  pressMapKey(event.key);
+};
+byId("zoom-in").onclick = () => pressMapKey("+");
+byId("zoom-out").onclick = () => pressMapKey("-");
 map.onwheel = (event) => {
   event.preventDefault();
   zoomMap(Math.exp(-clamp(event.deltaY, -300, 300) / 400), pointerOf(event));

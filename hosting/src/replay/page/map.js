@@ -1,56 +1,17 @@
 // The map. It is a canvas, since thousands of elements would be too slow to redraw.
 
-const map = byId("map");
 const pen = map.getContext("2d");
-// The point of the world in the middle of the map, and the pixels to a unit.
-const camera = { x: 0, y: 0, scale: 1 };
 // With more than this in view, only the clicked entity has its ranges or its name drawn.
 const MOST_WITH_RANGES = 60;
 const MOST_WITH_NAMES = 150;
 const MARK_SECONDS = 0.8;
+const [LEASH_COLOUR, STATUS_COLOUR, CAST_COLOUR] = ["#ff9f43", "#c792ff", "#4de3ff"];
 const marks = moments.filter(({ kind }) => kind === "line" || kind === "circle");
-// Read once for each drawing, since asking the element is slow.
-let mapSize = { width: 0, height: 0 };
 // What was last drawn, by entity.
 let figures = new Map();
 
 const radians = (degrees) => (degrees * Math.PI) / 180;
 const along = ({ x, y }, angle, length) => ({ x: x + Math.cos(angle) * length, y: y - Math.sin(angle) * length });
-
-function onScreen(point) {
-  const { x, y } = onGround(point);
-  return {
-    x: mapSize.width / 2 + (x - camera.x) * camera.scale,
-    y: mapSize.height / 2 - (y - camera.y) * camera.scale,
-  };
-}
-
-// Frames everywhere that anyone in the zone ever stands.
-function fitMap() {
-  let [left, right, bottom, top] = [Infinity, -Infinity, Infinity, -Infinity];
-  entities.forEach(({ position, body }, entity) => {
-    for (const frame of position.frames.concat(body.frames)) {
-      const state = read(entity, "body", frame);
-      if (state?.zone !== view.zone) continue;
-      const { x, y } = onGround(read(entity, "position", frame));
-      [left, right] = [Math.min(left, x - state.radius), Math.max(right, x + state.radius)];
-      [bottom, top] = [Math.min(bottom, y - state.radius), Math.max(top, y + state.radius)];
-    }
-  });
-  if (left > right) return;
-  const fit = (pixels, units) => Math.max(pixels - 60, 1) / units;
-  const scale = Math.min(fit(map.clientWidth, right - left), fit(map.clientHeight, top - bottom));
-  Object.assign(camera, { x: (left + right) / 2, y: (bottom + top) / 2, scale: Number.isFinite(scale) ? scale : 10 });
-}
-
-function zoomMap(factor, { x, y }) {
-  const scale = clamp(camera.scale * factor, 1e-8, 1e6);
-  // The point under the pointer stays where it is.
-  const shift = 1 / camera.scale - 1 / scale;
-  camera.x += (x - mapSize.width / 2) * shift;
-  camera.y -= (y - mapSize.height / 2) * shift;
-  camera.scale = scale;
-}
 
 function entityNear({ x, y }) {
   let nearest = { entity: null, distance: Infinity };
@@ -59,10 +20,6 @@ function entityNear({ x, y }) {
     if (distance <= radius + 8 && distance < nearest.distance) nearest = { entity, distance };
   }
   return nearest.entity;
-}
-
-function isInView({ x, y }, margin = 0) {
-  return x > -margin && y > -margin && x < mapSize.width + margin && y < mapSize.height + margin;
 }
 
 function drawMap() {
@@ -90,9 +47,10 @@ function drawMap() {
   drawMarks();
   for (const figure of figures.values()) drawTargets(figure);
   for (const figure of visible) if (figure.body.alive) drawBody(figure);
+  for (const figure of visible) if (figure.body.alive) drawStatusAndCast(figure);
+  if (view.line) drawClickedLine(view.line.moment);
   if (chosen) paint(circle(chosen.at, chosen.radius + 4), { stroke: "#ffffff", width: 1.5 });
   drawNames(ifAtMost(MOST_WITH_NAMES));
-  byId("details").title = byId("details").textContent = describeChosen();
 }
 
 function placeFigures() {
@@ -179,19 +137,53 @@ function drawRanges({ entity, at, colour }, strength) {
     const radius = watch.noticeRadius * camera.scale;
     const area = watch.noticeDegrees >= 360 ? circle(at, radius) : sector(at, 0, radius, heading, watch.noticeDegrees);
     paint(area, { fill: "#f2e86d", fillOpacity: 0.05 * strength, stroke: "#f2e86d", opacity: 0.25 * strength });
-  } else if (watch?.state === "fighting" && watch.leashRadius !== null) {
-    const leash = circle(onScreen(watch.anchor), watch.leashRadius * camera.scale);
-    paint(leash, { stroke: "#ff9f43", opacity: 0.7 * strength, dashes: [7, 4] });
   }
+  const leash = leashOf(entity);
+  if (leash) {
+    const style = { stroke: LEASH_COLOUR, opacity: 0.7 * strength, dashes: [7, 4] };
+    paint(circle(onScreen(leash.centre), leash.radius * camera.scale), style);
+  }
+}
+
+// A watcher that has turned back still shows the leash of the fight that it left.
+function leashOf(entity) {
+  const now = read(entity, "watch");
+  const isAskedFor = view.line?.moment.subject === entity && view.line.moment.verb === "passes its leash";
+  if (!now || (now.state === "idle" && !isAskedFor)) return null;
+  const { anchor, leashRadius } = readLast(entity, "watch", (watch) => watch?.state === "fighting") ?? now;
+  return anchor && leashRadius !== null ? { centre: anchor, radius: leashRadius } : null;
+}
+
+// Where the entity is, or last was, if that is in the map's zone.
+function lastPlaceOf(entity) {
+  return readLast(entity, "body", Boolean)?.zone === view.zone ? read(entity, "position") : null;
+}
+
+function drawClickedLine({ subject, object = null }) {
+  const [source, target] = [subject, object].map((entity) => {
+    const place = lastPlaceOf(entity);
+    return place && (figures.get(entity) ?? { at: onScreen(place), radius: 6, isGone: true });
+  });
+  for (const end of [source, target]) if (end?.isGone) paint(circle(end.at, end.radius), { stroke: "#ffffff", dashes: [3, 3] });
+  if (source) drawArrow({ ...source, colour: "#ffffff" }, target, { width: 2 });
+}
+
+function drawStatusAndCast({ entity, at, radius, body }) {
+  if (body.status) paint(circle(at, radius + 2), { stroke: STATUS_COLOUR, width: 2.5 });
+  const cast = read(entity, "cast");
+  if (!cast) return;
+  const style = { stroke: CAST_COLOUR, width: 2, dashes: cast.isChannel ? [3, 3] : [] };
+  paint(circle(at, radius + 7), style);
+  if (cast.point) paint(polyline(at, onScreen(cast.point)), style);
 }
 
 function drawTether({ entity, at }) {
   const watch = read(entity, "watch");
   if (!watch?.anchor || watch.state === "idle") return;
   const [anchor, isChosen] = [onScreen(watch.anchor), entity === view.chosen];
-  const style = { stroke: "#ff9f43", opacity: isChosen ? 1 : 0.5, dashes: [7, 4] };
+  const style = { stroke: LEASH_COLOUR, opacity: isChosen ? 1 : 0.5, dashes: [7, 4] };
   paint(polyline(anchor, at), style);
-  paint(circle(anchor, 2), { fill: "#ff9f43", fillOpacity: style.opacity });
+  paint(circle(anchor, 2), { fill: LEASH_COLOUR, fillOpacity: style.opacity });
 }
 
 function drawMarks() {
@@ -214,6 +206,10 @@ function drawMarks() {
 function drawTargets(figure) {
   const drawn = new Set();
   for (const { entity, by } of read(figure.entity, "targets")) {
+    if (by === "cast") {
+      drawArrow({ ...figure, colour: CAST_COLOUR }, figures.get(entity), { dashes: [8, 3] });
+      continue;
+    }
     if (drawn.has(entity)) continue;
     drawn.add(entity);
     const width = figure.entity === view.chosen ? 3 : figure.radius > 2 ? 1.5 : 0.75;
@@ -260,7 +256,8 @@ function drawNames(named) {
   const taken = [...named].filter(({ body }) => body.alive).map(boxAround);
   pen.textAlign = "center";
   for (const { entity, at, radius, body } of named) {
-    const name = clipped(names[entity]);
+    const doing = [statusOf(body), read(entity, "cast")?.ability].filter(Boolean).join(", ");
+    const name = clipped(names[entity]) + (doing && body.alive ? ` (${clipped(doing)})` : "");
     const size = { halfWidth: pen.measureText(name).width / 2 + 1, halfHeight: 7 };
     const [down, across] = [radius + 11, radius + size.halfWidth + 5];
     const inside = (x) => (isInView(at) ? clamp(x, size.halfWidth, mapSize.width - size.halfWidth) : x);
@@ -274,21 +271,4 @@ function drawNames(named) {
   }
 }
 
-function describeChosen() {
-  if (!times.length) return "Nothing was recorded.";
-  if (view.chosen === null) return "Click an entity to see its ranges and its threat.";
-  const [entity, body] = [view.chosen, read(view.chosen, "body")];
-  if (!body) return `${names[entity]} is not in the recording at this time.`;
-  const health = read(entity, "health");
-  const facts = [
-    names[entity],
-    body.alive ? read(entity, "watch")?.state : "dead",
-    body.alive && health !== null && `${percent(health)} health`,
-    body.team !== null && `team ${body.team}`,
-    body.zone !== view.zone && `in zone ${body.zone}`,
-    `at ${read(entity, "position").map((coordinate) => Number(coordinate.toFixed(1))).join(", ")}`,
-    ...read(entity, "targets").map((target) => `${target.by} → ${names[target.entity]}`),
-  ];
-  return facts.filter(Boolean).join(" · ");
-}
 

@@ -14,7 +14,9 @@ const BEFORE_DATA: &str =
 const AFTER_DATA: &str = concat!(
     "</script>\n<script>\n\"use strict\";\n",
     include_str!("recording.js"),
+    include_str!("camera.js"),
     include_str!("map.js"),
+    include_str!("details.js"),
     include_str!("threat.js"),
     include_str!("timeline.js"),
     include_str!("controls.js"),
@@ -81,7 +83,11 @@ fn moments<Id: EntityId>(history: &History<Id>, roster: &mut Roster<Id>) -> Vec<
     let last_frame = history.frames.back().map(|frame| frame.time);
     let end = last_frame.max(history.moments.back().map(|dated| dated.time)).unwrap_or_default();
     let dated = history.moments.iter().map(|dated| (dated.time, &dated.moment));
-    let undated = history.undated.iter().map(|undated| (end, &undated.moment));
+    let undated = history
+        .undated
+        .iter()
+        .filter(|undated| undated.condition.is_none())
+        .map(|undated| (end, &undated.moment));
     let timed = dated.chain(undated).map(|(time, moment)| TimedMoment {
         time: time.as_secs_f64(),
         moment: moment.renumbered(|id| roster.number_of(id)),

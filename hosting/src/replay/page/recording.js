@@ -6,12 +6,13 @@ const { title, upAxis, meleeMargin, rangedMargin, times, names, entities, moment
 );
 
 // An entity is its place in `names`. Those past the end of `entities` are only mentioned.
-const view = { frame: 0, chosen: null, zone: 0 };
+// `line` is the line of the timeline that was clicked, while the page still shows its frame.
+const view = { frame: 0, chosen: null, zone: 0, line: null };
 
 const seconds = (time) => `${time.toFixed(1)} s`;
 const percent = new Intl.NumberFormat("en", { style: "percent", roundingMode: "halfEven" }).format;
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
-const clipped = (text) => (text.length > 24 ? `${[...text].slice(0, 23).join("")}…` : text);
+const clipped = (text, most = 24) => (text.length > most ? `${[...text].slice(0, most - 1).join("")}…` : text);
 const amount = (number) =>
   Math.abs(number) >= 1e6 ? number.toExponential(1) : String(Number(number.toFixed(Math.abs(number) < 10 ? 2 : 0)));
 
@@ -27,6 +28,22 @@ function append(parent, tag, attributes = {}, text = "") {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   element.textContent = text;
   return parent.appendChild(element);
+}
+
+// Makes these the parent's children. The one with the focus is never moved, since that would take the focus from it.
+function setChildren(parent, wanted) {
+  const now = [...parent.children];
+  if (now.length === wanted.length && now.every((child, index) => child === wanted[index])) return;
+  const focused = now.find((child) => child.contains(document.activeElement));
+  const place = wanted.indexOf(focused);
+  if (place < 0) {
+    parent.replaceChildren(...wanted);
+    if (focused) parent.focus({ preventScroll: true });
+    return;
+  }
+  for (const child of now) if (child !== focused) child.remove();
+  focused.before(...wanted.slice(0, place));
+  focused.after(...wanted.slice(place + 1));
 }
 
 // How many items at the start of a sorted list pass the test.
@@ -48,6 +65,21 @@ function read(entity, trackName, frame = view.frame) {
   const track = entities[entity]?.[trackName];
   return track?.values[countWhile(track.frames, (start) => start <= frame) - 1] ?? null;
 }
+
+// The latest value, in this frame or before it, that passes the test.
+function readLast(entity, trackName, passes) {
+  const track = entities[entity]?.[trackName];
+  return track?.values.slice(0, countWhile(track.frames, (start) => start <= view.frame)).findLast(passes) ?? null;
+}
+
+// Crowd control in words, or "" if there is none.
+function statusOf(body) {
+  const [flags, stun] = [body?.status ?? [], ["rooted", "disarmed", "silenced"]];
+  const isStunned = stun.every((flag) => flags.includes(flag));
+  return (isStunned ? ["stunned", ...flags.filter((flag) => !stun.includes(flag))] : flags).join(", ");
+}
+
+const castVerb = ({ isChannel }) => (isChannel ? "channels" : "casts");
 
 const threatTarget = (entity, frame) => read(entity, "targets", frame)?.find(({ by }) => by === "threat")?.entity;
 

@@ -3,9 +3,15 @@
 const chart = byId("chart");
 const MOST_CHART_LINES = 8;
 const MOST_METER_ROWS = 100;
+// The pixels to the right of the plot, for the lines' names.
+const LEGEND_WIDTH = 96;
 // The rows of the meter in every frame, and the colours of the chart's lines.
-let ledger = { isOwn: true, frames: [], lineColours: new Map() };
+let ledger = { isOwn: true, frames: [], lineColours: new Map(), sources: 0 };
 let plot = null;
+// The meter's rows by entity. Each is kept, so that the focus on it outlasts a redrawing.
+let meterRows = new Map();
+// While a button is down on the meter its rows stand still, so that the click lands on the one that was pressed.
+let isMeterPressed = false;
 
 const hasTable = (entity) => entities[entity]?.threat.values.some((table) => table.length);
 
@@ -30,7 +36,7 @@ function readLedger(entity, isOwn) {
           .flatMap((holder) => rowsOf(holder, frame, ({ source }) => source === entity))
           .sort((one, other) => other.threat - one.threat),
   );
-  return { isOwn, frames, lineColours: pickLines(frames) };
+  return { isOwn, frames, ...pickLines(frames) };
 }
 
 // Those with the highest peaks get a line, and no two lines share a colour.
@@ -44,7 +50,7 @@ function pickLines(frames) {
     const isTaken = [...lineColours.values()].includes(colourOf(entity));
     lineColours.set(entity, isTaken ? spare.shift() : colourOf(entity));
   }
-  return lineColours;
+  return { lineColours, sources: peaks.size };
 }
 
 const lineColour = (entity) => ledger.lineColours.get(entity) ?? colourOf(entity);
@@ -60,11 +66,12 @@ function drawChart() {
     : ledger.isOwn
       ? "The thick line is its target, and each ring is a switch."
       : "A line for each table, thick while it is the target.";
+  if (ledger.sources > MOST_CHART_LINES) byId("chart-key").prepend(`The highest ${MOST_CHART_LINES} of ${ledger.sources}. `);
   chart.replaceChildren();
   if (!times.length) return;
   const { width, height } = chart.getBoundingClientRect();
   const peak = ledger.frames.reduce((most, rows) => Math.max(most, rows[0]?.threat ?? 0), 0) || 1;
-  plot = { left: 52, right: width - 96, top: 42, bottom: height - 22, peak, duration: times.at(-1) - times[0] || 1 };
+  plot = { left: 52, right: width - LEGEND_WIDTH, top: 42, bottom: height - 22, peak, duration: times.at(-1) - times[0] || 1 };
   drawAxes(isEmpty);
   const ends = [...ledger.lineColours.keys()].map(drawThreatLine);
   if (ledger.isOwn) drawSwitches();
@@ -106,58 +113,80 @@ function drawThreatLine(entity) {
   return end;
 }
 
+// The names stand beside the plot, each as near to its line's last height as the others allow.
 function labelLineEnds(ends) {
-  const placed = [];
-  // From the bottom up, so that a stack of labels stays clear of the time axis.
-  for (const { entity, x, y } of ends.sort((one, other) => other.y - one.y)) {
-    const below = placed.filter((label) => Math.abs(label.x - x) < 90).map((label) => label.y - 13);
-    placed.push({ x, y: Math.min(y + 4, ...below) });
-    append(chart, "text", { x: x + 6, y: placed.at(-1).y, style: `fill: ${lineColour(entity)}` }, clipped(names[entity]));
-  }
+  const SPACING = 14;
+  let below = Infinity;
+  ends.sort((one, other) => other.y - one.y).forEach(({ entity, y }, index) => {
+    const highest = plot.top + SPACING * (ends.length - 1 - index);
+    below = Math.max(Math.min(y + 4, below - SPACING), highest);
+    const label = append(chart, "text", { x: plot.right + 8, y: below, style: `fill: ${lineColour(entity)}` }, clipped(names[entity], 13));
+    append(label, "title", {}, names[entity]);
+  });
 }
 
 function drawSwitches() {
   const targets = ledger.frames.map((rows) => rows.find(({ isTarget }) => isTarget));
   const frames = [...targets.keys()].filter((frame) => frame && targets[frame] && targets[frame].other !== targets[frame - 1]?.other);
-  const ownEvents = events.filter(({ subject }) => subject === view.chosen);
-  let labelledTo = 0;
+  const ownEvents = events.filter(({ subject, verb }) => subject === view.chosen && verb === "turns to");
+  const lastInFrame = new Map(ownEvents.map((event) => [frameAt(event.time), event]));
+  let takenTo = 0;
   frames.forEach((frame, number) => {
     const { other, threat } = targets[frame];
-    const [x, stroke] = [chartX(times[frame]), lineColour(other)];
-    append(chart, "circle", { cx: x, cy: chartY(threat), r: 5, fill: "#191f2a", stroke, "stroke-width": 2 });
-
-    const event = ownEvents.findLast(({ time, object, cause }) => cause && object === other && frameAt(time) === frame);
-    const labels = [
-      append(chart, "text", { y: 12, style: `fill: ${stroke}` }, `→ ${clipped(names[other])}`),
-      append(chart, "text", { y: 27, class: "faint" }, event ? causeInWords(event.cause) : ""),
-    ];
-    // A label goes to the left if the next switch is close, and is left out if it fits on neither side.
-    const width = Math.max(...labels.map((label) => label.getComputedTextLength())) + 10;
-    const limit = number + 1 < frames.length ? chartX(times[frames[number + 1]]) : plot.right + 96;
-    const start = x + width > limit && x - width >= labelledTo ? x - width : x;
-    if (start < labelledTo) return labels.forEach((label) => label.remove());
-    labelledTo = start + width;
-    for (const label of labels) {
-      label.setAttribute("x", start < x ? x - 5 : x + 5);
-      label.setAttribute("text-anchor", start < x ? "end" : "start");
-    }
-    append(chart, "path", { d: `M${x},2 V${plot.bottom}`, stroke, "stroke-dasharray": "3 3", opacity: 0.6 });
+    const [x, stroke, event] = [chartX(times[frame]), lineColour(other), lastInFrame.get(frame)];
+    const cause = event?.cause && event.object === other ? causeInWords(event.cause) : "";
+    const next = number + 1 < frames.length ? chartX(times[frames[number + 1]]) : plot.right + LEGEND_WIDTH;
+    const ring = append(chart, "circle", { cx: x, cy: chartY(threat), r: next - x < 12 ? 2 : 5, fill: "#191f2a", stroke, "stroke-width": 2 });
+    append(ring, "title", {}, `${seconds(times[frame])} → ${names[other]}${cause && `: ${cause}`}`);
+    takenTo = Math.max(x, labelSwitch([`→ ${clipped(names[other])}`, cause], stroke, { from: takenTo, x, to: next }));
   });
+}
+
+// A label never reaches past another switch, where it would seem to be that one's. Gives where it ends, or 0.
+function labelSwitch([name, cause], stroke, { from, x, to }) {
+  // Measuring text is slow, and nothing fits in so little room.
+  if (Math.max(x - from, to - x) < 30) return 0;
+  const labels = [
+    append(chart, "text", { y: 12, style: `fill: ${stroke}` }, name),
+    append(chart, "text", { y: 27, class: "faint" }, cause),
+  ];
+  const width = () => Math.max(...labels.map((label) => label.getComputedTextLength())) + 10;
+  const fits = () => width() <= Math.max(x - from, to - x);
+  if (!fits()) labels.pop().remove();
+  if (!fits()) {
+    labels.pop().remove();
+    return 0;
+  }
+  const isOnRight = width() <= to - x;
+  for (const label of labels) {
+    label.setAttribute("x", isOnRight ? x + 5 : x - 5);
+    label.setAttribute("text-anchor", isOnRight ? "start" : "end");
+  }
+  append(chart, "path", { d: `M${x},2 V${plot.bottom}`, stroke, "stroke-dasharray": "3 3", opacity: 0.6 });
+  return isOnRight ? x + width() : x;
+}
+
+function meterRowFor(entity) {
+  const row = document.createElement("button");
+  for (const tag of ["span", "i", "span", "span"]) append(row, tag);
+  return Object.assign(row, { title: names[entity], onclick: () => choose(entity) });
 }
 
 function drawMeter() {
   byId("cursor")?.setAttribute("d", `M${chartX(times[view.frame])},${plot.top} V${plot.bottom}`);
-  const [meter, rows] = [byId("meter"), ledger.frames[view.frame] ?? []];
-  meter.replaceChildren();
-  if (!rows.length) append(meter, "small", {}, "There is no threat at this time.");
-  for (const { other, threat, share, isTarget } of rows.slice(0, MOST_METER_ROWS)) {
-    const row = append(meter, "button", { title: names[other] });
-    append(row, "span", {}, (isTarget ? "→ " : "") + names[other]);
-    append(row, "i", { style: `width: ${(100 * threat) / (rows[0].threat || 1)}%; background: ${lineColour(other)}` });
-    append(row, "span", {}, amount(threat));
-    append(row, "span", {}, share === null ? "" : percent(share));
-    row.onclick = () => choose(other);
+  if (isMeterPressed) return;
+  const rows = ledger.frames[view.frame] ?? [];
+  const shown = rows.slice(0, MOST_METER_ROWS);
+  meterRows = new Map(shown.map(({ other }) => [other, meterRows.get(other) ?? meterRowFor(other)]));
+  for (const { other, threat, share, isTarget } of shown) {
+    const [name, bar, total, ofTarget] = meterRows.get(other).children;
+    name.textContent = (isTarget ? "→ " : "") + names[other];
+    bar.style = `width: ${(100 * threat) / (rows[0].threat || 1)}%; background: ${lineColour(other)}`;
+    total.textContent = amount(threat);
+    ofTarget.textContent = share === null ? "" : percent(share);
   }
-  if (rows.length > MOST_METER_ROWS) append(meter, "small", {}, `And ${rows.length - MOST_METER_ROWS} more.`);
+  setChildren(byId("meter"), [...meterRows.values()]);
+  const hidden = rows.length - shown.length;
+  byId("meter-note").textContent = !rows.length ? "There is no threat at this time." : hidden ? `And ${hidden} more.` : "";
 }
 

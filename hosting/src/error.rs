@@ -77,8 +77,12 @@ pub enum BuildError<Id> {
 
 impl<Id> BuildError<Id> {
     /// The path of the key that it is about, such as `targeting.weapons.flak.range`, so that a tool can point at
-    /// its line. `config` is the one that was refused.
+    /// its line. `config` is the one that was refused. For an inherited value, it is the key where that was written.
     pub fn key(&self, config: &HostConfig) -> String {
+        config.origin_of(&self.key_in_force(config))
+    }
+
+    fn key_in_force(&self, config: &HostConfig) -> String {
         let weapon_key = |key: &str, is_at_fault: &dyn Fn(&Weapon) -> bool| {
             let targeting = config.targeting.clone().unwrap_or_default();
             // A named weapon may have inherited the fault from the default one.

@@ -87,6 +87,7 @@ mockall::mock! {
 
     impl<Id: EntityId> TacticsService<Id> for Services<Id> {
         fn approach(&self, entity: Id) -> Option<Approach<Id>>;
+        fn approaches(&self) -> Vec<(Id, Approach<Id>)>;
         fn query_provider(&self, query: &ProviderQuery<Id>) -> Result<Candidates<Id>, QueryError<Id>>;
         fn explain(&self, attacker: Id) -> Result<Explanation<Id>, TargetingError<Id>>;
         fn pick(&self, activation: &Activation<Id>) -> Result<Id, ActivationError<Id>>;
@@ -150,6 +151,7 @@ mockall::mock! {
         fn wake(&mut self, attacker: Id) -> bool;
         fn cancel_windup(&mut self, attacker: Id, slot: WeaponSlot) -> bool;
         fn equip_named(&mut self, entity: Id, slot: WeaponSlot, name: &str) -> Result<(), TargetingError<Id>>;
+        fn refit<'a>(&mut self, entity: Id, slot: WeaponSlot, name: Option<&'a str>, weapon: Weapon) -> Result<(), TargetingError<Id>>;
         fn set_weapon_cooldown(&mut self, entity: Id, slot: WeaponSlot, left: Duration) -> Result<(), TargetingError<Id>>;
         fn order_of(&self, attacker: Id) -> Option<AttackOrder<Id>>;
         fn stance_of(&self, entity: Id) -> Stance;

@@ -35,7 +35,7 @@ pub enum SharedError<E = Infallible> {
 /// A cloneable handle to a host. Many threads can query at once, and none waits for a tick.
 ///
 /// Activations can be queued at any time, even from a seam. Any other call from inside the handle is
-/// an error and not a deadlock, as long as it is made on the same thread, or on one that `par_tick` has started.
+/// an error and not a deadlock, as long as it is made on the same thread, or by a seam in a tick.
 /// Do not wait for rayon jobs of your own inside the handle if other jobs of that pool use it: a waiting worker runs them.
 ///
 /// ```
@@ -61,6 +61,7 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
     /// Shares a host.
     pub fn new(host: Host<Id, G>) -> Self {
         let inbox = Arc::clone(&host.state().inbox);
+        inbox.mark_shared();
         Self { host: Arc::new(RwLock::new(host)), inbox, writing: Arc::default() }
     }
 
@@ -204,7 +205,7 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
     }
 
     fn enter<E>(&self) -> Result<Inside, SharedError<E>> {
-        Inside::enter(Arc::as_ptr(&self.host).addr()).ok_or(SharedError::Reentrant)
+        self.inbox.enter().ok_or(SharedError::Reentrant)
     }
 }
 

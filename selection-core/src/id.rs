@@ -128,6 +128,7 @@ impl<Id> Subject<Id> {
 
 /// Which of an entity's weapons. The game numbers them, and they fire in that order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct WeaponSlot(pub u8);
 
 impl WeaponSlot {

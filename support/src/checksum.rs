@@ -22,10 +22,11 @@ struct Length {
 #[derive(Clone, Copy, Debug)]
 struct Slice {
     state_after: u64,
-    state_if_text: u64,
+    /// A state that is the same everywhere, whichever of the two they were.
+    state_if_either: u64,
 }
 
-/// What `Hash` writes after the bytes of a `str`.
+/// What `Hash` writes after the bytes of a `str`. A `u8` that follows a slice may be this too.
 const END_OF_TEXT: u8 = 0xff;
 
 impl Checksum {
@@ -48,27 +49,34 @@ impl Checksum {
     /// `Hash` gives a slice of integers as its length and then its raw memory. The two sizes tell the width of an
     /// item, so each is hashed as the number that it is.
     fn write_memory(&mut self, bytes: &[u8], is_big_endian: bool) {
-        let as_text = bytes.chunks(8).map(|chunk| big_endian(chunk.iter()) as u64);
-        let state_if_text = as_text.fold(self.state, mix);
         let length = self.last_length.filter(|length| length.state_after == self.state);
         let width = length.and_then(|Length { items, .. }| {
             [2, 4, 8, 16].into_iter().find(|&width| items.checked_mul(width) == Some(bytes.len()))
         });
         let Some(width) = width else {
-            self.state = state_if_text;
+            self.state =
+                bytes.chunks(8).map(|chunk| big_endian(chunk.iter()) as u64).fold(self.state, mix);
             return;
         };
+        let state_if_either = bytes.chunks(width).map(in_either_order).fold(self.state, mix);
         for item in bytes.chunks(width) {
             let number =
                 if is_big_endian { big_endian(item.iter()) } else { big_endian(item.iter().rev()) };
             self.write_u128(number);
         }
-        self.last_slice = Some(Slice { state_after: self.state, state_if_text });
+        self.last_slice = Some(Slice { state_after: self.state, state_if_either });
     }
 }
 
 fn big_endian<'a>(bytes: impl Iterator<Item = &'a u8>) -> u128 {
     bytes.fold(0, |number, &byte| number << 8 | u128::from(byte))
+}
+
+/// A hash of an item's bytes that ignores their direction, and the zeros that a wider `usize` adds.
+fn in_either_order(item: &[u8]) -> u64 {
+    let bytes = item.iter().filter(|&&byte| byte != 0);
+    let least = big_endian(bytes.clone()).min(big_endian(bytes.rev()));
+    mix(least as u64, (least >> 64) as u64)
 }
 
 /// Each step is reversible, so two states that differ in one number never collide.
@@ -99,7 +107,7 @@ impl Hasher for Checksum {
         if number == END_OF_TEXT
             && let Some(slice) = self.last_slice.filter(|slice| slice.state_after == self.state)
         {
-            self.state = slice.state_if_text;
+            self.state = slice.state_if_either;
         }
         self.write_u64(number.into());
     }
@@ -177,6 +185,9 @@ mod tests {
         assert_same_elsewhere([1_u8, 2, 3, 4], (1, 1));
         // Its first word follows the length 2, as two 16-bit numbers would.
         assert_same_elsewhere(["wolf", "bear"], (1, 1));
+        // And these end as text does.
+        assert_same_elsewhere(([1_usize, 70_000], u8::MAX), (size_of::<usize>(), 4));
+        assert_ne!(Checksum::of(["wolf", "bear"]), Checksum::of(["wolv", "bear"]));
     }
 
     #[test]

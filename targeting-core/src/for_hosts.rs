@@ -56,6 +56,8 @@ host_only! {
         fn explain_in<G: Game>(&self, attacker: Id, context: &AttackContext<'_, '_, '_, Id, G, impl AttackWorld<Id>>) -> Result<Explanation<Id>, TargetingError<Id>>;
         /// The explanation of an entity, attached or not, without its weapons.
         fn explain_unarmed(&self, attacker: Id) -> Explanation<Id>;
+        /// The attackers that have an order or a target, or else all that are attached, in no fixed order.
+        fn with_a_target(&self, or_attached: bool) -> impl Iterator<Item = Id>;
         /// Every weapon in use or in the options, in no fixed order.
         fn all_weapons(&self) -> impl Iterator<Item = &Weapon>;
 
@@ -141,6 +143,8 @@ host_only! {
         fn reveal_checks(&self) -> usize;
         /// How many ticks it takes at most for every selection and reveal to be checked again.
         fn ticks_per_sweep(&self) -> usize;
+        /// Those that have a selection, in no fixed order.
+        fn actors(&self) -> impl Iterator<Item = Id>;
         /// Shows clients a threat target as the selection of a holder that has none.
         fn show_threat_target(&mut self, holder: Id, target: Option<Id>);
         /// The unread events.

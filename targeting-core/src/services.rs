@@ -44,6 +44,19 @@ pub trait WeaponControl<Id>: TargetingService<Id> {
     /// Cancels a weapon's wind-up, which then costs no cooldown, and says whether it was in one.
     fn cancel_windup(&mut self, attacker: Id, slot: WeaponSlot) -> bool;
 
+    /// Changes a weapon in place, which keeps its cooldown, its targets and a turret's angle.
+    ///
+    /// # Errors
+    ///
+    /// As [`Attackers::refit`].
+    fn refit(
+        &mut self,
+        entity: Id,
+        slot: WeaponSlot,
+        name: Option<&str>,
+        weapon: Weapon,
+    ) -> Result<(), TargetingError<Id>>;
+
     /// Equips one of the weapons in the options.
     ///
     /// # Errors
@@ -108,6 +121,7 @@ impl<Id: EntityId> WeaponControl<Id> for Attackers<Id> {
             fn wake(&mut self, attacker: Id) -> bool;
             fn cancel_windup(&mut self, attacker: Id, slot: WeaponSlot) -> bool;
             fn equip_named(&mut self, entity: Id, slot: WeaponSlot, name: &str) -> Result<(), TargetingError<Id>>;
+            fn refit(&mut self, entity: Id, slot: WeaponSlot, name: Option<&str>, weapon: Weapon) -> Result<(), TargetingError<Id>>;
             #[call(set_cooldown)]
             fn set_weapon_cooldown(&mut self, entity: Id, slot: WeaponSlot, left: Duration) -> Result<(), TargetingError<Id>>;
             fn order_of(&self, attacker: Id) -> Option<AttackOrder<Id>>;

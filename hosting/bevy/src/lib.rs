@@ -11,3 +11,8 @@
 pub mod bevy_0_20;
 
 pub use targeting_hosting;
+
+/// Compiles the examples of the plugin's page.
+#[cfg(all(doctest, feature = "bevy_0_20", feature = "serde"))]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Manual;

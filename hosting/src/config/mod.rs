@@ -9,7 +9,7 @@ mod warnings;
 mod world;
 
 use derive_where::derive_where;
-use selection_core::{AbilityOptions, Alliances};
+use selection_core::{AbilityOptions, Alliances, Axis};
 use targeting_core::{EngagementOptions, TargetSelectionOptions, TargetingOptions};
 use targeting_support::{
     Checksum, DEFAULT_MAX_UNREAD,
@@ -69,6 +69,11 @@ pub struct HostConfig {
 }
 
 impl HostConfig {
+    /// The path of a key where it was written, if the entry that `path` names has inherited it.
+    pub(crate) fn origin_of(&self, path: &str) -> String {
+        self.given.origin_of(path)
+    }
+
     pub(crate) fn event_cap(&self) -> u32 {
         self.max_unread_events.unwrap_or(DEFAULT_MAX_UNREAD)
     }
@@ -127,10 +132,23 @@ impl HostConfig {
             }
         }
         let stays_on = self.has(PieceKind::Selection);
+        let world = newer.world.map(|section| match &self.world {
+            // Which way is up belongs to the game's engine, so a file or a preset that is silent on it leaves it.
+            Some(old)
+                if section.up_axis() == Axis::default()
+                    && newer
+                        .given
+                        .get("world")
+                        .is_some_and(|keys| keys.get("up_axis").is_none()) =>
+            {
+                section.with_up_axis(old.up_axis())
+            }
+            _ => section,
+        });
         let selection = (newer.target_selection)
             .map(|section| if stays_on { section.with_enabled(true) } else { section });
         Self {
-            world: newer.world.or(self.world),
+            world: world.or(self.world),
             threat: newer.threat.or(self.threat),
             targeting: newer.targeting.or(self.targeting),
             target_selection: selection.or(self.target_selection),

@@ -88,6 +88,8 @@ impl HostConfig {
         for section in ["targeting", "engagement"] {
             given.add(section).entries_extend_default = true;
         }
+        // No preset says which way is up.
+        given.add("world");
         Self { given, ..Self::default() }
     }
 }

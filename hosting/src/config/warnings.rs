@@ -74,6 +74,10 @@ impl HostConfig {
             .chain(named)
             // A weapon that takes every source, as by default, has asked for none in particular.
             .filter(|(_, weapon)| !weapon.sources().eq(Weapon::new().sources()))
+            // An heir would only repeat its parent's warning.
+            .filter(|(path, _)| {
+                self.origin_of(&format!("{path}.sources")) == format!("{path}.sources")
+            })
             .flat_map(|(path, weapon)| {
                 weapon.sources().filter_map(unfed).map(move |(source, needs)| ConfigWarning {
                     key: format!("{path}.sources"),

@@ -84,6 +84,7 @@ impl<Id: EntityId> Simulation<Id> {
         moves: impl IntoIterator<Item = (Id, impl Into<Point>)>,
     ) -> Result<(), WorldError<Id>> {
         let moves = moves.into_iter().map(|(id, position)| (id, position.into()));
+        let _inside = self.state().inbox.enter();
         self.move_many(moves, |blocks, positions| {
             blocks.move_all_in_batches(positions, |batches| {
                 crate::threads::for_each_batch(batches, |batch| batch.run())

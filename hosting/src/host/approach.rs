@@ -3,7 +3,7 @@
 use selection_core::{EntityId, EntityState, Game, Status};
 use targeting_core::{
     Approach, Rule, TargetingService,
-    for_hosts::{HostedAttackers, HostedEngagement},
+    for_hosts::{HostedAttackers, HostedEngagement, HostedSelections},
 };
 use threat_core::{ThreatService, for_hosts::HostedTables};
 
@@ -31,6 +31,17 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
             }
         }
         Some(approach)
+    }
+
+    /// Everyone who has an [`approach`](Self::approach), in id order. It passes quickly over those who are idle.
+    pub fn approaches(&self, game: &G::State<'_, '_>) -> Vec<(Id, Approach<Id>)> {
+        // The game's own orders may name a target for any attacker.
+        let attackers = self.targeting().with_a_target(self.seams.orders.is_some());
+        let mut ids: Vec<Id> =
+            attackers.chain(self.threat().all_holders()).chain(self.selection().actors()).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        ids.into_iter().filter_map(|id| Some((id, self.approach(id, game)?))).collect()
     }
 
     fn approach_to_attack(

@@ -36,6 +36,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     /// resolution, with a health seam, or with a visibility seam while threat drives them, since
     /// each choice then depends on what came before it.
     ///
+    /// In a [`SharedHost`](crate::SharedHost) it starts threads of its own, as many as the pool has.
+    ///
     /// ```
     /// use std::time::Duration;
     /// use targeting_hosting::{Resolution, prelude::*};
@@ -65,7 +67,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         precompute: Option<Precompute<'w, 's, Id, G>>,
     ) -> TickReport {
         let inbox = Arc::clone(&self.state().inbox);
-        let _ticking = inbox.mark_tick();
+        let (_inside, _ticking) = (inbox.enter(), inbox.mark_tick());
         let Self { sim, seams, actions, .. } = self;
         let (panics, report) = (Panics::default(), TickReport::default());
         let mut tick = Tick { sim, seams, actions, game, dt, precompute, panics, report };

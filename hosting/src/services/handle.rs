@@ -91,6 +91,7 @@ impl<Id: EntityId, G: Game> TacticsService<Id> for Services<'_, '_, '_, Id, G> {
         }
         to self.host {
             fn approach(&self, entity: Id, [self.game]) -> Option<Approach<Id>>;
+            fn approaches(&self, [self.game]) -> Vec<(Id, Approach<Id>)>;
             fn query_provider(&self, query: &ProviderQuery<Id>, [self.game]) -> Result<Candidates<Id>, QueryError<Id>>;
             fn pick(&self, activation: &Activation<Id>, [self.game]) -> Result<Id, ActivationError<Id>>;
             fn explain_pick(&self, activation: &Activation<Id>, [self.game]) -> Result<PickExplanation<Id>, ActivationError<Id>>;

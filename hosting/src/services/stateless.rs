@@ -186,6 +186,7 @@ macro_rules! stateless_services {
                     fn wake(&mut self, attacker: Id) -> bool;
                     fn cancel_windup(&mut self, attacker: Id, slot: WeaponSlot) -> bool;
                     fn equip_named(&mut self, entity: Id, slot: WeaponSlot, name: &str) -> Result<(), TargetingError<Id>>;
+                    fn refit(&mut self, entity: Id, slot: WeaponSlot, name: Option<&str>, weapon: Weapon) -> Result<(), TargetingError<Id>>;
                     fn set_weapon_cooldown(&mut self, entity: Id, slot: WeaponSlot, left: Duration) -> Result<(), TargetingError<Id>>;
                 }
                 to self.sim().targeting() {
@@ -257,6 +258,7 @@ impl<Id: EntityId> WeaponControl<Id> for TargetingEditor<'_, Id> {
             fn wake(&mut self, attacker: Id) -> bool;
             fn cancel_windup(&mut self, attacker: Id, slot: WeaponSlot) -> bool;
             fn equip_named(&mut self, entity: Id, slot: WeaponSlot, name: &str) -> Result<(), TargetingError<Id>>;
+            fn refit(&mut self, entity: Id, slot: WeaponSlot, name: Option<&str>, weapon: Weapon) -> Result<(), TargetingError<Id>>;
             #[call(set_cooldown)]
             fn set_weapon_cooldown(&mut self, entity: Id, slot: WeaponSlot, left: Duration) -> Result<(), TargetingError<Id>>;
         }

@@ -202,6 +202,9 @@ pub trait TacticsService<Id> {
     /// Whom the entity should move towards, and how near.
     fn approach(&self, entity: Id) -> Option<Approach<Id>>;
 
+    /// Everyone who has an approach, in id order.
+    fn approaches(&self) -> Vec<(Id, Approach<Id>)>;
+
     /// Asks the provider that the query names.
     ///
     /// # Errors

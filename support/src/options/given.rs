@@ -1,6 +1,9 @@
 //! Which keys a config file had. That is all that tells a layer from a whole set of options.
 
-use alloc::{collections::BTreeMap, string::String};
+use alloc::{collections::BTreeMap, format, string::String};
+
+/// What `extends` calls the entry that its section's own keys describe.
+pub(super) const DEFAULT: &str = "default";
 
 /// The keys that were given in one table, and in the tables under it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,6 +31,36 @@ impl Given {
     /// What was given under this key, if the key was.
     pub fn get(&self, key: &str) -> Option<&Given> {
         self.keys.get(key)
+    }
+
+    /// For the top of a file: where a named entry's key was written, which may be in an entry that it extends. Any other
+    /// path comes back as it is.
+    pub fn origin_of(&self, path: &str) -> String {
+        self.inherited_from(path).unwrap_or_else(|| path.into())
+    }
+
+    fn inherited_from(&self, path: &str) -> Option<String> {
+        let (section_name, rest) = path.split_once('.')?;
+        let (list, rest) = rest.split_once('.')?;
+        let (mut name, key) = rest.rsplit_once('.')?;
+        let section = self.get(section_name)?;
+        let entries = section.get(list)?;
+        // The bound is for a loop.
+        for _ in 0..entries.keys.len() {
+            let entry = entries.get(name)?;
+            if entry.get(key).is_some() {
+                return Some(format!("{section_name}.{list}.{name}.{key}"));
+            }
+            name = match &entry.parent {
+                Parent::Named(parent) => parent,
+                Parent::Unsaid if section.entries_extend_default => DEFAULT,
+                _ => return None,
+            };
+            if name == DEFAULT && entries.get(name).is_none() {
+                return Some(format!("{section_name}.{key}"));
+            }
+        }
+        None
     }
 
     /// Notes that this key was given.

@@ -33,6 +33,7 @@ impl<Id> Attack<Id> {
 
 /// What chose a target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Rule {
     /// A taunt or a fixation.

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 /// What a watcher is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum WatcherState {
     /// It looks out for enemies and answers calls, unless it is dead.

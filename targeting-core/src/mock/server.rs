@@ -97,6 +97,7 @@ mockall::mock! {
         fn wake(&mut self, attacker: Id) -> bool;
         fn cancel_windup(&mut self, attacker: Id, slot: WeaponSlot) -> bool;
         fn equip_named(&mut self, entity: Id, slot: WeaponSlot, name: &str) -> Result<(), TargetingError<Id>>;
+        fn refit<'a>(&mut self, entity: Id, slot: WeaponSlot, name: Option<&'a str>, weapon: Weapon) -> Result<(), TargetingError<Id>>;
         fn set_weapon_cooldown(&mut self, entity: Id, slot: WeaponSlot, left: Duration) -> Result<(), TargetingError<Id>>;
         fn order_of(&self, attacker: Id) -> Option<AttackOrder<Id>>;
         fn stance_of(&self, entity: Id) -> Stance;

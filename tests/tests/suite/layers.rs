@@ -121,6 +121,63 @@ fn a_layer_gives_what_editing_the_file_would() {
 }
 
 #[test]
+fn a_layer_takes_back_what_is_no_longer_inherited() {
+    let boss = "preset = 'mmo'\nengagement.profiles.boss = {}";
+    let alone = "engagement.profiles.boss.extends = false";
+    assert_eq!(laid(load(boss), alone), load(&format!("preset = 'mmo'\n{alone}")));
+
+    let file = |pick| {
+        format!(
+            "[abilities.definitions]\na.pick = {pick}\nb = {{ extends = 'a', pick.by = 'random' }}"
+        )
+    };
+    assert_eq!(
+        laid(load(&file("{ from = 'nearby' }")), "abilities.definitions.a.pick = false"),
+        load(&file("false"))
+    );
+}
+
+#[test]
+fn an_inherited_mistake_is_reported_once_where_it_was_written() {
+    let config = load("[targeting.weapons]\nsword.range = -1\nbow.extends = 'sword'");
+    let error = Host::<u64>::builder().config(config.clone()).build().unwrap_err();
+    assert_eq!(error.key(&config), "targeting.weapons.sword.range");
+
+    let warnings = load(
+        "preset = 'mmo'\ntarget_selection.enabled = false\ntargeting.weapons = { a = {}, b = {} }",
+    )
+    .warnings();
+    assert_eq!(Vec::from_iter(warnings.iter().map(|warning| &warning.key)), ["targeting.sources"]);
+}
+
+#[test]
+fn a_cost_needs_both_keys_and_suggests_them() {
+    for (cost, expected) in [
+        ("attribute = 'mana', amuont = 1", "Did you mean `amount`?"),
+        ("amount = 1", "missing field `attribute`"),
+    ] {
+        let error = toml::from_str::<HostConfig>(&format!(
+            "abilities.definitions.bolt.costs = [{{ {cost} }}]"
+        ))
+        .unwrap_err();
+        assert!(error.to_string().contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn a_config_that_does_not_say_which_way_is_up_leaves_it() {
+    let up = |config| {
+        let builder = Host::<u64>::builder().world(WorldOptions::default().with_up_axis(Axis::Y));
+        builder.config(config).build().unwrap().world().up_axis()
+    };
+    assert_eq!(
+        [load("world.planar = true"), load("preset = 'rts'"), HostConfig::rts()].map(up),
+        [Axis::Y; 3]
+    );
+    assert_eq!(up(load("world.up_axis = 'z'")), Axis::Z);
+}
+
+#[test]
 fn a_layer_keeps_what_code_has_set() {
     let mut config = load(ARMOURY);
     let quick = weapon(&config, "bow").with_cooldown(secs(0.5));

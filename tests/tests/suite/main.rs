@@ -40,6 +40,7 @@ mod presets;
 mod protocol;
 mod providers;
 mod queries;
+mod refits;
 mod resolution;
 mod reveals;
 mod schema;

@@ -148,6 +148,15 @@ fn case_109_jobs_of_one_pool_share_a_host_that_ticks_on_it() {
 
 #[test]
 fn case_109_a_seam_on_any_thread_is_inside_the_shared_host() {
+    assert_seams_are_inside(|shared| {
+        pool(2).install(|| shared.write(|host| host.par_tick(TICK, &mut ())))
+    });
+    assert_seams_are_inside(|shared| {
+        shared.write(|host| pool(2).install(|| host.par_tick(TICK, &mut ())))
+    });
+}
+
+fn assert_seams_are_inside(tick: impl Fn(&SharedHost<u64>) -> Result<TickReport, SharedError>) {
     let handle = Arc::new(OnceLock::<SharedHost<u64>>::new());
     let answers = Arc::new(Mutex::new(Vec::new()));
     let (in_seam, given) = (Arc::clone(&handle), Arc::clone(&answers));
@@ -161,7 +170,7 @@ fn case_109_a_seam_on_any_thread_is_inside_the_shared_host() {
         true
     }));
     let shared = handle.get_or_init(|| SharedHost::new(host));
-    let report = pool(2).install(|| shared.write(|host| host.par_tick(TICK, &mut ()))).unwrap();
+    let report = tick(shared).unwrap();
 
     assert_eq!(report.attacks, UNITS as usize);
     assert!(

@@ -71,6 +71,34 @@ pub enum SyncError {
         /// Why.
         error: EngagementError<Entity>,
     },
+    /// Its [`OrderedOn`](super::OrderedOn) was refused, and has been removed.
+    #[error("the `OrderedOn` of {entity}: {error}")]
+    #[non_exhaustive]
+    Order {
+        /// Whose.
+        entity: Entity,
+        /// Why.
+        error: TargetingError<Entity>,
+    },
+    /// One of its components does nothing where it is.
+    #[error("{entity} has {advice}")]
+    #[non_exhaustive]
+    Misplaced {
+        /// Whose.
+        entity: Entity,
+        /// What is wrong, and what to add.
+        advice: &'static str,
+    },
+    /// The seams' parameter cannot be had, as when its `Single` matches no entity. The host does not tick until it can.
+    /// This is reported once until then.
+    #[error(
+        "combat is held up, as the seams' parameter is not valid: {cause}. Put each `Single` in it inside an `Option`"
+    )]
+    #[non_exhaustive]
+    Seams {
+        /// The field, and what Bevy says of it.
+        cause: String,
+    },
 }
 
 impl SyncError {
@@ -99,14 +127,32 @@ impl SyncError {
         Self::Watcher { entity, error }
     }
 
-    /// The entity that it is about.
+    /// Makes an [`Order`](Self::Order), for testing the code that handles it.
+    pub fn order(entity: Entity, error: TargetingError<Entity>) -> Self {
+        Self::Order { entity, error }
+    }
+
+    /// Makes a [`Misplaced`](Self::Misplaced), for testing the code that handles it.
+    pub fn misplaced(entity: Entity, advice: &'static str) -> Self {
+        Self::Misplaced { entity, advice }
+    }
+
+    /// Makes a [`Seams`](Self::Seams), for testing the code that handles it.
+    pub fn seams(cause: impl Into<String>) -> Self {
+        Self::Seams { cause: cause.into() }
+    }
+
+    /// The entity that it is about, or `Entity::PLACEHOLDER` for [`Seams`](Self::Seams).
     pub fn entity(&self) -> Entity {
         match *self {
             Self::Transform { entity, .. }
             | Self::ParentLoop { entity }
             | Self::Combatant { entity, .. }
             | Self::Weapon { entity, .. }
-            | Self::Watcher { entity, .. } => entity,
+            | Self::Watcher { entity, .. }
+            | Self::Order { entity, .. }
+            | Self::Misplaced { entity, .. } => entity,
+            Self::Seams { .. } => Entity::PLACEHOLDER,
         }
     }
 

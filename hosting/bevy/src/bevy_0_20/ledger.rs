@@ -1,37 +1,67 @@
 //! What the plugin remembers between systems.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use bevy_ecs::{entity::EntityHashSet, prelude::*};
+use bevy_ecs::{
+    entity::{EntityHashMap, EntityHashSet},
+    prelude::*,
+};
+use targeting_hosting::WeaponSlot;
 
-/// Work that is still owed to the host. It holds no copy of the host's state, so restoring a
+/// Work that is still owed to the host or to the game. It holds no copy of the host's state, so restoring a
 /// snapshot cannot put the two out of step.
 #[derive(Resource, Default)]
 pub(super) struct Ledger {
     /// Removals that the host has yet to hear of, oldest first.
     pub(super) removals: Vec<Removal>,
-    /// Those whose profile and weapons are due, whether or not their components changed.
+    /// What corpses have lost. The host changes no weapon or stance of the dead.
+    pub(super) awaiting_revival: EntityHashMap<Vec<Part>>,
+    /// Those whose components are due although none has changed: they were enabled, lost their parent or were loaded.
+    pub(super) to_read: Vec<Entity>,
+    /// Those whose profile, weapons, stance and order are due, whether or not their components changed.
     pub(super) to_arm: BTreeMap<Entity, Occasion>,
-    /// Corpses that lost their `Weapons`. The host changes no weapon of the dead.
-    pub(super) to_disarm: EntityHashSet,
     /// Those whose bad transform has been reported.
     pub(super) misplaced: EntityHashSet,
     /// Those that a bad transform has kept from joining.
     pub(super) to_join: EntityHashSet,
+    /// Those whose `OrderedOn` the host has yet to be given.
+    pub(super) orders_due: BTreeSet<Entity>,
+    /// Those whose `OrderedOn` is to be removed.
+    pub(super) orders_ended: BTreeSet<Entity>,
+    /// Those whose output components may be out of date.
+    pub(super) stale: EntityHashSet,
+}
+
+impl Ledger {
+    /// Forgets an entity that has left combat.
+    pub(super) fn forget(&mut self, entity: Entity) {
+        self.awaiting_revival.remove(&entity);
+        self.to_arm.remove(&entity);
+        self.misplaced.remove(&entity);
+        self.to_join.remove(&entity);
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Removal {
+pub(crate) struct Removal {
     pub(super) entity: Entity,
     pub(super) part: Part,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Part {
+pub(crate) enum Part {
     /// The entity leaves combat.
     Whole,
     Weapons,
+    /// The entity was a weapon of another.
+    MountedWeapon,
+    /// The weapon entity in this slot of the entity has gone.
+    Slot(WeaponSlot),
     Watcher,
+    Stance,
+    Status,
+    /// Its order on this target.
+    Order(Entity),
 }
 
 /// Why an entity is armed.
@@ -39,8 +69,10 @@ pub(super) enum Part {
 pub(super) enum Occasion {
     /// It has just entered the host's world, and so has no old weapons.
     Joined,
-    /// It is not attacking, and should start: it was revived, gained `Weapons` or lost its `Watcher`.
+    /// The host had it before it had components, as after a load. It goes on as the host has it.
+    Adopted,
+    /// It is not attacking, and should start: it was revived, gained its first weapons or lost its `Watcher`.
     Resumed,
-    /// Its `Weapons` changed. If the game has detached it, it stays so.
+    /// Its weapons changed. If the game has detached it, it stays so.
     Refitted,
 }

@@ -2,24 +2,33 @@
 //!
 //! Start with [`TargetingPlugin`].
 
-mod body_sync;
-mod combatant;
+mod arms;
+mod body;
 mod error;
+mod events;
+mod host;
 mod ledger;
-mod messages;
+mod orders;
+mod output;
 mod plugin;
-mod pose;
 pub mod prelude;
 mod removals;
-mod resource;
+#[cfg(feature = "serde")]
+mod saving;
+mod space;
 mod watcher;
-mod weapon_sync;
-mod weapons;
 
-pub use combatant::Combatant;
+pub use arms::{MountedWeapon, MountedWeapons, Weapons};
+pub use body::{CombatStatus, Combatant};
 pub use error::SyncError;
-pub use messages::{AttackMessage, CombatMessage};
+pub use events::{
+    AttackMessage, CombatMessage, CombatantDied, TargetAcquired, TargetLost, WeaponFired,
+};
+pub use host::{BevyGame, Combat, CombatMut, CombatReport, CombatView};
+pub use orders::{CombatStance, OrderedAttackers, OrderedOn};
+pub use output::{CombatState, CurrentApproach, CurrentTargets, TurretAim};
 pub use plugin::{TargetingPlugin, TargetingSystems};
-pub use resource::{BevyGame, Combat};
+#[cfg(feature = "serde")]
+pub use saving::SavedBattle;
+pub use space::Coordinates;
 pub use watcher::Watcher;
-pub use weapons::Weapons;

@@ -6,7 +6,11 @@ use std::{
 };
 
 use bevy_app::{App, FixedUpdate, Plugin};
-use bevy_ecs::{prelude::*, system::SystemParam};
+use bevy_ecs::{
+    prelude::*,
+    schedule::{InternedScheduleLabel, ScheduleLabel},
+    system::SystemParam,
+};
 use bevy_math::Dir3;
 use bevy_time::{Fixed, Time};
 use targeting_hosting::{
@@ -14,17 +18,18 @@ use targeting_hosting::{
 };
 
 use super::{
-    body_sync,
+    arms::{self, MountedWeapons},
+    body,
     error::SyncError,
+    events::{self, AttackMessage, CombatMessage, Untriggered},
+    host::{self, BevyGame, Clock, Combat, CombatReport, Storage},
     ledger::Ledger,
-    messages::{self, AttackMessage, CombatMessage},
-    pose::Space,
-    removals,
-    resource::{self, BevyGame, Combat},
-    weapon_sync,
+    orders, output, removals,
+    space::Space,
+    watcher,
 };
 
-/// The plugin's work in `FixedUpdate`, in order.
+/// The plugin's work in `FixedUpdate`, or in [the schedule that you choose](TargetingPlugin::in_schedule), in order.
 ///
 /// ```
 /// use bevy_app::prelude::*;
@@ -49,8 +54,8 @@ use super::{
 pub enum TargetingSystems {
     /// New and changed components go to the host. After it, the host knows whoever was just spawned.
     Sync,
-    /// The host ticks by the fixed timestep, and its events become messages. To pause combat, give
-    /// this set a run condition.
+    /// The host ticks, its events become messages and are observed, and the output components are written. To pause
+    /// combat, give this set a run condition.
     Tick,
 }
 
@@ -73,24 +78,25 @@ pub enum TargetingSystems {
 #[must_use]
 pub struct TargetingPlugin {
     space: Space,
+    schedule: InternedScheduleLabel,
     /// `None` for the stock host. Bevy only lends a plugin, so the host is taken from behind a lock.
     install: Mutex<Option<Install>>,
 }
 
 /// Holds a host without naming what its seams borrow.
-type Install = Box<dyn FnOnce(&mut App) + Send>;
+type Install = Box<dyn FnOnce(&mut App, InternedScheduleLabel) + Send>;
 
 type Builder<P> = HostBuilder<Entity, BevyGame<P>>;
 
 impl TargetingPlugin {
     /// For a game in the xy plane. It ignores z, which orders sprites, and forward is +x.
     pub fn new_2d() -> Self {
-        Self { space: Space { is_2d: true, forward: Dir3::X }, install: Mutex::new(None) }
+        Self::in_space(Space { is_2d: true, forward: Dir3::X })
     }
 
     /// For a game in which y is up. Forward is -z, as it is for `Transform::forward`.
     pub fn new_3d() -> Self {
-        Self { space: Space { is_2d: false, forward: Dir3::NEG_Z }, install: Mutex::new(None) }
+        Self::in_space(Space { is_2d: false, forward: Dir3::NEG_Z })
     }
 
     /// Sets where an entity with no rotation looks. Cones and turrets are measured from there.
@@ -99,11 +105,17 @@ impl TargetingPlugin {
         self
     }
 
+    /// Runs the plugin in another schedule, such as `FixedPostUpdate`, `Update` or that of a rollback crate. The host then
+    /// ticks by the `delta` of that schedule's `Time`, and not at all while that is zero.
+    pub fn in_schedule(self, schedule: impl ScheduleLabel) -> Self {
+        Self { schedule: schedule.intern(), ..self }
+    }
+
     /// Replaces the host with one whose pieces and seams you choose. Its seams borrow the system
     /// parameter `P`, which is `()` for none, and must not include [`Combat`] itself.
     ///
-    /// The builder has no pieces and the host's default hostility. Only its up axis is set, so in 3D
-    /// any `WorldOptions` that you give it must say `Axis::Y` again.
+    /// The builder has no pieces and the host's default hostility. Only its up axis is set. A config file or a preset
+    /// leaves that as it is, but in 3D any `WorldOptions` that you make must say `Axis::Y` again.
     ///
     /// # Errors
     ///
@@ -136,8 +148,35 @@ impl TargetingPlugin {
         self,
         configure: impl FnOnce(HostBuilder<Entity, BevyGame<P>>) -> HostBuilder<Entity, BevyGame<P>>,
     ) -> Result<Self, BuildError<Entity>> {
-        let host = configure(self.builder()).build()?;
-        let install: Install = Box::new(|app| install(app, host));
+        self.with_built(configure, Storage::Whole)
+    }
+
+    /// Like [`with_host`](Self::with_host), and systems can then read the host through a
+    /// [`CombatView`](super::CombatView), without naming `P`. They change it through a [`CombatMut<P>`](super::CombatMut),
+    /// as there is no resource [`Combat`]. `P` must include neither.
+    ///
+    /// # Errors
+    ///
+    /// If an option is bad, or needs a piece or a seam that the builder lacks.
+    pub fn with_seams<P: SystemParam + 'static>(
+        self,
+        configure: impl FnOnce(HostBuilder<Entity, BevyGame<P>>) -> HostBuilder<Entity, BevyGame<P>>,
+    ) -> Result<Self, BuildError<Entity>> {
+        self.with_built(configure, Storage::Split)
+    }
+
+    fn in_space(space: Space) -> Self {
+        Self { space, schedule: FixedUpdate.intern(), install: Mutex::new(None) }
+    }
+
+    fn with_built<P: SystemParam + 'static>(
+        self,
+        configure: impl FnOnce(Builder<P>) -> Builder<P>,
+        storage: Storage,
+    ) -> Result<Self, BuildError<Entity>> {
+        let combat = Combat::new(configure(self.builder()).build()?, self.space.is_2d);
+        let install: Install =
+            Box::new(move |app, schedule| install(app, schedule, combat, storage));
         Ok(Self { install: Mutex::new(Some(install)), ..self })
     }
 
@@ -149,16 +188,31 @@ impl TargetingPlugin {
 
 impl Plugin for TargetingPlugin {
     fn build(&self, app: &mut App) {
-        app.insert_resource(self.space);
+        let is_fixed = self.schedule == FixedUpdate.intern();
+        app.insert_resource(self.space)
+            .insert_resource(if is_fixed { Clock::FixedTimestep } else { Clock::Delta })
+            .init_resource::<Time<Fixed>>()
+            .init_resource::<Ledger>()
+            .init_resource::<MountedWeapons>()
+            .init_resource::<Untriggered>()
+            .init_resource::<CombatReport>()
+            .add_message::<AttackMessage>()
+            .add_message::<CombatMessage>()
+            .add_message::<SyncError>()
+            .add_observer(orders::on_ordered);
+        #[cfg(feature = "reflect")]
+        super::saving::register_types(app);
         let own = self.install.lock().unwrap_or_else(PoisonError::into_inner).take();
         if let Some(install) = own {
-            install(app);
+            install(app, self.schedule);
         } else {
             let stock = self
                 .builder::<()>()
                 .targeting(TargetingOptions::default())
                 .hostility(TeamHostility);
-            install(app, stock.build().expect("default options never fail"));
+            let combat =
+                Combat::new(stock.build().expect("default options never fail"), self.space.is_2d);
+            install(app, self.schedule, combat, Storage::Whole);
         }
     }
 }
@@ -169,31 +223,50 @@ impl fmt::Debug for TargetingPlugin {
     }
 }
 
-fn install<P: SystemParam + 'static>(app: &mut App, host: Host<Entity, BevyGame<P>>) {
-    let sync = (
+fn install<P: SystemParam + 'static>(
+    app: &mut App,
+    schedule: InternedScheduleLabel,
+    combat: Combat<P>,
+    storage: Storage,
+) {
+    // Two systems take the whole world, which Bevy's check for ambiguities would hold against every system of the game's.
+    let notify = || events::notify::<P>.run_if(events::has_news).ambiguous_with_all();
+    let into_host = (
+        arms::bind_mounted_weapons,
+        // Weapons that have left a body, and what the revived lost while they were dead.
         removals::catch_up::<P>,
-        // First, so that whoever was revived since the last step is armed in this one.
-        messages::publish::<P>,
-        body_sync::sync_combatants::<P>,
-        body_sync::sync_poses::<P>,
-        weapon_sync::sync_watchers::<P>,
-        weapon_sync::sync_weapons::<P>,
+        body::sync_bodies::<P>(),
+        watcher::sync_watchers::<P>,
+        arms::sync_weapons::<P>,
+        orders::sync_stances::<P>,
+        orders::give_orders::<P>,
+    );
+    let sync = (
+        removals::observe_disabling_components::<P>.run_if(run_once).ambiguous_with_all(),
+        removals::catch_up::<P>,
+        // Early, so that whoever was revived since the last step is armed in this one.
+        events::publish::<P>,
+        notify(),
+        into_host.chain(),
     );
     let tick = (
         removals::catch_up::<P>,
         // A tick may discard events that were unread when it began.
-        messages::publish::<P>,
-        resource::tick::<P>,
-        messages::publish::<P>,
+        events::publish::<P>,
+        // Those that the game gave between the two sets.
+        orders::give_orders::<P>,
+        host::tick::<P>,
+        events::publish::<P>,
+        notify(),
+        output::write_states::<P>,
+        output::write_approaches::<P>.run_if(any_with_component::<output::CurrentApproach>),
+        output::turn_turrets::<P>,
     );
-    app.insert_resource(Combat { host })
-        .init_resource::<Ledger>()
-        .init_resource::<Time<Fixed>>()
-        .add_message::<AttackMessage>()
-        .add_message::<CombatMessage>()
-        .add_message::<SyncError>()
-        .configure_sets(FixedUpdate, (TargetingSystems::Sync, TargetingSystems::Tick).chain())
-        .add_systems(FixedUpdate, sync.chain().in_set(TargetingSystems::Sync))
-        .add_systems(FixedUpdate, tick.chain().in_set(TargetingSystems::Tick));
+    app.configure_sets(schedule, (TargetingSystems::Sync, TargetingSystems::Tick).chain())
+        .add_systems(schedule, sync.chain().in_set(TargetingSystems::Sync))
+        .add_systems(schedule, tick.chain().in_set(TargetingSystems::Tick));
+    host::insert_host(app.world_mut(), combat, storage);
+    #[cfg(feature = "serde")]
+    app.insert_resource(super::saving::HostSaver::new::<P>());
     removals::add_observers::<P>(app);
 }

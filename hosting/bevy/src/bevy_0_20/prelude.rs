@@ -2,7 +2,11 @@
 
 pub use targeting_hosting::prelude::*;
 
+#[cfg(feature = "serde")]
+pub use super::SavedBattle;
 pub use super::{
-    AttackMessage, Combat, CombatMessage, Combatant, SyncError, TargetingPlugin, TargetingSystems,
-    Watcher, Weapons,
+    AttackMessage, Combat, CombatMessage, CombatMut, CombatReport, CombatStance, CombatState,
+    CombatStatus, CombatView, Combatant, CombatantDied, CurrentApproach, CurrentTargets,
+    MountedWeapon, OrderedOn, SyncError, TargetingPlugin, TargetingSystems, TurretAim, Watcher,
+    WeaponFired, Weapons,
 };

@@ -1,6 +1,9 @@
 //! The component that gives a combatant an engagement profile.
 
-use bevy_ecs::prelude::*;
+use bevy_ecs::{prelude::*, system::SystemParam};
+use targeting_hosting::EngagementService;
+
+use super::{error::SyncError, host::CombatMut, ledger::Ledger};
 
 /// Gives a [`Combatant`](super::Combatant) an engagement profile: it notices enemies, calls for help,
 /// leashes and goes home, and its weapons fire only in a fight. The host needs engagement.
@@ -18,6 +21,7 @@ use bevy_ecs::prelude::*;
 /// }
 /// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
 pub struct Watcher {
     profile: Option<String>,
@@ -32,5 +36,32 @@ impl Watcher {
     /// The name of its profile, or `None` for the default one.
     pub fn profile(&self) -> Option<&str> {
         self.profile.as_deref()
+    }
+}
+
+/// It runs before weapons are given, so that a watcher is never attached while it is idle.
+pub(super) fn sync_watchers<P: SystemParam + 'static>(
+    mut combat: CombatMut<P>,
+    mut ledger: ResMut<Ledger>,
+    changed: Query<(Entity, &Watcher), Changed<Watcher>>,
+    watchers: Query<&Watcher>,
+    mut errors: MessageWriter<SyncError>,
+) {
+    let (mut host, Ledger { to_arm, stale, .. }) = (combat.host(), &mut *ledger);
+    let due = to_arm.keys().filter_map(|&entity| Some((entity, watchers.get(entity).ok()?)));
+    let others = changed.iter().filter(|(entity, _)| !to_arm.contains_key(entity));
+    for (entity, watcher) in due.chain(others) {
+        // Its turn comes when it joins or is revived.
+        if !host.is_alive(entity) {
+            continue;
+        }
+        stale.insert(entity);
+        let outcome = match watcher.profile() {
+            Some(profile) => host.engagement_mut().watch_as(entity, profile),
+            None => host.engagement_mut().watch(entity),
+        };
+        if let Err(error) = outcome {
+            SyncError::Watcher { entity, error }.report(&mut errors);
+        }
     }
 }

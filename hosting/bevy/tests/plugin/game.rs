@@ -3,7 +3,7 @@
 use std::{mem, time::Duration};
 
 use bevy_app::{App, FixedUpdate, Update};
-use bevy_ecs::prelude::*;
+use bevy_ecs::{prelude::*, system::RunSystemOnce};
 use bevy_time::{Fixed, Time, TimePlugin, TimeUpdateStrategy};
 use bevy_transform::prelude::*;
 use targeting_bevy::{bevy_0_20::prelude::*, targeting_hosting::WatcherProfile};
@@ -23,7 +23,10 @@ struct Heard<M: Message>(Vec<M>);
 
 impl Game {
     pub fn new(plugin: TargetingPlugin) -> Self {
-        let mut app = App::new();
+        Self::in_app(App::new(), plugin)
+    }
+
+    pub fn in_app(mut app: App, plugin: TargetingPlugin) -> Self {
         app.add_plugins((TimePlugin, TransformPlugin, plugin))
             .insert_resource(Time::<Fixed>::from_duration(STEP))
             .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
@@ -57,6 +60,15 @@ impl Game {
 
     pub fn entity(&mut self, entity: Entity) -> EntityWorldMut<'_> {
         self.app.world_mut().entity_mut(entity)
+    }
+
+    pub fn get<C: Component>(&self, entity: Entity) -> Option<&C> {
+        self.app.world().get(entity)
+    }
+
+    /// Runs a system once, between steps.
+    pub fn run<Out: 'static, Marker>(&mut self, system: impl IntoSystem<(), Out, Marker>) -> Out {
+        self.app.world_mut().run_system_once(system).unwrap()
     }
 
     pub fn move_to(&mut self, entity: Entity, x: f32) {

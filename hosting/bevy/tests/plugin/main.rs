@@ -3,6 +3,12 @@
 mod bad_input;
 mod components;
 mod game;
+mod mounted;
+mod orders;
+mod outputs;
 mod removals;
+#[cfg(feature = "serde")]
+mod saving;
 mod seams;
+mod setup;
 mod transforms;

@@ -56,7 +56,7 @@ impl HostConfig {
             self = self.overlaid(preset);
         }
         let convert = |BadParent { key, fault }| ExtendsError { key, fault };
-        self.inherit(Pass::ReleaseEdited).map_err(convert)?;
+        self.inherit(Pass::Disinherit).map_err(convert)?;
         self.lay(&layer.keys);
         self.inherit(Pass::Inherit).map_err(convert)?;
         Ok(self)

@@ -77,6 +77,22 @@ impl<Id: EntityId> TargetingEditor<'_, Id> {
         self.0.cores.attackers.wake(attacker)
     }
 
+    /// [Changes a weapon in place](Attackers::refit), which keeps its cooldown, its targets and a turret's angle.
+    ///
+    /// # Errors
+    ///
+    /// If the name is unknown, or [`equip`](TargetingService::equip) would refuse the weapon.
+    pub fn refit(
+        &mut self,
+        entity: Id,
+        slot: WeaponSlot,
+        name: Option<&str>,
+        weapon: Weapon,
+    ) -> Result<(), TargetingError<Id>> {
+        self.0.capabilities.check_weapon(&weapon)?;
+        self.for_living(entity)?.refit(entity, slot, name, weapon)
+    }
+
     /// [Cancels a weapon's wind-up](Attackers::cancel_windup), and says whether it was in one.
     pub fn cancel_windup(&mut self, attacker: Id, slot: WeaponSlot) -> bool {
         self.0.cores.attackers.cancel_windup(attacker, slot)

@@ -172,39 +172,67 @@ impl Ability {
 }
 
 /// Both keys are required, so it is not declared as other options are.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(deny_unknown_fields)
-)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub(crate) struct Cost {
-    #[cfg_attr(feature = "serde", serde(alias = "Attribute"))]
     pub(crate) attribute: String,
-    #[cfg_attr(feature = "serde", serde(alias = "Amount"))]
     pub(crate) amount: f64,
 }
 
-targeting_support::plain_spelling!(
-    Cost = Shape::Table {
-        name: "Cost",
-        keys: &[
+#[cfg(feature = "serde")]
+const _: () = {
+    use serde::{Deserializer, Serialize, Serializer, de::Error};
+    use targeting_support::options::{
+        Given,
+        spelling::{Key, Shape, Spelling, Table, read_table},
+    };
+
+    impl Table for Cost {
+        const NAME: &str = "Cost";
+        const KEYS: &[Key] = &[
             Key {
                 name: "attribute",
                 alias: "Attribute",
                 doc: "The attribute that pays.",
-                shape: Shape::Text
+                shape: Shape::Text,
             },
             Key {
                 name: "amount",
                 alias: "Amount",
                 doc: "How much it loses.",
-                shape: Shape::Number
+                shape: Shape::Number,
             },
-        ],
-        needs_all: true,
+        ];
+        const SPELLINGS: &[&str] = &["attribute", "Attribute", "amount", "Amount"];
+
+        fn read_key<'de, D: Deserializer<'de>>(
+            &mut self,
+            name: &str,
+            from: D,
+            given: &mut Given,
+        ) -> Result<(), D::Error> {
+            match name {
+                "attribute" => self.attribute = Spelling::read(from, given)?,
+                _ => self.amount = Spelling::read(from, given)?,
+            }
+            Ok(())
+        }
     }
-);
+
+    impl Spelling for Cost {
+        const SHAPE: Shape = Shape::Table { name: Self::NAME, keys: Self::KEYS, needs_all: true };
+
+        fn read<'de, D: Deserializer<'de>>(from: D, given: &mut Given) -> Result<Self, D::Error> {
+            let cost = read_table(from, given, None)?;
+            let missing = Self::KEYS.iter().find(|key| given.get(key.name).is_none());
+            missing.map_or(Ok(cost), |key| Err(D::Error::missing_field(key.name)))
+        }
+
+        fn write<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+            self.serialize(to)
+        }
+    }
+};
 
 impl OptionValue for Cost {
     fn hash_value(&self, sum: &mut Checksum) {

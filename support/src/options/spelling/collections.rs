@@ -33,6 +33,13 @@ impl<T: Spelling> Spelling for BTreeMap<String, T> {
         to.collect_map(self.iter().map(|(name, value)| (name, Write(value))))
     }
 
+    fn only(&self, given: &Given) -> Self {
+        given
+            .keys()
+            .filter_map(|(name, given)| Some((name.into(), self.get(name)?.only(given))))
+            .collect()
+    }
+
     fn lay(&mut self, layer: &Self, given: &Given) {
         for (name, given) in given.keys() {
             match (self.get_mut(name), layer.get(name)) {

@@ -8,19 +8,16 @@ use alloc::{
 use core::fmt;
 
 use super::{Given, Spelling};
-use crate::options::{Parent, nearest};
-
-/// What `extends` calls the entry that its section's own keys describe.
-const DEFAULT: &str = "default";
+use crate::options::{Parent, given::DEFAULT, nearest};
 
 /// What is done with each heir.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pass {
     /// It takes its parent's value for every key that it was not given.
     Inherit,
-    /// It loses its parent, if code has since changed either so that the two no longer agree. A layer would
-    /// otherwise undo that change.
-    ReleaseEdited,
+    /// It gives back what it has inherited, before a layer changes its parents. If code has changed either so that the two
+    /// no longer agree, it keeps its values and loses its parent, since a layer would otherwise undo that change.
+    Disinherit,
 }
 
 /// An `extends` that leads nowhere.
@@ -50,8 +47,8 @@ pub fn visit_heirs<T: Spelling + PartialEq>(
     let mut family = Family { key, entries, given: section.add(key), default, default_is_implied };
     match pass {
         Pass::Inherit => family.inherit(),
-        Pass::ReleaseEdited => {
-            family.release_edited();
+        Pass::Disinherit => {
+            family.disinherit();
             Ok(())
         }
     }
@@ -91,12 +88,18 @@ impl<T: Spelling + PartialEq> Family<'_, T> {
         Some(heir)
     }
 
-    fn release_edited(&mut self) {
+    fn disinherit(&mut self) {
         // An entry that code has removed must not lend its keys to a later one of that name.
         self.given.retain(|name| self.entries.contains_key(name));
-        for (name, entry) in &*self.entries {
-            if self.inherited(name).as_ref() != Some(entry) {
-                self.given.add(name).parent = Parent::Nobody;
+        let agrees = Vec::from_iter(
+            self.entries.iter().map(|(name, entry)| self.inherited(name).as_ref() == Some(entry)),
+        );
+        for ((name, entry), agrees) in self.entries.iter_mut().zip(agrees) {
+            let given = self.given.add(name);
+            if agrees {
+                *entry = entry.only(given);
+            } else {
+                given.parent = Parent::Nobody;
             }
         }
     }

@@ -50,6 +50,11 @@ pub trait Spelling: Clone {
         self.clone_from(layer);
     }
 
+    /// The value with these keys alone, and defaults for the rest.
+    fn only(&self, _given: &Given) -> Self {
+        self.clone()
+    }
+
     /// Runs a pass over the named entries in it that can extend each other.
     fn inherit(&mut self, _given: &mut Given, _pass: Pass) -> Result<(), BadParent> {
         Ok(())

@@ -27,6 +27,10 @@ impl<T: Spelling> Spelling for Option<T> {
         self.as_ref().map(Write).serialize(to)
     }
 
+    fn only(&self, given: &Given) -> Self {
+        self.as_ref().map(|value| value.only(given))
+    }
+
     fn lay(&mut self, layer: &Self, given: &Given) {
         match (self, layer) {
             (Some(value), Some(layer)) => value.lay(layer, given),

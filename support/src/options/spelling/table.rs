@@ -218,6 +218,14 @@ macro_rules! spelt_as_table {
                 serde::Serialize::serialize(self, to)
             }
 
+            fn only(&self, given: &Given) -> Self {
+                let mut own = Self::default();
+                $(if let Some(given) = given.get(stringify!($key)) {
+                    own.$field = self.$field.only(given);
+                })*
+                own
+            }
+
             fn lay(&mut self, layer: &Self, given: &Given) {
                 $(if let Some(given) = given.get(stringify!($key)) {
                     self.$field.lay(&layer.$field, given);

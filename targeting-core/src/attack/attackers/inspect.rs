@@ -15,7 +15,7 @@ use crate::attack::{
     choice::{Approach, AttackContext, AttackWorld, StandaloneWorld, TargetSearch, Volley},
     error::TargetingError,
     explanation::{Explanation, Readiness, WeaponExplanation},
-    loadout::{HoldReason, Mount},
+    loadout::{HoldReason, Loadout, Mount},
     seams::AttackSeams,
     weapon::{Resolution, Sources, Weapon},
 };
@@ -172,6 +172,16 @@ impl<Id: EntityId> Attackers<Id> {
     pub(crate) fn explain_unarmed(&self, attacker: Id) -> Explanation<Id> {
         let (stance, order) = (self.stance_of(attacker), self.order_of(attacker));
         Explanation { stance, order, ..Explanation::new(attacker) }
+    }
+
+    pub(crate) fn with_a_target(&self, or_attached: bool) -> impl Iterator<Item = Id> {
+        let has_target = move |(_, loadout): &(Id, &Loadout<Id>)| {
+            loadout.attached
+                && (or_attached
+                    || loadout.order.is_some()
+                    || loadout.mounts.iter().any(|mount| !mount.targets.is_empty()))
+        };
+        self.state.loadouts.iter().filter(has_target).map(|(id, _)| id)
     }
 
     pub(crate) fn all_weapons(&self) -> impl Iterator<Item = &Weapon> {

@@ -219,7 +219,7 @@ impl<Id: EntityId> Attackers<Id> {
                     let successor = match &mount.armament {
                         Armament::Default(_) => Some(config.default_armament()),
                         Armament::Named(named) => config.named_armament(&named.name),
-                        Armament::Own(_) | Armament::Empty => None,
+                        Armament::Own(_) | Armament::Edited(_) | Armament::Empty => None,
                     };
                     if let Some(armament) = successor {
                         mount.replace_weapon(armament, now);

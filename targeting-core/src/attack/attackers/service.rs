@@ -8,7 +8,7 @@ use super::Attackers;
 use crate::attack::{
     error::TargetingError,
     event::{LossReason, Shot},
-    loadout::{Armament, Loadout, Mount},
+    loadout::{Armament, Loadout, Mount, NamedWeapon},
     weapon::Weapon,
 };
 
@@ -165,6 +165,52 @@ impl<Id: EntityId> Attackers<Id> {
         let armament = armament.ok_or_else(|| TargetingError::UnknownWeapon(name.into()))?;
         self.arm(entity, slot, armament);
         Ok(())
+    }
+
+    /// Changes a weapon in place, as an upgrade does. It keeps its cooldown, its targets and a turret's angle, and its
+    /// wind-up if the name stays. An empty slot is [equipped](TargetingService::equip).
+    ///
+    /// `name` is what [`weapon_name`](Self::weapon_name) then gives. A weapon that has the numbers of the options' one
+    /// of that name follows a new config, and one with other numbers keeps them.
+    ///
+    /// ```
+    /// use targeting_core::{Attackers, TargetingOptions, Weapon, WeaponSlot};
+    ///
+    /// let mut attackers = Attackers::new(TargetingOptions::default().with_weapon("beam", Weapon::new()))?;
+    /// attackers.equip_named(1_u64, WeaponSlot::PRIMARY, "beam")?;
+    /// attackers.refit(1, WeaponSlot::PRIMARY, Some("beam"), Weapon::new().with_range(15.0))?;
+    /// assert_eq!(attackers.weapon_name(1, WeaponSlot::PRIMARY), Some("beam"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If no weapon in the options has that name, or one of the weapon's numbers is out of range.
+    pub fn refit(
+        &mut self,
+        entity: Id,
+        slot: WeaponSlot,
+        name: Option<&str>,
+        weapon: Weapon,
+    ) -> Result<(), TargetingError<Id>> {
+        weapon.check_limits().map_err(OptionError::from)?;
+        let armament = match name.map(|name| (name, self.config.named_weapons.get(name))) {
+            None => Armament::Own(Arc::new(weapon)),
+            Some((name, None)) => return Err(TargetingError::UnknownWeapon(name.into())),
+            Some((_, Some(named))) if named.weapon == weapon => Armament::Named(Arc::clone(named)),
+            Some((name, Some(_))) => {
+                Armament::Edited(Arc::new(NamedWeapon { weapon, name: name.into() }))
+            }
+        };
+        if self.weapon(entity, slot).is_none() {
+            self.arm(entity, slot, armament);
+            return Ok(());
+        }
+        if self.weapon_name(entity, slot) != name {
+            self.cancel_windup(entity, slot);
+        }
+        let now = self.now();
+        self.change_mount(entity, slot, |mount| mount.replace_weapon(armament, now))
     }
 
     fn arm(&mut self, entity: Id, slot: WeaponSlot, armament: Armament) {

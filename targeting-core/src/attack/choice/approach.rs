@@ -10,6 +10,7 @@ use crate::attack::{event::Rule, weapon::Reach};
 
 /// Whom to move towards, and how near to get. Distances are from centre to centre.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Approach<Id> {
     /// Whom.

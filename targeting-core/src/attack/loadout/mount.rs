@@ -32,6 +32,8 @@ pub(crate) enum Armament {
     Named(Arc<NamedWeapon>),
     /// The slot stays, so that re-equipping cannot skip a cooldown.
     Empty,
+    /// It has a name from the options, and numbers of its own.
+    Edited(Arc<NamedWeapon>),
 }
 
 impl Clone for Armament {
@@ -41,6 +43,7 @@ impl Clone for Armament {
             Self::Own(weapon) => Self::Own(Arc::clone(weapon)),
             Self::Named(named) => Self::Named(Arc::clone(named)),
             Self::Empty => Self::Empty,
+            Self::Edited(named) => Self::Edited(Arc::clone(named)),
         }
     }
 
@@ -49,7 +52,8 @@ impl Clone for Armament {
         match (&*self, source) {
             (Self::Default(old), Self::Default(new)) | (Self::Own(old), Self::Own(new))
                 if Arc::ptr_eq(old, new) => {}
-            (Self::Named(old), Self::Named(new)) if Arc::ptr_eq(old, new) => {}
+            (Self::Named(old), Self::Named(new)) | (Self::Edited(old), Self::Edited(new))
+                if Arc::ptr_eq(old, new) => {}
             _ => *self = source.clone(),
         }
     }
@@ -132,7 +136,7 @@ impl<Id> Mount<Id> {
     pub(crate) fn weapon(&self) -> Option<&Weapon> {
         match &self.armament {
             Armament::Default(weapon) | Armament::Own(weapon) => Some(weapon),
-            Armament::Named(named) => Some(&named.weapon),
+            Armament::Named(named) | Armament::Edited(named) => Some(&named.weapon),
             Armament::Empty => None,
         }
     }
@@ -140,7 +144,7 @@ impl<Id> Mount<Id> {
     /// The weapon's name in the options, if it was equipped by that.
     pub(crate) fn weapon_name(&self) -> Option<&str> {
         match &self.armament {
-            Armament::Named(named) => Some(&named.name),
+            Armament::Named(named) | Armament::Edited(named) => Some(&named.name),
             _ => None,
         }
     }

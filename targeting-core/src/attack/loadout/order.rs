@@ -42,6 +42,7 @@ impl<Id> AttackOrder<Id> {
 
 /// What an entity's weapons may fire at.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Stance {
     /// Whatever each weapon's sources name.

@@ -84,6 +84,10 @@ impl<Id: EntityId> Selections<Id> {
         self.state.targets.of(actor)
     }
 
+    pub(crate) fn actors(&self) -> impl Iterator<Item = Id> {
+        self.state.targets.iter().map(|(actor, ..)| actor)
+    }
+
     /// How many actors have a selection.
     pub fn count(&self) -> usize {
         self.state.targets.count()

@@ -103,6 +103,8 @@ stored! {
         Empty,
         /// The weapon is there for a host whose options lack the name.
         Named { name: String, weapon: SavedWeapon },
+        /// It keeps its numbers, whatever the options say of the name.
+        Edited { name: String, weapon: SavedWeapon },
     }
 
 

@@ -21,7 +21,7 @@ use super::format::{
 };
 use crate::attack::{
     attackers::Config,
-    loadout::{ActiveOrder, Armament, AttackOrder, Loadout, Mount},
+    loadout::{ActiveOrder, Armament, AttackOrder, Loadout, Mount, NamedWeapon},
     weapon::{SavedWeapon, Turret},
 };
 
@@ -74,6 +74,10 @@ fn save_mount<Id: EntityId>(
                 weapon: SavedWeapon::new(&named.weapon),
             },
             Armament::Empty => SavedArmament::Empty,
+            Armament::Edited(named) => SavedArmament::Edited {
+                name: named.name.clone(),
+                weapon: SavedWeapon::new(&named.weapon),
+            },
         },
         holding_fire,
         lane: SavedLane::new(priority),
@@ -118,6 +122,10 @@ pub(super) fn hash_loadout<Id: EntityId>(loadout: &Loadout<Id>, now: Time, sum: 
             Armament::Empty | Armament::Default(_) => {}
             Armament::Named(named) => named.name.hash(sum),
             Armament::Own(weapon) => weapon.hash_value(sum),
+            Armament::Edited(named) => {
+                named.name.hash(sum);
+                named.weapon.hash_value(sum);
+            }
         }
     }
 }
@@ -134,6 +142,9 @@ pub(super) fn load_mount<Id>(
             Armament::Own(Arc::new(weapon.load()))
         }
         SavedArmament::Empty => Armament::Empty,
+        SavedArmament::Edited { name, weapon } => {
+            Armament::Edited(Arc::new(NamedWeapon { weapon: weapon.load(), name: name.clone() }))
+        }
     };
     let load_turret = |turret: &SavedTurret| Turret {
         angle: f64::from_bits(turret.angle),

@@ -6,12 +6,11 @@ use std::{
     ops::{Deref, DerefMut},
 };
 
-use bevy_ecs::{
-    prelude::*,
-    system::{StaticSystemParam, SystemParam},
+use bevy_ecs::{prelude::*, system::SystemParam};
+use targeting_hosting::{
+    Axis, Checkpoint, ForeignCheckpoint, Game, Host, HostConfig, HostSnapshot, ReconfigureError,
+    RestoreError,
 };
-use bevy_time::{Fixed, Time};
-use targeting_hosting::{Game, Host};
 
 /// The [`Game`] whose seams borrow the system parameter `P`.
 ///
@@ -54,7 +53,7 @@ impl<P> fmt::Debug for BevyGame<P> {
 
 /// The resource that holds the [`Host`], to which it dereferences.
 ///
-/// `P` is the parameter given to [`with_host`](super::TargetingPlugin::with_host), so a game with
+/// `P` is the parameter given to [`with_host`](crate::bevy_0_20::TargetingPlugin::with_host), so a game with
 /// seams that borrow `Senses` asks for `ResMut<Combat<Senses>>`. Leave `tick` and `poll_event` to the
 /// plugin.
 ///
@@ -73,7 +72,53 @@ impl<P> fmt::Debug for BevyGame<P> {
 /// ```
 #[derive(Resource)]
 pub struct Combat<P: SystemParam + 'static = ()> {
-    pub(super) host: Host<Entity, BevyGame<P>>,
+    host: Host<Entity, BevyGame<P>>,
+    is_2d: bool,
+    /// Whether the state has changed with no events to say how, since the output components were last written.
+    pub(crate) was_replaced: bool,
+}
+
+impl<P: SystemParam + 'static> Combat<P> {
+    pub(crate) fn new(host: Host<Entity, BevyGame<P>>, is_2d: bool) -> Self {
+        let mut combat = Self { host, is_2d, was_replaced: false };
+        // Only `planar` can change here, and the host takes that at any time.
+        _ = combat.reconfigure(combat.config().clone());
+        combat
+    }
+
+    /// [`Host::restore`], after which the plugin brings its output components up to date.
+    ///
+    /// # Errors
+    ///
+    /// As for the host's.
+    pub fn restore(&mut self, snapshot: &HostSnapshot<Entity>) -> Result<(), RestoreError<Entity>> {
+        self.was_replaced = true;
+        self.host.restore(snapshot)
+    }
+
+    /// [`Host::rewind`], after which the plugin brings its output components up to date.
+    ///
+    /// # Errors
+    ///
+    /// As for the host's.
+    pub fn rewind(&mut self, checkpoint: &Checkpoint<Entity>) -> Result<(), ForeignCheckpoint> {
+        self.was_replaced = true;
+        self.host.rewind(checkpoint)
+    }
+
+    /// [`Host::reconfigure`]. A 2D world stays planar, so that a sprite's z never counts in a query.
+    ///
+    /// # Errors
+    ///
+    /// As for the host's.
+    pub fn reconfigure(&mut self, mut config: HostConfig) -> Result<(), ReconfigureError<Entity>> {
+        if let Some(world) = config.world.take_if(|world| self.is_2d && world.up_axis() == Axis::Z)
+        {
+            config.world = Some(world.with_planar(true).with_planar_queries(true));
+        }
+        self.was_replaced = true;
+        self.host.reconfigure(config)
+    }
 }
 
 impl<P: SystemParam + 'static> Deref for Combat<P> {
@@ -94,13 +139,4 @@ impl<P: SystemParam + 'static> fmt::Debug for Combat<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Combat").field(&self.host).finish()
     }
-}
-
-pub(super) fn tick<P: SystemParam + 'static>(
-    mut combat: ResMut<Combat<P>>,
-    time: Res<Time<Fixed>>,
-    mut game: StaticSystemParam<P>,
-) {
-    // Not `delta`, which is zero when a game or a test runs `FixedUpdate` by hand.
-    combat.tick(time.timestep(), &mut game);
 }

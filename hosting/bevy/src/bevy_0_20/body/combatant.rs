@@ -1,13 +1,13 @@
-//! The component that puts an entity into the host's world.
+//! The components that put an entity into the host's world.
 
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
-use targeting_hosting::{EntityState, Kind, Layers, Team, Zone};
+use targeting_hosting::{EntityState, Kind, Layers, Status, Team, Zone};
 
 /// Makes an entity take part in combat, at the place and with the facing of its `Transform`.
 ///
-/// The entity joins the host in the next [`Sync`](super::TargetingSystems::Sync), and a change to a
-/// field takes effect there too. It leaves at once if it despawns, gains `Disabled`, or loses this
+/// The entity joins the host in the next [`Sync`](crate::bevy_0_20::TargetingSystems::Sync), and a change to a
+/// field takes effect there too. It leaves at once if it despawns, is disabled, or loses this
 /// component or its `Transform`. When it comes back it starts clean.
 ///
 /// ```
@@ -26,6 +26,7 @@ use targeting_hosting::{EntityState, Kind, Layers, Team, Zone};
 /// }
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[require(Transform)]
 #[non_exhaustive]
 #[must_use]
@@ -97,6 +98,36 @@ impl Combatant {
         state.zone = zone;
         state.layers = layers;
         state.body_radius = body_radius;
+    }
+}
+
+/// The crowd control on a [`Combatant`]. Removing the component clears it at once.
+///
+/// ```
+/// use bevy_ecs::prelude::*;
+/// use targeting_bevy::{bevy_0_20::prelude::*, targeting_hosting::Status};
+///
+/// fn stun(In(victim): In<Entity>, mut commands: Commands) {
+///     commands.entity(victim).insert(CombatStatus(Status::STUNNED));
+/// }
+/// ```
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct CombatStatus(#[cfg_attr(feature = "serde", serde(with = "status_bits"))] pub Status);
+
+#[cfg(feature = "serde")]
+mod status_bits {
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+    use targeting_hosting::Status;
+
+    pub(super) fn serialize<S: Serializer>(status: &Status, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_u16(status.bits())
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Status, D::Error> {
+        let bits = u16::deserialize(from)?;
+        Status::from_bits(bits)
+            .ok_or_else(|| D::Error::custom(format_args!("{bits} is not a status")))
     }
 }
 

@@ -3,21 +3,15 @@
 //! `GlobalTransform` will not do. Bevy updates it once a frame and after the fixed steps, so there it
 //! is stale for whatever has moved, and the origin for whatever has just been spawned.
 
-use bevy_ecs::{entity_disabling::Disabled, prelude::*, system::SystemParam};
-use bevy_math::Dir3;
+use bevy_ecs::{
+    entity_disabling::DefaultQueryFilters,
+    prelude::*,
+    system::{ParamBuilder, QueryParamBuilder, SystemParam},
+};
 use bevy_transform::components::Transform;
 use targeting_hosting::{EntityState, Point};
 
-use super::error::SyncError;
-
-/// How the game's transforms are read.
-#[derive(Resource, Clone, Copy, Debug)]
-pub(super) struct Space {
-    /// Whether z is only the order of drawing.
-    pub(super) is_2d: bool,
-    /// Where an entity with no rotation looks.
-    pub(super) forward: Dir3,
-}
+use crate::bevy_0_20::{error::SyncError, space::Space};
 
 /// A place and a facing in the world, both of which the host accepts.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,9 +23,23 @@ pub(super) struct Pose {
 type Ancestor = (Option<&'static Transform>, Option<&'static ChildOf>);
 
 #[derive(SystemParam)]
+#[system_param(builder)]
 pub(super) struct Poses<'w, 's> {
     space: Res<'w, Space>,
-    ancestors: Query<'w, 's, Ancestor, Allow<Disabled>>,
+    ancestors: Query<'w, 's, Ancestor>,
+}
+
+/// A disabled ancestor still places its children. The game may have its own disabling components, and a query sees
+/// past those that it mentions.
+pub(super) fn poses_through_the_disabled() -> impl SystemParamBuilder<Poses<'static, 'static>> {
+    let ancestors = QueryParamBuilder::new(|query: &mut QueryBuilder<Ancestor>| {
+        let disabling: Vec<_> =
+            query.world().resource::<DefaultQueryFilters>().disabling_ids().collect();
+        for component in disabling {
+            query.or(|either| _ = either.with_id(component).without_id(component));
+        }
+    });
+    PosesBuilder { space: ParamBuilder, ancestors }
 }
 
 impl Poses<'_, '_> {
@@ -64,10 +72,7 @@ impl Poses<'_, '_> {
             next = child_of;
         }
 
-        if self.space.is_2d {
-            (position.z, facing.z) = (0.0, 0.0);
-        }
-        let pose = Pose { position: position.to_array(), facing: facing.to_array() };
+        let pose = Pose { position: self.space.point(position), facing: self.space.point(facing) };
         match pose.to_state().placement() {
             Ok(_) => Ok(pose),
             Err(error) => Err(SyncError::Transform { entity, error }),

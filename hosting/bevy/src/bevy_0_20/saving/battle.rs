@@ -1,0 +1,179 @@
+//! Taking a battle out of a world, and putting it back.
+
+use std::collections::BTreeSet;
+
+use bevy_ecs::{
+    entity::{EntityHashMap, MapEntities},
+    prelude::*,
+    system::{SystemParam, SystemState},
+};
+use serde::{Deserialize, Serialize};
+use targeting_hosting::HostSnapshot;
+
+use super::format::{SavedComponent, SavedEntity, Stored};
+use crate::bevy_0_20::{
+    arms::MountedWeapon,
+    body::Combatant,
+    host::CombatMut,
+    ledger::{Ledger, Occasion},
+    output::TurretAim,
+};
+
+/// The host's state, with the plugin's components, the transforms and the parents of everyone in the battle. Disabled
+/// entities are not in it. It needs the feature `serde`.
+///
+/// Save your own components beside it, by entity. [`spawn`](Self::spawn) says which entity each has become.
+///
+/// ```
+/// use bevy_app::App;
+/// use targeting_bevy::bevy_0_20::prelude::*;
+///
+/// let [mut old, mut new] = [App::new(), App::new()];
+/// let knight = old.add_plugins(TargetingPlugin::new_2d()).world_mut().spawn(Combatant::npc()).id();
+/// let text = serde_json::to_string(&SavedBattle::new(old.world_mut())?)?;
+///
+/// let world = new.add_plugins(TargetingPlugin::new_2d()).world_mut();
+/// let entities = serde_json::from_str::<SavedBattle>(&text)?.spawn(world)?;
+/// assert!(world.entity(entities[&knight]).contains::<Combatant>());
+/// # Ok::<(), bevy_ecs::error::BevyError>(())
+/// ```
+#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[component(map_entities)]
+#[serde(transparent)]
+pub struct SavedBattle(Stored);
+
+/// Reaches the host without its seams' type.
+#[derive(Resource, Clone, Copy)]
+pub(crate) struct HostSaver {
+    snapshot: fn(&mut World) -> Result<HostSnapshot<Entity>>,
+    restore: fn(&mut World, &HostSnapshot<Entity>) -> Result,
+}
+
+impl HostSaver {
+    pub(crate) fn new<P: SystemParam + 'static>() -> Self {
+        const TAKEN: &str = "the resource `Combat` has been taken out of the world";
+        Self {
+            snapshot: |world| {
+                Ok(SystemState::<CombatMut<P>>::new(world)
+                    .get_mut(world)?
+                    .try_host()
+                    .ok_or(TAKEN)?
+                    .snapshot())
+            },
+            restore: |world, snapshot| {
+                Ok(SystemState::<CombatMut<P>>::new(world)
+                    .get_mut(world)?
+                    .try_host()
+                    .ok_or(TAKEN)?
+                    .restore(snapshot)?)
+            },
+        }
+    }
+
+    fn of(world: &World) -> Result<Self> {
+        Ok(*world.get_resource::<Self>().ok_or("the app has no `TargetingPlugin`")?)
+    }
+}
+
+type InBattle = Or<(With<Combatant>, With<MountedWeapon>, With<TurretAim>)>;
+
+fn members(world: &mut World) -> Vec<Entity> {
+    world.query_filtered::<Entity, InBattle>().iter(world).collect()
+}
+
+impl SavedBattle {
+    /// Saves the battle as it stands. It changes nothing.
+    ///
+    /// # Errors
+    ///
+    /// If the app has no `TargetingPlugin`.
+    pub fn new(world: &mut World) -> Result<Self> {
+        let host = (HostSaver::of(world)?.snapshot)(world)?;
+        let mut ids = BTreeSet::new();
+        for member in members(world) {
+            // Its ancestors give it its place.
+            let mut next = Some(member);
+            while let Some(id) = next.filter(|&id| ids.insert(id)) {
+                next = world.get::<ChildOf>(id).map(ChildOf::parent);
+            }
+        }
+        let save = |id| {
+            Some(SavedEntity { id, components: SavedComponent::all_of(world.get_entity(id).ok()?) })
+        };
+        Ok(Self(Stored::V1 { host, entities: ids.into_iter().filter_map(save).collect() }))
+    }
+
+    /// Spawns the battle, and gives the new entity for each saved one. Ties go by the order of entities, so the new ones
+    /// are in the order of the old. Any combatants that the world has already stay, and start clean.
+    ///
+    /// # Errors
+    ///
+    /// If the app has no `TargetingPlugin`, or its host refuses the snapshot. Nothing has changed then.
+    pub fn spawn(mut self, world: &mut World) -> Result<EntityHashMap<Entity>> {
+        let mut mentioned = Mentions::default();
+        self.map_entities(&mut mentioned);
+        let mut fresh: Vec<Entity> = mentioned.0.iter().map(|_| world.spawn_empty().id()).collect();
+        fresh.sort_unstable();
+        let mut renamed: EntityHashMap<Entity> = mentioned.0.into_iter().zip(fresh).collect();
+        self.map_entities(&mut renamed);
+
+        let outcome = self.apply(world);
+        // The rest are only remembered, as a despawned owner is.
+        let Stored::V1 { entities, .. } = &self.0;
+        let kept: BTreeSet<Entity> =
+            entities.iter().map(|entity| entity.id).filter(|_| outcome.is_ok()).collect();
+        for &id in renamed.values().filter(|id| !kept.contains(id)).collect::<BTreeSet<_>>() {
+            world.despawn(id);
+        }
+        renamed.retain(|_, id| kept.contains(id));
+        outcome.map(|()| renamed)
+    }
+
+    /// Restores the host, and inserts the components on entities that exist already. Call it on the world that was
+    /// saved, or after `map_entities` with the map of whatever spawned them. It removes no component.
+    ///
+    /// # Errors
+    ///
+    /// If the app has no `TargetingPlugin`, an entity does not exist, or the host refuses the snapshot. Nothing has
+    /// changed then.
+    pub fn apply(&self, world: &mut World) -> Result {
+        let Stored::V1 { host, entities } = &self.0;
+        for entity in entities {
+            world.get_entity(entity.id)?;
+        }
+        (HostSaver::of(world)?.restore)(world, host)?;
+
+        let to_read = members(world);
+        let to_arm = entities.iter().map(|entity| (entity.id, Occasion::Adopted)).collect();
+        // What was owed to the old state is void.
+        world.insert_resource(Ledger { to_read, to_arm, ..Ledger::default() });
+        for SavedEntity { id, components } in entities {
+            for component in components {
+                // An observer of the game's may have despawned it.
+                if let Ok(mut entity) = world.get_entity_mut(*id) {
+                    component.insert_into(&mut entity);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl MapEntities for SavedBattle {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        self.0.map_entities(mapper);
+    }
+}
+
+/// A mapper that only takes note.
+#[derive(Default)]
+struct Mentions(BTreeSet<Entity>);
+
+impl EntityMapper for Mentions {
+    fn get_mapped(&mut self, source: Entity) -> Entity {
+        self.0.insert(source);
+        source
+    }
+
+    fn set_mapped(&mut self, _: Entity, _: Entity) {}
+}

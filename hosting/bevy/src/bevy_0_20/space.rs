@@ -1,0 +1,46 @@
+//! How the game's vectors become the host's points.
+
+use bevy_ecs::prelude::*;
+use bevy_math::{Dir3, Vec2, Vec3};
+use targeting_hosting::Point;
+
+/// How the game's transforms are read.
+#[derive(Resource, Clone, Copy, Debug)]
+pub(super) struct Space {
+    /// Whether z is only the order of drawing.
+    pub(super) is_2d: bool,
+    /// Where an entity with no rotation looks.
+    pub(super) forward: Dir3,
+}
+
+impl Space {
+    pub(super) fn point(self, coordinates: impl Into<Coordinates>) -> Point {
+        match coordinates.into() {
+            Coordinates::Ground(Vec2 { x, y }) if self.is_2d => [x, y, 0.0],
+            Coordinates::Ground(Vec2 { x, y }) => [x, 0.0, y],
+            Coordinates::Space(vector) if self.is_2d => [vector.x, vector.y, 0.0],
+            Coordinates::Space(vector) => vector.to_array(),
+        }
+    }
+}
+
+/// A place or a direction for a [`CombatView`](super::CombatView). Pass a `Vec2` or a `Vec3`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Coordinates {
+    /// On the ground: x and y in 2D, or x and z in 3D.
+    Ground(Vec2),
+    /// As in a `Transform`. In 2D, z is ignored.
+    Space(Vec3),
+}
+
+impl From<Vec2> for Coordinates {
+    fn from(vector: Vec2) -> Self {
+        Self::Ground(vector)
+    }
+}
+
+impl From<Vec3> for Coordinates {
+    fn from(vector: Vec3) -> Self {
+        Self::Space(vector)
+    }
+}

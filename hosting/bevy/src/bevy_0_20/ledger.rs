@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bevy_ecs::{
+    change_detection::Tick,
     entity::{EntityHashMap, EntityHashSet},
     prelude::*,
 };
@@ -16,8 +17,14 @@ pub(super) struct Ledger {
     pub(super) removals: Vec<Removal>,
     /// What corpses have lost. The host changes no weapon or stance of the dead.
     pub(super) awaiting_revival: EntityHashMap<Vec<Part>>,
-    /// Those whose components are due although none has changed: they were enabled, lost their parent or were loaded.
-    pub(super) to_read: Vec<Entity>,
+    /// Those whose components are due although none has changed: they were enabled, or were there before a load.
+    pub(super) to_read: BTreeSet<Entity>,
+    /// Those that have lost their parent. The same `Transform` now means another place, and a weapon has no body.
+    pub(super) orphans: Vec<Entity>,
+    /// Those that were loaded, and that the game had taken out of the host.
+    pub(super) staying_out: EntityHashSet,
+    /// When combatants were last read.
+    pub(super) last_read: Tick,
     /// Those whose profile, weapons, stance and order are due, whether or not their components changed.
     pub(super) to_arm: BTreeMap<Entity, Occasion>,
     /// Those whose bad transform has been reported.
@@ -69,9 +76,9 @@ pub(crate) enum Part {
 pub(super) enum Occasion {
     /// It has just entered the host's world, and so has no old weapons.
     Joined,
-    /// The host had it before it had components, as after a load. It goes on as the host has it.
+    /// The host had it before these components, as after a load. It goes on as it was, or starts if it had no weapon.
     Adopted,
-    /// It is not attacking, and should start: it was revived, gained its first weapons or lost its `Watcher`.
+    /// It is not attacking, and should start: it was revived, gained `Weapons` or lost its `Watcher`.
     Resumed,
     /// Its weapons changed. If the game has detached it, it stays so.
     Refitted,

@@ -3,9 +3,14 @@
 use std::mem;
 
 use bevy_ecs::{entity::EntityHashSet, prelude::*, system::SystemParam};
-use targeting_hosting::{AttackOrder, Simulation, Stance};
+use targeting_hosting::{AttackOrder, Simulation, Stance, TargetingError};
 
-use super::{body::Combatant, error::SyncError, host::CombatMut, ledger::Ledger};
+use super::{
+    body::Combatant,
+    error::SyncError,
+    host::CombatMut,
+    ledger::{Ledger, Occasion},
+};
 
 /// An order to attack an entity, or to heal it. The plugin removes it when the order ends, and removing it cancels the order.
 ///
@@ -42,6 +47,26 @@ impl OrderedOn {
     pub fn forced(target: Entity) -> Self {
         Self { target, forced: true }
     }
+
+    fn give(
+        self,
+        sim: &mut Simulation<Entity>,
+        unit: Entity,
+    ) -> Result<(), TargetingError<Entity>> {
+        let order = if self.forced {
+            AttackOrder::forced(self.target)
+        } else {
+            AttackOrder::on(self.target)
+        };
+        if sim.targeting().order_of(unit) == Some(order) {
+            Ok(())
+        } else if sim.is_alive(unit) && sim.targeting().weapons_of(unit).next().is_none() {
+            // The host would keep the order, and nothing would come of it.
+            Err(TargetingError::NotAttached(unit))
+        } else {
+            sim.targeting_mut().give_order(unit, order)
+        }
+    }
 }
 
 /// Those who are [`OrderedOn`] this entity. Bevy keeps it.
@@ -73,41 +98,57 @@ pub(super) fn sync_stances<P: SystemParam + 'static>(
     let mut set =
         |entity, stance: &CombatStance| _ = host.targeting_mut().set_stance(entity, stance.0);
     changed.iter().for_each(|(entity, stance)| set(entity, stance));
-    for entity in mem::take(&mut ledger.to_arm).into_keys() {
+    for (entity, occasion) in mem::take(&mut ledger.to_arm) {
         let Ok((stance, has_order)) = told.get(entity) else { continue };
         stance.into_iter().for_each(|stance| set(entity, stance));
-        if has_order && !ledger.orders_ended.contains(&entity) {
+        if has_order
+            && matches!(occasion, Occasion::Joined | Occasion::Adopted)
+            && !ledger.orders_ended.contains(&entity)
+        {
             ledger.orders_due.insert(entity);
         }
     }
 }
 
+/// Gives the orders that the host will take. The rest stay due.
 pub(super) fn give_orders<P: SystemParam + 'static>(
     mut combat: CombatMut<P>,
     mut ledger: ResMut<Ledger>,
     orders: Query<&OrderedOn>,
-    combatants: Query<Ref<Combatant>>,
+) {
+    let mut host = combat.host();
+    ledger.orders_due.retain(|&entity| {
+        orders.get(entity).is_ok_and(|order| order.give(&mut host, entity).is_err())
+    });
+}
+
+/// At the end of a sync, an order that is still due will never be taken, unless one of the two has yet to join.
+pub(super) fn refuse_orders<P: SystemParam + 'static>(
+    mut combat: CombatMut<P>,
+    mut ledger: ResMut<Ledger>,
+    orders: Query<&OrderedOn>,
+    new_combatants: Query<(), Added<Combatant>>,
     mut errors: MessageWriter<SyncError>,
 ) {
     let sim: &mut Simulation<Entity> = &mut combat.host();
     for entity in mem::take(&mut ledger.orders_due) {
-        let Ok(&OrderedOn { target, forced }) = orders.get(entity) else { continue };
-        let order = if forced { AttackOrder::forced(target) } else { AttackOrder::on(target) };
-        if sim.targeting().order_of(entity) == Some(order) {
+        let Ok(order) = orders.get(entity) else { continue };
+        let Err(error) = order.give(sim, entity) else { continue };
+        // The component that the old order came from has been replaced.
+        sim.targeting_mut().cancel_order(entity);
+        let is_joining = |one| {
+            sim.entity(one).is_none()
+                && (new_combatants.contains(one) || ledger.to_join.contains(&one))
+        };
+        if is_joining(entity) || is_joining(order.target) {
+            ledger.orders_due.insert(entity);
             continue;
         }
-        let is_joining = |one| sim.entity(one).is_none() && combatants.contains(one);
-        if is_joining(entity) || is_joining(target) {
-            ledger.orders_due.insert(entity);
-        } else if let Err(error) = sim.targeting_mut().give_order(entity, order) {
-            // The new order has replaced the old one's component.
-            sim.targeting_mut().cancel_order(entity);
-            ledger.orders_ended.insert(entity);
-            // That one of the two has died since the player clicked is no fault.
-            let is_dead = |one| sim.entity(one).is_some_and(|state| !state.alive);
-            if !is_dead(entity) && !is_dead(target) {
-                SyncError::Order { entity, error }.report(&mut errors);
-            }
+        ledger.orders_ended.insert(entity);
+        // That one of the two has died since the player clicked is no fault.
+        let is_dead = |one| sim.entity(one).is_some_and(|state| !state.alive);
+        if !is_dead(entity) && !is_dead(order.target) {
+            SyncError::Order { entity, error }.report(&mut errors);
         }
     }
 }

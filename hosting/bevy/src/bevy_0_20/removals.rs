@@ -36,9 +36,8 @@ pub(super) fn add_observers<P: SystemParam + 'static>(app: &mut App) {
         .add_observer(on_removal::<P, Remove<CombatStatus>>(Part::Status))
         .add_observer(on_order_removed::<P>)
         .add_observer(on_disabled::<P, Add<Disabled>>)
-        .add_observer(read_again::<Remove<Disabled>>)
-        // The same `Transform` now means another place, and a weapon has lost its body.
-        .add_observer(read_again::<Remove<ChildOf>>);
+        .add_observer(on_enabled::<Remove<Disabled>>)
+        .add_observer(on_orphaned);
 }
 
 /// Treats the game's own disabling components as `Disabled`. It runs in the first step, as a game may register them after
@@ -49,7 +48,7 @@ pub(super) fn observe_disabling_components<P: SystemParam + 'static>(world: &mut
         world.resource::<DefaultQueryFilters>().disabling_ids().filter(|&id| id != stock).collect();
     for component in own {
         world.spawn(Observer::new(on_disabled::<P, Add<()>>).with_component(component));
-        world.spawn(Observer::new(read_again::<Remove<()>>).with_component(component));
+        world.spawn(Observer::new(on_enabled::<Remove<()>>).with_component(component));
     }
 }
 
@@ -68,6 +67,10 @@ struct Members<'w, 's> {
 }
 
 impl Members<'_, '_> {
+    fn contains(&self, entity: Entity) -> bool {
+        self.can_lose(entity, Part::Whole) || self.can_lose(entity, Part::MountedWeapon)
+    }
+
     fn can_lose(&self, entity: Entity, part: Part) -> bool {
         let component = if matches!(part, Part::MountedWeapon) {
             self.weapon.get()
@@ -110,16 +113,20 @@ fn on_order_removed<P: SystemParam + 'static>(
     }
 }
 
-fn read_again<E: EventPattern<Event: EntityEvent>>(
+fn on_enabled<E: EventPattern<Event: EntityEvent>>(
     event: On<E>,
     members: Members,
     ledger: Option<ResMut<Ledger>>,
 ) {
     let entity = event.event().event_target();
-    if let Some(mut ledger) = ledger
-        && (members.can_lose(entity, Part::Whole) || members.can_lose(entity, Part::MountedWeapon))
-    {
-        ledger.to_read.push(entity);
+    if let Some(mut ledger) = ledger.filter(|_| members.contains(entity)) {
+        ledger.to_read.insert(entity);
+    }
+}
+
+fn on_orphaned(event: On<Remove<ChildOf>>, members: Members, ledger: Option<ResMut<Ledger>>) {
+    if let Some(mut ledger) = ledger.filter(|_| members.contains(event.entity)) {
+        ledger.orphans.push(event.entity);
     }
 }
 
@@ -179,7 +186,11 @@ fn apply(
         }
         Part::Status => _ = sim.set_status(entity, Status::empty()),
         Part::Order(target) => {
-            if sim.targeting().order_of(entity).is_some_and(|order| order.target == target) {
+            // If it was never given, the host has the one that it replaced.
+            let was_due = ledger.orders_due.remove(&entity);
+            if was_due
+                || sim.targeting().order_of(entity).is_some_and(|order| order.target == target)
+            {
                 sim.targeting_mut().cancel_order(entity);
             }
         }

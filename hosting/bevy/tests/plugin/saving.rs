@@ -1,6 +1,8 @@
 //! Saving a battle, and loading it in another app.
 
-use bevy_ecs::{entity::EntityHashMap, prelude::*};
+use std::collections::BTreeSet;
+
+use bevy_ecs::{entity::EntityHashMap, entity_disabling::Disabled, prelude::*};
 use bevy_transform::prelude::*;
 use targeting_bevy::{bevy_0_20::prelude::*, targeting_hosting::Status};
 
@@ -75,6 +77,35 @@ fn a_loaded_battle_goes_on_alike() {
         assert_eq!(save(&mut new), expected);
         assert_eq!(new.errors(), []);
     }
+}
+
+#[test]
+fn a_load_keeps_what_was_pending_and_leaves_out_what_was_out() {
+    let mut old = Game::in_3d();
+    let weapon = || MountedWeapon::new(gun());
+    old.spawn(enemy(2.0));
+    let [revived, evicted] = [(); 2].map(|()| old.spawn(turret(0.0)));
+    let corpse = old.spawn((turret(0.0), CombatStance(Stance::HoldFire)));
+    let [pooled, hero] = [(); 2].map(|()| old.spawn((friend(0.0), children![weapon(), weapon()])));
+    old.step();
+    old.entity(pooled).insert(Disabled);
+    old.combat().despawn(evicted);
+    assert!(
+        old.combat().kill(corpse) && old.combat().kill(revived) && old.combat().revive(revived)
+    );
+    old.entity(corpse).remove::<CombatStance>();
+    let recruit = old.spawn(turret(0.0));
+
+    let mut new = Game::in_3d();
+    let entities = save(&mut old).spawn(new.app.world_mut()).unwrap();
+    let children =
+        Vec::from_iter(old.get::<Children>(hero).unwrap().iter().map(|child| entities[&child]));
+    assert_eq!(**new.get::<Children>(entities[&hero]).unwrap(), children);
+    new.entity(entities[&hero]).despawn_children();
+    new.combat().revive(entities[&corpse]);
+    let attackers =
+        BTreeSet::from_iter(new.step_for_attacks().iter().map(|attack| attack.attacker));
+    assert_eq!(attackers, [revived, corpse, recruit].map(|old| entities[&old]).into());
 }
 
 #[test]

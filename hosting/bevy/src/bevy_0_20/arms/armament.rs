@@ -34,6 +34,10 @@ impl Armament {
     ) -> bool {
         let Some(weapon) = self.weapon(sim).cloned().map(change) else { return false };
         *self = match self.name() {
+            // The host takes such a weapon for the options' own.
+            Some(name) if sim.targeting().options().weapon(name) == Some(&weapon) => {
+                Self::Named(name.into())
+            }
             Some(name) => Self::Edited(name.into(), weapon),
             None => Self::Own(weapon),
         };

@@ -113,7 +113,7 @@ impl MountedWeapons {
         self.by_body.get(&body).into_iter().flatten().copied()
     }
 
-    fn bind(&mut self, weapon: Entity, body: Entity, slot: WeaponSlot) {
+    pub(crate) fn bind(&mut self, weapon: Entity, body: Entity, slot: WeaponSlot) {
         self.places.insert(weapon, (body, slot));
         let held = self.by_body.entry(body).or_default();
         held.insert(held.partition_point(|&(other, _)| other < slot), (slot, weapon));
@@ -192,7 +192,7 @@ pub(crate) fn bind_mounted_weapons(
     }
 
     let Unsettled { weapons: mut due, reported } = mem::take(&mut *unsettled);
-    due.extend(weapons.p0().iter().chain(ledger.to_read.iter().copied()));
+    due.extend(weapons.p0().iter().chain(ledger.to_read.iter().chain(&ledger.orphans).copied()));
     if !mounted.places.is_empty() {
         // The body's own `Weapons` may have taken a slot.
         due.extend(
@@ -235,7 +235,7 @@ pub(crate) fn bind_mounted_weapons(
                 }
                 if place.ok() != old || weapon.is_changed() {
                     ledger.to_arm.entry(body).or_insert(if is_first {
-                        Occasion::Resumed
+                        Occasion::Adopted
                     } else {
                         Occasion::Refitted
                     });

@@ -92,7 +92,7 @@ impl Weapons {
     }
 
     /// Changes the weapon that [`get`](Self::get) gives, and says whether there is one. A named weapon keeps its name, and
-    /// no longer follows a new config.
+    /// follows no new config while it differs from the options' own.
     pub fn edit(
         &mut self,
         slot: WeaponSlot,

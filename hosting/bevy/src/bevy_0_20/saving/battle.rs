@@ -10,14 +10,11 @@ use bevy_ecs::{
 use serde::{Deserialize, Serialize};
 use targeting_hosting::HostSnapshot;
 
-use super::format::{SavedComponent, SavedEntity, Stored};
-use crate::bevy_0_20::{
-    arms::MountedWeapon,
-    body::Combatant,
-    host::CombatMut,
-    ledger::{Ledger, Occasion},
-    output::TurretAim,
+use super::{
+    capture::{capture, members, recall},
+    format::{SavedEntity, Stored},
 };
+use crate::bevy_0_20::{arms::MountedWeapons, events, host::CombatMut, ledger::Ledger, removals};
 
 /// The host's state, with the plugin's components, the transforms and the parents of everyone in the battle. Disabled
 /// entities are not in it. It needs the feature `serde`.
@@ -42,10 +39,12 @@ use crate::bevy_0_20::{
 #[serde(transparent)]
 pub struct SavedBattle(Stored);
 
+type SnapshotAndIds = (HostSnapshot<Entity>, BTreeSet<Entity>);
+
 /// Reaches the host without its seams' type.
 #[derive(Resource, Clone, Copy)]
 pub(crate) struct HostSaver {
-    snapshot: fn(&mut World) -> Result<HostSnapshot<Entity>>,
+    snapshot: fn(&mut World) -> Result<SnapshotAndIds>,
     restore: fn(&mut World, &HostSnapshot<Entity>) -> Result,
 }
 
@@ -54,11 +53,14 @@ impl HostSaver {
         const TAKEN: &str = "the resource `Combat` has been taken out of the world";
         Self {
             snapshot: |world| {
-                Ok(SystemState::<CombatMut<P>>::new(world)
-                    .get_mut(world)?
-                    .try_host()
-                    .ok_or(TAKEN)?
-                    .snapshot())
+                SystemState::<CombatMut<P>>::new(world).get_mut(world)?.try_host().ok_or(TAKEN)?;
+                // A snapshot has no unread events, so the work that follows from them goes into the ledger first.
+                world.run_system_cached(events::publish::<P>)?;
+                world.run_system_cached(removals::catch_up::<P>)?;
+                let mut state = SystemState::<CombatMut<P>>::new(world);
+                let mut combat = state.get_mut(world)?;
+                let host = combat.host();
+                Ok((host.snapshot(), host.ids().into_iter().collect()))
             },
             restore: |world, snapshot| {
                 Ok(SystemState::<CombatMut<P>>::new(world)
@@ -75,32 +77,15 @@ impl HostSaver {
     }
 }
 
-type InBattle = Or<(With<Combatant>, With<MountedWeapon>, With<TurretAim>)>;
-
-fn members(world: &mut World) -> Vec<Entity> {
-    world.query_filtered::<Entity, InBattle>().iter(world).collect()
-}
-
 impl SavedBattle {
-    /// Saves the battle as it stands. It changes nothing.
+    /// Saves the battle as it stands, at any time between the plugin's systems.
     ///
     /// # Errors
     ///
     /// If the app has no `TargetingPlugin`.
     pub fn new(world: &mut World) -> Result<Self> {
-        let host = (HostSaver::of(world)?.snapshot)(world)?;
-        let mut ids = BTreeSet::new();
-        for member in members(world) {
-            // Its ancestors give it its place.
-            let mut next = Some(member);
-            while let Some(id) = next.filter(|&id| ids.insert(id)) {
-                next = world.get::<ChildOf>(id).map(ChildOf::parent);
-            }
-        }
-        let save = |id| {
-            Some(SavedEntity { id, components: SavedComponent::all_of(world.get_entity(id).ok()?) })
-        };
-        Ok(Self(Stored::V1 { host, entities: ids.into_iter().filter_map(save).collect() }))
+        let (host, in_host) = (HostSaver::of(world)?.snapshot)(world)?;
+        Ok(Self(Stored::V1 { host, entities: capture(world, &in_host) }))
     }
 
     /// Spawns the battle, and gives the new entity for each saved one. Ties go by the order of entities, so the new ones
@@ -143,11 +128,13 @@ impl SavedBattle {
         }
         (HostSaver::of(world)?.restore)(world, host)?;
 
-        let to_read = members(world);
-        let to_arm = entities.iter().map(|entity| (entity.id, Occasion::Adopted)).collect();
-        // What was owed to the old state is void.
-        world.insert_resource(Ledger { to_read, to_arm, ..Ledger::default() });
-        for SavedEntity { id, components } in entities {
+        // What was owed to the old state is void, and whoever is there already joins the new one.
+        let mut ledger = Ledger { to_read: members(world), ..Ledger::default() };
+        let mut mounted = MountedWeapons::default();
+        recall(entities, &mut ledger, &mut mounted);
+        world.insert_resource(ledger);
+        world.insert_resource(mounted);
+        for SavedEntity { id, components, .. } in entities {
             for component in components {
                 // An observer of the game's may have despawned it.
                 if let Ok(mut entity) = world.get_entity_mut(*id) {

@@ -1,6 +1,7 @@
 //! Saving a battle, and the components in Bevy's type registry.
 
 mod battle;
+mod capture;
 mod format;
 #[cfg(feature = "reflect")]
 mod reflect;

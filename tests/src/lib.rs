@@ -5,6 +5,7 @@ pub mod dungeon;
 pub mod fight;
 pub mod hostile_input;
 pub mod loads;
+pub mod mobs;
 pub mod siege;
 pub mod transcript;
 

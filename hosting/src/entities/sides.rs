@@ -52,7 +52,12 @@ impl<Id: EntityId> Simulation<Id> {
         let changed = alliances.set(one, other, relation)?;
         match relation {
             Relation::Friendly if changed => review_friends(state),
-            Relation::Hostile if changed => alert_watchers(state),
+            // Players and what they own are checked again and again, so only NPCs need telling.
+            Relation::Hostile
+                if changed && [one, other].iter().any(|&team| state.world.has_npcs_of(team)) =>
+            {
+                alert_watchers(state)
+            }
             _ => {}
         }
         Ok(changed)

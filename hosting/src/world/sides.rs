@@ -56,6 +56,11 @@ impl<Id: EntityId> HostWorld<Id> {
         EntityRef::find(self, id).is_some_and(|entity| entity.is_on_players_side(self))
     }
 
+    /// Whether the team has an NPC with no owner.
+    pub(crate) fn has_npcs_of(&self, team: Team) -> bool {
+        self.state.reverse.npc_teams.contains_key(&team)
+    }
+
     /// The teams of the NPCs that have no owner.
     pub(crate) fn npc_teams(&self) -> impl ExactSizeIterator<Item = Team> + Clone {
         self.state.reverse.npc_teams.keys().copied()

@@ -1,10 +1,11 @@
 //! Ordinary situations whose cost could grow faster than their job.
 //!
-//! The benchmark times them, and the tests count their work. All but the casters use only the API of 0.1.0, so
+//! The benchmark times them, and the tests count their work. All but the casters and the crowds use only the API of 0.1.0, so
 //! that they can be run against it.
 
 mod casters;
 mod clients;
+mod crowds;
 mod threat;
 mod weapons;
 mod world;
@@ -70,6 +71,14 @@ pub fn all<Id: Numbered>() -> Vec<Load> {
         load("backlog", 10_000, weapons::backlog::<Id>),
         load("fighting_casters", 1000, casters::casters::<Id, true>),
         load("idle_casters", 1000, casters::casters::<Id, false>),
+        load("melee", 200, crowds::melee::<Id>),
+        load("camp_calls", 400, crowds::camp_calls::<Id>),
+        load("pack_shares", 400, crowds::pack_shares::<Id>),
+        load("pack_wins", 400, crowds::pack_wins::<Id>),
+        load("pack_holds_on", 400, crowds::pack_holds_on::<Id>),
+        load("pack_leaves", 400, crowds::pack_leaves::<Id>),
+        load("distant_war", 1000, crowds::distant_war::<Id>),
+        load("import_among_weapons", 500, world::import_among_weapons::<Id>),
     ]
 }
 

@@ -48,6 +48,23 @@ pub fn import<Id: Numbered>(definitions: u64, meter: Meter<'_>) {
     ids(1..20).for_each(|id| meter(&mut || host.import(&handoff, |_| id).unwrap()));
 }
 
+/// The import of one watcher into a host with this many named weapons, and as many profiles.
+pub fn import_among_weapons<Id: Numbered>(names: u64, meter: Meter<'_>) {
+    let (mut targeting, mut engagement) =
+        (TargetingOptions::default(), EngagementOptions::default());
+    for name in (0..names).map(|number| number.to_string()) {
+        targeting = targeting.with_weapon(&name, Weapon::new());
+        engagement = engagement.with_profile(&name, Default::default());
+    }
+    let builder = Host::<Id>::builder().threat(ThreatOptions::default());
+    let mut host = builder.targeting(targeting).engagement(engagement).build().unwrap();
+    host.spawn(0.into(), EntityState::npc([0.0; 3])).unwrap();
+    host.targeting_mut().equip_named(0.into(), WeaponSlot::PRIMARY, "499").unwrap();
+    host.engagement_mut().watch_as(0.into(), "499").unwrap();
+    let handoff = host.export([0.into()]).unwrap().handoff;
+    ids(1..20).for_each(|id| meter(&mut || host.import(&handoff, |_| id).unwrap()));
+}
+
 /// Everyone takes a small step, in a new order each time.
 fn moves<Id: Numbered>(entities: u64, meter: Meter<'_>, report: fn(&mut Host<Id>, &[(Id, Point)])) {
     let (mut host, mut dice) = (shard::<Id>(entities, 1), Dice::new(2));

@@ -28,6 +28,17 @@ fn case_111_hashes_for_peers_depend_on_values_alone() {
     assert_eq!(options_hash(0.0), options_hash(-0.0));
 }
 
+/// The digests are of the plain rules: every search lists everyone, and every member goes through its whole pack.
+#[test]
+fn the_short_cuts_for_crowds_and_packs_change_no_event() {
+    let expected = [
+        (0xcf3f_b7d4_90be_2f75, 10_331),
+        (0xc3ad_8da9_eaa9_4f73, 10_732),
+        (0x3688_f118_9fec_825f, 10_754),
+    ];
+    assert_eq!([0, 1, 2].map(targeting_tests::mobs::digest), expected);
+}
+
 #[test]
 fn the_long_fight_is_a_mixed_one() {
     let mut host = fight::host();

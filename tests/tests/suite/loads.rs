@@ -114,6 +114,14 @@ limits! {
     backlog(10_000) <= 2000;
     fighting_casters(1000) <= 900_000;
     idle_casters(10_000) <= 0;
+    melee(2000) <= 3_600_000;
+    camp_calls(4000) <= 3_800_000;
+    pack_shares(4000) <= 450_000;
+    pack_wins(4000) <= 1_400_000;
+    pack_holds_on(4000) <= 1_700_000;
+    pack_leaves(4000) <= 1_800_000;
+    distant_war(10_000) <= 0;
+    import_among_weapons(5000) <= 100;
 }
 
 /// The work of a second in which one entity and a crowd are in a fight, and nobody can reach anyone.

@@ -15,6 +15,7 @@ use crate::engagement::{
 impl<Id: EntityId> EngagementEditor<'_, Id> {
     /// The source is in the holder's table: both are in combat, and a new table has its opener.
     pub(super) fn record_entry(&mut self, holder: Id, source: Id) {
+        self.note_enemy_of(holder);
         if !self.record(holder).is_some_and(|record| record.has_table) {
             self.engagement.change(holder, |record| record.has_table = true);
             let opener = self.find(source).map_or(source, |body| self.credited_for(body).id);

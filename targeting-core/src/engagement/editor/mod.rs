@@ -2,6 +2,7 @@
 
 mod combat;
 mod control;
+mod crowds;
 mod drops;
 mod hits;
 mod notice;
@@ -25,6 +26,7 @@ use super::{
 };
 
 pub use self::service::EngagementService;
+use self::{crowds::Crowds, pack::PackMemo};
 
 /// Engagement joined to a world and to threat tables, ready for any change.
 ///
@@ -34,6 +36,9 @@ pub struct EngagementEditor<'a, Id: EntityId> {
     engagement: &'a mut Engagement<Id>,
     world: &'a dyn World<Id>,
     threat: &'a mut dyn ThreatLink<Id>,
+    // While an editor lives, nobody moves and every table changes through it. So it can remember what it has looked up.
+    pack_memo: PackMemo,
+    crowds: Crowds<Id>,
 }
 
 impl<Id: EntityId> Engagement<Id> {
@@ -43,7 +48,13 @@ impl<Id: EntityId> Engagement<Id> {
         world: &'a dyn World<Id>,
         threat: &'a mut dyn ThreatLink<Id>,
     ) -> EngagementEditor<'a, Id> {
-        EngagementEditor { engagement: self, world, threat }
+        EngagementEditor {
+            engagement: self,
+            world,
+            threat,
+            pack_memo: PackMemo::default(),
+            crowds: Crowds::default(),
+        }
     }
 }
 

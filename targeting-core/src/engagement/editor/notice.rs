@@ -3,19 +3,20 @@
 //! Idle watchers do not search by themselves. Whoever may be their enemy searches for them, so the
 //! work follows the few that come by and not the many that wait.
 
-use alloc::vec::Vec;
-
 use selection_core::{
-    EntityId, Filter, Found, Game, Metric, Region, Relation, Search, Side, Status,
-    for_hosts::{EntityRef, FightView, OnSides},
+    EntityId, Found, Game, Metric, Region, Relation, Status,
+    for_hosts::{EntityRef, FightView},
 };
 
 use super::EngagementEditor;
 use crate::engagement::{
-    event::{EngagementCause, WatcherState},
+    event::EngagementCause,
     options::WatcherProfile,
     seams::{AnswersCall, EngagementSeams},
 };
+
+/// A watcher nearly always notices one of its nearest enemies, so it lists them all only if it notices none of this many.
+const LIKELY_ENEMIES: usize = 4;
 
 /// What watchers see and hear by, for the length of a tick.
 pub(super) struct Perception<'a, 'w, 's, Id: EntityId, G: Game> {
@@ -43,18 +44,26 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
     ) -> bool {
         let radius =
             self.idle_profile(watcher.id).map_or(0.0, WatcherProfile::effective_notice_radius);
-        let mut has_enemy_near = false;
-        for Found { id, distance, .. } in
-            self.near(watcher, radius, |side| perception.view.may_be_watched_by(watcher, side))
-        {
-            let Some(enemy) = self.living(id).filter(|other| perception.is_enemy(watcher, other))
-            else {
-                continue;
-            };
-            has_enemy_near = true;
-            if self.notices(watcher, &enemy, distance, perception)
-                && self.engage_enemy(watcher.id, id, EngagementCause::Noticed(id))
-            {
+        let (mut has_enemy_near, mut tried) = (false, 0);
+        for most in [Some(LIKELY_ENEMIES), None] {
+            let near = self.nearest(watcher, radius, most, |side| {
+                perception.view.may_be_watched_by(watcher, side)
+            });
+            for &Found { id, distance, .. } in near.iter().skip(tried) {
+                let Some(enemy) =
+                    self.living(id).filter(|other| perception.is_enemy(watcher, other))
+                else {
+                    continue;
+                };
+                has_enemy_near = true;
+                if self.notices(watcher, &enemy, distance, perception)
+                    && self.engage_enemy(watcher.id, id, EngagementCause::Noticed(id))
+                {
+                    return true;
+                }
+            }
+            tried = near.len();
+            if tried < LIKELY_ENEMIES {
                 break;
             }
         }
@@ -69,7 +78,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
     ) -> bool {
         let (radius, mut is_watched) = (self.config().widest_notice, false);
         for Found { id, distance, .. } in
-            self.near(entity, radius, |side| perception.view.may_be_watched_by(entity, side))
+            self.idle_near(entity, radius, |side| perception.view.may_be_watched_by(entity, side))
         {
             let reach = self.idle_profile(id).map_or(0.0, WatcherProfile::effective_notice_radius);
             if reach > 0.0
@@ -102,7 +111,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
                 entity.state.team.is_none() && perception.view.is_on_players_side(entity),
             )
         };
-        for Found { id, .. } in self.near(&caller, radius, |_| true) {
+        for Found { id, .. } in self.idle_near(&caller, radius, |_| true) {
             let listens = self.idle_profile(id).is_some_and(|profile| profile.answers_calls)
                 && !self.sleeps(id);
             let Some(helper) = listens.then(|| self.living(id)).flatten() else {
@@ -145,31 +154,5 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
             })
             && view.check_visible(watcher, enemy).is_ok()
             && perception.has_line_of_sight(watcher, enemy)
-    }
-
-    fn idle_profile(&self, entity: Id) -> Option<&WatcherProfile> {
-        let watcher =
-            self.watcher(entity).filter(|watcher| watcher.phase.state() == WatcherState::Idle)?;
-        Some(&self.config().profiles[watcher.profile].profile)
-    }
-
-    /// The living others within a radius, nearest first. There are none within 0.
-    fn near(
-        &self,
-        centre: &EntityRef<Id>,
-        radius: f32,
-        wants: impl Fn(Side) -> bool,
-    ) -> Vec<Found<Id>> {
-        let mut found = Vec::new();
-        if radius > 0.0
-            && let Ok(region) =
-                Region::sphere(centre.state.position, radius, Metric::of(self.world))
-        {
-            let search = Search::new(centre.state.zone, region, Filter::default());
-            self.world.search(&search, &mut OnSides { visitor: |other| found.push(other), wants });
-        }
-        found.retain(|other: &Found<Id>| other.id != centre.id);
-        found.sort_unstable_by_key(Found::order);
-        found
     }
 }

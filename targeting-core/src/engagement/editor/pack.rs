@@ -1,20 +1,65 @@
 //! Watchers that enter a fight together and give up together.
 
-use alloc::vec::Vec;
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    vec::Vec,
+};
 
-use selection_core::EntityId;
+use selection_core::{EntityId, Zone, for_hosts::EntityRef};
+use targeting_support::time::Time;
 
 use super::EngagementEditor;
-use crate::engagement::event::{EngagementCause, WatcherState};
+use crate::engagement::{
+    event::{EngagementCause, WatcherState},
+    state::PackKey,
+};
+
+/// What one member has found by going through its pack. The rest tend to ask the same right afterwards.
+#[derive(Default)]
+pub(super) struct PackMemo {
+    /// The packs in which nobody has a table.
+    without_enemies: BTreeSet<PackKey>,
+    /// When any of a pack's fighters in a zone was last active.
+    last_active: BTreeMap<PackKey, (Zone, Time)>,
+}
 
 impl<Id: EntityId> EngagementEditor<'_, Id> {
     /// The others of its pack that are in this state, alive and in its zone.
     pub(super) fn pack_mates(&self, watcher: Id, state: WatcherState) -> Vec<Id> {
-        let zone = |id| self.living(id).map(|body| body.state.zone);
-        let is_mate = |&mate: &Id| {
-            mate != watcher && self.state_of(mate) == Some(state) && zone(mate) == zone(watcher)
-        };
-        self.pack_of(watcher).iter().copied().filter(is_mate).collect()
+        self.pack_of(watcher)
+            .iter()
+            .copied()
+            .filter(|&mate| self.is_mate(watcher, mate, state))
+            .collect()
+    }
+
+    /// When the watcher or a fighting mate was last active, if it is in a pack.
+    pub(super) fn pack_last_active(&mut self, watcher: &EntityRef<Id>) -> Option<Time> {
+        let (key, zone) = (self.pack_key(watcher.id)?, watcher.state.zone);
+        if let Some(&(_, time)) =
+            self.pack_memo.last_active.get(&key).filter(|known| known.0 == zone)
+        {
+            return Some(time);
+        }
+        let fighters =
+            self.pack_mates(watcher.id, WatcherState::Fighting).into_iter().chain([watcher.id]);
+        let time = fighters
+            .filter_map(|member| Some(self.fight(member)?.last_active(self.now())))
+            .max()?;
+        self.pack_memo.last_active.insert(key, (zone, time));
+        Some(time)
+    }
+
+    /// The watcher has been active, or has started or stopped fighting.
+    pub(super) fn forget_activity(&mut self, watcher: Id) {
+        self.pack_key(watcher).inspect(|key| _ = self.pack_memo.last_active.remove(key));
+    }
+
+    /// The watcher's table has an entry.
+    pub(super) fn note_enemy_of(&mut self, watcher: Id) {
+        if !self.pack_memo.without_enemies.is_empty() {
+            self.pack_key(watcher).inspect(|key| _ = self.pack_memo.without_enemies.remove(key));
+        }
     }
 
     /// Brings the idle members into the fight that the watcher has just started.
@@ -44,10 +89,15 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
     /// Engages the target of a member that still fights, and the rest of its table if it shares that. Says
     /// whether there was anyone to engage.
     pub(super) fn rejoin_pack(&mut self, watcher: Id) -> bool {
-        if self.sleeps(watcher) {
+        if self.sleeps(watcher) || !self.pack_may_have_enemies(watcher) {
             return false;
         }
-        self.pack_mates(watcher, WatcherState::Fighting).into_iter().any(|mate| {
+        // The first mate nearly always has one, so they are not listed beforehand.
+        (0..self.pack_of(watcher).len()).any(|place| {
+            let mate = self.pack_of(watcher)[place];
+            if !self.is_mate(watcher, mate, WatcherState::Fighting) {
+                return false;
+            }
             let mut enemies = Vec::from_iter(self.threat.target(mate));
             if self.shares_enemies(mate) {
                 enemies.extend(self.threat.table(mate).into_iter().map(|(source, _)| source));
@@ -55,6 +105,25 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
             enemies.retain(|&enemy| self.take_enemy_from(mate, watcher, enemy));
             !enemies.is_empty()
         })
+    }
+
+    fn is_mate(&self, watcher: Id, other: Id, state: WatcherState) -> bool {
+        let zone = |id| self.living(id).map(|body| body.state.zone);
+        other != watcher && self.state_of(other) == Some(state) && zone(other) == zone(watcher)
+    }
+
+    fn pack_may_have_enemies(&mut self, watcher: Id) -> bool {
+        let Some(key) = self.pack_key(watcher).filter(|&key| self.pack_has_fighter(key)) else {
+            return false;
+        };
+        if self.pack_memo.without_enemies.contains(&key) || self.watcher(watcher).is_none() {
+            return false;
+        }
+        let has_enemies = self.pack_of(watcher).iter().any(|&member| self.threat.has_table(member));
+        if !has_enemies {
+            self.pack_memo.without_enemies.insert(key);
+        }
+        has_enemies
     }
 
     fn take_enemy_from(&mut self, mate: Id, watcher: Id, enemy: Id) -> bool {

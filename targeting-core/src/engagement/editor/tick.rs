@@ -35,6 +35,8 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         game: &G::State<'_, '_>,
     ) {
         let perception = Perception { view: FightView { world: self.world, rules, game }, seams };
+        // Time has passed, and the game may have had the editor since the last tick.
+        (self.pack_memo, self.crowds) = Default::default();
         // Each piece of work is taken off its list before a seam is asked, so a panic does not repeat it.
         while let Some(entity) = self.engagement.next_to_check() {
             self.check(entity, &perception);
@@ -69,7 +71,8 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         match self.watcher(entity).map(|watcher| watcher.phase) {
             Some(Phase::Fighting(fight)) => self.check_fight(&body, fight),
             Some(Phase::Returning { home }) if self.is_home(&body, home) => {
-                self.come_home(entity, EngagementCause::ArrivedHome)
+                self.come_home(entity, EngagementCause::ArrivedHome);
+                self.note_idle(&body);
             }
             _ => {}
         }
@@ -104,18 +107,15 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         let mut active_at = fight.active_at;
         if time::after(active_at, limit) <= self.now() {
             // One that cannot get at the enemy does not call off a pack that can.
-            let mut pack = self.pack_mates(watcher, WatcherState::Fighting);
-            let fights = pack.iter().filter_map(|&mate| self.fight(mate));
-            active_at = fights.map(|fight| fight.last_active(self.now())).fold(active_at, i64::max);
-            pack.push(watcher);
+            active_at = self.pack_last_active(body).unwrap_or(active_at);
             if time::after(active_at, limit) <= self.now() {
-                if !pack
-                    .into_iter()
-                    .any(|member| self.threat.can_attack_among(member, self.engagement))
-                {
+                let mut pack =
+                    self.pack_mates(watcher, WatcherState::Fighting).into_iter().chain([watcher]);
+                if !pack.any(|member| self.threat.can_attack_among(member, self.engagement)) {
                     return self.go_home(watcher, EngagementCause::GaveUp);
                 }
                 active_at = self.now();
+                self.forget_activity(watcher);
             }
             self.engagement.change_fight(watcher, |fight| fight.active_at = active_at);
         }

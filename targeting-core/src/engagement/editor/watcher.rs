@@ -195,6 +195,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
     pub(super) fn set_phase(&mut self, watcher: Id, phase: Phase, cause: EngagementCause<Id>) {
         let Some(previous) = self.state_of(watcher) else { return };
         self.engagement.change_watcher(watcher, |watcher| watcher.phase = phase);
+        self.forget_activity(watcher);
         let new = phase.state();
         if new != previous {
             self.engagement.raise(EngagementEvent::StateChanged { watcher, previous, new, cause });

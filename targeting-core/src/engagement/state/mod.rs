@@ -3,6 +3,7 @@
 mod casters;
 mod check_queue;
 mod credit;
+mod packs;
 mod persist;
 mod record;
 
@@ -31,6 +32,8 @@ use super::{
     options::{Config, EngagementOptions, WatcherProfile},
 };
 
+pub(crate) use self::packs::PackKey;
+use self::packs::Packs;
 pub use self::persist::EngagementSnapshot;
 pub(crate) use self::record::{Combat, Fight, Phase, Place, Record, Timer, Urgency, Watcher};
 
@@ -77,8 +80,7 @@ clone_reusing!(Engagement<Id> { config, state, events, to_check, casters });
 struct State<Id> {
     now: Time,
     records: HashMap<Id, Record<Id>>,
-    /// The members of each pack in id order, by the first.
-    packs: HashMap<Id, Vec<Id>>,
+    packs: Packs<Id>,
     report: EngagementReport,
     indexes: Indexes<Id>,
 }
@@ -206,20 +208,33 @@ impl<Id: EntityId> Engagement<Id> {
     }
 
     #[inline]
-    pub(super) fn watcher(&self, entity: Id) -> Option<&Watcher<Id>> {
+    pub(super) fn watcher(&self, entity: Id) -> Option<&Watcher> {
         self.role(entity).filter(|watcher| !matches!(watcher.phase, Phase::Charmed { .. }))
     }
 
     /// Like [`watcher`](Self::watcher), even while a player has taken it over.
     #[inline]
-    pub(super) fn role(&self, entity: Id) -> Option<&Watcher<Id>> {
+    pub(super) fn role(&self, entity: Id) -> Option<&Watcher> {
         self.record(entity)?.watcher.as_ref()
+    }
+
+    pub(super) fn idle_profile(&self, entity: Id) -> Option<&WatcherProfile> {
+        let watcher =
+            self.watcher(entity).filter(|watcher| watcher.phase.state() == WatcherState::Idle)?;
+        Some(&self.config.profiles[watcher.profile].profile)
     }
 
     /// Like [`pack_of`](Self::pack_of), even while a player has taken it over.
     fn members_with(&self, member: Id) -> &[Id] {
-        let pack = self.role(member).and_then(|watcher| self.state.packs.get(&watcher.pack?));
-        pack.map_or(&[], Vec::as_slice)
+        self.pack_key(member).map_or(&[], |key| self.state.packs.members(key))
+    }
+
+    pub(super) fn pack_key(&self, member: Id) -> Option<PackKey> {
+        self.role(member)?.pack
+    }
+
+    pub(super) fn pack_has_fighter(&self, key: PackKey) -> bool {
+        self.state.packs.has_fighter(key)
     }
 
     pub(super) fn fight(&self, watcher: Id) -> Option<Fight> {
@@ -256,12 +271,12 @@ impl<Id: EntityId> Engagement<Id> {
 
     /// Applies a change to an entity's record, and keeps the schedules in step with it.
     pub(super) fn change<R>(&mut self, id: Id, change: impl FnOnce(&mut Record<Id>) -> R) -> R {
-        let State { records, indexes, .. } = &mut self.state;
+        let State { records, packs, indexes, .. } = &mut self.state;
         let Indexes { checks, timers, returning, .. } = indexes;
         let record = records.entry(id).or_default();
         let old_check = record.next_check;
         let old_timers = record.timers();
-        let was_returning = record.is_returning();
+        let (was_returning, was_fighting) = (record.is_returning(), record.is_fighting());
         let result = change(record);
         if record.next_check != old_check {
             old_check.inspect(|&(urgency, at)| checks[urgency as usize].remove(at, id));
@@ -278,6 +293,11 @@ impl<Id: EntityId> Engagement<Id> {
             (true, false) => _ = returning.remove(&id),
             _ => {}
         }
+        if record.is_fighting() != was_fighting
+            && let Some(key) = record.watcher.as_ref().and_then(|watcher| watcher.pack)
+        {
+            packs.count_fighter(key, !was_fighting);
+        }
         if record.is_blank() {
             records.remove(&id);
         }
@@ -285,7 +305,7 @@ impl<Id: EntityId> Engagement<Id> {
     }
 
     /// Changes an entity's role as a watcher, if it has one.
-    pub(super) fn change_watcher(&mut self, entity: Id, change: impl FnOnce(&mut Watcher<Id>)) {
+    pub(super) fn change_watcher(&mut self, entity: Id, change: impl FnOnce(&mut Watcher)) {
         self.change(entity, |record| record.watcher.as_mut().map(change));
     }
 
@@ -300,26 +320,20 @@ impl<Id: EntityId> Engagement<Id> {
 
     /// The members must be watchers in no pack, in id order. One alone is no pack.
     pub(super) fn form_pack(&mut self, members: &[Id]) {
-        let pack = (members.len() > 1).then(|| members[0]);
-        self.state.packs.extend(pack.map(|first| (first, members.to_vec())));
-        for member in members {
-            if let Some(watcher) =
-                self.state.records.get_mut(member).and_then(|record| record.watcher.as_mut())
-            {
-                watcher.pack = pack;
-            }
-        }
+        let fighting = members.iter().filter(|&&member| self.fight(member).is_some()).count();
+        let pack = (members.len() > 1).then(|| self.state.packs.form(members, fighting));
+        members
+            .iter()
+            .for_each(|&member| self.change_watcher(member, |watcher| watcher.pack = pack));
     }
 
     /// Says whether it was in one.
     pub(super) fn leave_pack(&mut self, member: Id) -> bool {
-        let pack = self.role(member).and_then(|watcher| watcher.pack);
-        let Some(mut others) = pack.and_then(|first| self.state.packs.remove(&first)) else {
-            return false;
-        };
-        others.retain(|&other| other != member);
-        self.form_pack(&[member]);
-        self.form_pack(&others);
+        let Some(key) = self.pack_key(member) else { return false };
+        let was_fighting = self.fight(member).is_some();
+        for alone in self.state.packs.leave(key, member, was_fighting).into_iter().chain([member]) {
+            self.change_watcher(alone, |watcher| watcher.pack = None);
+        }
         true
     }
 }

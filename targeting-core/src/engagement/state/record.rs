@@ -9,6 +9,8 @@ use targeting_support::time::Time;
 use super::credit::Credit;
 use crate::engagement::event::WatcherState;
 
+use super::packs::PackKey;
+
 /// A zone and a position. The position is kept as bits, so that a record can be hashed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Place {
@@ -76,7 +78,7 @@ impl Phase {
 }
 
 #[derive(Clone, Debug, Hash)]
-pub(crate) struct Watcher<Id> {
+pub(crate) struct Watcher {
     /// Its profile's number.
     pub(crate) profile: usize,
     pub(crate) phase: Phase,
@@ -84,8 +86,7 @@ pub(crate) struct Watcher<Id> {
     pub(crate) fixed_home: Option<Place>,
     /// The home that it last came back to.
     pub(crate) last_home: Option<Place>,
-    /// The lowest id in its pack.
-    pub(crate) pack: Option<Id>,
+    pub(crate) pack: Option<PackKey>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -125,7 +126,7 @@ pub(crate) enum Timer {
 #[derive(Clone, Debug, Hash)]
 #[derive_where(Default)]
 pub(crate) struct Record<Id> {
-    pub(crate) watcher: Option<Watcher<Id>>,
+    pub(crate) watcher: Option<Watcher>,
     pub(crate) combat: Combat,
     pub(crate) next_check: Option<(Urgency, Time)>,
     /// Whether its table has entries, as last reported.
@@ -150,6 +151,10 @@ impl<Id> Record<Id> {
 
     pub(crate) fn is_returning(&self) -> bool {
         matches!(self.watcher, Some(Watcher { phase: Phase::Returning { .. }, .. }))
+    }
+
+    pub(crate) fn is_fighting(&self) -> bool {
+        matches!(self.watcher, Some(Watcher { phase: Phase::Fighting(_), .. }))
     }
 
     pub(crate) fn fight_mut(&mut self) -> Option<&mut Fight> {

@@ -58,11 +58,18 @@ impl<Id: EntityId> Engagement<Id> {
         mut pack: impl FnMut(Id, Id),
         mut credit: impl FnMut(Id, Id),
     ) -> EngagementSnapshot<Id> {
-        for &member in group {
-            for &mate in self.members_with(member) {
+        let packs: BTreeSet<_> = group.iter().filter_map(|&member| self.pack_key(member)).collect();
+        for key in packs {
+            let (leaving, staying): (Vec<Id>, Vec<Id>) =
+                self.state.packs.members(key).iter().partition(|member| group.contains(member));
+            for (&member, &mate) in
+                leaving.iter().flat_map(|member| staying.iter().map(move |mate| (member, mate)))
+            {
                 pack(member, mate);
                 pack(mate, member);
             }
+        }
+        for &member in group {
             let credited = self.credit(member).into_iter().flat_map(Credit::named);
             credited.for_each(|named| credit(member, named));
             self.state.indexes.credits.of(member).for_each(|fallen| credit(fallen, member));
@@ -103,10 +110,9 @@ impl<Id: EntityId> Engagement<Id> {
 
     /// A quick hash of all that a snapshot holds, for desync checks between peers on one release.
     pub fn checksum(&self) -> u64 {
-        // Each record names its pack.
-        let State { now, records, packs: _, report: _, indexes: _ } = &self.state;
+        let State { now, records, packs, report: _, indexes: _ } = &self.state;
         let records = Checksum::of_any_order(records.iter(), |record, sum| record.hash(sum));
-        Checksum::of((now, records))
+        Checksum::of((now, records, packs.checksum()))
     }
 
     /// Frees unused memory, as after a large fight. It changes no result.

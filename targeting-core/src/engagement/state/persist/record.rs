@@ -59,7 +59,7 @@ pub(super) fn save_record<Id: EntityId>(
 }
 
 fn save_watcher<Id>(
-    watcher: &Watcher<Id>,
+    watcher: &Watcher,
     config: &Config,
     extras: &mut Vec<Extra<Id>>,
 ) -> SavedWatcher {
@@ -175,11 +175,11 @@ fn check_credit<Id: EntityId>(credit: &Credit<Id>) -> Result<(), BadSnapshot> {
     )
 }
 
-fn load_watcher<Id>(
+fn load_watcher(
     saved: &SavedWatcher,
     config: &Config,
     shift: impl Fn(Time) -> Time,
-) -> Result<Watcher<Id>, BadSnapshot> {
+) -> Result<Watcher, BadSnapshot> {
     let profile = config
         .find(saved.profile.as_deref())
         .ok_or(BadSnapshot("a watcher has a profile that the options lack"))?;

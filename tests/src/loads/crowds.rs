@@ -1,0 +1,120 @@
+//! Watchers in their thousands: melees, calls for help, and packs.
+
+use std::time::Duration;
+
+use targeting_hosting::prelude::*;
+
+use super::{Meter, Numbered, TICK, drain, ids, member, tick, within};
+use crate::dice::Dice;
+
+/// Mobs with the ids from 0, in a square of 30, and these keys for `[engagement]`.
+fn camp<Id: Numbered>(mobs: u64, keys: &str) -> Host<Id> {
+    let config = format!(
+        "threat = {{}}\n[engagement]\nauto_watch_npcs = true\nmax_checks_per_tick = 1000000\n{keys}"
+    );
+    let mut host =
+        Host::builder().config(toml::from_str(&config).expect("the config loads")).build().unwrap();
+    let mut dice = Dice::new(1);
+    ids(0..mobs).for_each(|id| host.spawn(id, EntityState::npc(within(30.0, &mut dice))).unwrap());
+    drain(&mut host);
+    host
+}
+
+fn add_player<Id: Numbered>(host: &mut Host<Id>, number: u64) -> Id {
+    host.spawn(number.into(), EntityState::player(within(30.0, &mut Dice::new(number)))).unwrap();
+    number.into()
+}
+
+/// A camp that is one pack, and the player who has pulled it.
+fn pulled_pack<Id: Numbered>(mobs: u64, keys: &str) -> (Host<Id>, Id) {
+    let mut host = camp(mobs, keys);
+    host.engagement_mut().link_pack(&Vec::from_iter(ids(0..mobs))).unwrap();
+    let player = add_player(&mut host, mobs);
+    host.report_damage(player, 0.into(), 1.0).unwrap();
+    tick(&mut host, TICK);
+    (host, player)
+}
+
+#[track_caller]
+fn assert_all<Id: Numbered>(host: &Host<Id>, mobs: u64, state: WatcherState) {
+    assert!(ids(0..mobs).all(|id| host.engagement().state_of(id) == Some(state)));
+}
+
+fn second<Id: Numbered>(host: &mut Host<Id>) {
+    (0..10).for_each(|_| _ = tick(host, Duration::from_millis(100)));
+}
+
+/// The first two seconds of as many players as mobs in one melee.
+pub fn melee<Id: Numbered>(mobs: u64, meter: Meter<'_>) {
+    let mut host = camp::<Id>(mobs, "notice_radius = 20");
+    (mobs..2 * mobs).for_each(|number| _ = add_player(&mut host, number));
+    (0..2).for_each(|_| meter(&mut || second(&mut host)));
+    assert_all(&host, mobs, WatcherState::Fighting);
+}
+
+/// A camp is hit at once, and everyone in it calls for help.
+pub fn camp_calls<Id: Numbered>(mobs: u64, meter: Meter<'_>) {
+    let mut host = camp::<Id>(mobs, "help_radius = 15");
+    let player = add_player(&mut host, mobs);
+    meter(&mut || {
+        ids(0..mobs).for_each(|id| _ = host.report_damage(player, id, 1.0).unwrap());
+        second(&mut host);
+    });
+}
+
+/// A second player hits a pack that shares its enemies.
+pub fn pack_shares<Id: Numbered>(mobs: u64, meter: Meter<'_>) {
+    let (mut host, _) = pulled_pack::<Id>(mobs, "share_enemies = true");
+    let second_player = add_player(&mut host, mobs + 1);
+    meter(&mut || _ = host.report_damage(second_player, 0.into(), 1.0).unwrap());
+    assert!(host.threat().contains((mobs - 1).into(), second_player));
+}
+
+/// A pack's one enemy dies, and it goes home.
+pub fn pack_wins<Id: Numbered>(mobs: u64, meter: Meter<'_>) {
+    let (mut host, player) = pulled_pack::<Id>(mobs, "");
+    meter(&mut || {
+        host.kill(player);
+        second(&mut host);
+    });
+    assert_all(&host, mobs, WatcherState::Idle);
+}
+
+/// Three seconds of a pack in which only the last is hit, and each other's time to give up runs out.
+pub fn pack_holds_on<Id: Numbered>(mobs: u64, meter: Meter<'_>) {
+    let (mut host, player) = pulled_pack::<Id>(mobs, "give_up_seconds = 1.5");
+    for _ in 0..3 {
+        host.report_damage(player, (mobs - 1).into(), 1.0).unwrap();
+        meter(&mut || second(&mut host));
+    }
+    assert_all(&host, mobs, WatcherState::Fighting);
+}
+
+/// A pack is exported, and despawns in mid-fight.
+pub fn pack_leaves<Id: Numbered>(mobs: u64, meter: Meter<'_>) {
+    let (mut host, _) = pulled_pack::<Id>(mobs, "");
+    meter(&mut || {
+        host.export(ids(0..mobs)).unwrap();
+        ids(0..mobs).for_each(|id| assert!(host.despawn(id)));
+        drain(&mut host);
+    });
+}
+
+/// Two teams that have nobody here go to war, among idle mobs of two others.
+pub fn distant_war<Id: Numbered>(mobs: u64, meter: Meter<'_>) {
+    let options = EngagementOptions::default().with_auto_watch_npcs(true).with_notice_radius(1.0);
+    let builder = Host::<Id>::builder().threat(ThreatOptions::default()).engagement(options);
+    let mut host = builder.hostility(TeamHostility).build().unwrap();
+    for number in 0..mobs {
+        host.spawn(number.into(), member(number as u32 % 2, [number as f32 * 10.0, 0.0, 0.0]))
+            .unwrap();
+    }
+    (0..3).for_each(|_| second(&mut host));
+    for _ in 0..5 {
+        host.set_relation(Team(7), Team(8), Relation::Neutral).unwrap();
+        meter(&mut || {
+            host.set_relation(Team(7), Team(8), Relation::Hostile).unwrap();
+            tick(&mut host, TICK);
+        });
+    }
+}

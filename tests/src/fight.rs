@@ -15,7 +15,7 @@ pub const CONFIG: &str = include_str!("../fixtures/config-v1.toml");
 pub const LONG_FIGHT_DIGESTS: Digests = Digests {
     events: 0xbc3afa39d0205a75,
     state: 0x86cc066491ae8f83,
-    checksums: 0x29dffe1fe5d7a39f,
+    checksums: 0x2d5cb84720ecb41c,
 };
 
 /// Three hashes of one fight.

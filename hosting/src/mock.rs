@@ -73,6 +73,7 @@ mockall::mock! {
 
     impl<Id: EntityId> CombatService<Id> for Services<Id> {
         fn report_damage(&mut self, attacker: Id, victim: Id, damage: f64) -> Result<ThreatOutcome<Id>, ThreatError<Id>>;
+        fn report_hits(&mut self, hits: &[(Id, Id, f64)]) -> Vec<Result<ThreatOutcome<Id>, ThreatError<Id>>>;
         fn report_healing(&mut self, healer: Id, healed: Id, healing: f64) -> Result<usize, ThreatError<Id>>;
         fn enqueue(&mut self, activation: &Activation<Id>) -> Result<Ticket, ActivationError<Id>>;
         fn set_relation(&mut self, one: Team, other: Team, relation: Relation) -> Result<bool, AllianceError>;
@@ -111,6 +112,7 @@ mockall::mock! {
     }
 
     impl<Id: EntityId> ThreatControl<Id> for Services<Id> {
+        fn add_all(&mut self, adds: &[(Id, Id, f64)]) -> Vec<Result<ThreatOutcome<Id>, ThreatError<Id>>>;
         fn fixate(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>>;
         fn suppress(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>>;
         fn make_unavailable(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>>;

@@ -58,6 +58,8 @@ host_only! {
         fn explain_unarmed(&self, attacker: Id) -> Explanation<Id>;
         /// The attackers that have an order or a target, or else all that are attached, in no fixed order.
         fn with_a_target(&self, or_attached: bool) -> impl Iterator<Item = Id>;
+        /// Every weapon in use, in no fixed order.
+        fn held_weapons(&self) -> impl Iterator<Item = &Weapon>;
         /// Every weapon in use or in the options, in no fixed order.
         fn all_weapons(&self) -> impl Iterator<Item = &Weapon>;
 

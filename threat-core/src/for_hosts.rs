@@ -17,7 +17,7 @@ pub use crate::{
     journal::{Detail, Journal, Note, NoteKind},
     surroundings::{Environment, HostSurroundings},
     table::margin_for,
-    tables::{Preference, TableView, ThreatWork},
+    tables::{CHUNK, Preference, TableView, ThreatWork},
 };
 
 host_only! {
@@ -27,6 +27,8 @@ host_only! {
         fn view(&self, holder: Id, hint: Slot) -> Option<TableView<'_, Id>>;
         /// Starts to load the table of the entity in a slot, and the list of those that hate it.
         fn prefetch(&self, slot: Slot);
+        /// Starts to load the tables of up to a [`CHUNK`] of holders, each with its world slot, and then their entries.
+        fn prefetch_tables(&self, holders: impl Iterator<Item = (Id, Slot)>);
         /// Everyone who has a table.
         fn all_holders(&self) -> BTreeSet<Id>;
         /// Whether any table has the source.

@@ -33,6 +33,13 @@ pub use crate::tables::ThreatService;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub trait ThreatControl<Id>: ThreatService<Id> {
+    /// Makes each add of a holder, a source and an amount in turn, and gives each one's result.
+    #[must_use = "a refused add is reported only here"]
+    fn add_all(
+        &mut self,
+        adds: &[(Id, Id, f64)],
+    ) -> Vec<Result<ThreatOutcome<Id>, ThreatError<Id>>>;
+
     /// Forces the holder's target, and beats taunts.
     ///
     /// # Errors
@@ -175,6 +182,7 @@ pub trait ThreatControl<Id>: ThreatService<Id> {
 impl<Id: EntityId> ThreatControl<Id> for ThreatTables<Id> {
     delegate! {
         to self.edit() {
+            fn add_all(&mut self, adds: &[(Id, Id, f64)]) -> Vec<Result<ThreatOutcome<Id>, ThreatError<Id>>>;
             fn fixate(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>>;
             fn suppress(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>>;
             fn make_unavailable(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>>;
@@ -206,6 +214,7 @@ impl<Id: EntityId> ThreatControl<Id> for ThreatTables<Id> {
 impl<Id: EntityId> ThreatControl<Id> for ThreatEditor<'_, Id> {
     delegate! {
         to self {
+            fn add_all(&mut self, adds: &[(Id, Id, f64)]) -> Vec<Result<ThreatOutcome<Id>, ThreatError<Id>>>;
             fn fixate(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>>;
             fn suppress(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>>;
             fn make_unavailable(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>>;

@@ -28,6 +28,7 @@ pub(crate) use self::{
     sides::{SidesPiece, leave_hits_to_owner, part_if_friends, report_hits_on, review_sides},
     stored::{Draft, Group, Loaded, Stored, Trial},
     threat::ThreatPiece,
+    threat::report_in_chunks,
     tick::{Panics, Precompute, Tick},
 };
 pub use self::{

@@ -8,7 +8,7 @@ use targeting_support::{Checksum, collections::NO_SLOT};
 use threat_core::{
     Surroundings, ThreatEditor, ThreatError, ThreatOutcome, ThreatService, ThreatTables,
     for_hosts::{
-        Environment, HostSurroundings, HostedEditor, HostedTables, edit_threat, to_threat,
+        CHUNK, Environment, HostSurroundings, HostedEditor, HostedTables, edit_threat, to_threat,
     },
 };
 
@@ -70,6 +70,16 @@ impl<Id: EntityId> Simulation<Id> {
         })
     }
 
+    /// [Reports](Self::report_damage) each hit of an attacker, a victim and its damage in turn, and gives each one's
+    /// result. In a large fight, it is faster than single calls. A refused hit does not stop the rest.
+    #[must_use = "a refused hit is reported only here"]
+    pub fn report_hits(
+        &mut self,
+        hits: &[(Id, Id, f64)],
+    ) -> Vec<Result<ThreatOutcome<Id>, ThreatError<Id>>> {
+        report_in_chunks(self, hits, |sim| sim, Self::report_damage)
+    }
+
     /// Splits the healing times `healing_factor` over the holders that hate `healed`, as threat from
     /// `healer`, and returns how many they are. Only those in its zone and `healing_range` count, and not
     /// its friends. With engagement, healing someone who is in combat puts the healer in it.
@@ -102,6 +112,28 @@ impl<Id: EntityId> Simulation<Id> {
             threat.clear(entity);
         });
     }
+}
+
+/// Reports hits one by one, and loads the victims' tables a chunk ahead.
+pub(crate) fn report_in_chunks<Id: EntityId, Reporter, Outcome>(
+    reporter: &mut Reporter,
+    hits: &[(Id, Id, f64)],
+    sim_of: impl Fn(&mut Reporter) -> &Simulation<Id>,
+    report: impl Fn(&mut Reporter, Id, Id, f64) -> Outcome,
+) -> Vec<Outcome> {
+    let mut outcomes = Vec::with_capacity(hits.len());
+    for chunk in hits.chunks(CHUNK) {
+        let State { world, cores, .. } = sim_of(reporter).state();
+        cores
+            .threat
+            .prefetch_tables(chunk.iter().map(|&(_, victim, _)| (victim, world.slot_of(victim))));
+        outcomes.extend(
+            chunk
+                .iter()
+                .map(|&(attacker, victim, damage)| report(reporter, attacker, victim, damage)),
+        );
+    }
+    outcomes
 }
 
 /// Tells engagement of a hit that the tables have taken with this outcome, unless it was between friends.

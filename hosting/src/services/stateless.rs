@@ -91,6 +91,13 @@ macro_rules! stateless_services {
                 self.with_review(|sim| sim.report_damage(attacker, victim, damage))
             }
 
+            fn report_hits(&mut self, hits: &[(Id, Id, f64)]) -> Vec<Result<ThreatOutcome<Id>, ThreatError<Id>>> {
+                // Sides are reviewed after each, as after a single hit.
+                crate::pieces::report_in_chunks(self, hits, |this| this.sim_mut(), |this, attacker, victim, damage| {
+                    CombatService::report_damage(this, attacker, victim, damage)
+                })
+            }
+
             fn report_healing(&mut self, healer: Id, healed: Id, healing: f64) -> Result<usize, ThreatError<Id>> {
                 self.with_review(|sim| sim.report_healing(healer, healed, healing))
             }
@@ -134,6 +141,7 @@ macro_rules! stateless_services {
         impl<Id: EntityId $(, $($generics)*)?> ThreatControl<Id> for $type {
             delegate! {
                 to self.sim_mut().threat_mut() {
+                    fn add_all(&mut self, adds: &[(Id, Id, f64)]) -> Vec<Result<ThreatOutcome<Id>, ThreatError<Id>>>;
                     fn fixate(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>>;
                     fn suppress(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>>;
                     fn make_unavailable(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>>;

@@ -122,6 +122,13 @@ pub trait EntityService<Id> {
 
 /// What the game reports of a fight, and the events that it gets back. [`Simulation`] has each one's rules.
 pub trait CombatService<Id> {
+    /// Reports each hit of an attacker, a victim and its damage in turn, and gives each one's result.
+    #[must_use = "a refused hit is reported only here"]
+    fn report_hits(
+        &mut self,
+        hits: &[(Id, Id, f64)],
+    ) -> Vec<Result<ThreatOutcome<Id>, ThreatError<Id>>>;
+
     /// Reports a hit, which adds threat and starts a fight.
     ///
     /// # Errors

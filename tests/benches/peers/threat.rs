@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use hashbrown::HashMap;
+use targeting_hosting::{EntityState, Host};
 use targeting_tests::dice::Dice;
 use threat_core::{ThreatOptions, ThreatService, ThreatTables};
 
@@ -19,6 +20,9 @@ const DECAY: f64 = 0.05;
 trait Tables {
     fn new(options: ThreatOptions) -> Self;
     fn add(&mut self, holder: u64, source: u64, amount: f64);
+    fn add_all(&mut self, adds: &[(u64, u64, f64)]) {
+        adds.iter().for_each(|&(holder, source, amount)| self.add(holder, source, amount));
+    }
     fn leader(&self, holder: u64) -> Option<u64>;
     fn despawn(&mut self, source: u64);
     fn end_tick(&mut self);
@@ -31,6 +35,10 @@ impl Tables for ThreatTables<u64> {
 
     fn add(&mut self, holder: u64, source: u64, amount: f64) {
         ThreatService::add(self, holder, source, amount).expect("the amount is finite");
+    }
+
+    fn add_all(&mut self, adds: &[(u64, u64, f64)]) {
+        assert!(self.edit().add_all(adds).iter().all(Result::is_ok));
     }
 
     fn leader(&self, holder: u64) -> Option<u64> {
@@ -89,37 +97,85 @@ impl Tables for Maps {
     }
 }
 
+/// What is timed in each tick.
+#[derive(Clone, Copy, PartialEq)]
+enum Work {
+    Everything,
+    Adds,
+    AddsInOneCall,
+}
+
 pub fn compare(alone: bool, report: &mut Report) -> Result<()> {
     // The maps decay in steps, so the two agree exactly only with decay off.
     let unused = &mut Timings::default();
     let same = alone
-        || run::<ThreatTables<u64>>(0.0, false, unused)
-            == run::<Maps>(0.0, false, &mut Timings::default());
+        || run::<ThreatTables<u64>>(0.0, Work::Everything, unused)
+            == run::<Maps>(0.0, Work::Everything, &mut Timings::default());
     ensure!(same, "threat: the maps name other leaders than ours");
-    for (workload, adds_alone) in [("threat", false), ("threat_add", true)] {
+    for (workload, work) in [
+        ("threat", Work::Everything),
+        ("threat_add", Work::Adds),
+        ("threat_add_all", Work::AddsInOneCall),
+    ] {
         report.ours(
             workload,
             HOLDERS as usize,
-            &Timings::of(|it| _ = run::<ThreatTables<u64>>(DECAY, adds_alone, it)),
+            &Timings::of(|it| _ = run::<ThreatTables<u64>>(DECAY, work, it)),
         );
         if !alone {
-            report.peer(
-                "maps",
-                "hashbrown",
-                &Timings::of(|it| _ = run::<Maps>(DECAY, adds_alone, it)),
-            );
+            report.peer("maps", "hashbrown", &Timings::of(|it| _ = run::<Maps>(DECAY, work, it)));
         }
+    }
+    report.ours("report_hits", HOLDERS as usize, &Timings::of(|it| run_hits(true, it)));
+    if !alone {
+        report.peer("single_hits", "report_damage", &Timings::of(|it| run_hits(false, it)));
     }
     Ok(())
 }
 
+fn seat(holder: u64, nth: u64) -> usize {
+    ((holder * 7919 + nth * 997) % HOLDERS) as usize
+}
+
+/// The same adds, as hits on a host.
+fn run_hits(in_one_call: bool, timings: &mut Timings) {
+    let options = ThreatOptions::default().with_decay_per_second(DECAY);
+    let (mut dice, mut host) =
+        (Dice::new(1), Host::<u64>::builder().threat(options).build().unwrap());
+    for id in 0..HOLDERS {
+        host.spawn(id, EntityState::npc(dice.point(1000.0))).unwrap();
+        host.spawn(HOLDERS + id, EntityState::player(dice.point(1000.0))).unwrap();
+    }
+    let player = |holder, nth| HOLDERS + seat(holder, nth) as u64;
+    for (holder, nth) in
+        (0..HOLDERS).flat_map(|holder| (0..SOURCES_EACH).map(move |nth| (holder, nth)))
+    {
+        host.report_damage(player(holder, nth), holder, dice.between(10.0, 1000.0).into()).unwrap();
+    }
+    while !timings.is_complete() {
+        host.tick(TICK, &mut ());
+        while host.poll_event().is_some() {}
+        let hits = Vec::from_iter((0..10_000).map(|_| {
+            let holder = dice.below(HOLDERS);
+            (player(holder, dice.below(SOURCES_EACH)), holder, dice.between(1.0, 100.0).into())
+        }));
+        assert!(timings.tick(|| {
+            match in_one_call {
+                true => host.report_hits(&hits).iter().all(Result::is_ok),
+                false => hits
+                    .iter()
+                    .all(|&(player, mob, damage)| host.report_damage(player, mob, damage).is_ok()),
+            }
+        }));
+    }
+}
+
 /// Returns the leaders that were read in the first ticks.
-fn run<T: Tables>(decay: f64, adds_alone: bool, timings: &mut Timings) -> Vec<Option<u64>> {
+fn run<T: Tables>(decay: f64, work: Work, timings: &mut Timings) -> Vec<Option<u64>> {
     let (mut dice, mut tables) =
         (Dice::new(1), T::new(ThreatOptions::default().with_decay_per_second(decay)));
     // There are as many sources as holders. One that despawns is replaced by a newcomer.
     let mut sources: Vec<u64> = (HOLDERS..2 * HOLDERS).collect();
-    let seat = |holder: u64, nth: u64| ((holder * 7919 + nth * 997) % HOLDERS) as usize;
     for (holder, nth) in
         (0..HOLDERS).flat_map(|holder| (0..SOURCES_EACH).map(move |nth| (holder, nth)))
     {
@@ -138,11 +194,13 @@ fn run<T: Tables>(decay: f64, adds_alone: bool, timings: &mut Timings) -> Vec<Op
             )
         };
         let adds: Vec<_> = (0..10_000).map(add).collect();
-        let add_all = |tables: &mut T| {
+        let add_each = |tables: &mut T| {
             adds.iter().for_each(|&(holder, source, amount)| tables.add(holder, source, amount))
         };
-        if adds_alone {
-            timings.tick(|| add_all(&mut tables));
+        if work != Work::Everything {
+            timings.tick(|| {
+                if work == Work::Adds { add_each(&mut tables) } else { tables.add_all(&adds) }
+            });
             tables.end_tick();
             continue;
         }
@@ -152,7 +210,7 @@ fn run<T: Tables>(decay: f64, adds_alone: bool, timings: &mut Timings) -> Vec<Op
             std::mem::replace(source, *source + HOLDERS)
         });
         let read = timings.tick(|| {
-            add_all(&mut tables);
+            add_each(&mut tables);
             let read = reads.map(|holder| tables.leader(holder));
             leavers.into_iter().for_each(|source| tables.despawn(source));
             tables.end_tick();

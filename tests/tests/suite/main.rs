@@ -8,6 +8,7 @@ mod attack;
 mod bad_numbers;
 mod bad_seams;
 mod bare_cores;
+mod batches;
 mod bridges;
 mod budget;
 mod building;

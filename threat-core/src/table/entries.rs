@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use targeting_support::{
     clone_reusing,
     collections::{NO_SLOT, Slot},
+    prefetch,
 };
 
 use super::effects::ThreatEffect;
@@ -155,6 +156,16 @@ impl<Id: EntityId> Entries<Id> {
     #[inline]
     pub(crate) fn find(&self, source: Id) -> Option<Entry<Id>> {
         self.position(source).map(|at| self.get(at))
+    }
+
+    /// Starts to load what an add reads. The processor follows on by itself through a longer table.
+    #[inline]
+    pub(crate) fn prefetch(&self) {
+        const EIGHT_BYTE_ITEMS_IN_A_LINE: usize = 8;
+        for at in (0..self.len().min(32)).step_by(EIGHT_BYTE_ITEMS_IN_A_LINE) {
+            prefetch(&self.sources[at]);
+            prefetch(&self.values[at]);
+        }
     }
 
     pub(crate) fn all_flags(&self) -> EntryFlags {

@@ -92,11 +92,12 @@ impl<'a, Id: EntityId> Writer<'a, Id> {
         }
     }
 
-    /// The common case: a gain that changes one value and cannot change the leader or the target.
+    /// The common case: a gain that changes one value, and either leaves the leader or plainly makes its source the target.
     /// Says whether it was such a gain.
     #[inline]
     fn try_fast_gain(&mut self, source: Id, amount: f64) -> bool {
-        let (table, Rules { modifiers, decay, .. }) = (&mut *self.open.table, self.open.rules);
+        let (table, Rules { modifiers, decay, options, .. }) =
+            (&mut *self.open.table, self.open.rules);
         let scores_decide = table.leader == table.target && !table.has_any(EntryFlags::OVERRULING);
         let is_plain_gain = amount >= 0.0 && modifiers.redirects(source).is_empty();
         if !scores_decide || !is_plain_gain || !table.is_fresh(self.now) {
@@ -107,10 +108,23 @@ impl<'a, Id: EntityId> Writer<'a, Id> {
         let Some(at) = table.entries.position(source) else { return false };
         let (values, leader_at) = (&mut *table.entries.values, table.leader_at as usize);
         let value = (values[at] + amount * modifiers.multiplier(source)).min(f64::MAX);
-        if at != leader_at && value > values[leader_at] {
+        let overtakes = at != leader_at && value > values[leader_at];
+        // With one margin for all, it does not matter who is in melee.
+        let margin = options.melee_margin();
+        if overtakes && !(margin == options.ranged_margin() && value > values[leader_at] * margin) {
             return false;
         }
         values[at] = value;
+        if overtakes {
+            let (holder, previous, new) = (self.open.holder, table.target, Some(source));
+            (table.leader, table.leader_at, table.target) = (new, at as u32, new);
+            self.events.push(ThreatEvent::TargetChanged {
+                holder,
+                previous,
+                new,
+                reason: ThreatReason::Threat,
+            });
+        }
         if amount > 0.0 {
             self.open.note_gain(source);
         }

@@ -30,7 +30,7 @@ use crate::{
 };
 
 pub use self::{
-    editor::{ThreatEditor, ThreatService},
+    editor::{CHUNK, ThreatEditor, ThreatService},
     persist::ThreatSnapshot,
     tick::ThreatWork,
     view::{Preference, RankedSource, TableView},

@@ -155,7 +155,7 @@ impl<Id: EntityId> Piece<Id> for AttackPiece {
         let attackers = &trial.cores.attackers;
         // The weapons come in no fixed order, so the fault that is reported is the least by its message.
         let faults = attackers
-            .all_weapons()
+            .held_weapons()
             .filter_map(|weapon| trial.capabilities.check_weapon(weapon).err());
         if let Some(fault) = faults.min_by_key(ToString::to_string) {
             return Err(RestoreError::Weapon(fault));

@@ -185,10 +185,17 @@ impl<Id: EntityId> Attackers<Id> {
     }
 
     pub(crate) fn all_weapons(&self) -> impl Iterator<Item = &Weapon> {
-        let mounts = self.state.loadouts.iter().flat_map(|(_, loadout)| &loadout.mounts);
         let in_options =
             [&*self.config.default_weapon].into_iter().chain(self.options().weapons.values());
-        in_options.chain(mounts.filter_map(Mount::weapon))
+        in_options.chain(self.held_weapons())
+    }
+
+    pub(crate) fn held_weapons(&self) -> impl Iterator<Item = &Weapon> {
+        self.state
+            .loadouts
+            .iter()
+            .flat_map(|(_, loadout)| &loadout.mounts)
+            .filter_map(Mount::weapon)
     }
 
     pub(super) fn mount(&self, entity: Id, slot: WeaponSlot) -> Option<&Mount<Id>> {

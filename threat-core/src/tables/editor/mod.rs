@@ -1,5 +1,6 @@
 //! The handle through which the tables are changed. It checks each call, and then opens the table.
 
+mod batch;
 mod effects;
 mod review;
 mod scores;
@@ -17,7 +18,7 @@ use crate::{
     table::{OpenTable, ThreatOutcome},
 };
 
-pub use self::service::ThreatService;
+pub use self::{batch::CHUNK, service::ThreatService};
 
 /// The tables joined to their [`Surroundings`], ready for any change.
 ///

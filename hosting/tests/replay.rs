@@ -302,7 +302,7 @@ fn a_page_has_status_casts_and_channels() {
                 .abilities_mut(&mut ())
                 .activate(&Activation::new("drain", HERO).on(WOLF))
                 .unwrap(),
-            20 => _ = host.set_status(HERO, Status::STUNNED).unwrap(),
+            20 => host.set_status(HERO, Status::STUNNED).unwrap(),
             _ => {}
         }
         step(&mut host, &mut recorder, tick);

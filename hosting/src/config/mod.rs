@@ -43,8 +43,8 @@ pub use self::{
 /// # }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Default)]
-#[derive_where(Debug, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
+#[derive_where(Debug)]
 #[non_exhaustive]
 pub struct HostConfig {
     /// The built-in world.

@@ -6,13 +6,20 @@ use alloc::{collections::BTreeMap, format, string::String};
 pub(super) const DEFAULT: &str = "default";
 
 /// The keys that were given in one table, and in the tables under it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct Given {
     keys: BTreeMap<String, Given>,
     /// What the table starts from: an entry's `extends`, or a file's `preset`.
     pub parent: Parent,
     /// For a section: whether its named entries extend its default one unless they say otherwise.
     pub entries_extend_default: bool,
+}
+
+/// Configs with the same values are equal however they were written, so this never tells two apart.
+impl PartialEq for Given {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// What a table takes its other keys from.

@@ -2,6 +2,7 @@
 
 use std::{
     fmt,
+    panic::AssertUnwindSafe,
     sync::{Mutex, PoisonError},
 };
 
@@ -78,7 +79,8 @@ pub enum TargetingSystems {
 #[must_use]
 pub struct TargetingPlugin {
     space: Space,
-    schedule: InternedScheduleLabel,
+    /// A label never changes, so a panic cannot leave it broken.
+    schedule: AssertUnwindSafe<InternedScheduleLabel>,
     /// `None` for the stock host. Bevy only lends a plugin, so the host is taken from behind a lock.
     install: Mutex<Option<Install>>,
 }
@@ -108,7 +110,7 @@ impl TargetingPlugin {
     /// Runs the plugin in another schedule, such as `FixedPostUpdate`, `Update` or that of a rollback crate. The host then
     /// ticks by the `delta` of that schedule's `Time`, and not at all while that is zero.
     pub fn in_schedule(self, schedule: impl ScheduleLabel) -> Self {
-        Self { schedule: schedule.intern(), ..self }
+        Self { schedule: AssertUnwindSafe(schedule.intern()), ..self }
     }
 
     /// Replaces the host with one whose pieces and seams you choose. Its seams borrow the system
@@ -166,7 +168,7 @@ impl TargetingPlugin {
     }
 
     fn in_space(space: Space) -> Self {
-        Self { space, schedule: FixedUpdate.intern(), install: Mutex::new(None) }
+        Self { space, schedule: AssertUnwindSafe(FixedUpdate.intern()), install: Mutex::new(None) }
     }
 
     fn with_built<P: SystemParam + 'static>(
@@ -188,7 +190,7 @@ impl TargetingPlugin {
 
 impl Plugin for TargetingPlugin {
     fn build(&self, app: &mut App) {
-        let is_fixed = self.schedule == FixedUpdate.intern();
+        let is_fixed = *self.schedule == FixedUpdate.intern();
         app.insert_resource(self.space)
             .insert_resource(if is_fixed { Clock::FixedTimestep } else { Clock::Delta })
             .init_resource::<Time<Fixed>>()
@@ -204,7 +206,7 @@ impl Plugin for TargetingPlugin {
         super::saving::register_types(app);
         let own = self.install.lock().unwrap_or_else(PoisonError::into_inner).take();
         if let Some(install) = own {
-            install(app, self.schedule);
+            install(app, *self.schedule);
         } else {
             let stock = self
                 .builder::<()>()
@@ -212,7 +214,7 @@ impl Plugin for TargetingPlugin {
                 .hostility(TeamHostility);
             let combat =
                 Combat::new(stock.build().expect("default options never fail"), self.space.is_2d);
-            install(app, self.schedule, combat, Storage::Whole);
+            install(app, *self.schedule, combat, Storage::Whole);
         }
     }
 }

@@ -50,7 +50,7 @@ macro_rules! keys {
         }
 
         impl Serialize for HostConfig {
-            fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+            fn serialize<__S>(&self, to: __S) -> Result<__S::Ok, __S::Error> where __S: Serializer {
                 // Some YAML readers take a `null` for an empty section, which would add its piece.
                 let writes_none = !to.is_human_readable();
                 let count = [$(self.$field.is_some()),*].iter().filter(|&&is_some| is_some || writes_none).count();

@@ -71,8 +71,15 @@ impl<'de> Deserialize<'de> for ConfigLayer {
     }
 }
 
-impl<'de> Deserialize<'de> for HostConfig {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        Self::default().with_layer(&ConfigLayer::deserialize(from)?).map_err(D::Error::custom)
+// It is spelt as serde's derive spells it, which is how the released API lists it.
+impl<'de> Deserialize<'de> for HostConfig
+where
+    HostConfig: Default,
+{
+    fn deserialize<__D>(from: __D) -> Result<Self, __D::Error>
+    where
+        __D: Deserializer<'de>,
+    {
+        Self::default().with_layer(&ConfigLayer::deserialize(from)?).map_err(Error::custom)
     }
 }

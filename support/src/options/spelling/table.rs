@@ -242,8 +242,9 @@ macro_rules! spelt_as_table {
             }
         }
 
-        impl<'de> serde::Deserialize<'de> for $name {
-            fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        // It is spelt as serde's derive spells it, which is how the released API lists it.
+        impl<'de> serde::Deserialize<'de> for $name where $name: Default {
+            fn deserialize<__D>(from: __D) -> Result<Self, __D::Error> where __D: Deserializer<'de> {
                 spelling::by_type::deserialize(from)
             }
         }

@@ -122,8 +122,8 @@ pub(super) fn give_orders<P: SystemParam + 'static>(
     });
 }
 
-/// At the end of a sync, an order that is still due will never be taken, unless one of the two has yet to join.
-pub(super) fn refuse_orders<P: SystemParam + 'static>(
+/// At the end of a sync, an order that the host refuses will never be taken, unless one of the two has yet to join.
+pub(super) fn give_or_refuse_orders<P: SystemParam + 'static>(
     mut combat: CombatMut<P>,
     mut ledger: ResMut<Ledger>,
     orders: Query<&OrderedOn>,

@@ -241,8 +241,7 @@ fn install<P: SystemParam + 'static>(
         watcher::sync_watchers::<P>,
         arms::sync_weapons::<P>,
         orders::sync_stances::<P>,
-        orders::give_orders::<P>,
-        orders::refuse_orders::<P>,
+        orders::give_or_refuse_orders::<P>,
     );
     let sync = (
         removals::observe_disabling_components::<P>.run_if(run_once).ambiguous_with_all(),

@@ -222,7 +222,8 @@ pub(crate) fn bind_mounted_weapons(
             let slot = last.into_iter().chain((FIRST_SLOT..=u8::MAX).map(WeaponSlot)).find(is_free);
             Ok((body, slot.ok_or(NO_SLOT)?))
         });
-        if place.ok() != old {
+        let has_moved = place.ok() != old;
+        if has_moved {
             ledger.stale.insert(entity);
             ledger.removals.extend(mounted.unbind(entity));
         }
@@ -230,10 +231,10 @@ pub(crate) fn bind_mounted_weapons(
             Ok((body, slot)) => {
                 let is_first =
                     mounted.of(body).next().is_none() && !hierarchy.own_weapons.contains(body);
-                if place.ok() != old {
+                if has_moved {
                     mounted.bind(entity, body, slot);
                 }
-                if place.ok() != old || weapon.is_changed() {
+                if has_moved || weapon.is_changed() {
                     ledger.to_arm.entry(body).or_insert(if is_first {
                         Occasion::Adopted
                     } else {

@@ -14,7 +14,13 @@ use super::{
     capture::{capture, members, recall},
     format::{SavedEntity, Stored},
 };
-use crate::bevy_0_20::{arms::MountedWeapons, events, host::CombatMut, ledger::Ledger, removals};
+use crate::bevy_0_20::{
+    arms::MountedWeapons,
+    events,
+    host::{Combat, CombatMut},
+    ledger::Ledger,
+    removals,
+};
 
 /// The host's state, with the plugin's components, the transforms and the parents of everyone in the battle. Disabled
 /// entities are not in it. It needs the feature `serde`.
@@ -50,24 +56,17 @@ pub(crate) struct HostSaver {
 
 impl HostSaver {
     pub(crate) fn new<P: SystemParam + 'static>() -> Self {
-        const TAKEN: &str = "the resource `Combat` has been taken out of the world";
         Self {
             snapshot: |world| {
-                SystemState::<CombatMut<P>>::new(world).get_mut(world)?.try_host().ok_or(TAKEN)?;
+                // Publishing would panic with no host.
+                with_host::<P, _>(world, |_| ())?;
                 // A snapshot has no unread events, so the work that follows from them goes into the ledger first.
                 world.run_system_cached(events::publish::<P>)?;
                 world.run_system_cached(removals::catch_up::<P>)?;
-                let mut state = SystemState::<CombatMut<P>>::new(world);
-                let mut combat = state.get_mut(world)?;
-                let host = combat.host();
-                Ok((host.snapshot(), host.ids().into_iter().collect()))
+                with_host::<P, _>(world, |host| (host.snapshot(), host.ids().into_iter().collect()))
             },
             restore: |world, snapshot| {
-                Ok(SystemState::<CombatMut<P>>::new(world)
-                    .get_mut(world)?
-                    .try_host()
-                    .ok_or(TAKEN)?
-                    .restore(snapshot)?)
+                Ok(with_host::<P, _>(world, |host| host.restore(snapshot))??)
             },
         }
     }
@@ -75,6 +74,17 @@ impl HostSaver {
     fn of(world: &World) -> Result<Self> {
         Ok(*world.get_resource::<Self>().ok_or("the app has no `TargetingPlugin`")?)
     }
+}
+
+fn with_host<P: SystemParam + 'static, R>(
+    world: &mut World,
+    work: impl FnOnce(&mut Combat<P>) -> R,
+) -> Result<R> {
+    let mut state = SystemState::<CombatMut<P>>::new(world);
+    let mut combat = state.get_mut(world)?;
+    let mut host =
+        combat.try_host().ok_or("the resource `Combat` has been taken out of the world")?;
+    Ok(work(&mut host))
 }
 
 impl SavedBattle {

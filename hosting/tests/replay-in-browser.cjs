@@ -34,7 +34,7 @@ const scenes = {
     await click("Dragon");
   },
 
-  async "raid, case 116, a click during play"({ page, seek, expect }) {
+  async "raid, a click during play"({ page, seek, expect }) {
     await seek(10);
     await page.click("#play");
     await page.locator("#meter button", { hasText: "Priest" }).click(PRESS);
@@ -44,7 +44,7 @@ const scenes = {
     await expect("#clock", "9.0 s");
   },
 
-  async "raid, case 116, the keyboard"({ page, seek, expect }) {
+  async "raid, the keyboard"({ page, seek, expect }) {
     const focused = () => page.evaluate(() => document.activeElement.textContent);
     await page.locator("#timeline button", { hasText: "Whelp 1, with 2 more, turns to Priest" }).focus();
     await page.keyboard.press("Enter", PRESS);
@@ -80,7 +80,7 @@ const scenes = {
     await expect("#details", "channels drain");
   },
 
-  async "switches, case 117"({ page, seek, expect }) {
+  async "switches, a clicked line"({ page, seek, expect }) {
     await seek(1.1);
     await page.locator("#timeline button", { hasText: /^0\.8 s→ Wolf turns to/ }).click(PRESS);
     await expect("#notice", "By the next frame, at 1.1 s, Wolf had moved on to Raider");
@@ -94,7 +94,7 @@ const scenes = {
     assert.ok((await pixelsOf(page, LEASH, { x: top.x - 20, y: top.y - 6, width: 40, height: 12 }, 90)) > 5, "the leash is drawn");
   },
 
-  async "switches, case 118"({ page, expect }) {
+  async "switches, a long recording"({ page, expect }) {
     await expect("#chart-key", "The highest 8 of 12");
     await assertNoOverprint(page);
 
@@ -111,7 +111,7 @@ const scenes = {
     await page.fill("#find", "wolf");
   },
 
-  async "switches, case 119"({ page, expect }) {
+  async "switches, a narrow window"({ page, expect }) {
     await page.setViewportSize({ width: 375, height: 700 });
     await page.click("#fit");
     const scale = () => page.evaluate(() => camera.scale);
@@ -161,7 +161,7 @@ const scenes = {
     await expect("#timeline", "aims at");
     await assertNoOverprint(page);
 
-    // Case 115: this battle was rolled back on every frame, and whoever leaves its map has a line.
+    // This battle was rolled back on every frame, and whoever leaves its map has a line.
     const [gone, told] = await page.evaluate(() => [
       entities.filter(({ body }) => body.values[0].role !== "thing" && body.values.at(-1) === null).length,
       events.filter(({ verb, time }) => verb === "despawns" && time <= times.at(-1)).length,

@@ -253,7 +253,7 @@ fn recording_an_earlier_time_replaces_what_came_after() {
 }
 
 #[test]
-fn case_115_a_despawn_and_an_exit_survive_a_rollback() {
+fn a_despawn_and_an_exit_survive_a_rollback() {
     let play = |rolls_back: bool| {
         let (mut host, mut recorder) = (duel(), Recorder::new(MINUTE, ROOMY).with_zone(Zone(0)));
         step(&mut host, &mut recorder, 1);

@@ -10,7 +10,7 @@ fn the_long_fight_gives_the_committed_digests() {
 }
 
 #[test]
-fn case_111_hashes_for_peers_depend_on_values_alone() {
+fn hashes_for_peers_depend_on_values_alone() {
     fn checksum_with<Id: EntityId>(id: Id) -> u64 {
         let mut host = Host::<Id>::builder().build().unwrap();
         host.spawn(id, EntityState::npc([1.0, 2.0, 3.0])).unwrap();

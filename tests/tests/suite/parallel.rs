@@ -116,7 +116,7 @@ fn each_look_is_made_once_and_on_the_pool() {
 }
 
 #[test]
-fn case_109_jobs_of_one_pool_share_a_host_that_ticks_on_it() {
+fn jobs_of_one_pool_share_a_host_that_ticks_on_it() {
     let host = duels(battle(together()).line_of_sight_fn(|_, _| {
         // This leaves a thread waiting for another's batch, which is when rayon takes up other jobs.
         thread::yield_now();
@@ -147,7 +147,7 @@ fn case_109_jobs_of_one_pool_share_a_host_that_ticks_on_it() {
 }
 
 #[test]
-fn case_109_a_seam_on_any_thread_is_inside_the_shared_host() {
+fn a_seam_on_any_thread_is_inside_the_shared_host() {
     assert_seams_are_inside(|shared| {
         pool(2).install(|| shared.write(|host| host.par_tick(TICK, &mut ())))
     });

@@ -71,7 +71,7 @@ fn a_weapon_gives_way_when_its_body_takes_its_slot() {
 }
 
 #[test]
-fn case_127_weapons_on_a_plain_child_are_told_what_to_add() {
+fn weapons_on_a_plain_child_are_told_what_to_add() {
     let mut game = Game::in_3d();
     let hero = game.spawn(friend(0.0));
     game.spawn((Weapons::new(gun()), ChildOf(hero)));
@@ -81,7 +81,7 @@ fn case_127_weapons_on_a_plain_child_are_told_what_to_add() {
 }
 
 #[test]
-fn case_122_a_turret_keeps_its_angle_when_it_gets_a_longer_range() {
+fn a_turret_keeps_its_angle_when_it_gets_a_longer_range() {
     let mut game = Game::in_3d();
     let cannon = gun().with_turn_degrees_per_second(45.0);
     let [tank, target] =
@@ -96,7 +96,7 @@ fn case_122_a_turret_keeps_its_angle_when_it_gets_a_longer_range() {
 }
 
 #[test]
-fn case_123_two_upgrades_between_steps_both_count_and_keep_the_name() {
+fn two_upgrades_between_steps_both_count_and_keep_the_name() {
     let mut game = Game::with_engagement();
     let hero = game.spawn((friend(0.0), Weapons::named("rifle")));
     let mounted = game.spawn((MountedWeapon::named("rifle"), ChildOf(hero)));
@@ -119,7 +119,7 @@ fn case_123_two_upgrades_between_steps_both_count_and_keep_the_name() {
 }
 
 #[test]
-fn case_128_a_turret_points_at_its_target_under_any_mirroring() {
+fn a_turret_points_at_its_target_under_any_mirroring() {
     let turned =
         |axis, scale| Transform::from_rotation(Quat::from_axis_angle(axis, 0.7)).with_scale(scale);
     for is_2d in [true, false] {

@@ -9,7 +9,7 @@ use targeting_bevy::{
 use crate::game::*;
 
 #[test]
-fn case_127_an_order_to_a_unit_of_the_same_frame_holds_until_its_target_dies() {
+fn an_order_to_a_unit_of_the_same_frame_holds_until_its_target_dies() {
     let mut game = Game::in_3d();
     let [near, far] = [2.0, 8.0].map(|x| game.spawn(enemy(x)));
     let tank = game.spawn((turret(0.0), OrderedOn::new(far)));

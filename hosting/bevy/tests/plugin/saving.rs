@@ -117,7 +117,7 @@ fn the_first_version_still_opens() {
 }
 
 #[test]
-fn case_126_a_detached_unit_that_is_loaded_with_its_components_stays_detached() {
+fn a_detached_unit_that_is_loaded_with_its_components_stays_detached() {
     let mut old = Game::in_3d();
     let [tower, target] = [old.spawn(turret(0.0)), old.spawn(enemy(2.0))];
     old.step();

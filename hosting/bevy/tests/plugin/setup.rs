@@ -18,7 +18,7 @@ use crate::game::*;
 struct Pooled;
 
 #[test]
-fn case_120_a_disabling_component_of_the_games_own_counts_as_disabled() {
+fn a_disabling_component_of_the_games_own_counts_as_disabled() {
     for is_registered_first in [true, false] {
         let mut app = App::new();
         if is_registered_first {
@@ -61,7 +61,7 @@ fn with_senses() -> Game {
 }
 
 #[test]
-fn case_121_a_single_that_finds_nothing_is_reported_once() {
+fn a_single_that_finds_nothing_is_reported_once() {
     let mut game = with_senses();
     game.spawn((turret(0.0), CurrentApproach::default()));
     let [hero, other] = [game.spawn((enemy(2.0), Hero)), game.spawn(enemy(5.0))];
@@ -95,7 +95,7 @@ fn a_parameter_that_does_not_fit_the_plugin_says_so() {
 }
 
 #[test]
-fn case_124_a_query_in_2d_ignores_the_order_of_drawing() {
+fn a_query_in_2d_ignores_the_order_of_drawing() {
     let mut game = Game::new(TargetingPlugin::new_2d());
     let [one, other] =
         [0.0, 1.0].map(|x| game.spawn((Combatant::npc(), Transform::from_xyz(x, 0.0, 10.0))));
@@ -117,7 +117,7 @@ fn case_124_a_query_in_2d_ignores_the_order_of_drawing() {
 }
 
 #[test]
-fn case_125_y_stays_up_under_a_config_that_does_not_mention_it() {
+fn y_stays_up_under_a_config_that_does_not_mention_it() {
     let config =
         serde_json::from_str(r#"{ "world": { "planar": true }, "targeting": {} }"#).unwrap();
     let plugin = TargetingPlugin::new_3d()

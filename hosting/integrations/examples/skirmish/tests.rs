@@ -26,7 +26,7 @@ fn a_thousand_frames_under_rollback_end_as_they_do_without() {
     play_straight(&mut straight, 0..1000);
     assert_eq!(game.checksum(), straight.checksum());
 
-    // Case 115: the replay loses nothing to the rollbacks.
+    // The replay loses nothing to the rollbacks.
     let [page, straight_page] =
         [game, straight].map(|game| game.replay.unwrap().recorder.page("", |id| id));
     assert!(page.matches(r#""verb":"despawns""#).count() > 10);

@@ -112,7 +112,7 @@ impl Peer {
 }
 
 #[test]
-fn case_110_two_peers_agree_with_a_straight_game_through_delay_and_loss() {
+fn two_peers_agree_with_a_straight_game_through_delay_and_loss() {
     let network =
         Network { step: 0, loss: 0.0, dice: Pcg64::seed_from_u64(1), packets: Default::default() };
     let network = Rc::new(RefCell::new(network));

@@ -16,8 +16,8 @@ pub use crate::{
     error::to_threat,
     journal::{Detail, Journal, Note, NoteKind},
     surroundings::{Environment, HostSurroundings},
-    table::margin_for,
-    tables::{CHUNK, Preference, TableView, ThreatWork},
+    table::{Preference, margin_for},
+    tables::{CHUNK, TableView, ThreatWork},
 };
 
 host_only! {
@@ -65,6 +65,8 @@ host_only! {
     pub trait HostedEditor<Id: EntityId> for ThreatEditor<'_, Id> {
         /// Asks again which sources of one table are in sight.
         fn review_sight(&mut self, holder: Id);
+        /// Asks again about one source's sight and status, in one table.
+        fn review_entry(&mut self, holder: Id, source: Id);
         /// Asks again about the source's sight and status, in every table that has it.
         fn review_source(&mut self, source: Id);
         /// [`ThreatEditor::engage`], unless the source is a friend that is not in the table.

@@ -93,6 +93,12 @@ pub trait HostSurroundings<Id>: Surroundings<Id> {
     /// The entity's world slot, at which its table is then kept.
     fn slot_of(&self, entity: Id) -> Slot;
 
+    /// The holder's slot, if it admits both and they can reach each other. A hit asks this in place of four calls.
+    fn slot_if_fighting(&self, holder: Id, source: Id) -> Option<Slot> {
+        let _ = (holder, source);
+        None
+    }
+
     /// Whether the hostility makes the two friends. It is `None` if only the game's own seam could tell, and
     /// the game's state is not at hand.
     fn friendship(
@@ -164,8 +170,19 @@ impl<'a, Id: EntityId> Environment<'a, Id> {
     /// Whether threat can pass between the two.
     #[inline]
     pub fn can_reach(&self, holder: Id, source: Id) -> bool {
+        self.is_open(holder, source) && self.surroundings.can_reach(holder, source)
+    }
+
+    /// The holder's slot, if a host can tell at once that the two may fight.
+    #[inline]
+    pub(crate) fn slot_if_fighting(&self, holder: Id, source: Id) -> Option<Slot> {
+        let slot = self.host?.slot_if_fighting(holder, source)?;
+        (holder != source && self.is_open(holder, source)).then_some(slot)
+    }
+
+    #[inline]
+    fn is_open(&self, holder: Id, source: Id) -> bool {
         !self.closed.is_some_and(|closed| closed.contains(&holder) || closed.contains(&source))
-            && self.surroundings.can_reach(holder, source)
     }
 
     #[inline]

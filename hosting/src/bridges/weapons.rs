@@ -17,9 +17,6 @@ use threat_core::{ThreatTables, for_hosts::HostedTables};
 use super::sides::{fights_of, side_rules};
 use crate::{seams::Seams, world::HostWorld};
 
-/// How many of a table's sources are prefetched.
-const LIKELY_TARGETS: usize = 4;
-
 /// All that weapons read of the world and of the other cores.
 #[derive(Clone, Copy)]
 pub(crate) struct WeaponInputs<'a, Id> {
@@ -47,7 +44,7 @@ impl<'a, Id: EntityId> WeaponInputs<'a, Id> {
         game: &'a G::State<'w, 's>,
     ) -> AttackContext<'a, 'w, 's, Id, G, HostAttackWorld<'a, 'w, 's, Id, G>> {
         let view = FightView { world: self.world, rules: self.rules(seams), game };
-        let world = HostAttackWorld { inputs: self, seams, game };
+        let world = HostAttackWorld { inputs: self, seams, game, is_quiet: false };
         AttackContext { view, world, seams: attack_seams }
     }
 
@@ -61,6 +58,8 @@ pub(crate) struct HostAttackWorld<'a, 'w, 's, Id, G: Game> {
     inputs: WeaponInputs<'a, Id>,
     seams: &'a Seams<Id, G>,
     game: &'a G::State<'w, 's>,
+    /// Whether the game has reported only hits, deaths and despawns since the last attack.
+    pub(crate) is_quiet: bool,
 }
 
 impl<Id: EntityId, G: Game> HostAttackWorld<'_, '_, '_, Id, G> {
@@ -77,7 +76,7 @@ impl<Id: EntityId, G: Game> HostAttackWorld<'_, '_, '_, Id, G> {
         weapon: WeaponSlot,
         mut visit: impl FnMut(Choice<Id>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let Self { inputs, seams, game } = self;
+        let Self { inputs, seams, game, .. } = self;
         if let Some(orders) = &seams.orders {
             offer_orders(&**orders, game, attacker, weapon, &mut visit)?;
         }
@@ -162,6 +161,11 @@ impl<Id: EntityId, G: Game> AttackWorld<Id> for HostAttackWorld<'_, '_, '_, Id, 
                 || selections.last_target_of(attacker.id).is_none())
     }
 
+    /// A seam may answer differently after any action, and a hit or a death can change what a watcher is to others.
+    fn is_quiet(&self) -> bool {
+        self.is_quiet && self.inputs.watchers.is_none() && !self.seams.has_say_in_targets()
+    }
+
     #[inline]
     fn is_vacant(&self, search: &Search, except: Slot, wants: impl Fn(Side) -> bool) -> bool {
         self.inputs.world.is_vacant(search, except, wants)
@@ -174,9 +178,7 @@ impl<Id: EntityId, G: Game> AttackWorld<Id> for HostAttackWorld<'_, '_, '_, Id, 
     }
 
     #[inline]
-    fn likely_targets(&self, attacker: Id, hint: Slot, each: impl FnMut(Slot)) {
-        if let Some(table) = self.inputs.threat.view(attacker, hint) {
-            table.sources().map(|(_, hint)| hint).take(LIKELY_TARGETS).for_each(each);
-        }
+    fn likely_target(&self, attacker: Id, hint: Slot) -> Option<Slot> {
+        self.inputs.threat.view(attacker, hint)?.leader_hint()
     }
 }

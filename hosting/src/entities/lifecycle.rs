@@ -58,15 +58,20 @@ impl<Id: EntityId> Simulation<Id> {
         if self.deferred.is_on {
             return self.entity(id).is_some() && self.deferred.request(id, Fate::Gone);
         }
-        self.edit(|state| {
-            // A queued activation that names one of its actors is then refused, like one that names it.
-            state.world.actors_of(id).for_each(|actor| state.inbox.queue.lock().resolve(actor, id));
-            leave_hits_to_owner(state, id);
-            let was_there = state.world.remove(id);
-            if was_there {
-                notify_exit(state, id, Exit::Despawn);
-            }
-            was_there
+        self.quietly(|sim| {
+            sim.edit(|state| {
+                // A queued activation that names one of its actors is then refused, like one that names it.
+                state
+                    .world
+                    .actors_of(id)
+                    .for_each(|actor| state.inbox.queue.lock().resolve(actor, id));
+                leave_hits_to_owner(state, id);
+                let was_there = state.world.remove(id);
+                if was_there {
+                    notify_exit(state, id, Exit::Despawn);
+                }
+                was_there
+            })
         })
     }
 
@@ -95,7 +100,8 @@ impl<Id: EntityId> Simulation<Id> {
     /// It leaves every threat table, selection, lock and reservation, and is detached. It keeps its
     /// weapons, ability cooldowns, tags and attributes, and queries skip it unless asked.
     pub fn kill(&mut self, id: Id) -> bool {
-        self.will_be_alive(id) && self.update(id, |state| state.alive = false).is_ok()
+        self.will_be_alive(id)
+            && self.quietly(|sim| sim.update(id, |state| state.alive = false).is_ok())
     }
 
     /// Brings a corpse back, and says whether it was one. It must be attached again, unless

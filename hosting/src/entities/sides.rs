@@ -120,7 +120,7 @@ impl<Id: EntityId> Simulation<Id> {
 
         let state = self.lend();
         state.edit_abilities(|abilities| abilities.hide(entity, observer));
-        state.edit_threat().review_sight(observer);
+        state.edit_threat().review_entry(observer, entity);
         if state.cores.attackers.order_of(observer).is_some_and(|order| order.target == entity) {
             state.cores.attackers.end_order(observer, LossReason::Rejected(Rejection::Hidden));
         }
@@ -130,7 +130,7 @@ impl<Id: EntityId> Simulation<Id> {
     /// Undoes [`hide`](Self::hide), and says whether the entity was hidden.
     pub fn unhide(&mut self, entity: Id, observer: Id) -> bool {
         let was_hidden = self.lend_without_journal().world.unhide(entity, observer);
-        self.threat_mut().review_sight(observer);
+        self.threat_mut().review_entry(observer, entity);
         was_hidden
     }
 }

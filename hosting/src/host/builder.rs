@@ -237,7 +237,9 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
         or stats_fn(Fn(&G::State<'_, '_>, &StatLookup<Id>) -> Option<f64>)
 
         /// Sets the selector of weapons that name none. Without it they take the nearest.
-        fn selector(builder, selector: TargetSelector<Id, G>) { builder.seams.selector = Box::new(selector); }
+        fn selector(builder, selector: TargetSelector<Id, G>) {
+            (builder.seams.selector, builder.seams.has_own_selector) = (Box::new(selector), true);
+        }
         or selector_fn(Fn(&G::State<'_, '_>, &Prospect<Id>) -> Option<Rank>)
 
         /// Adds a selector that weapons can name, beside `nearest`, `farthest` and `random`.

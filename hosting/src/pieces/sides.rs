@@ -27,7 +27,7 @@ use crate::{
 };
 
 /// Acts on whatever has waited for the game's hostility. Call it whenever the game's own code has run.
-#[inline]
+#[inline(always)]
 pub(crate) fn review_sides<Id: EntityId, G: Game>(
     sim: &mut Simulation<Id>,
     seams: &Seams<Id, G>,
@@ -61,11 +61,13 @@ pub(crate) fn report_hits_on<Id: EntityId>(state: &mut State<Id>, id: Id) {
     }
     let is_enemy =
         |victim| threat.contains(victim, id) && !threat.unconfirmed().contains(&(victim, id));
-    let its_hits = pending.hits.iter().filter(|hit| hit.attacker == id && is_enemy(hit.victim));
+    let its_hits = pending
+        .hits
+        .of(id)
+        .map(|(_, hit)| hit)
+        .filter(|hit| hit.attacker == id && is_enemy(hit.victim));
     let victims: BTreeSet<Id> = its_hits.map(|hit| hit.victim).chain([id]).collect();
-    let (due, others) = pending.hits.iter().partition(|hit| victims.contains(&hit.victim));
-    pending.hits = others;
-    for PendingHit { attacker, victim, damage } in due {
+    for PendingHit { attacker, victim, damage } in pending.hits.take_on(&victims) {
         state.edit_engagement(|editor| {
             editor.report_threat(victim, attacker);
             editor.report_damage(attacker, victim, f64::from_bits(damage));
@@ -83,7 +85,7 @@ pub(crate) fn leave_hits_to_owner<Id: EntityId>(state: &mut State<Id>, id: Id) {
             .and_then(|pet| pet.owner)
             .filter(|&owner| world.entity(owner).is_some())
     {
-        hits.iter_mut().filter(|hit| hit.attacker == id).for_each(|hit| hit.attacker = owner);
+        hits.reassign(id, owner);
     }
 }
 
@@ -104,6 +106,7 @@ pub(crate) fn part_if_friends<Id: EntityId>(state: &mut State<Id>, one: Id, othe
 }
 
 /// Each piece of work is taken off its list before the seam is asked, so a panic does not repeat it.
+#[inline(never)]
 fn confirm_reports<Id: EntityId, G: Game>(
     sim: &mut Simulation<Id>,
     seams: &Seams<Id, G>,
@@ -115,7 +118,7 @@ fn confirm_reports<Id: EntityId, G: Game>(
         sim.lend();
     }
     while let Some(PendingHit { attacker, victim, damage }) =
-        sim.lend_without_journal().cores.pending.hits.pop_front()
+        sim.lend_without_journal().cores.pending.hits.take_oldest()
     {
         if !sim.state().view(seams, game).are_friends(victim, attacker) {
             sim.lend().edit_engagement(|editor| {
@@ -181,7 +184,7 @@ fn load_waiting<Id: EntityId>(Cores { pending, threat, .. }: &mut Cores<Id>, new
         Waiting::ChangedSide(id) => _ = pending.changed_side.insert(id),
         Waiting::OffLimits(id) => _ = pending.off_limits.insert(id),
         Waiting::Hit { attacker, victim, damage } => {
-            pending.hits.push_back(PendingHit { attacker, victim, damage })
+            pending.hits.push(PendingHit { attacker, victim, damage })
         }
         Waiting::Diplomacy => pending.diplomacy = true,
         Waiting::Everyone => pending.everyone = true,
@@ -217,8 +220,8 @@ impl<Id: EntityId> Piece<Id> for SidesPiece {
         let PendingReviews { moved, changed_side, off_limits, hits, diplomacy: _, everyone: _ } =
             &mut state.cores.pending;
         [moved, changed_side, off_limits].into_iter().for_each(|ids| _ = ids.remove(&id));
-        if exit == Exit::Despawn {
-            hits.retain(|hit| hit.attacker != id && hit.victim != id);
+        if exit == Exit::Despawn && !hits.is_empty() {
+            hits.forget(id);
         }
     }
 
@@ -267,7 +270,6 @@ impl<Id: EntityId> Piece<Id> for SidesPiece {
         saved.waiting.iter().for_each(|news| load_waiting(&mut state.cores, news));
     }
 
-    fn shrink_to_fit(&self, state: &mut State<Id>) {
-        state.cores.pending.hits.shrink_to_fit();
-    }
+    /// Its trees hold no spare memory.
+    fn shrink_to_fit(&self, _: &mut State<Id>) {}
 }

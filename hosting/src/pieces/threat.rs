@@ -57,16 +57,18 @@ impl<Id: EntityId> Simulation<Id> {
         damage: f64,
     ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
         let amount = to_threat(damage, self.threat().options().damage_factor())?;
-        let state = self.lend();
-        let outcome = editor_for_reports(state).add(victim, attacker, amount)?;
-        if state.world.has_pets() {
-            rouse_defenders(state, victim, attacker);
-            rouse_defenders(state, attacker, victim);
-        }
-        Ok(if state.has(PieceKind::Engagement) {
-            report_hit(state, attacker, victim, damage, outcome)
-        } else {
-            outcome
+        self.quietly(|sim| {
+            let state = sim.lend();
+            let outcome = editor_for_reports(state).add(victim, attacker, amount)?;
+            if state.world.has_pets() {
+                rouse_defenders(state, victim, attacker);
+                rouse_defenders(state, attacker, victim);
+            }
+            Ok(if state.has(PieceKind::Engagement) {
+                report_hit(state, attacker, victim, damage, outcome)
+            } else {
+                outcome
+            })
         })
     }
 
@@ -161,11 +163,7 @@ fn report_hit<Id: EntityId>(
     }
     // Hits stay in order, so that the killer is the last to hit.
     if must_wait || !pending.hits.is_empty() {
-        state.cores.pending.hits.push_back(PendingHit {
-            attacker,
-            victim,
-            damage: damage.to_bits(),
-        });
+        state.cores.pending.hits.push(PendingHit { attacker, victim, damage: damage.to_bits() });
     } else {
         state.edit_engagement(|editor| editor.report_damage(attacker, victim, damage));
     }

@@ -41,6 +41,7 @@ pub(crate) struct Seams<Id, G: Game> {
     /// The game's own, behind the cooldown stat if the options name one.
     cadence: Arc<dyn AttackCadence<Id, G> + Send + Sync>,
     pub(crate) selector: Box<dyn TargetSelector<Id, G> + Send + Sync>,
+    pub(crate) has_own_selector: bool,
     pub(crate) selectors: Selectors<Id, G>,
     pub(crate) orders: Option<Box<dyn TargetOrders<Id, G> + Send + Sync>>,
     pub(crate) gate: Option<Box<dyn FireGate<Id, G> + Send + Sync>>,
@@ -67,6 +68,7 @@ impl<Id: EntityId, G: Game> Seams<Id, G> {
             own_cadence: Arc::new(()),
             cadence: Arc::new(()),
             selector: Box::new(Nearest),
+            has_own_selector: false,
             selectors: Selectors::new(),
             orders: None,
             gate: None,
@@ -113,6 +115,16 @@ impl<Id: EntityId, G: Game> Seams<Id, G> {
             seams = seams.with_answers_call(&**seam);
         }
         seams
+    }
+
+    /// Whether the game is asked about the targets of a weapon that names no selector.
+    pub(crate) fn has_say_in_targets(&self) -> bool {
+        self.hostility.is_some()
+            || self.visibility.is_some()
+            || self.line_of_sight.is_some()
+            || self.orders.is_some()
+            || self.health.is_some()
+            || self.has_own_selector
     }
 
     /// All that weapons ask of the game alone. The bridges add hostility and orders.

@@ -43,10 +43,21 @@ impl<Id: EntityId> Simulation<Id> {
 
     /// Like [`lend`](Self::lend), but the journal waits. It is for a change that engagement does not
     /// depend on, such as a selection, a cast or a tag, and that must not start or end a fight.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn lend_without_journal(&mut self) -> &mut State<Id> {
         self.state.collect_events();
+        self.state.is_quiet = false;
         &mut self.state
+    }
+
+    /// Reports a hit, a death or a despawn, none of which makes anybody a target. Pets are the exception,
+    /// since their sides and their tables follow their owners'.
+    #[inline]
+    pub(crate) fn quietly<R>(&mut self, report: impl FnOnce(&mut Self) -> R) -> R {
+        let stays_quiet = self.state.is_quiet && !self.state.world.has_pets();
+        let result = report(self);
+        self.state.is_quiet = stays_quiet;
+        result
     }
 
     /// Runs the game's own code, for a caller that reviews sides right afterwards.
@@ -74,6 +85,16 @@ impl<Id: EntityId> State<Id> {
         self.pass_journal();
         self.collect_events();
         Some(result)
+    }
+
+    /// Tells engagement that a player has taken the entity over, and says whether it was a watcher.
+    pub(crate) fn report_takeover(&mut self, id: Id) -> bool {
+        // The journal comes afterwards. A watcher whose enemies have just become its friends would set off for home.
+        let is_taken = self.has(PieceKind::Engagement)
+            && self.with_engagement_editor(|editor| editor.report_takeover(id));
+        self.pass_journal();
+        self.collect_events();
+        is_taken
     }
 
     /// Whether engagement must not yet hear of a hit or an entry between two that may be friends.

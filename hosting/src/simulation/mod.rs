@@ -74,6 +74,8 @@ pub(crate) struct State<Id> {
     events: EventQueue<HostEvent<Id>>,
     /// True while the game's code runs with a review of sides to follow at once, as in an action.
     review_follows: bool,
+    /// The weapons' stage sets it before an action, and any change but a [quiet](Simulation::quietly) one clears it.
+    pub(crate) is_quiet: bool,
 }
 
 /// The game's seams that change things. They are apart from [`Seams`], which stay lent while these run.
@@ -100,6 +102,7 @@ impl<Id: EntityId> Simulation<Id> {
                 inbox,
                 events: EventQueue::default(),
                 review_follows: false,
+                is_quiet: false,
             },
             deferred: Deferred::default(),
         }

@@ -48,14 +48,22 @@ impl<Id: EntityId> HostSurroundings<Id> for HostWorld<Id> {
         self.find_slot(entity).unwrap_or(NO_SLOT)
     }
 
+    fn slot_if_fighting(&self, holder: Id, source: Id) -> Option<Slot> {
+        let (slot, source) = (self.find_slot(holder)?, self.find_body(source)?);
+        let holder = self.state.body(slot)?;
+        (holder.alive && source.alive && holder.zone == source.zone).then_some(slot)
+    }
+
     fn friendship(
         &self,
         holder: Id,
         source: Id,
         watchers: Option<&dyn WatcherLookup<Id>>,
     ) -> Option<bool> {
-        let view = self.stock_view(DefaultSides::new());
-        self.knows_relation(holder, source)
-            .then(|| view.are_friends_among(watchers, holder, source))
+        self.knows_relation(holder, source).then(|| {
+            let find = |id| self.find(id, self.find_slot(id)?);
+            let view = self.stock_view(DefaultSides::new());
+            view.are_friends_as_found(watchers, &[find(holder), find(source)])
+        })
     }
 }

@@ -51,9 +51,8 @@ impl<'a, Id> DefaultSides<'a, Id> {
 }
 
 impl<Id: EntityId> DefaultSides<'_, Id> {
-    /// The same without the tables, so that being in one makes nobody an enemy.
-    pub(super) fn without_threat(self) -> Self {
-        Self { threat: None, ..self }
+    pub(super) fn watchers(&self) -> Option<&dyn WatcherLookup<Id>> {
+        self.watchers
     }
 
     #[inline]

@@ -106,7 +106,7 @@ impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> FightView<'_, '_, '_, Id, G, 
 
     /// Whether either regards the other as friendly, whatever their threat tables hold.
     pub fn are_friends(&self, one: Id, other: Id) -> bool {
-        self.are_friends_by(self.rules.fights.without_threat(), one, other)
+        self.are_friends_among(self.rules.fights.watchers(), one, other)
     }
 
     /// The same, for a view that could not borrow the watchers as it was made.
@@ -116,17 +116,19 @@ impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> FightView<'_, '_, '_, Id, G, 
         one: Id,
         other: Id,
     ) -> bool {
-        let sides = DefaultSides::new();
-        self.are_friends_by(
-            watchers.map_or(sides, |watchers| sides.with_watchers(watchers)),
-            one,
-            other,
-        )
+        self.are_friends_as_found(watchers, &[self.find(one), self.find(other)])
     }
 
-    fn are_friends_by(&self, by_default: DefaultSides<'_, Id>, one: Id, other: Id) -> bool {
-        let Some((one, other)) = self.find(one).zip(self.find(other)) else { return false };
-        [(&one, &other), (&other, &one)].into_iter().any(|(source, target)| {
+    /// The same, for a caller that has a quicker way to look the two up.
+    pub fn are_friends_as_found(
+        &self,
+        watchers: Option<&dyn WatcherLookup<Id>>,
+        found: &[Option<EntityRef<Id>>; 2],
+    ) -> bool {
+        let [Some(one), Some(other)] = found else { return false };
+        let sides = DefaultSides::new();
+        let by_default = watchers.map_or(sides, |watchers| sides.with_watchers(watchers));
+        [(one, other), (other, one)].into_iter().any(|(source, target)| {
             let relation = self.relation_unless_default(source, target);
             relation.unwrap_or_else(|| by_default.between(self.world, source, target))
                 == Relation::Friendly

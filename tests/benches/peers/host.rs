@@ -1,8 +1,10 @@
 //! A whole host beside the loop that a game would write on nested maps, and kiddo or a grid.
 
+use std::time::{Duration, Instant};
+
 use anyhow::{Result, ensure};
 use hashbrown::HashMap;
-use targeting_hosting::{Resolution, prelude::*};
+use targeting_hosting::{HostBuilder, Resolution, prelude::*};
 
 use crate::{
     crowd::{Crowd, Workload, dot, offset},
@@ -17,6 +19,9 @@ use crate::{
 };
 
 const TICKS_PER_SECOND: usize = 30;
+
+/// About what a raycast in a physics engine takes.
+const RAYCAST: Duration = Duration::from_micros(2);
 
 type Hits = Vec<(u64, u64)>;
 
@@ -37,8 +42,17 @@ struct Ours {
 
 impl Ours {
     fn new(crowd: &Crowd, resolution: Resolution, is_parallel: bool) -> Self {
+        Self::from(Host::builder(), crowd, resolution, is_parallel)
+    }
+
+    fn from(
+        builder: HostBuilder<u64, Plain<Hits>>,
+        crowd: &Crowd,
+        resolution: Resolution,
+        is_parallel: bool,
+    ) -> Self {
         let options = TargetingOptions::default().with_range(crowd.workload.range);
-        let mut host = Host::<u64, Plain<Hits>>::builder()
+        let mut host = builder
             .targeting(options.with_resolution(resolution))
             .threat(ThreatOptions::default().with_drive_targeting(true))
             .hostility(TeamHostility)
@@ -152,15 +166,30 @@ pub fn compare(size: usize, alone: bool, report: &mut Report) -> Result<()> {
 /// A simultaneous battle on a pool of two threads, beside the same with no pool.
 pub fn compare_threads(size: usize, report: &mut Report) -> Result<()> {
     let workload = &Workload::new("battle", size);
-    let run = |is_parallel| {
-        time(workload, |crowd| Ours::new(crowd, Resolution::Simultaneous, is_parallel))
-    };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build()?;
-    let ((ours, hits), (one_thread, expected)) = (pool.install(|| run(true)), run(false));
-    ensure!(hits == expected, "host_threads: two threads attack other targets than one");
-    report.ours("host_threads", size, &ours);
-    report.peer("one_thread", "simultaneous", &one_thread);
+    for (name, has_walls) in [("host_threads", false), ("host_threads_sight", true)] {
+        let builder = || match has_walls {
+            true => Host::builder().line_of_sight_fn(|_, _| raycast()),
+            false => Host::builder(),
+        };
+        let run = |is_parallel| {
+            time(workload, |crowd| {
+                Ours::from(builder(), crowd, Resolution::Simultaneous, is_parallel)
+            })
+        };
+        let ((ours, hits), (one_thread, expected)) = (pool.install(|| run(true)), run(false));
+        ensure!(hits == expected, "{name}: two threads attack other targets than one");
+        report.ours(name, size, &ours);
+        report.peer("one_thread", "simultaneous", &one_thread);
+    }
     Ok(())
+}
+
+/// Keeps its thread busy, and finds the way clear.
+fn raycast() -> bool {
+    let started = Instant::now();
+    while started.elapsed() < RAYCAST {}
+    true
 }
 
 fn on_kiddo<P: Default>(_: &Crowd) -> Handmade<P> {

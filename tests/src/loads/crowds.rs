@@ -100,6 +100,28 @@ pub fn pack_leaves<Id: Numbered>(mobs: u64, meter: Meter<'_>) {
     });
 }
 
+/// The player who has pulled a pack charms all of it.
+pub fn pack_charmed<Id: Numbered>(mobs: u64, meter: Meter<'_>) {
+    let (mut host, player) = pulled_pack::<Id>(mobs, "");
+    meter(&mut || {
+        ids(0..mobs).for_each(|id| host.update(id, |mob| mob.owner = Some(player)).unwrap())
+    });
+    assert!(host.threat().holders_of(player).is_empty());
+}
+
+/// Under the game's own hostility, each of many players hits the next, and all die before the tick.
+pub fn brawl<Id: Numbered>(players: u64, meter: Meter<'_>) {
+    let builder = Host::<Id>::builder().threat(Default::default()).engagement(Default::default());
+    let mut host = builder.hostility_fn(|_, _| Relation::Hostile).build().unwrap();
+    (0..players).for_each(|number| _ = add_player(&mut host, number));
+    meter(&mut || {
+        for (one, next) in ids(0..players).zip(ids(1..players)) {
+            host.report_damage(one, next, 1.0).unwrap();
+        }
+        ids(0..players).for_each(|id| assert!(host.kill(id)));
+    });
+}
+
 /// Two teams that have nobody here go to war, among idle mobs of two others.
 pub fn distant_war<Id: Numbered>(mobs: u64, meter: Meter<'_>) {
     let options = EngagementOptions::default().with_auto_watch_npcs(true).with_notice_radius(1.0);

@@ -77,8 +77,13 @@ pub fn all<Id: Numbered>() -> Vec<Load> {
         load("pack_wins", 400, crowds::pack_wins::<Id>),
         load("pack_holds_on", 400, crowds::pack_holds_on::<Id>),
         load("pack_leaves", 400, crowds::pack_leaves::<Id>),
+        load("pack_charmed", 400, crowds::pack_charmed::<Id>),
+        load("brawl", 500, crowds::brawl::<Id>),
         load("distant_war", 1000, crowds::distant_war::<Id>),
         load("import_among_weapons", 500, world::import_among_weapons::<Id>),
+        load("boss_hits", 500, threat::boss_hits::<Id>),
+        load("boss_hiders", 500, threat::boss_hiders::<Id>),
+        load("boss_leavers", 500, threat::boss_leavers::<Id>),
     ]
 }
 

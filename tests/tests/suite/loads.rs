@@ -92,7 +92,7 @@ limits! {
     volley_of_two(1100) <= 5500;
     sticky(1100) <= 2500;
     wide_volley(250) <= 80_000;
-    splash_volley(50) <= 220_000;
+    splash_volley(250) <= 1;
     one_point(10_000) <= 750_000;
     locks_switch(5000) <= 170_000;
     locks_die(5000) <= 300_000;
@@ -120,8 +120,13 @@ limits! {
     pack_wins(4000) <= 1_400_000;
     pack_holds_on(4000) <= 1_700_000;
     pack_leaves(4000) <= 1_800_000;
+    pack_charmed(4000) <= 1;
+    brawl(5000) <= 1;
     distant_war(10_000) <= 0;
     import_among_weapons(5000) <= 100;
+    boss_hits(5000) <= 1;
+    boss_hiders(5000) <= 1;
+    boss_leavers(5000) <= 1;
 }
 
 /// The work of a second in which one entity and a crowd are in a fight, and nobody can reach anyone.

@@ -223,3 +223,47 @@ fn a_reserved_total_keeps_no_rounding_of_shots_that_have_landed() {
         assert_eq!(host.targeting().reserved(4), 0.1 + 0.2);
     }
 }
+
+/// Every event of wide volleys whose shots kill, despawn, hit, move and spawn others.
+fn splash_battle(seed: u64, has_sight_seam: bool) -> Vec<HostEvent<u64>> {
+    let options = TargetingOptions::default().with_range(20.0).with_targets_per_volley(12);
+    let mut builder = Host::<u64, Plain<Dice>>::builder()
+        .targeting(options)
+        .threat(ThreatOptions::default().with_drive_targeting(seed.is_multiple_of(2)))
+        .action_fn(|dice, sim, attack| {
+            let held = sim.targeting().targets(attack.attacker, attack.weapon).to_vec();
+            let other =
+                if dice.one_in(3) || held.is_empty() { dice.below(300) } else { dice.pick(&held) };
+            match dice.below(40) {
+                0..10 => _ = sim.kill(other),
+                10..13 => _ = sim.despawn(other),
+                13 => _ = sim.set_position(other, dice.point(20.0)),
+                14 => _ = sim.spawn(other, npc(0.0).with_team(Team(1))),
+                15 => _ = sim.report_damage(other, attack.attacker, 1.0),
+                _ => _ = sim.report_damage(attack.attacker, other, 1.0),
+            }
+        });
+    if seed % 4 < 2 {
+        builder = builder.hostility(TeamHostility);
+    }
+    // With a seam, the rest of a volley is chosen again after each death.
+    if has_sight_seam {
+        builder = builder.line_of_sight_fn(|_, _| true);
+    }
+    let (mut host, mut dice) = (builder.build().unwrap(), Dice::new(seed));
+    for id in 0..300 {
+        let state = EntityState::npc(dice.point(20.0)).with_team(Team((id >= 10).into()));
+        host.spawn(id, state).unwrap();
+    }
+    (0..10).for_each(|id| host.targeting_mut().attach(id).unwrap());
+    (0..8).for_each(|_| _ = host.tick(Duration::from_secs(1), &mut dice));
+    std::iter::from_fn(|| host.poll_event()).collect()
+}
+
+#[test]
+fn replacing_the_dead_of_a_volley_is_the_same_as_choosing_it_again() {
+    for seed in 0..24 {
+        let events = splash_battle(seed, false);
+        assert!(events.len() > 200 && events == splash_battle(seed, true), "seed {seed}");
+    }
+}

@@ -32,16 +32,22 @@ impl Decay {
     /// Whether an entry whose value is up to date is still in its table.
     #[inline]
     pub(crate) fn keeps<Id>(&self, entry: Entry<Id>) -> bool {
-        entry.value > self.forget_below || entry.flags.intersects(EntryFlags::KEPT)
+        !self.forgets(entry.value) || entry.flags.intersects(EntryFlags::KEPT)
+    }
+
+    /// Whether a value is too low to keep an entry by itself.
+    #[inline]
+    pub(crate) fn forgets(&self, value: f64) -> bool {
+        value <= self.forget_below
     }
 
     /// A moment before which `value` is surely not forgotten. It errs early, so that rounding can
     /// cost an extra check but never change a result.
     pub(crate) fn lasts_until(&self, value: f64, stamp: Time) -> Time {
-        if value <= self.forget_below {
+        if self.forgets(value) {
             return stamp;
         }
-        if self.log_kept == 0.0 {
+        if self.log_kept == 0.0 || value == f64::INFINITY {
             return NEVER;
         }
         // Both limits keep clear of subnormal numbers, where rounding is coarse.

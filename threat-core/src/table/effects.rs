@@ -69,14 +69,22 @@ impl<Id: EntityId> Table<Id> {
     pub(super) fn start_effect(&mut self, at: usize, effect: ThreatEffect, until: Time) {
         let Entry { source, flags, .. } = self.entries.get(at);
         if flags.contains(effect.into()) {
-            self.effects.retain(|active| (active.source, active.effect) != (source, effect));
+            self.end_effect(at, effect);
         }
         self.entries.change_flags(at, |flags| flags | effect.into());
-        self.effects.push(ActiveEffect { source, effect, until });
+        if effect != ThreatEffect::Engaged {
+            self.effects.push(ActiveEffect { source, effect, until });
+        }
     }
 
-    pub(super) fn end_effects(&mut self, ends: impl Fn(&ActiveEffect<Id>) -> bool) {
-        for ended in self.effects.extract_if(.., |active| ends(active)) {
+    pub(super) fn end_effect(&mut self, at: usize, effect: ThreatEffect) {
+        let source = self.entries.get(at).source;
+        self.effects.retain(|active| (active.source, active.effect) != (source, effect));
+        self.entries.change_flags(at, |flags| flags - effect.into());
+    }
+
+    pub(super) fn end_due_effects(&mut self, now: Time) {
+        for ended in self.effects.extract_if(.., |active| active.until <= now) {
             let at = self.entries.position(ended.source);
             debug_assert!(at.is_some(), "an effect ends with its entry");
             if let Some(at) = at {

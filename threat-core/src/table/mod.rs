@@ -20,7 +20,10 @@ use targeting_support::{
     time::{NEVER, Time},
 };
 
-use self::{effects::ActiveEffect, entries::Entries};
+use self::{
+    effects::ActiveEffect,
+    entries::{Entries, Summary},
+};
 use crate::id::EntityId;
 
 pub(crate) use self::{
@@ -33,6 +36,7 @@ pub(crate) use self::{
 };
 pub use self::{
     effects::{ThreatEffect, UNTIL_RELEASED},
+    entries::Preference,
     open_table::ThreatOutcome,
     target::margin_for,
 };
@@ -40,7 +44,8 @@ pub use self::{
 #[derive(Debug)]
 pub(crate) struct Table<Id> {
     entries: Entries<Id>,
-    /// Oldest first, as the newest taunt wins. Each also sets a flag on its entry.
+    /// Oldest first, as the newest taunt wins. Each also sets a flag on its entry. `Engaged` has no
+    /// order and no end, so it is only a flag.
     effects: Vec<ActiveEffect<Id>>,
     /// The union of the entries' flags.
     flags: EntryFlags,
@@ -77,6 +82,12 @@ impl<Id: EntityId> Table<Id> {
     #[inline]
     pub(crate) fn entries(&self) -> &Entries<Id> {
         &self.entries
+    }
+
+    /// The stored entry of the source that led at the last change.
+    #[inline]
+    pub(crate) fn leader_entry(&self) -> Option<Entry<Id>> {
+        self.leader.map(|_| self.entries.get(self.leader_at as usize))
     }
 
     /// Whether any entry has any of these flags.
@@ -131,29 +142,19 @@ impl<Id: EntityId> Table<Id> {
         let kept = decay.kept(self.stamp, now);
         self.stamp = now;
         if kept != 1.0 {
-            self.entries.values.iter_mut().for_each(|value| *value *= kept);
+            self.entries.scale(kept);
         }
     }
 
     /// Works out `flags` and the leader again, after the entries have changed.
-    fn update_summary(&mut self) {
-        self.flags = self.entries.all_flags();
-        let mut leader: Option<(usize, Entry<Id>)> = None;
-        for (at, entry) in self.entries.iter().enumerate() {
-            // In a tie the leader stays, and otherwise the oldest wins.
-            let keeps_lead = |best: f64| entry.value == best && Some(entry.source) == self.leader;
-            if leader.is_none_or(|(_, best)| entry.value > best.value || keeps_lead(best.value)) {
-                leader = Some((at, entry));
-            }
-        }
-        self.leader = leader.map(|(_, entry)| entry.source);
-        self.leader_at = leader.map_or(0, |(at, _)| at as u32);
-    }
-
-    fn earliest_expiry(&self, decay: &Decay) -> Time {
-        let can_expire =
-            self.entries.iter().filter(|entry| !entry.flags.intersects(EntryFlags::KEPT));
-        let weakest = can_expire.map(|entry| entry.value).reduce(f64::min);
-        weakest.map_or(NEVER, |weakest| decay.lasts_until(weakest, self.stamp))
+    #[inline]
+    fn take_summary(&mut self, Summary { flags, highest, .. }: Summary) {
+        let entries = &self.entries;
+        // In a tie the leader stays, and otherwise the oldest wins.
+        let leader = (self.leader.and_then(|leader| entries.position(leader)))
+            .filter(|&at| entries.get(at).value == highest)
+            .or_else(|| entries.oldest_with(|run| run.highest));
+        self.leader = leader.map(|at| entries.get(at).source);
+        (self.flags, self.leader_at) = (flags, leader.unwrap_or(0) as u32);
     }
 }

@@ -1,7 +1,6 @@
 //! The changes that can be made to a table while a [`Writer`](super::Writer) has it open.
 
 use alloc::{collections::BTreeSet, vec::Vec};
-use core::mem;
 
 use smallvec::SmallVec;
 use targeting_support::time::{NEVER, Time};
@@ -10,7 +9,7 @@ use super::{
     Table,
     decay::Decay,
     effects::ThreatEffect,
-    entries::{Entries, Entry, EntryFlags},
+    entries::{Entries, Entry, EntryFlags, Order, Summary},
 };
 use crate::{
     holders::Holders,
@@ -158,9 +157,10 @@ impl<'a, Id: EntityId> OpenTable<'a, Id> {
             }
             return outcome;
         };
-        if mem::replace(&mut self.table.entries.values[at], value) < value {
+        if self.table.entries.get(at).value < value {
             self.note_gain(source);
         }
+        self.table.entries.set_value(at, value);
         if self.rules.decay.keeps(self.table.entries.get(at)) {
             return ThreatOutcome::Updated;
         }
@@ -176,7 +176,7 @@ impl<'a, Id: EntityId> OpenTable<'a, Id> {
     ) -> ThreatOutcome<Id> {
         let mut outcome = ThreatOutcome::Entered;
         if self.table.entries.len() >= self.rules.options.max_entries_per_holder() as usize {
-            match self.weakest().filter(|&at| displaces(self.table.entries.values[at])) {
+            match self.weakest().filter(|&at| displaces(self.table.entries.get(at).value)) {
                 Some(at) => outcome = ThreatOutcome::Evicted(self.remove_at(at)),
                 None => return ThreatOutcome::TableFull,
             }
@@ -217,7 +217,9 @@ impl<'a, Id: EntityId> OpenTable<'a, Id> {
     }
 
     pub(crate) fn end_effect(&mut self, source: Id, effect: ThreatEffect) {
-        self.table.end_effects(|active| (active.source, active.effect) == (source, effect));
+        if let Some(at) = self.table.entries.position(source) {
+            self.table.end_effect(at, effect);
+        }
     }
 
     pub(crate) fn entries(&self) -> &Entries<Id> {
@@ -232,12 +234,7 @@ impl<'a, Id: EntityId> OpenTable<'a, Id> {
 
     /// Sets every entry to 0, and engages it so that it stays.
     pub(crate) fn wipe(&mut self) {
-        self.table.entries.values.fill(0.0);
-        for at in 0..self.table.entries.len() {
-            if !self.table.entries.get(at).flags.contains(EntryFlags::ENGAGED) {
-                self.table.start_effect(at, ThreatEffect::Engaged, NEVER);
-            }
-        }
+        self.table.entries.wipe();
     }
 
     /// Cuts the table to its capacity. It keeps the target, then the forced, and then the highest.
@@ -255,15 +252,32 @@ impl<'a, Id: EntityId> OpenTable<'a, Id> {
             priority(other).cmp(&priority(one)).then(other.value.total_cmp(&one.value))
         });
         let evicted: BTreeSet<Id> = entries[capacity..].iter().map(|entry| entry.source).collect();
-        self.remove_where(|entry| evicted.contains(&entry.source));
+        self.remove_where(|source| evicted.contains(&source));
     }
 
-    pub(crate) fn remove_where(&mut self, should_drop: impl Fn(Entry<Id>) -> bool) {
-        // From the back, so that clearing a table moves no entry.
-        for at in (0..self.table.entries.len()).rev() {
-            if should_drop(self.table.entries.get(at)) {
-                self.remove_at(at);
-            }
+    pub(crate) fn remove(&mut self, source: Id) {
+        if let Some(at) = self.table.entries.position(source) {
+            self.remove_at(at);
+        }
+    }
+
+    /// Removes the newest first, which is the order in which engagement hears of it.
+    pub(crate) fn remove_where(&mut self, should_drop: impl Fn(Id) -> bool) {
+        let sources = self.table.entries.iter().rev().map(|entry| entry.source);
+        let dropped: SmallVec<[Id; 8]> = sources.filter(|&source| should_drop(source)).collect();
+        dropped.into_iter().for_each(|source| self.remove(source));
+    }
+
+    /// Removes the entries that are too low to stay, and sums up the rest.
+    #[inline]
+    pub(super) fn remove_forgotten(&mut self) -> Summary {
+        let decay = self.rules.decay;
+        let has_forgotten = |run: Summary| decay.forgets(run.lowest_expiring);
+        loop {
+            let (entries, summary) = (&self.table.entries, self.table.entries.summary());
+            let newest = || entries.matching(Order::NewestFirst, has_forgotten).next();
+            let Some(at) = has_forgotten(summary).then(newest).flatten() else { return summary };
+            self.remove_at(at);
         }
     }
 
@@ -278,13 +292,9 @@ impl<'a, Id: EntityId> OpenTable<'a, Id> {
 
     /// The entry to evict. Of equals, the newest goes first and the target last.
     fn weakest(&self) -> Option<usize> {
-        let is_target = |entry: &Entry<Id>| Some(entry.source) == self.table.target;
-        let newest_first = self.table.entries.iter().enumerate().rev();
-        newest_first
-            .filter(|(_, entry)| !entry.flags.intersects(EntryFlags::FORCED))
-            .min_by(|(_, one), (_, other)| {
-                one.value.total_cmp(&other.value).then(is_target(one).cmp(&is_target(other)))
-            })
-            .map(|(at, _)| at)
+        let entries = &self.table.entries;
+        let lowest = Some(entries.summary().lowest_unforced).filter(|lowest| lowest.is_finite())?;
+        let weakest = entries.matching(Order::NewestFirst, |run| run.lowest_unforced <= lowest);
+        weakest.take(2).min_by_key(|&at| Some(entries.get(at).source) == self.table.target)
     }
 }

@@ -110,11 +110,13 @@ impl<Id: EntityId> Table<Id> {
         let save_effect = |&ActiveEffect { source, effect, until }| {
             (source, SavedEffect::new(effect), time::remaining(now, until))
         };
+        let engaged = entries.iter().filter(|entry| entry.flags.contains(EntryFlags::ENGAGED));
+        let engaged = engaged.map(|entry| (entry.source, SavedEffect::Engaged, None));
         SavedTable {
             holder,
             age: now.abs_diff(*stamp),
             entries: entries.iter().map(|entry| (entry.source, entry.value.to_bits())).collect(),
-            effects: effects.iter().map(save_effect).collect(),
+            effects: effects.iter().map(save_effect).chain(engaged).collect(),
             leader: *leader,
             target: *target,
         }
@@ -128,7 +130,7 @@ impl<Id: EntityId> Table<Id> {
         }
         part.effects.clone_from(&self.effects);
         part.effects.retain(|active| part.entries.position(active.source).is_some());
-        part.update_summary();
+        part.take_summary(part.entries.summary());
         part.target = part.choose_unchallenged(part.entries.iter());
         (!part.entries.is_empty()).then_some(part)
     }
@@ -166,7 +168,7 @@ impl<Id: EntityId> Table<Id> {
             table.entries.change_flags(at, |own| own | EntryFlags::from_bits_retain(flags as u16));
         }
         (table.leader, table.target) = (saved.leader, saved.target);
-        table.update_summary();
+        table.take_summary(table.entries.summary());
         ensure(table.leader == saved.leader, "a leader is not the highest entry")?;
         let target = table.choose_unchallenged(table.entries.iter());
         ensure(target == saved.target, "a target is not one that its table allows")?;

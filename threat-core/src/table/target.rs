@@ -1,5 +1,6 @@
 //! The rules that pick a table's leader and its target.
 
+use alloc::vec::Vec;
 use core::cmp::Ordering;
 
 use targeting_support::time::Time;
@@ -7,7 +8,7 @@ use targeting_support::time::Time;
 use super::{
     Table,
     decay::Decay,
-    entries::{Entry, EntryFlags},
+    entries::{Entry, EntryFlags, Order, Preference},
 };
 use crate::{id::EntityId, options::ThreatOptions};
 
@@ -65,9 +66,8 @@ impl<Id: EntityId> Table<Id> {
             return Some(forced);
         }
         let favoured = [self.target, self.leader];
-        let available = entries.filter(|entry| !entry.flags.intersects(EntryFlags::RULED_OUT));
-        let eligible =
-            available.clone().filter(|entry| !entry.flags.intersects(EntryFlags::LAST_RESORT));
+        let available = entries.filter(|entry| entry.preference() != Preference::Never);
+        let eligible = available.clone().filter(|entry| entry.preference() == Preference::Normal);
         let chosen = match eligible.clone().find(|entry| Some(entry.source) == self.target) {
             Some(target) => {
                 let challengers = eligible.filter(|&entry| takes_over(entry, target.value));
@@ -76,6 +76,41 @@ impl<Id: EntityId> Table<Id> {
             None => highest(eligible, &favoured).or_else(|| highest(available, &favoured)),
         };
         chosen.map(|entry| entry.source)
+    }
+
+    /// The same among the table's own entries.
+    fn choose_stored(
+        &self,
+        options: &ThreatOptions,
+        takes_over: impl Fn(Entry<Id>, f64) -> bool,
+    ) -> Option<Id> {
+        match self.entries.is_large() {
+            true => self.choose(self.shortlist(options).into_iter(), takes_over),
+            false => self.choose(self.entries.iter(), takes_over),
+        }
+    }
+
+    /// The few entries of a large table that can become its target, oldest first.
+    fn shortlist(&self, options: &ThreatOptions) -> Vec<Entry<Id>> {
+        let entries = &self.entries;
+        let normal = entries.oldest_with(|run| run.highest_normal);
+        let last_resort = entries.oldest_with(|run| run.highest_last_resort);
+        let [target, leader] = [self.target, self.leader].map(|id| entries.position(id?));
+        let mut positions: Vec<_> =
+            [normal, last_resort, target, leader].into_iter().flatten().collect();
+        // If the highest passes only one margin, it may stand in the wrong place, and a lower one in the right.
+        if let [Some(highest), Some(held)] = [normal, target].map(|at| Some(entries.get(at?).value))
+        {
+            let passes = |in_melee| passes_margin(options, highest, held, || in_melee);
+            if passes(true) != passes(false) {
+                let floor = held * lower_margin(options);
+                positions
+                    .extend(entries.matching(Order::OldestFirst, |run| run.highest_normal > floor));
+            }
+        }
+        positions.sort_unstable();
+        positions.dedup();
+        positions.into_iter().map(|at| entries.get(at)).collect()
     }
 
     /// The target among `entries` if no challenger passes a margin.
@@ -88,9 +123,9 @@ impl<Id: EntityId> Table<Id> {
 
     /// Whether who is in melee can decide the target, now or once someone moves.
     pub(super) fn is_contested(&self, options: &ThreatOptions) -> bool {
-        let lower = options.melee_margin().min(options.ranged_margin());
         options.melee_margin() != options.ranged_margin()
-            && self.choose(self.entries.iter(), |entry, held| entry.value > held * lower)
+            && !self.is_settled()
+            && self.choose_stored(options, |entry, held| entry.value > held * lower_margin(options))
                 != self.target
     }
 
@@ -100,13 +135,18 @@ impl<Id: EntityId> Table<Id> {
         options: &ThreatOptions,
         in_melee: impl Fn(Id) -> bool,
     ) -> Option<Id> {
-        // Nobody can challenge a leader that is already the target.
-        if self.leader == self.target && !self.flags.intersects(EntryFlags::OVERRULING) {
+        if self.is_settled() {
             return self.target;
         }
-        self.choose(self.entries.iter(), |entry, held| {
+        self.choose_stored(options, |entry, held| {
             passes_margin(options, entry.value, held, || in_melee(entry.source))
         })
+    }
+
+    /// Whether the scores alone decide, and the leader is already the target, so that nobody challenges it.
+    #[inline]
+    pub(super) fn is_settled(&self) -> bool {
+        self.leader == self.target && !self.has_any(EntryFlags::OVERRULING)
     }
 }
 
@@ -119,7 +159,13 @@ pub fn margin_for(options: &ThreatOptions, in_melee: bool) -> (&'static str, f64
     }
 }
 
-fn passes_margin(
+fn lower_margin(options: &ThreatOptions) -> f64 {
+    options.melee_margin().min(options.ranged_margin())
+}
+
+/// Whether a challenger takes over from the target.
+#[inline]
+pub(super) fn passes_margin(
     options: &ThreatOptions,
     challenger: f64,
     target: f64,

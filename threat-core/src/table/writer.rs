@@ -8,9 +8,10 @@ use targeting_support::{
 };
 
 use super::{
-    entries::EntryFlags,
+    entries::Summary,
     open_table::{OpenTable, Rules, ThreatOutcome},
     schedules::Schedules,
+    target::passes_margin,
 };
 use crate::{
     event::{ThreatEvent, ThreatReason},
@@ -62,9 +63,7 @@ impl<'a, Id: EntityId> Writer<'a, Id> {
         // The effect may have gone with its entry, and is then not the reason for any switch.
         let now = self.now;
         if self.open.table.next_effect_end() <= now {
-            self.apply(ThreatReason::EffectEnded, |open| {
-                open.table.end_effects(|active| active.until <= now)
-            });
+            self.apply(ThreatReason::EffectEnded, |open| open.table.end_due_effects(now));
         }
     }
 
@@ -78,6 +77,10 @@ impl<'a, Id: EntityId> Writer<'a, Id> {
 
     /// Puts the table on the schedules that it belongs on, and changes no entry.
     pub(crate) fn reschedule(&mut self) {
+        self.reschedule_by(self.open.table.entries.summary());
+    }
+
+    fn reschedule_by(&mut self, summary: Summary) {
         self.update_contested();
         let OpenTable { holder, table, rules, .. } = &mut self.open;
         let effect_end = table.next_effect_end();
@@ -85,7 +88,7 @@ impl<'a, Id: EntityId> Writer<'a, Id> {
             self.schedules.effect_ends.insert((effect_end, *holder));
         }
         // An expiry that has moved later can wait until the old time comes up.
-        let safe_until = table.earliest_expiry(rules.decay);
+        let safe_until = rules.decay.lasts_until(summary.lowest_expiring, table.stamp);
         if safe_until < table.safe_until || !table.is_fresh(self.now) {
             table.safe_until = safe_until;
             self.schedules.push_expiry(safe_until, *holder);
@@ -98,23 +101,23 @@ impl<'a, Id: EntityId> Writer<'a, Id> {
     fn try_fast_gain(&mut self, source: Id, amount: f64) -> bool {
         let (table, Rules { modifiers, decay, options, .. }) =
             (&mut *self.open.table, self.open.rules);
-        let scores_decide = table.leader == table.target && !table.has_any(EntryFlags::OVERRULING);
         let is_plain_gain = amount >= 0.0 && modifiers.redirects(source).is_empty();
-        if !scores_decide || !is_plain_gain || !table.is_fresh(self.now) {
+        if !table.is_settled() || !is_plain_gain || !table.is_fresh(self.now) {
             return false;
         }
         // The slow path starts with the same step, so it does no harm if this one gives up.
         table.apply_decay(self.now, decay);
         let Some(at) = table.entries.position(source) else { return false };
-        let (values, leader_at) = (&mut *table.entries.values, table.leader_at as usize);
-        let value = (values[at] + amount * modifiers.multiplier(source)).min(f64::MAX);
-        let overtakes = at != leader_at && value > values[leader_at];
-        // With one margin for all, it does not matter who is in melee.
-        let margin = options.melee_margin();
-        if overtakes && !(margin == options.ranged_margin() && value > values[leader_at] * margin) {
+        let value = table.entries.get(at).value + amount * modifiers.multiplier(source);
+        let (value, leader_at) = (value.min(f64::MAX), table.leader_at as usize);
+        let held = table.entries.get(leader_at).value;
+        let overtakes = at != leader_at && value > held;
+        // It must pass the margin wherever it stands, since the world is not asked here.
+        let passes = |in_melee| passes_margin(options, value, held, || in_melee);
+        if overtakes && !(passes(true) && passes(false)) {
             return false;
         }
-        values[at] = value;
+        table.entries.set_value(at, value);
         if overtakes {
             let (holder, previous, new) = (self.open.holder, table.target, Some(source));
             (table.leader, table.leader_at, table.target) = (new, at as u32, new);
@@ -151,12 +154,12 @@ impl<'a, Id: EntityId> Writer<'a, Id> {
 
     /// Chooses the target after a change, and reports a switch.
     fn finish(&mut self, reason: ThreatReason, apply_margins: bool) {
-        let (holder, Rules { options, decay, env, .. }) = (self.open.holder, self.open.rules);
-        self.open.remove_where(|entry| !decay.keeps(entry));
-        self.open.table.update_summary();
+        let (holder, Rules { options, env, .. }) = (self.open.holder, self.open.rules);
+        let summary = self.open.remove_forgotten();
+        self.open.table.take_summary(summary);
         // The surroundings may panic, so the schedules come first. They are asked only while the
         // old target is still a valid one, so nothing else is left undone.
-        self.reschedule();
+        self.reschedule_by(summary);
         let table = &mut *self.open.table;
         let new = if apply_margins {
             table.choose_challenged(options, |source| env.surroundings.in_melee(holder, source))

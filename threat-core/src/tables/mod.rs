@@ -10,7 +10,10 @@ use alloc::{collections::BTreeSet, vec::Vec};
 
 use derive_where::derive_where;
 use targeting_support::{
-    EventQueue, clone_reusing, collections::NO_SLOT, lookups::ThreatLookup, time::Time,
+    EventQueue, clone_reusing,
+    collections::{NO_SLOT, Slot},
+    lookups::ThreatLookup,
+    time::Time,
 };
 
 use self::sight_sweep::SightSweep;
@@ -33,7 +36,7 @@ pub use self::{
     editor::{CHUNK, ThreatEditor, ThreatService},
     persist::ThreatSnapshot,
     tick::ThreatWork,
-    view::{Preference, RankedSource, TableView},
+    view::{RankedSource, TableView},
 };
 
 /// The threat tables of every holder. A table exists only while it has entries.
@@ -222,8 +225,20 @@ impl<Id: EntityId> ThreatTables<Id> {
         env: &Environment<'_, Id>,
         work: impl FnOnce(&mut Writer<'_, Id>) -> R,
     ) -> R {
+        self.with_writer_at(holder, env.slot_of(holder), env, work)
+    }
+
+    /// The same, for a caller that knows the holder's slot.
+    #[inline]
+    fn with_writer_at<R>(
+        &mut self,
+        holder: Id,
+        slot: Slot,
+        env: &Environment<'_, Id>,
+        work: impl FnOnce(&mut Writer<'_, Id>) -> R,
+    ) -> R {
         let State { now, tables, modifiers, sight_sweep, holders, schedules, .. } = &mut self.state;
-        let table = tables.get_or_insert_with(holder, env.slot_of(holder), || Table::new(*now));
+        let table = tables.get_or_insert_with(holder, slot, || Table::new(*now));
         let rules = Rules { options: &self.options, decay: &self.decay, modifiers, env };
         let open = OpenTable::new(holder, table, holders, rules);
         let result = work(&mut Writer::new(open, *now, schedules, &mut self.events));

@@ -13,7 +13,7 @@ use targeting_support::{
 use super::ThreatTables;
 use crate::{
     id::EntityId,
-    table::{Decay, Entry, EntryFlags, Table},
+    table::{Decay, Entry, EntryFlags, Preference, Table},
 };
 
 /// One line of a threat meter.
@@ -33,17 +33,6 @@ impl<Id> RankedSource<Id> {
     pub fn new(source: Id, threat: f64, share: Option<f64>) -> Self {
         Self { source, threat, share }
     }
-}
-
-/// How willing a holder is to attack a source, most willing first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Preference {
-    /// It goes by its threat, or is not in the table.
-    Normal,
-    /// It is suppressed.
-    LastResort,
-    /// It is unavailable, or out of sight.
-    Never,
 }
 
 /// One holder's table, looked up once.
@@ -91,11 +80,17 @@ impl<Id: EntityId> TableView<'_, Id> {
         self.table.entries().iter().map(|entry| (entry.source, entry.hint))
     }
 
+    /// A hint of its leader's world slot.
+    #[inline]
+    pub fn leader_hint(&self) -> Option<Slot> {
+        self.table.leader_entry().map(|entry| entry.hint)
+    }
+
     /// Each source that is not unavailable, with its threat, the oldest first.
     pub fn available(&self) -> impl Iterator<Item = (Id, f64)> {
         let entries = self.table.live(self.now, self.decay);
         entries
-            .filter(|&entry| preference(entry) != Preference::Never)
+            .filter(|&entry| entry.preference() != Preference::Never)
             .map(|entry| (entry.source, entry.value))
     }
 
@@ -105,7 +100,9 @@ impl<Id: EntityId> TableView<'_, Id> {
         if !self.table.has_any(EntryFlags::OVERRULING) {
             return Preference::Normal;
         }
-        self.table.live_entry(source, self.now, self.decay).map_or(Preference::Normal, preference)
+        self.table
+            .live_entry(source, self.now, self.decay)
+            .map_or(Preference::Normal, Entry::preference)
     }
 
     /// Shows `visit` the target, and then the rest that can be chosen, best first and each with
@@ -114,17 +111,22 @@ impl<Id: EntityId> TableView<'_, Id> {
     pub fn offer(&self, mut visit: impl FnMut(Id, Slot) -> ControlFlow<()>) -> ControlFlow<()> {
         let Self { table, now, decay } = *self;
         let Some(target) = table.target(now, decay) else { return ControlFlow::Continue(()) };
-        visit(target, table.entries().find(target).map_or(NO_SLOT, |entry| entry.hint))?;
+        let leader = table.leader_entry().filter(|leader| leader.source == target);
+        let entry = leader.or_else(|| table.entries().find(target));
+        visit(target, entry.map_or(NO_SLOT, |entry| entry.hint))?;
+        if table.entries().len() == 1 {
+            return ControlFlow::Continue(());
+        }
         // A weapon usually takes the target, so the rest are ranked only now.
         let mut others: SmallVec<[(usize, Entry<Id>); 64]> = SmallVec::new();
         for (age, entry) in table.live(now, decay).enumerate() {
-            if entry.source != target && preference(entry) != Preference::Never {
+            if entry.source != target && entry.preference() != Preference::Never {
                 others.push((age, entry));
             }
         }
         others.sort_unstable_by(|(age, entry), (other_age, other)| {
             let by_threat = table.rank_order(entry, other).then(age.cmp(other_age));
-            preference(*entry).cmp(&preference(*other)).then(by_threat)
+            entry.preference().cmp(&other.preference()).then(by_threat)
         });
         others.iter().try_for_each(|(_, entry)| visit(entry.source, entry.hint))
     }
@@ -142,15 +144,5 @@ impl<Id: EntityId> TableView<'_, Id> {
             .iter()
             .map(|entry| RankedSource::new(entry.source, entry.value, share(entry.value)))
             .collect()
-    }
-}
-
-fn preference<Id>(entry: Entry<Id>) -> Preference {
-    if entry.flags.intersects(EntryFlags::RULED_OUT) {
-        Preference::Never
-    } else if entry.flags.intersects(EntryFlags::LAST_RESORT) {
-        Preference::LastResort
-    } else {
-        Preference::Normal
     }
 }

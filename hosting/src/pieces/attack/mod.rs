@@ -41,11 +41,14 @@ fn next_attack<Id: EntityId, G: Game>(
     attack_seams: &AttackSeams<'_, Id, G>,
     game: &G::State<'_, '_>,
 ) -> Option<Attack<Id>> {
+    let is_quiet = sim.state().is_quiet;
     let mut state = sim.lend();
     loop {
         // The context borrows the state, which each action changes, so it is made anew for each step.
         let (attackers, inputs) = state.split_for_weapons();
-        match attackers.step(&inputs.context(seams, attack_seams, game))? {
+        let mut context = inputs.context(seams, attack_seams, game);
+        context.world.is_quiet = is_quiet;
+        match attackers.step(&context)? {
             // The sweep may not have reached its table, and margins must not count the unseen.
             Step::Turn(attacker) => {
                 state = sim.lend_without_journal();
@@ -54,6 +57,7 @@ fn next_attack<Id: EntityId, G: Game>(
             Step::Attack(attack) => {
                 state.world.set_acting(state.cores.attackers.acting_slots());
                 state.cores.engagement.report_attack(attack.attacker);
+                state.is_quiet = true;
                 return Some(attack);
             }
         }

@@ -122,9 +122,7 @@ impl<Id: EntityId> Piece<Id> for EngagementPiece {
     ) {
         match (was_players, state.world.is_on_players_side(id)) {
             (false, true) => {
-                let is_taken =
-                    state.edit_engagement(|editor| editor.report_takeover(id)) == Some(true);
-                if is_taken && state.world.is_alive(id) {
+                if state.report_takeover(id) && state.world.is_alive(id) {
                     state.arm(id);
                 }
             }

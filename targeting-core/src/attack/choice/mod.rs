@@ -10,6 +10,7 @@ mod named_targets;
 mod rejections;
 mod search;
 mod selector_targets;
+mod top_up;
 mod volley;
 mod windup;
 mod world;

@@ -44,23 +44,33 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
     #[inline]
     pub(super) fn take_selector_targets(&self, volley: &mut Volley<Id>, rolls: impl Fn() -> Rng) {
         let Some(selector) = self.context.seams.selector_of(self.weapon) else { return };
-        let Some(region) = self.region else { return };
-        let search = index_search(self.weapon, region, self.attacker, &self.context.view);
+        if self.region.is_none() {
+            return;
+        }
         if selector.is_nearest_first() {
-            self.take_nearest(&search, volley);
+            self.take_nearest(volley);
         } else {
-            self.take_ranked(&search, volley, rolls());
+            self.take_ranked(volley, rolls());
         }
     }
 
-    /// Runs the search. The index skips the sides that the weapon does not hit, or that `may_take` refuses.
+    /// Finds as many spares as the volley has shots, so that the searches cost no more than the shots do.
+    pub(super) fn fetch_spares(&self, volley: &mut Volley<Id>) {
+        let (mut spares, count) = (mem::take(&mut volley.spares), volley.choices.len());
+        let accepts = |found: &Found<Id>, hint| {
+            volley.is_untried(found.id) && self.assess(found.id, hint, || 0.0, false).is_ok()
+        };
+        self.run_search(|_| true, BestFew::new(&mut spares, count, accepts));
+        spares.reverse();
+        (volley.has_last_spares, volley.spares) = (spares.len() < count, spares);
+    }
+
+    /// Searches the weapon's region. The index skips the sides that the weapon does not hit, or that
+    /// `may_take` refuses.
     #[inline]
-    fn run_search(
-        &self,
-        search: &Search,
-        may_take: impl Fn(Side) -> bool,
-        visitor: impl SearchVisitor<Id>,
-    ) {
+    fn run_search(&self, may_take: impl Fn(Side) -> bool, visitor: impl SearchVisitor<Id>) {
+        let Some(region) = self.region else { return };
+        let search = &index_search(self.weapon, region, self.attacker, &self.context.view);
         let (view, targets) = (&self.context.view, self.weapon.targets);
         let hits = |side| match targets {
             Relations::HOSTILE => view.may_be_hostile(self.attacker, side),
@@ -78,7 +88,7 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
     }
 
     /// With every rank the same, only the nearest few need to be checked.
-    fn take_nearest(&self, search: &Search, volley: &mut Volley<Id>) {
+    fn take_nearest(&self, volley: &mut Volley<Id>) {
         let mut found = mem::take(&mut volley.found);
         let mut met_last_resort = false;
         // A suppressed entity is taken only if there is room after everyone else.
@@ -116,7 +126,7 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
                         || !self.context.view.hits_only_its_table(self.attacker)
                         || self.context.world.may_take_from(self.attacker, side)
                 };
-                self.run_search(search, may_take, BestFew::new(&mut found, count, accepts));
+                self.run_search(may_take, BestFew::new(&mut found, count, accepts));
                 self.take_in_sight(found.iter().map(|found| found.id), Rule::Selector, volley);
                 if found.len() < count {
                     break;
@@ -131,13 +141,13 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
     }
 
     /// Ranks everyone in reach, and takes the best.
-    fn take_ranked(&self, search: &Search, volley: &mut Volley<Id>, mut rolls: Rng) {
+    fn take_ranked(&self, volley: &mut Volley<Id>, mut rolls: Rng) {
         let mut found = mem::take(&mut volley.found);
         let mut contenders = mem::take(&mut volley.contenders);
         found.clear();
         found.extend(self.kept().iter().map(|&id| Found::new(id, 0.0, 0.0)));
         // No side is skipped for being unavailable, since that would change who gets which roll.
-        self.run_search(search, |_| true, |nearby| found.push(nearby));
+        self.run_search(|_| true, |nearby| found.push(nearby));
         // Rolls are given out in id order, so that the shape of the index cannot change them.
         found.sort_unstable_by_key(|found| found.id);
         found.dedup_by_key(|found| found.id);

@@ -70,8 +70,14 @@ pub(crate) struct Volley<Id> {
     chosen: Vec<Id>,
     /// How many of the choices have been attacked.
     pub(crate) fired: usize,
-    /// Whether it was just chosen, so that the weapon's locks have yet to be updated.
-    pub(crate) is_new: bool,
+    /// Where the choices that were just made start, while the weapon's locks have yet to be updated.
+    pub(crate) first_new: Option<usize>,
+    /// Whether anything but deaths and hits may have happened since it was chosen.
+    pub(crate) is_stale: bool,
+    /// The next nearest, last first, to replace targets that die.
+    pub(super) spares: Vec<Found<Id>>,
+    /// Whether a search would find no more of those.
+    pub(super) has_last_spares: bool,
     pub(crate) losses: Vec<Loss<Id>>,
     /// Whether it holds its fire for a named target that it cannot hit yet.
     pub(super) is_waiting: bool,
@@ -103,13 +109,22 @@ impl<Id: EntityId> Volley<Id> {
     pub(super) fn begin_choosing(&mut self) {
         self.blocked.clear();
         self.losses.clear();
-        (self.is_new, self.is_tracking, self.rolled) = (true, false, false);
+        self.spares.clear();
+        (self.first_new, self.is_tracking, self.rolled) = (Some(self.fired), false, false);
+        (self.is_stale, self.has_last_spares) = (false, false);
         self.choices.truncate(self.fired);
         self.chosen.clear();
         if self.fired > 0 {
             self.chosen.extend(self.choices.iter().map(|choice| choice.target));
             self.chosen.sort_unstable();
         }
+    }
+
+    /// Makes room for replacements, by letting go of the unfired choices that `keep` refuses.
+    pub(super) fn begin_top_up(&mut self, keep: impl Fn(Choice<Id>) -> bool) {
+        self.losses.clear();
+        self.choices.extract_if(self.fired.., |choice| !keep(*choice)).for_each(drop);
+        self.first_new = Some(self.choices.len());
     }
 
     #[inline]

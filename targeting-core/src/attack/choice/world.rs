@@ -73,6 +73,12 @@ pub trait AttackWorld<Id: EntityId> {
         false
     }
 
+    /// True only if nobody can have become a target, or a nearer one, since the last attack, and the default
+    /// selector takes the nearest.
+    fn is_quiet(&self) -> bool {
+        false
+    }
+
     /// True only if the search would find nobody on a wanted side, but for the entity in `except`.
     fn is_vacant(&self, _search: &Search, _except: Slot, _wants: impl Fn(Side) -> bool) -> bool {
         false
@@ -81,8 +87,10 @@ pub trait AttackWorld<Id: EntityId> {
     /// Starts to fetch what an attack by or on the entity in a slot will read. It changes no result.
     fn prefetch(&self, _slot: Slot) {}
 
-    /// Shows `each` where a few of the attacker's likely targets probably are.
-    fn likely_targets(&self, _attacker: Id, _hint: Slot, _each: impl FnMut(Slot)) {}
+    /// Where the attacker's likely target probably is.
+    fn likely_target(&self, _attacker: Id, _hint: Slot) -> Option<Slot> {
+        None
+    }
 }
 
 /// Shows `visit` the targets that the game's orders name, and says whether it wants more.

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fmt::Debug, iter, time::Duration};
 
-use targeting_hosting::{Surroundings, ThreatError, ThreatTables};
+use targeting_hosting::{Surroundings, ThreatError, ThreatOptions, ThreatService, ThreatTables};
 use targeting_tests::dice::Dice;
 
 use super::{
@@ -17,6 +17,34 @@ const IDS: u64 = 7;
 #[test]
 fn threat_tables_agree_with_the_model() {
     episodes::run::<Tables>("threat tables", &compare::OUTCOMES);
+}
+
+/// A table of more than 64 has an index, and answers from that.
+#[test]
+fn a_large_table_agrees_with_the_model() {
+    const CROWD: u64 = 120;
+    let mut large_steps = 0;
+    for seed in 0..30 {
+        let mut dice = Dice::new(seed);
+        let options = draw::options(&mut dice).with_max_entries_per_holder(dice.pick(&[80, 1000]));
+        let mut tables = Tables::with(options);
+        for _ in 0..1500 {
+            let amount = draw::amount(&mut dice, &tables.model.options);
+            let operation = match draw_among(CROWD, &mut dice, &tables.model) {
+                // Healing does not split exactly among so many.
+                Operation::Threat(ThreatOperation::Assist { .. }) => continue,
+                operation if dice.one_in(2) && tables.real.ranked(0).len() > 66 => operation,
+                _ => Operation::Threat(ThreatOperation::Add {
+                    holder: 0,
+                    source: dice.below(CROWD),
+                    amount,
+                }),
+            };
+            tables.step(&operation, &mut Reached::default());
+            large_steps += usize::from(tables.real.ranked(0).len() > 64);
+        }
+    }
+    assert!(large_steps > 15_000, "only {large_steps}");
 }
 
 #[derive(Debug)]
@@ -61,13 +89,29 @@ struct Tables {
     stage: Stage,
 }
 
+impl Tables {
+    fn with(options: ThreatOptions) -> Self {
+        let real = ThreatTables::new(options.clone()).unwrap();
+        Self { real, model: ThreatModel::new(options), stage: Stage::default() }
+    }
+}
+
+fn draw_among(ids: u64, dice: &mut Dice, model: &ThreatModel) -> Operation {
+    match dice.below(60) {
+        0..10 => {
+            Operation::Advance(Duration::from_millis(dice.pick(&[0, 50, 100, 250, 1000, 2500])))
+        }
+        10..14 => Operation::Regroup((0..ids).filter(|_| dice.one_in(2)).collect()),
+        14 => Operation::Kill(dice.below(ids * 2)),
+        _ => Operation::Threat(draw::operation(dice, ids, model)),
+    }
+}
+
 impl Episode for Tables {
     type Operation = Operation;
 
     fn new(dice: &mut Dice) -> Self {
-        let options = draw::options(dice);
-        let real = ThreatTables::new(options.clone()).unwrap();
-        Self { real, model: ThreatModel::new(options), stage: Stage::default() }
+        Self::with(draw::options(dice))
     }
 
     fn options(&self) -> impl Debug {
@@ -75,14 +119,7 @@ impl Episode for Tables {
     }
 
     fn draw(&self, dice: &mut Dice) -> Operation {
-        match dice.below(60) {
-            0..10 => {
-                Operation::Advance(Duration::from_millis(dice.pick(&[0, 50, 100, 250, 1000, 2500])))
-            }
-            10..14 => Operation::Regroup((0..IDS).filter(|_| dice.one_in(2)).collect()),
-            14 => Operation::Kill(dice.below(IDS * 2)),
-            _ => Operation::Threat(draw::operation(dice, IDS, &self.model)),
-        }
+        draw_among(IDS, dice, &self.model)
     }
 
     fn step(&mut self, operation: &Operation, reached: &mut Reached) {

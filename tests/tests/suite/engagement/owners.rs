@@ -153,3 +153,20 @@ fn without_a_host_a_mob_leaves_its_add_alone() {
     let attack = attackers.next_attack(&world, &AttackSeams::<_>::new(), &());
     assert_eq!(attack.map(|attack| attack.target), Some(3));
 }
+
+#[test]
+fn a_mob_that_its_only_enemy_charms_does_not_evade_first() {
+    let config = toml::from_str("threat = {}\nengagement = { auto_watch_npcs = true }").unwrap();
+    let mut host = Host::<u64>::builder().config(config).build().unwrap();
+    host.spawn(CHARMED, EntityState::npc([0.0; 3])).unwrap();
+    host.spawn(PRIEST, EntityState::player([1.0; 3])).unwrap();
+    host.report_damage(PRIEST, CHARMED, 1.0).unwrap();
+    while host.poll_event().is_some() {}
+
+    host.update(CHARMED, |mob| mob.owner = Some(PRIEST)).unwrap();
+    let states = std::iter::from_fn(|| host.poll_event()).filter_map(|event| match event {
+        HostEvent::Engagement(EngagementEvent::StateChanged { new, .. }) => Some(new),
+        _ => None,
+    });
+    assert_eq!(Vec::from_iter(states), [WatcherState::Idle]);
+}

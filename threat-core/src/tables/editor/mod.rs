@@ -8,6 +8,8 @@ mod service;
 
 use core::{fmt, ops::Deref};
 
+use targeting_support::collections::Slot;
+
 use super::ThreatTables;
 use crate::{
     error::{ThreatError, ThreatOptionError},
@@ -129,13 +131,19 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
     }
 
     #[inline]
-    fn gain(&mut self, holder: Id, source: Id, amount: f64) -> ThreatOutcome<Id> {
-        self.tables.with_writer(holder, &self.env, |writer| writer.gain(source, amount))
+    fn gain(&mut self, holder: Id, slot: Slot, source: Id, amount: f64) -> ThreatOutcome<Id> {
+        self.tables.with_writer_at(holder, slot, &self.env, |writer| writer.gain(source, amount))
     }
 
     fn drop_where(&mut self, holder: Id, reason: ThreatReason, should_drop: impl Fn(Id) -> bool) {
         if self.table(holder).is_some() {
-            self.write(holder, reason, |open| open.remove_where(|entry| should_drop(entry.source)));
+            self.write(holder, reason, |open| open.remove_where(should_drop));
+        }
+    }
+
+    fn drop_entry(&mut self, holder: Id, source: Id, reason: ThreatReason) {
+        if self.table(holder).is_some() {
+            self.write(holder, reason, |open| open.remove(source));
         }
     }
 
@@ -144,7 +152,7 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         holders.extend(self.state.holders.iter(source));
         holders.sort_unstable();
         for holder in holders.drain(..) {
-            self.drop_where(holder, reason, |other| other == source);
+            self.drop_entry(holder, source, reason);
         }
         self.tables.scratch.holders = holders;
     }

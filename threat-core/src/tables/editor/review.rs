@@ -60,29 +60,35 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
 
     pub(crate) fn review_source(&mut self, source: Id) {
         for holder in self.state.holders.sorted(source) {
-            self.review_flags(holder, |other| other == source);
+            self.review_entry(holder, source);
         }
     }
 
-    pub(crate) fn review_sight(&mut self, holder: Id) {
-        self.review_flags(holder, |_| true);
+    pub(crate) fn review_entry(&mut self, holder: Id, source: Id) {
+        let change = self.entry(holder, source).and_then(|entry| self.new_flags(holder, entry));
+        self.set_flags(holder, change.as_slice());
     }
 
-    fn review_flags(&mut self, holder: Id, is_wanted: impl Fn(Id) -> bool) {
-        // The surroundings may panic, so they are asked before the table is opened.
-        let changed = |entry: Entry<Id>| {
-            let flags = entry.reviewed_flags(holder, &self.env);
-            (flags != entry.flags).then_some((entry.source, flags))
-        };
-        let wanted = self.entries(holder).filter(|entry| is_wanted(entry.source));
-        let changes: Vec<_> = wanted.filter_map(changed).collect();
+    pub(crate) fn review_sight(&mut self, holder: Id) {
+        let changes = self.entries(holder).filter_map(|entry| self.new_flags(holder, entry));
+        self.set_flags(holder, &changes.collect::<Vec<_>>());
+    }
+
+    /// The entry's source and flags, if those have changed. The surroundings may panic, so they are asked
+    /// before the table is opened.
+    fn new_flags(&self, holder: Id, entry: Entry<Id>) -> Option<(Id, EntryFlags)> {
+        let flags = entry.reviewed_flags(holder, &self.env);
+        (flags != entry.flags).then_some((entry.source, flags))
+    }
+
+    fn set_flags(&mut self, holder: Id, changes: &[(Id, EntryFlags)]) {
         if changes.is_empty() {
             return;
         }
         let restricts = changes.iter().any(|(_, flags)| flags.intersects(EntryFlags::FROM_WORLD));
         let reason = if restricts { ThreatReason::Restricted } else { ThreatReason::EffectEnded };
         self.write(holder, reason, |open| {
-            changes.into_iter().for_each(|(source, flags)| open.set_flags(source, flags))
+            changes.iter().for_each(|&(source, flags)| open.set_flags(source, flags))
         });
     }
 
@@ -94,9 +100,9 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
     fn drop_both_ways(&mut self, entity: Id, should_drop: impl Fn(Id, Entry<Id>) -> bool) {
         self.drop_matching(entity, |entry| should_drop(entity, entry));
         for holder in self.state.holders.sorted(entity) {
-            self.drop_matching(holder, |entry| {
-                entry.source == entity && should_drop(holder, entry)
-            });
+            if self.entry(holder, entity).is_some_and(|entry| should_drop(holder, entry)) {
+                self.drop_entry(holder, entity, ThreatReason::Dropped);
+            }
         }
     }
 

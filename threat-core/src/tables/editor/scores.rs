@@ -44,7 +44,7 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
                 && !is_turned_away(holder)
         });
         for &holder in &holders {
-            self.gain(holder, helper, amount / holders.len() as f64);
+            self.gain(holder, self.env.slot_of(holder), helper, amount / holders.len() as f64);
         }
         Ok(holders.len())
     }

@@ -131,10 +131,12 @@ impl<Id: EntityId> ThreatService<Id> for ThreatEditor<'_, Id> {
         amount: f64,
     ) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
         check_finite(amount)?;
-        if !self.can_fight(holder, source)? {
-            return Ok(ThreatOutcome::Ignored);
-        }
-        Ok(self.gain(holder, source, amount))
+        let slot = match self.env.slot_if_fighting(holder, source) {
+            Some(slot) => slot,
+            None if self.can_fight(holder, source)? => self.env.slot_of(holder),
+            None => return Ok(ThreatOutcome::Ignored),
+        };
+        Ok(self.gain(holder, slot, source, amount))
     }
 
     fn taunt(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>> {
@@ -150,14 +152,13 @@ impl<Id: EntityId> ThreatService<Id> for ThreatEditor<'_, Id> {
             return Ok(ThreatOutcome::Ignored);
         }
         Ok(self.write(holder, ThreatReason::Threat, |open| {
-            let highest = open.entries().iter().map(|entry| entry.value).fold(0.0, f64::max);
-            open.set(source, highest)
+            open.set(source, open.entries().summary().highest.max(0.0))
         }))
     }
 
     fn drop_source(&mut self, holder: Id, source: Id) -> bool {
         let present = self.contains(holder, source);
-        self.drop_where(holder, ThreatReason::Dropped, |other| other == source);
+        self.drop_entry(holder, source, ThreatReason::Dropped);
         present
     }
 

@@ -28,6 +28,9 @@ pub(crate) use self::{counters::Counters, turn::Turn};
 /// How many turns it takes for prefetched memory to arrive, with some to spare.
 const PREFETCH_AHEAD: usize = 3;
 
+/// So few attackers stay in the cache, where prefetching would only cost time.
+const CACHED_ATTACKERS: usize = 512;
+
 /// Where a tick has paused.
 #[derive(Clone, Copy, Debug)]
 pub enum Step<Id> {
@@ -253,7 +256,7 @@ impl<Id: EntityId> Attackers<Id> {
     }
 
     /// In a large world a turn would mostly wait for memory, so later turns are loaded in three stages: the
-    /// loadout, then the entities that it names, then the likely targets. `position_after(n)` is where in
+    /// loadout, then the entities that it names, then the likely target. `position_after(n)` is where in
     /// `waiting` the turn that comes `n` later is.
     #[inline]
     fn prefetch_turns(
@@ -262,6 +265,9 @@ impl<Id: EntityId> Attackers<Id> {
         position_after: impl Fn(usize) -> usize,
     ) {
         let State { loadouts, locks, .. } = &self.state;
+        if loadouts.slots().count() <= CACHED_ATTACKERS {
+            return;
+        }
         let later =
             |turns| self.scratch.waiting.get(position_after(turns)).map(|due| due.key.index);
         let prefetch_target = |slot| {
@@ -276,7 +282,10 @@ impl<Id: EntityId> Attackers<Id> {
         if let Some(choice) = self.precomputed_choice(PREFETCH_AHEAD) {
             locks.prefetch(choice.slot);
         } else if let Some(loadout) = later(PREFETCH_AHEAD).and_then(|index| loadouts.at(index)) {
-            world.likely_targets(loadout.id, loadout.world_hint, prefetch_target);
+            let is_new = |&slot: &Slot| {
+                loadout.mounts.first().is_some_and(|mount| mount.target_hint != slot)
+            };
+            world.likely_target(loadout.id, loadout.world_hint).filter(is_new).map(prefetch_target);
         }
     }
 }

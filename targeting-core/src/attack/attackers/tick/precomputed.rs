@@ -111,7 +111,7 @@ impl<Id: EntityId> Attackers<Id> {
         volley.choices.extend(batch.choices.drain(scan.first_choice..));
         volley.losses.clear();
         volley.losses.extend(batch.losses.drain(scan.first_loss..));
-        (volley.is_new, volley.rolled) = (true, scan.rolled);
+        (volley.first_new, volley.rolled) = (Some(0), scan.rolled);
         Some(scan.decision)
     }
 

@@ -1,7 +1,7 @@
 //! One attacker's turn. Each of its due weapons chooses, which only reads, and then commits to that choice.
 
 use alloc::boxed::Box;
-use core::{mem, time::Duration};
+use core::time::Duration;
 
 use selection_core::{
     EntityId, Game,
@@ -187,7 +187,11 @@ impl<Id: EntityId> Attackers<Id> {
         let is_valid = |next: Choice<Id>| {
             is_simultaneous || (!turn.target_gone && search.is_still_valid(next))
         };
-        if !volley.next().is_some_and(is_valid) {
+        let is_ready = volley.next().is_some_and(|next| {
+            volley.is_stale |= !context.world.is_quiet();
+            is_valid(next) || search.try_top_up(volley)
+        });
+        if !is_ready {
             let Turn { weapon, volleys, .. } = *turn;
             search.choose(volley, || match is_simultaneous {
                 true => counters.simultaneous_rolls(options.seed, waiting.len(), weapon, volleys),
@@ -205,11 +209,11 @@ impl<Id: EntityId> Attackers<Id> {
         let turn = turn.as_mut()?;
         let (attacker, mount) = (turn.attacker, &mut loadouts[turn.attacker.index].mounts[at]);
         (turn.is_asking, turn.target_gone) = (false, false);
-        if mem::take(&mut volley.is_new) {
+        if let Some(first_new) = volley.first_new.take() {
             for &Loss { target, why } in &volley.losses {
                 self.events.push(locks.lose(attacker, mount, target, LossReason::Rejected(why)));
             }
-            for &Choice { target, slot, rule } in &volley.choices[volley.fired..] {
+            for &Choice { target, slot, rule } in &volley.choices[first_new..] {
                 if !mount.targets.contains(&target) {
                     locks.add(attacker.index, mount, target, slot);
                     let (attacker, weapon) = (attacker.id, mount.slot);

@@ -1,20 +1,28 @@
 #![doc = include_str!("../README.md")]
 //!
-//! # Where to look
+//! # By topic
 //!
-//! | To | Use |
-//! | --- | --- |
-//! | Choose pieces and seams | [`HostBuilder`], [`HostConfig`] |
-//! | Spawn, move, kill, hide, read events | [`Simulation`] |
-//! | Feed threat, taunt | [`Simulation::report_damage`], [`Simulation::threat_mut`] |
-//! | Attach and arm attackers | [`Simulation::targeting_mut`], [`Host::explain`] |
-//! | Start and end fights | [`Simulation::engagement_mut`], [`Host::approach`] |
-//! | Select targets, serve clients | [`Host::selection_mut`], [`Simulation::poll_update`], [`Harness`] |
-//! | Find and use ability targets | [`Query`], [`Host::query_provider`], [`Host::abilities_mut`] |
-//! | Write game code that runs on a host and on a mock | [`services`], [`Host::services`] |
-//! | Share between threads | [`SharedHost`] |
-//! | Save, roll back, hand off | [`Host::snapshot`], [`Host::checkpoint`], [`Host::export`] |
-//! | Change options, close a zone, free memory | [`Host::reconfigure`], [`Simulation::despawn_zone`], [`Host::shrink_to_fit`] |
+//! New here? Follow the guide for [an MMO](manual::mmo), [an RTS](manual::rts), [a MOBA](manual::moba) or
+//! [a survivors game](manual::survivors), and then read [how a host works](manual::concepts).
+//!
+//! | To | Read | Start from |
+//! | --- | --- | --- |
+//! | Build a host | [Config files](manual::config), [every option](manual::options) | [`HostBuilder`], [`HostConfig`] |
+//! | Spawn, move and kill entities, and tick | [How a host works](manual::concepts) | [`Simulation`], [`EntityState`], [`Host::tick`] |
+//! | React to what happens | [Events](manual::events) | [`Simulation::poll_event`], [`HostEvent`] |
+//! | Track threat, and taunt | [Threat](manual::threat) | [`Simulation::report_damage`], [`ThreatEditor`] |
+//! | Aggro, leash, evade and give loot | [Engagement](manual::engagement) | [`WatcherProfile`], [`HostEngagement`], [`KillCredit`] |
+//! | Auto-attack, give orders and chase | [Auto-attack](manual::auto_attack) | [`Weapon`], [`TargetingEditor`], [`Host::approach`] |
+//! | Stun, sheep, charm and duel | [Crowd control](manual::crowd_control) | [`Status`], [`Simulation::set_status`] |
+//! | Have teams, stealth and fog of war | [Who may fight whom](manual::who_fights_whom) | [`Alliances`], [`Visibility`] |
+//! | Cast spells, and find who an AoE hits | [Abilities](manual::abilities), [spell lists](manual::picks) | [`Ability`], [`Activation`], [`Query`] |
+//! | Tab-target over a network | [The selected target](manual::selected_target) | [`Host::selection_mut`], [`SelectionMirror`] |
+//! | Answer the host's questions from your game | [Hooks](manual::adapters) | [`HostBuilder`], [`Pair`] |
+//! | Test your game with mocks | [Testing](manual::testing) | [`services`], [`Harness`] |
+//! | Save, roll back, and move players between servers | [Determinism](manual::determinism) | [`Host::snapshot`], [`Host::checkpoint`], [`Host::export`] |
+//! | Hotfix, debug and share between threads | [A live server](manual::live_server), [replay](manual::replay) | [`Host::reconfigure`], [`Host::explain`], [`SharedHost`] |
+//!
+//! `use targeting_hosting::prelude::*` brings in the everyday names. The lists below have every name.
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
@@ -26,6 +34,13 @@ mod event;
 mod format;
 mod harness;
 mod host;
+/// The manual. It exists only in these docs, and as Markdown in the package's folder `manual`.
+///
+/// The crate's [front page](crate#by-topic) lists its pages by topic.
+#[cfg(all(doc, not(doctest)))]
+pub mod manual {
+    include!(concat!(env!("OUT_DIR"), "/manual.rs"));
+}
 #[cfg(feature = "mockall")]
 pub mod mock;
 mod pieces;

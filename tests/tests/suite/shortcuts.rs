@@ -255,7 +255,7 @@ fn splash_battle(seed: u64, has_sight_seam: bool) -> Vec<HostEvent<u64>> {
         let state = EntityState::npc(dice.point(20.0)).with_team(Team((id >= 10).into()));
         host.spawn(id, state).unwrap();
     }
-    (0..10).for_each(|id| host.targeting_mut().attach(id).unwrap());
+    (0..10).for_each(|id| _ = host.targeting_mut().attach(id).unwrap());
     (0..8).for_each(|_| _ = host.tick(Duration::from_secs(1), &mut dice));
     std::iter::from_fn(|| host.poll_event()).collect()
 }

@@ -122,7 +122,8 @@ impl<Id: EntityId> Piece<Id> for EngagementPiece {
     ) {
         match (was_players, state.world.is_on_players_side(id)) {
             (false, true) => {
-                if state.report_takeover(id) && state.world.is_alive(id) {
+                let was_watcher = state.report_takeover(id);
+                if was_watcher && state.world.is_alive(id) {
                     state.arm(id);
                 }
             }

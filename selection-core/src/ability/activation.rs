@@ -1,4 +1,4 @@
-//! A request to use an ability, and what comes of a queued one.
+//! A request to use an ability, and the result of a queued request.
 
 use alloc::string::String;
 
@@ -8,7 +8,7 @@ use crate::{
     space::Point,
 };
 
-/// A request to use an ability.
+/// A request to use an ability: who casts it, and at which target or point.
 ///
 /// ```
 /// use selection_core::Activation;
@@ -24,47 +24,51 @@ use crate::{
 pub struct Activation<Id> {
     /// The ability's name.
     pub ability: String,
-    /// Who uses it.
+    /// The caster.
     pub source: Subject<Id>,
-    /// On whom.
+    /// The target entity, or `None` if the request names no entity.
     pub target: Option<Subject<Id>>,
-    /// A number of the game's own, such as a rank or an item. It is 0 unless set.
+    /// A number of your own, such as a spell rank or an item id. It is 0 unless you set it.
     pub payload: u64,
     pub(crate) point: Option<ExactPoint>,
 }
 
 impl<Id> Activation<Id> {
-    /// An activation by an entity, with no target yet.
+    /// Creates a request for the entity `source` to use an ability, with no target yet.
     pub fn new(ability: impl Into<String>, source: Id) -> Self {
         Self::by(ability.into(), Subject::Entity(source))
     }
 
-    /// An activation by the live entity that an actor represents, with no target yet.
+    /// Creates a request whose caster is the entity that an [`Actor`] represents, with no target
+    /// yet.
     pub fn by_actor(ability: impl Into<String>, source: Actor) -> Self {
         Self::by(ability.into(), Subject::Actor(source))
     }
 
-    /// Aims it at an entity.
+    /// Aims the ability at an entity.
     pub fn on(self, target: Id) -> Self {
         Self { target: Some(Subject::Entity(target)), ..self }
     }
 
-    /// Aims it at the entity that an actor represents.
+    /// Aims the ability at the entity that an [`Actor`] represents.
     pub fn on_actor(self, target: Actor) -> Self {
         Self { target: Some(Subject::Actor(target)), ..self }
     }
 
-    /// Aims it at a point in the source's zone, for a policy with `needs_point`.
+    /// Aims the ability at a point in the caster's zone, for ground targeting.
+    ///
+    /// Use it for an ability whose policy has `needs_point`.
     pub fn at(self, point: impl Into<Point>) -> Self {
         Self { point: Some(ExactPoint::new(point)), ..self }
     }
 
-    /// Gives it a number of the game's own, which reaches the checks, the effect and the events.
+    /// Attaches a number of your own, which is passed to your checks, your effect and the cast
+    /// events.
     pub fn with_payload(self, payload: u64) -> Self {
         Self { payload, ..self }
     }
 
-    /// The point that it is aimed at.
+    /// The point that the ability is aimed at, or `None` if no point was given.
     pub fn point(&self) -> Option<Point> {
         self.point.map(ExactPoint::get)
     }
@@ -74,34 +78,34 @@ impl<Id> Activation<Id> {
     }
 }
 
-/// How an activation on several targets is paid for.
+/// How often [`activate_each`](crate::AbilityService::activate_each) pays an ability's costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Payment {
-    /// Once, at the first success.
+    /// Pay once, for the first target that passes the checks.
     Once,
-    /// At every success.
+    /// Pay for every target that passes the checks.
     PerTarget,
 }
 
-/// Names a queued activation, so that its result can be matched to it.
+/// Identifies a queued activation, so that you can match its result to your request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Ticket(pub u64);
 
-/// What came of a queued activation.
+/// The result of a queued activation, from [`poll_result`](crate::AbilityService::poll_result).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ActivationResult<Id> {
-    /// What queueing it returned.
+    /// The ticket that `queue_activation` returned.
     pub ticket: Ticket,
-    /// The request.
+    /// The request that was queued.
     pub activation: Activation<Id>,
-    /// Success, or the rule that failed.
+    /// `Ok` if the ability was used or its cast started, or else the rule that failed.
     pub outcome: Result<(), ActivationError<Id>>,
 }
 
 impl<Id> ActivationResult<Id> {
-    /// A result for a mock to return.
+    /// Creates a result, for a mock to return.
     pub fn new(
         ticket: Ticket,
         activation: Activation<Id>,

@@ -20,29 +20,36 @@ use crate::{
     id::{Actor, EntityId, Subject},
 };
 
-/// The everyday operations on abilities. Players and AI go through the same rules.
+/// The everyday calls for using abilities. Players and AI go through the same rules.
 pub trait AbilityService<Id> {
-    /// Names the first rule that the activation would fail. It changes nothing.
+    /// Checks whether an activation would succeed now, without changing anything.
     ///
     /// # Errors
     ///
     /// The first rule that the activation fails.
     fn can_activate(&self, activation: &Activation<Id>) -> Result<(), ActivationError<Id>>;
 
-    /// Runs the same checks, then pays every cost, starts the cooldown and applies the effect.
+    /// Uses an ability: checks the rules, pays the costs, starts the cooldown and applies the
+    /// effect.
     ///
-    /// An ability with a cast time only starts here, and does those things when it finishes. One with a
-    /// [pick](crate::Pick) chooses its own target if the activation has none.
+    /// For an ability with a cast time, this call only starts the cast. The cooldown and the effect
+    /// follow when the cast finishes, and so do the costs unless `pay_at` is `"start"`.
+    ///
+    /// An ability with a [pick](crate::Pick) chooses its own target if the activation has none.
     ///
     /// # Errors
     ///
     /// The first rule that the activation fails. Nothing is paid then.
     fn activate(&mut self, activation: &Activation<Id>) -> Result<(), ActivationError<Id>>;
 
-    /// Activates on each of `targets` in turn, in place of the activation's own, with one result each.
+    /// Uses an ability on each of `targets` in turn, as for an AoE, and returns one result for
+    /// each.
     ///
-    /// The cooldown starts at the first success and does not stop the rest. A refusal undoes nothing.
-    /// An ability with a cast time starts on the first that passes, and refuses the rest.
+    /// The activation's own target is ignored. The cooldown starts at the first success, and does
+    /// not block the remaining targets. A target that fails does not undo the earlier ones.
+    ///
+    /// An ability with a cast time starts on the first target that passes, and returns an error for
+    /// the rest.
     fn activate_each(
         &mut self,
         activation: &Activation<Id>,
@@ -50,49 +57,58 @@ pub trait AbilityService<Id> {
         payment: Payment,
     ) -> Vec<Result<(), ActivationError<Id>>>;
 
-    /// Queues an activation for the next tick, which judges it. Its ability and entities must exist now.
+    /// Queues an activation for the next tick, and returns a ticket that identifies its result.
+    ///
+    /// The ability and the entities must exist now. The other rules are checked when it runs.
     ///
     /// # Errors
     ///
-    /// If the ability or an entity is unknown, or the queue is full.
+    /// If the ability or an entity is unknown, the caster is dead, the point is invalid, or the
+    /// queue is full.
     fn queue_activation(
         &mut self,
         activation: &Activation<Id>,
     ) -> Result<Ticket, ActivationError<Id>>;
 
-    /// The oldest unread result of a queued activation. Reading it frees its slot in the queue.
+    /// Takes the oldest unread result of a queued activation, which frees its slot in the queue.
     fn poll_result(&mut self) -> Option<ActivationResult<Id>>;
 }
 
-/// What a [`Caster`] works on: a host, or a game's own world. It lends one part at a time, since an
-/// effect may change the very simulation that holds the registry.
+/// The storage behind a [`Caster`]: a host, or a game's own world.
+///
+/// It lends one part at a time, because an effect may change the simulation that holds the
+/// registry.
 pub trait Stage<Id: EntityId> {
-    /// The state that the seams borrow.
+    /// Names the game state that the hooks borrow.
     type Game: Game;
 
-    /// Lends all that is only read.
+    /// Lends everything that the rules read.
     fn with_judge<R>(&self, ask: impl FnOnce(&Judge<'_, '_, '_, Id, Self::Game>) -> R) -> R;
     /// Lends the registry, whose events a host then collects.
     fn with_registry<R>(&mut self, work: impl FnOnce(&mut AbilityRegistry<Id>) -> R) -> R;
     /// Lends the queue, which a host keeps behind a lock.
     fn with_queue<R>(&mut self, work: impl FnOnce(&mut ActivationQueue<Id>) -> R) -> R;
-    /// Passes a cost to the store.
+    /// Passes a cost to the `AbilityStore` hook.
     fn pay(&mut self, charge: &Charge<'_, Id>);
-    /// Passes a cast to the effect.
+    /// Passes a cast to the `AbilityEffect` hook.
     fn apply(&mut self, cast: &Cast<'_, Id>);
 }
 
-/// Abilities joined to a world, their seams and the game's state: the [`AbilityService`].
+/// The handle through which you use abilities. It implements [`AbilityService`].
+///
+/// It borrows the abilities, a world, your hooks and your game state. Without a host, get one from
+/// [`Abilities::caster`](crate::Abilities::caster).
 pub struct Caster<Id, S>(pub(super) S, PhantomData<Id>);
 
 impl<Id: EntityId, S: Stage<Id>> Caster<Id, S> {
-    /// Applies an ability's effect for an actor that needs no entity, such as a trap. It has no
-    /// cost or cooldown, and no rule but that the target is in the world and as alive as the
-    /// ability's policy asks.
+    /// Applies an ability's effect directly, for an [`Actor`] that needs no entity, such as a trap.
+    ///
+    /// No cost is paid and no cooldown starts. The only checks are that the target is in the world,
+    /// and is alive or dead as the policy's `life` requires.
     ///
     /// # Errors
     ///
-    /// If the ability or the target is unknown, or the target is not as alive as the policy asks.
+    /// If the ability or the target is unknown, or the target does not match the policy's `life`.
     pub fn apply_effect(
         &mut self,
         ability: &str,
@@ -110,10 +126,10 @@ impl<Id: EntityId, S: Stage<Id>> Caster<Id, S> {
         Ok(())
     }
 
-    /// The form of an activation's error that is safe to send to the source's client.
+    /// Converts an activation's error into a refusal that is safe to send to the caster's client.
     ///
-    /// Whatever else was wrong, a target that the source cannot see gives the same refusal as one
-    /// that does not exist.
+    /// A target that the caster cannot see gives the same refusal as a target that does not exist,
+    /// whatever else was wrong. A client therefore cannot probe for stealthed entities.
     pub fn refusal_for_client(
         &self,
         activation: &Activation<Id>,
@@ -122,8 +138,9 @@ impl<Id: EntityId, S: Stage<Id>> Caster<Id, S> {
         self.0.with_judge(|judge| judge.refusal_for_client(activation, error))
     }
 
-    /// Whom the ability would pick, as for a soft-lock marker. It changes nothing, and asks nothing about the
-    /// source's own casts, cooldowns or costs.
+    /// Returns the target that the ability would pick, as for a soft-lock marker.
+    ///
+    /// It changes nothing, and ignores the caster's running cast, cooldowns and costs.
     ///
     /// # Errors
     ///
@@ -132,11 +149,13 @@ impl<Id: EntityId, S: Stage<Id>> Caster<Id, S> {
         self.0.with_judge(|judge| judge.pick(activation))
     }
 
-    /// Whom the ability would [pick](Self::pick), and why each other candidate lost.
+    /// Returns the target that the ability would [pick](Self::pick), and why each other candidate
+    /// lost.
     ///
     /// # Errors
     ///
-    /// If the ability or the source is unknown, the source is dead, its provider fails, or it is never aimed.
+    /// If the ability or the source is unknown, the source is dead, or the pick's provider fails.
+    /// An ability that has no pick and needs no target or point returns `NobodyToPick`.
     pub fn explain_pick(
         &self,
         activation: &Activation<Id>,
@@ -144,8 +163,10 @@ impl<Id: EntityId, S: Stage<Id>> Caster<Id, S> {
         self.0.with_judge(|judge| judge.explain_pick(activation))
     }
 
-    /// Activates the first of a mob's abilities that it can, and gives its position in the list. One that needs a
-    /// target and has no pick is aimed at the source's own target. A source that is casting activates none.
+    /// Uses the first ability in a mob's spell list that passes the rules, and returns its index.
+    ///
+    /// An ability that needs a target and has no pick is aimed at the mob's current target. Returns
+    /// `None` if no ability passes, or if the mob is already casting.
     pub fn activate_first(&mut self, source: Id, abilities: &[impl AsRef<str>]) -> Option<usize> {
         let (at, approval) = self.0.with_judge(|judge| {
             let mut list = abilities.iter().enumerate();
@@ -158,8 +179,10 @@ impl<Id: EntityId, S: Stage<Id>> Caster<Id, S> {
         Some(at)
     }
 
-    /// Finishes the casts whose time is up, and then runs the queued activations, oldest first. Any
-    /// that are queued meanwhile wait for the next call. A host's tick does this for you.
+    /// Finishes the casts whose time is up, and then runs the queued activations, oldest first.
+    ///
+    /// Activations that are queued during this call wait for the next call. A host's tick does all
+    /// this for you.
     pub fn run_queued(&mut self) {
         let waiting = self.0.with_queue(|queue| queue.waiting());
         let parted = self.0.with_judge(|judge| {
@@ -216,8 +239,8 @@ impl<Id: EntityId, S: Stage<Id>> Caster<Id, S> {
         }
     }
 
-    /// Pays, starts the cooldowns and moves the cast on. Gives the effect that is due, which comes last so that the
-    /// cast's event precedes whatever it causes.
+    /// Pays, starts the cooldowns and advances the cast. Returns the effect that is due. The effect
+    /// is applied last, so that the cast's event comes before the events that the effect causes.
     fn commit<'a>(&mut self, approval: &'a Approval<Id>, moment: Moment) -> Option<Cast<'a, Id>> {
         let Approval { catalogue, intent, cooldown, rolled, .. } = approval;
         let (entry, source) = (&catalogue.abilities[intent.ability], intent.source);
@@ -257,7 +280,8 @@ impl<Id: EntityId, S: Stage<Id>> Caster<Id, S> {
     }
 }
 
-/// On being dropped, fails the source's cast unless it has passed. So it ends even after a panic.
+/// Fails the source's cast when dropped, unless the cast passed. The cast thus ends even after a
+/// panic.
 struct Finishing<'a, Id: EntityId, S: Stage<Id>> {
     caster: &'a mut Caster<Id, S>,
     source: Id,

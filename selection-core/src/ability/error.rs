@@ -10,7 +10,10 @@ use crate::id::Actor;
 
 pub(crate) type Judgement<Id, T = ()> = Result<T, ActivationError<Id>>;
 
-/// The rule that refused an activation. A refusal pays nothing and starts no cooldown.
+/// Why an activation failed. A failed activation pays nothing and starts no cooldown.
+///
+/// The *source* is the caster. This error can reveal hidden entities, so convert it with
+/// [`refusal_for_client`](crate::Caster::refusal_for_client) before you send it to a client.
 // Games send and store it through serde, so variants are only ever added, and only at the end.
 #[derive(Clone, Debug, PartialEq, Error)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -22,10 +25,10 @@ pub enum ActivationError<Id> {
     /// No ability has this name.
     #[error("there is no ability named `{0}`")]
     UnknownAbility(String),
-    /// The queue holds this many requests and unread results, and no more fit.
+    /// The queue is full. The number is its capacity, which counts requests and unread results.
     #[error("the queue is full at {0}: tick, and read the results")]
     QueueFull(u32),
-    /// The actor represents no entity, or as a source no live one.
+    /// The actor represents no entity in the world.
     #[error("{0:?} represents no live entity")]
     UnresolvedActor(Actor),
     /// The source is not in the world.
@@ -34,7 +37,7 @@ pub enum ActivationError<Id> {
     /// The source is dead.
     #[error("the source {0:?} is dead")]
     SourceDead(Id),
-    /// The ability is cooling down for this much longer.
+    /// The ability is on cooldown for this much longer.
     #[error("the ability is cooling down for another {0:.1?}")]
     OnCooldown(Duration),
     /// The ability needs a target, and none was given.
@@ -55,35 +58,36 @@ pub enum ActivationError<Id> {
     /// The target is alive, and must be dead.
     #[error("the target {0:?} is not dead")]
     TargetAlive(Id),
-    /// The target is this to the source, which the policy does not allow.
+    /// The policy does not allow this kind of target, such as a friendly one.
     #[error("the ability cannot be used on a target that is {0:?}")]
     WrongAffinity(Affinity),
-    /// The target or the point is this far away, which is beyond the range.
+    /// The target or the point is out of range. The number is its distance.
     #[error("the target is out of range, at {0:.1}")]
     OutOfRange(#[cfg_attr(feature = "serde", serde(with = "bits"))] f64),
-    /// The source does not face the target.
+    /// The source is not facing the target.
     #[error("the target {0:?} is outside the cone")]
     OutsideCone(Id),
-    /// Something stands in the way.
+    /// The line of sight to the target is blocked.
     #[error("there is no line of sight to {0:?}")]
     NoLineOfSight(Id),
-    /// The game's own check with this name refused.
+    /// Your check with this name returned false.
     #[error("the check `{0}` failed")]
     CheckFailed(String),
-    /// The source or the target lacks this required tag.
+    /// This entity, the source or the target, lacks this required tag.
     #[error("{0:?} lacks the tag `{1}`")]
     MissingTag(Id, String),
-    /// The source or the target has this blocked tag.
+    /// This entity, the source or the target, has this blocked tag.
     #[error("{0:?} has the tag `{1}`")]
     BlockedByTag(Id, String),
-    /// This attribute of the source or the target is missing, or out of its bounds.
+    /// This entity, the source or the target, lacks this attribute or has it outside the required
+    /// bounds.
     #[error("{0:?} does not meet the requirement on `{1}`")]
     RequirementNotMet(Id, String),
-    /// The source lacks this attribute, or has less of it than this cost.
+    /// The source cannot pay a cost. The fields are the attribute and the amount that it costs.
     #[error("cannot pay {1} `{0}`")]
     CannotPay(String, #[cfg_attr(feature = "serde", serde(with = "bits"))] f64),
-    /// A seam or the effect panicked while a queued activation ran. Whatever was paid by then stays
-    /// paid, and it is not run again.
+    /// A hook or the effect panicked while a queued activation ran. Costs that were already paid
+    /// stay paid, and the activation is not run again.
     #[error("a seam or the effect panicked")]
     Panicked,
     /// The ability needs a point, and none was given.
@@ -98,10 +102,10 @@ pub enum ActivationError<Id> {
     /// The point has this coordinate, which is NaN or beyond [`MAX_COORDINATE`](crate::MAX_COORDINATE).
     #[error("a point's coordinate must be from -1e9 to 1e9, not {0}")]
     InvalidPoint(#[cfg_attr(feature = "serde", serde(with = "bits"))] f64),
-    /// The source does not face the point.
+    /// The source is not facing the point.
     #[error("the point is outside the cone")]
     PointOutsideCone,
-    /// Something stands between the source and the point.
+    /// The line of sight to the point is blocked.
     #[error("there is no line of sight to the point")]
     NoLineOfSightToPoint,
     /// The source is still casting the ability with this name, and this one cannot be used meanwhile.
@@ -116,19 +120,19 @@ pub enum ActivationError<Id> {
     /// The source is silenced.
     #[error("the source {0:?} is silenced")]
     Silenced(Id),
-    /// The target is untargetable or evading, and no friend of the source.
+    /// The target is untargetable or evading, and is not friendly to the source.
     #[error("the target {0:?} is untargetable")]
     Untargetable(Id),
-    /// The target or the point is this far away, which is within the minimum range.
+    /// The target or the point is inside the minimum range. The number is its distance.
     #[error("the target is too close, at {0:.1}")]
     TooClose(#[cfg_attr(feature = "serde", serde(with = "bits"))] f64),
-    /// The target is on no layer that the policy allows.
+    /// The target is not on any layer that the policy allows.
     #[error("the target {0:?} is on a layer that the ability cannot reach")]
     WrongLayer(Id),
     /// The ability picks its own target, and no candidate passes the rules.
     #[error("there is nobody for the ability to pick")]
     NobodyToPick,
-    /// The provider that the ability picks from gave no list, for this reason.
+    /// The provider that the ability picks from failed, for this reason.
     #[error("{0}")]
     ProviderFailed(String),
 }

@@ -4,9 +4,11 @@ use core::time::Duration;
 
 use super::{definition::AbilityId, exact_point::ExactPoint, refusal::AbilityRefusal};
 
-/// A step in a cast. Each `Started` is followed by exactly one `Finished` or `Failed`.
+/// An event in the life of a cast, as for a cast bar.
 ///
-/// An instant ability raises none, unless `instant_events` is on.
+/// Each `Started` is followed by exactly one `Finished` or `Failed`.
+///
+/// An instant ability emits no events, unless `instant_events` is on.
 ///
 /// ```
 /// use std::{collections::BTreeMap, time::Duration};
@@ -27,75 +29,81 @@ use super::{definition::AbilityId, exact_point::ExactPoint, refusal::AbilityRefu
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum CastEvent<Id> {
-    /// It passed the rules, and its shared cooldowns have started.
+    /// A cast passed the rules and began. Its shared cooldowns have started.
     #[non_exhaustive]
     Started {
-        /// Who casts.
+        /// The caster.
         source: Id,
-        /// What.
+        /// The ability that is being cast.
         ability: AbilityId,
-        /// On whom.
+        /// The target entity, if the cast has one.
         target: Option<Id>,
-        /// The activation's number.
+        /// Your number from the activation.
         payload: u64,
-        /// Whether it began on another host, and came here in a hand-off.
+        /// Whether the cast began on another host, and arrived here in a hand-off.
         resumed: bool,
-        /// How long its cast time runs from now, or its channel if it starts with that.
+        /// The cast time that is left. For a cast that starts with its channel, the channel time
+        /// that is left.
         duration: Duration,
-        /// The point that it is aimed at.
+        /// The point that the cast is aimed at, if it has one.
         point: Option<ExactPoint>,
     },
-    /// It is paid for, and its effect is applied next. For a channel, that is its last tick.
+    /// A cast finished. Its costs are paid, and its effect is applied next.
+    ///
+    /// A channel finishes with its last tick.
     #[non_exhaustive]
     Finished {
-        /// Who cast.
+        /// The caster.
         source: Id,
-        /// What.
+        /// The ability that was cast.
         ability: AbilityId,
-        /// On whom.
+        /// The target entity, if the cast had one.
         target: Option<Id>,
-        /// The activation's number.
+        /// Your number from the activation.
         payload: u64,
     },
-    /// It ended early. Unless it was channelling, it had no effect and no cooldown of its own, and it paid only under
-    /// `pay_at = "start"`.
+    /// A cast or a channel ended early.
+    ///
+    /// A cast that had not begun to channel had no effect, and did not start the ability's own
+    /// cooldown. It paid its costs only if `pay_at` is `"start"`.
     #[non_exhaustive]
     Failed {
-        /// Who cast.
+        /// The caster.
         source: Id,
-        /// What.
+        /// The ability that was being cast.
         ability: AbilityId,
-        /// On whom.
+        /// The target entity, if the cast had one.
         target: Option<Id>,
-        /// The activation's number.
+        /// Your number from the activation.
         payload: u64,
-        /// Why.
+        /// Why the cast failed.
         reason: AbilityRefusal,
     },
-    /// Events went unread for too long, and were discarded here. A host has its own event for that.
+    /// Events went unread for too long, and were discarded at this point in the queue. A host emits
+    /// its own event for this.
     #[non_exhaustive]
     Lost {
-        /// How many.
+        /// How many events were discarded.
         count: u64,
     },
-    /// Its channel has begun, so it is paid for and its cooldown runs.
+    /// A channel began. Its costs are paid, and its cooldown has started.
     #[non_exhaustive]
     Channelling {
-        /// Who channels.
+        /// The caster.
         source: Id,
-        /// What.
+        /// The ability that is being channelled.
         ability: AbilityId,
-        /// How long the channel runs from now.
+        /// The channel time that is left.
         duration: Duration,
     },
-    /// The game has moved its end, as for pushback.
+    /// You changed the time left on a cast or channel with `set_cast_time_left`, as for pushback.
     #[non_exhaustive]
     Moved {
-        /// Who casts.
+        /// The caster.
         source: Id,
-        /// What.
+        /// The ability that is being cast.
         ability: AbilityId,
-        /// How long it runs from now.
+        /// The time that is now left.
         duration: Duration,
     },
 }

@@ -7,7 +7,8 @@ use core::{
 
 use crate::space::Point;
 
-/// A point in an event. It compares by its bits, so even a NaN equals itself.
+/// A point in an event. It is compared bit for bit, so it implements `Eq` and even a NaN equals
+/// itself.
 #[derive(Clone, Copy, Eq)]
 pub struct ExactPoint {
     pub(crate) bits: [u32; 3],
@@ -19,7 +20,7 @@ impl ExactPoint {
         Self { bits: point.into().map(f32::to_bits) }
     }
 
-    /// Its coordinates.
+    /// Returns the point's coordinates.
     pub fn get(self) -> Point {
         self.bits.map(f32::from_bits)
     }

@@ -1,4 +1,4 @@
-//! Why an ability picks whom it does.
+//! The explanation of an ability's choice of target.
 
 use alloc::vec::Vec;
 use core::fmt;
@@ -7,18 +7,21 @@ use thiserror::Error;
 
 use super::error::ActivationError;
 
-/// Whom an ability would pick, and why not the others. It prints as a line for each.
+/// The target that an ability would pick, and why each other candidate lost.
+///
+/// Its `Display` prints one line for each candidate.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PickExplanation<Id> {
-    /// The best candidate that passes every rule.
+    /// The best candidate that passes every rule, or `None` if no candidate does.
     pub picked: Option<Id>,
-    /// The other candidates: first those that were ranked, best first, and then the rest by id.
+    /// The other candidates, with their reasons. Those that were ranked come first, best first, and
+    /// the rest follow in id order.
     pub rejected: Vec<(Id, PickRejection<Id>)>,
 }
 
 impl<Id> PickExplanation<Id> {
-    /// An explanation with no other candidate, for a mock to return.
+    /// Creates an explanation with no rejected candidates, for a mock to return.
     pub fn new(picked: Option<Id>) -> Self {
         Self { picked, rejected: Vec::new() }
     }
@@ -38,22 +41,22 @@ impl<Id: fmt::Debug> fmt::Display for PickExplanation<Id> {
 #[derive(Clone, Debug, PartialEq, Error)]
 #[non_exhaustive]
 pub enum PickRejection<Id> {
-    /// An activation on it would be refused.
+    /// An activation on the candidate would fail with this error.
     #[error("{0}")]
     Refused(ActivationError<Id>),
-    /// It is the source's own target, and the pick has `skip_target`.
+    /// The candidate is the caster's current target, and the pick has `skip_target`.
     #[error("it is the source's own target")]
     OwnTarget,
-    /// It is of none of the pick's `kinds`.
+    /// The candidate's kind is not in the pick's `kinds`.
     #[error("it is of another kind")]
     WrongKind,
-    /// Damage would wake it.
+    /// The candidate has the status `SPARED`: damage would break its crowd control.
     #[error("it is spared, as damage would wake it")]
     Spared,
-    /// It lacks the attribute that the pick goes by.
+    /// The candidate lacks the attribute that the pick ranks by.
     #[error("it lacks the attribute to rank it by")]
     NoAttribute,
-    /// Another comes first. The game's checks and the line of sight were not asked about this one.
+    /// A better candidate was picked. Your checks and line of sight were not called for this one.
     #[error("it is outranked")]
     Outranked,
 }

@@ -23,7 +23,8 @@ enum SubjectKey<Id> {
     Actor(Actor),
 }
 
-/// A request keeps its slot from being queued until its result is read.
+/// The queue of activations. A request holds its slot from when it is queued until its result is
+/// read.
 #[derive(Clone, Debug)]
 pub struct ActivationQueue<Id> {
     capacity: u32,
@@ -81,7 +82,8 @@ impl<Id: EntityId> ActivationQueue<Id> {
         self.requests.pop_front()
     }
 
-    /// Refuses in advance the requests that name a despawned entity, so that none runs for a later one with its id.
+    /// Marks the requests that name a despawned entity as failed, so that none runs for a later
+    /// entity with the same id.
     pub fn remove(&mut self, entity: Id) {
         for ticket in self.by_subject.take(SubjectKey::Entity(entity)) {
             let slot = self.request_mut(ticket);
@@ -95,8 +97,8 @@ impl<Id: EntityId> ActivationQueue<Id> {
         }
     }
 
-    /// Makes the requests that name an actor name its entity, before the two are parted. None can
-    /// then run for another entity that the actor goes on to represent.
+    /// Replaces an actor with its entity in the waiting requests, before the two are unbound. No
+    /// request can then run for another entity that the actor represents later.
     pub fn resolve(&mut self, actor: Actor, entity: Id) {
         for ticket in self.by_subject.take(SubjectKey::Actor(actor)) {
             self.by_subject.insert(SubjectKey::Entity(entity), ticket);
@@ -116,7 +118,8 @@ impl<Id: EntityId> ActivationQueue<Id> {
         &mut self.requests[place]
     }
 
-    /// Takes the capacity of `blank`, or gives how many requests and results are in the way of that.
+    /// Takes the capacity of `blank`. If the queue does not fit, the error is how many requests and
+    /// results it holds.
     pub fn reconfigure(&mut self, blank: &Self) -> Result<(), usize> {
         if self.requests.len() > blank.capacity as usize {
             return Err(self.requests.len());

@@ -7,7 +7,9 @@ use thiserror::Error;
 
 use super::error::ActivationError;
 
-/// Why an activation was refused or a cast failed, with no id, name or distance in it.
+/// Why an activation or a cast failed, in a form that is safe to send to a client.
+///
+/// It holds no id, name or distance. The *source* is the caster.
 ///
 /// [`Caster::refusal_for_client`](crate::Caster::refusal_for_client) makes one from an error.
 ///
@@ -29,7 +31,7 @@ use super::error::ActivationError;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum AbilityRefusal {
-    /// No ability has the name.
+    /// No ability has the requested name.
     #[error("there is no such ability")]
     UnknownAbility,
     /// The queue has no room.
@@ -41,43 +43,44 @@ pub enum AbilityRefusal {
     /// The source is dead.
     #[error("the source is dead")]
     SourceDead,
-    /// The source has a cast under way.
+    /// The source is already casting.
     #[error("another cast is under way")]
     AlreadyCasting,
     /// The ability's own cooldown is running, or a shared one.
     #[error("the ability is not ready")]
     OnCooldown,
-    /// The target or the point is missing, unwanted or malformed.
+    /// The ability needs a target or a point and got none, got the wrong one of the two, or got an
+    /// invalid point.
     #[error("the ability is not aimed in that way")]
     BadAim,
-    /// The target does not exist, is in another zone or is unseen, or there is nobody to pick.
+    /// The target does not exist, is in another zone or is hidden, or there is nobody to pick.
     #[error("there is no such target")]
     TargetNotFound,
     /// The target is dead.
     #[error("the target is dead")]
     TargetDead,
-    /// The target is alive and must be dead, is on the wrong side, or is untargetable.
+    /// The target is alive and must be dead, is on the wrong side or layer, or is untargetable.
     #[error("the ability cannot be used on that target")]
     WrongTarget,
     /// The target or the point is too far away.
     #[error("it is out of range")]
     OutOfRange,
-    /// The source does not face the target or the point.
+    /// The source is not facing the target or the point.
     #[error("it is outside the cone")]
     OutsideCone,
-    /// Something stands in the way.
+    /// The line of sight is blocked.
     #[error("there is no line of sight")]
     NoLineOfSight,
-    /// A tag, an attribute or one of the game's own checks rules it out.
+    /// A requirement on a tag or an attribute is not met, or one of your own checks failed.
     #[error("a requirement is not met")]
     RequirementNotMet,
     /// The source cannot pay a cost.
     #[error("the cost cannot be paid")]
     CannotPay,
-    /// The game interrupted the cast.
+    /// You interrupted the cast.
     #[error("the cast was interrupted")]
     Interrupted,
-    /// A seam panicked. If it was the store, whatever it had taken by then stays taken.
+    /// A hook panicked. If it was the ability store, the costs that it had already taken stay paid.
     #[error("the server could not carry it out")]
     Panicked,
     /// The source is silenced.
@@ -88,21 +91,25 @@ pub enum AbilityRefusal {
     TooClose,
 }
 
-/// A refusal with what a client may know of the cooldown in the way. It comes from [`AbilityRefusal::with_detail`].
+/// A refusal with details of the cooldown that caused it, from [`AbilityRefusal::with_detail`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct DetailedRefusal {
-    /// Why it was refused.
+    /// Why the activation failed.
     pub reason: AbilityRefusal,
-    /// The name of the shared cooldown in the way, if it is not the ability's own.
+    /// The name of the shared cooldown that is running. `None` for the ability's own cooldown, and
+    /// for any other refusal.
     pub shared_cooldown: Option<String>,
-    /// How much longer that cooldown runs. It is zero for any other refusal.
+    /// The time left on the cooldown. It is zero for any other refusal.
     pub time_left: Duration,
 }
 
 impl AbilityRefusal {
-    /// Adds which cooldown is in the way, from the error that this was made from. It is still safe to send.
+    /// Adds which cooldown is running, and its time left. The result is still safe to send to a
+    /// client.
+    ///
+    /// Pass the error that this refusal was made from.
     pub fn with_detail<Id>(self, error: &ActivationError<Id>) -> DetailedRefusal {
         let (shared_cooldown, time_left) = match (self, error) {
             (Self::OnCooldown, ActivationError::OnCooldown(left)) => (None, *left),
@@ -114,7 +121,7 @@ impl AbilityRefusal {
         DetailedRefusal { reason: self, shared_cooldown, time_left }
     }
 
-    /// The error's kind alone. That can still betray an unseen target, so this is not public.
+    /// The error's kind alone. That can still reveal a hidden target, so this is not public.
     pub(crate) fn of<Id>(error: &ActivationError<Id>) -> Self {
         use ActivationError as E;
         match error {

@@ -1,4 +1,4 @@
-//! What abilities need from the game.
+//! The hooks through which abilities call the game.
 
 use super::exact_point::ExactPoint;
 use crate::{game::Game, id::Subject, space::Point};
@@ -7,7 +7,9 @@ use crate::{game::Game, id::Subject, space::Point};
 pub(crate) type StatReader<'a, Id, G> =
     dyn Fn(&<G as Game>::State<'_, '_>, Id, u16) -> Option<f64> + 'a;
 
-/// The game's tags and attributes. With `()` nobody has any.
+/// The hook that reads your tags and attributes, and pays ability costs such as mana.
+///
+/// With `()`, no entity has any tag or attribute.
 ///
 /// ```
 /// use selection_core::{AbilityStore, Charge, Lookup, Plain};
@@ -36,10 +38,10 @@ pub trait AbilityStore<Id, G: Game = ()> {
     /// Whether the entity has the named tag.
     fn has_tag(&self, game: &G::State<'_, '_>, tag: &Lookup<'_, Id>) -> bool;
 
-    /// The value of the entity's named attribute, if it has it.
+    /// Returns the value of the entity's named attribute, or `None` if the entity lacks it.
     fn attribute(&self, game: &G::State<'_, '_>, attribute: &Lookup<'_, Id>) -> Option<f64>;
 
-    /// Takes a cost from an attribute. Every cost was checked first, so this cannot fail.
+    /// Subtracts a cost from an attribute. Every cost has been checked first, so this cannot fail.
     fn pay(&mut self, game: &mut G::State<'_, '_>, charge: &Charge<'_, Id>);
 }
 
@@ -55,43 +57,46 @@ impl<Id, G: Game> AbilityStore<Id, G> for () {
     fn pay(&mut self, _: &mut G::State<'_, '_>, _: &Charge<'_, Id>) {}
 }
 
-/// One entity's tag or attribute.
+/// The tag or attribute that an [`AbilityStore`] is asked to read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Lookup<'a, Id> {
-    /// Whose it is.
+    /// The entity to read it from.
     pub entity: Id,
-    /// Its name.
+    /// The name of the tag or attribute.
     pub name: &'a str,
 }
 
 impl<'a, Id> Lookup<'a, Id> {
-    /// A look-up, for testing a store.
+    /// Creates a look-up, for testing your store.
     pub fn new(entity: Id, name: &'a str) -> Self {
         Self { entity, name }
     }
 }
 
-/// A cost that is being paid.
+/// A cost that an [`AbilityStore`] must pay. For an ability's stored uses, see
+/// [`Charges`](crate::Charges).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Charge<'a, Id> {
-    /// Who pays.
+    /// The entity that pays.
     pub entity: Id,
-    /// In which attribute.
+    /// The attribute to subtract from, such as `"mana"`.
     pub attribute: &'a str,
-    /// How much: the sum of the ability's costs in that attribute.
+    /// The amount to subtract: the sum of the ability's costs in that attribute.
     pub amount: f64,
 }
 
 impl<'a, Id> Charge<'a, Id> {
-    /// A charge, for testing a store.
+    /// Creates a cost, for testing your store.
     pub fn new(entity: Id, attribute: &'a str, amount: f64) -> Self {
         Self { entity, attribute, amount }
     }
 }
 
-/// The game's own targeting rules. A closure `|game, call| -> bool` is one, and `()` passes nothing.
+/// The hook for your own targeting rules, which a policy names in its `checks`.
+///
+/// A closure `|game, call| -> bool` implements it. With `()`, every check fails.
 ///
 /// ```
 /// use selection_core::{AbilitySeams, CheckCall};
@@ -126,7 +131,7 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &CheckCall<'_, Id>) -> bool> AbilityC
     }
 }
 
-/// An activation that one of the game's own checks is asked about.
+/// The arguments of an [`AbilityCheck`]: which check to run, and for which activation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CheckCall<'a, Id> {
@@ -134,17 +139,17 @@ pub struct CheckCall<'a, Id> {
     pub check: &'a str,
     /// The ability's name.
     pub ability: &'a str,
-    /// Who uses it.
+    /// The caster.
     pub source: Id,
-    /// On whom.
+    /// The target entity, if the activation has one.
     pub target: Option<Id>,
-    /// The activation's number.
+    /// Your number from the activation.
     pub payload: u64,
     pub(crate) point: Option<ExactPoint>,
 }
 
 impl<'a, Id> CheckCall<'a, Id> {
-    /// A call, for testing a check.
+    /// Creates a call with no point and a payload of 0, for testing your check.
     pub fn new(check: &'a str, ability: &'a str, source: Id, target: Option<Id>) -> Self {
         Self { check, ability, source, target, payload: 0, point: None }
     }
@@ -156,14 +161,16 @@ impl<'a, Id> CheckCall<'a, Id> {
         self
     }
 
-    /// The point that it is aimed at.
+    /// The point that the ability is aimed at, if it has one.
     pub fn point(&self) -> Option<Point> {
         self.point.map(ExactPoint::get)
     }
 }
 
-/// What a [`Pick`](crate::Pick) from `"target"` or `"threat"` reads. A host supplies its own, and with `()` nobody
-/// has either.
+/// The hook that gives a [`Pick`](crate::Pick) the caster's current target and threat table.
+///
+/// Picks from `"target"` and `"threat"` need it. A host supplies its own. With `()`, no caster has
+/// a target or a threat table.
 ///
 /// ```
 /// use selection_core::{AbilitySeams, PickSources};
@@ -179,10 +186,13 @@ impl<'a, Id> CheckCall<'a, Id> {
 /// let seams = AbilitySeams::<usize>::new().with_pick_sources(&Selected([Some(1), None]));
 /// ```
 pub trait PickSources<Id, G: Game = ()> {
-    /// The source's own target.
+    /// Returns the caster's current target, if it has one.
     fn target_of(&self, game: &G::State<'_, '_>, source: Id) -> Option<Id>;
 
-    /// Shows `visit` each available entry of the source's threat table with its threat, the oldest first.
+    /// Calls `visit` with each enemy in the caster's threat table and its threat, oldest entry
+    /// first.
+    ///
+    /// Leave out the entries that are unavailable. The default lists nobody.
     fn for_each_enemy(&self, game: &G::State<'_, '_>, source: Id, visit: &mut dyn FnMut(Id, f64)) {
         let _ = (game, source, visit);
     }
@@ -194,9 +204,12 @@ impl<Id, G: Game> PickSources<Id, G> for () {
     }
 }
 
-/// What abilities do. A closure `|game, simulation, cast| {}` is one, and `()` does nothing.
+/// The hook that makes abilities do something, such as deal damage or heal.
 ///
-/// `S` is what an effect may change beside the game's state: a host's simulation, or your world.
+/// A closure `|game, simulation, cast| {}` implements it, and `()` does nothing.
+///
+/// `S` is what the effect may change besides your game state: a host's simulation, or your own
+/// world.
 ///
 /// ```
 /// use selection_core::{AbilityEffect, Cast, Plain};
@@ -219,7 +232,7 @@ impl<Id, G: Game> PickSources<Id, G> for () {
     note = "on a host, give a closure `|game, simulation, cast|` to `effect_fn`, which infers its types"
 )]
 pub trait AbilityEffect<Id, G: Game, S: ?Sized> {
-    /// Applies an activation that was accepted and paid for.
+    /// Applies the effect of a cast that has passed the rules and paid its costs.
     fn apply(&mut self, game: &mut G::State<'_, '_>, simulation: &mut S, cast: &Cast<'_, Id>);
 }
 
@@ -237,26 +250,28 @@ where
     }
 }
 
-/// An ability that takes effect, or that is being cast.
+/// One use of an ability: the cast that your effect applies, or a cast that is still running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cast<'a, Id> {
     /// The ability's name.
     pub ability: &'a str,
-    /// The entity that used it. It is an actor only when one with no entity, such as a trap,
-    /// [applied the effect directly](crate::Caster::apply_effect).
+    /// The caster. It is an entity, unless the effect came from
+    /// [`apply_effect`](crate::Caster::apply_effect), which passes an actor such as a trap.
     pub source: Subject<Id>,
-    /// On whom.
+    /// The target entity, if the cast has one.
     pub target: Option<Id>,
-    /// The activation's number.
+    /// Your number from the activation.
     pub payload: u64,
-    /// Which tick of a channel this is, or is next, from 1. It is 0 outside a channel.
+    /// The number of the channel tick, counted from 1, or 0 outside a channel.
+    ///
+    /// In an effect this is the tick being applied. From `casting` it is the next tick.
     pub channel_tick: u32,
     pub(crate) point: Option<ExactPoint>,
 }
 
 impl<'a, Id> Cast<'a, Id> {
-    /// A cast, for testing an effect.
+    /// Creates a cast with no point and a payload of 0, for testing your effect.
     pub fn new(ability: &'a str, source: Subject<Id>, target: Option<Id>) -> Self {
         Self { ability, source, target, payload: 0, channel_tick: 0, point: None }
     }
@@ -268,7 +283,7 @@ impl<'a, Id> Cast<'a, Id> {
         self
     }
 
-    /// The point that it is aimed at.
+    /// The point that the cast is aimed at, if it has one.
     pub fn point(&self) -> Option<Point> {
         self.point.map(ExactPoint::get)
     }

@@ -26,10 +26,11 @@ use crate::{
     world::{EntityState, World},
 };
 
-/// The game's abilities, with every entity's cooldowns and cast, and the activation queue.
+/// Abilities without a host: the definitions, every entity's cooldowns and cast, and the activation
+/// queue.
 ///
-/// Each tick, call [`advance`](Self::advance), and then [`Caster::run_queued`] if you queue or any
-/// ability has a cast time.
+/// Call [`advance`](Self::advance) in each tick. Then call [`Caster::run_queued`] if you queue
+/// activations, or if any ability has a cast time or a channel.
 ///
 /// ```
 /// use std::{collections::BTreeMap, time::Duration};
@@ -54,11 +55,12 @@ pub struct Abilities<Id> {
 impl<Id> UnwindSafe for Abilities<Id> where Id: UnwindSafe {}
 
 impl<Id: EntityId> Abilities<Id> {
-    /// The abilities in `options`.
+    /// Creates the abilities that `options` defines.
     ///
     /// # Errors
     ///
-    /// The first ability or policy that is out of range, or names what is not defined.
+    /// For the first ability or policy that has a number out of range, or that names an undefined
+    /// policy.
     pub fn new(options: AbilityOptions) -> Result<Self, AbilityOptionError> {
         Ok(Self {
             registry: AbilityRegistry::new(&options)?,
@@ -66,7 +68,8 @@ impl<Id: EntityId> Abilities<Id> {
         })
     }
 
-    /// Joins the abilities to what they need, for as long as you activate.
+    /// Returns a [`Caster`], which borrows your world, hooks and game state so that you can use
+    /// abilities.
     pub fn caster<'a, 'w, 's, G: Game, W: World<Id>>(
         &'a mut self,
         world: &'a mut W,
@@ -76,31 +79,36 @@ impl<Id: EntityId> Abilities<Id> {
         Caster::on(Borrowed { abilities: self, world, seams, game })
     }
 
-    /// Lets `dt` pass for every cooldown and cast.
+    /// Advances every cooldown and cast by `dt`. Casts that are then due finish in
+    /// [`Caster::run_queued`].
     pub fn advance(&mut self, dt: Duration) {
         self.registry.advance(dt);
         let keep = self.registry.catalogue().max_unread_events;
         self.registry.events_mut().trim(keep);
     }
 
-    /// The oldest unread event.
+    /// Takes the oldest unread event, or returns `None` if there is none.
     pub fn poll_event(&mut self) -> Option<CastEvent<Id>> {
         self.registry.events_mut().poll(|count| CastEvent::Lost { count })
     }
 
-    /// Forgets a despawned entity's cooldowns. Casts by it and on it fail, and queued activations
-    /// that name it will be refused.
+    /// Removes a despawned entity's cooldowns. Call it when the entity despawns.
+    ///
+    /// Casts by the entity and on it fail, and so will queued activations that name it.
     pub fn remove(&mut self, entity: Id) {
         self.registry.remove(entity);
         self.queue.remove(entity);
     }
 
-    /// Takes new options while running. Cooldowns and casts go on with the time that they have left, and the
-    /// cooldowns of an ability that is gone are forgotten.
+    /// Replaces the options while the game runs.
+    ///
+    /// Cooldowns and casts keep the time that they have left. The cooldowns of a removed ability
+    /// are dropped.
     ///
     /// # Errors
     ///
-    /// If the options are bad, lack an ability that is being cast, or have too small a queue. Nothing changes then.
+    /// If the options are invalid, remove an ability that is being cast, or make the queue too
+    /// small for what it holds. Nothing changes then.
     pub fn reconfigure(&mut self, options: AbilityOptions) -> Result<(), AbilityOptionError> {
         let blank = Self::new(options)?;
         if let Some((name, _)) = self.registry.cast_missing_from(&blank.registry) {
@@ -111,15 +119,18 @@ impl<Id: EntityId> Abilities<Id> {
         Ok(())
     }
 
-    /// Takes the options and the state of other abilities, and discards unread events. For rollback, keep a
-    /// clone and copy to it and from it.
+    /// Copies the options and the state from `source`, and discards unread events.
+    ///
+    /// For rollback, keep a clone. Copy into the clone to save, and from the clone to rewind.
     #[doc(alias("rollback", "rewind", "checkpoint"))]
     pub fn copy_state_from(&mut self, source: &Self) {
         self.registry.copy_state_from(&source.registry);
         self.queue.clone_from(&source.queue);
     }
 
-    /// A quick hash of all that a snapshot holds, for desync checks between peers on one release.
+    /// Returns a fast hash of everything that a snapshot holds, to detect a desync.
+    ///
+    /// Compare checksums only between peers that run the same release.
     pub fn checksum(&self) -> u64 {
         let mut sum = Checksum::default();
         self.registry.hash_state(&mut sum);
@@ -133,12 +144,12 @@ impl<Id: EntityId> Abilities<Id> {
         self.queue.shrink_to_fit();
     }
 
-    /// The whole state. Equal states give equal snapshots.
+    /// Saves the whole state. Equal states give equal snapshots.
     pub fn snapshot(&self) -> AbilitySnapshot<Id> {
         self.registry.snapshot(&self.queue)
     }
 
-    /// Replaces the whole state, clock included, and discards unread events.
+    /// Replaces the whole state with a snapshot, clock included, and discards unread events.
     ///
     /// # Errors
     ///
@@ -150,52 +161,64 @@ impl<Id: EntityId> Abilities<Id> {
 
     delegate! {
         to self.registry {
-            /// How long until the entity can use the ability again.
+            /// The time until the entity can use the ability again. It is zero if the entity has a
+            /// charge, or no ability has the name.
             pub fn cooldown_left(&self, entity: Id, ability: &str) -> Duration;
 
-            /// How many uses of the ability the entity has stored. `None` if no ability has the name.
+            /// The entity's charges of the ability, or `None` if no ability has the name.
             pub fn charges(&self, entity: Id, ability: &str) -> Option<Charges>;
-            /// Moves the end of the source's cast or channel, as for pushback, and says whether it has one. A channel
-            /// keeps all of its ticks.
+            /// Sets the time left on a cast or channel, as for pushback. A channel keeps all its
+            /// ticks.
+            ///
+            /// Returns `false` if the source is not casting.
             pub fn set_cast_time_left(&mut self, source: Id, left: Duration) -> bool;
-            /// Whether the source is in a cast that has `stops_weapons`, for the weapons' `may_fire` to ask.
+            /// Whether the source is casting an ability that has `stops_weapons`. Call it from your
+            /// weapons' `may_fire` hook.
             pub fn stops_weapons(&self, source: Id) -> bool;
-            /// Ends a cooldown early, which brings back every charge, and says whether it was running.
+            /// Ends a cooldown early and restores every charge. Returns whether the cooldown was
+            /// running.
             pub fn reset_cooldown(&mut self, entity: Id, ability: &str) -> bool;
 
-            /// Sets how long until an ability has a charge again. Zero gives it all of them.
+            /// Removes all the ability's charges, and sets the time until the first comes back.
+            /// Zero restores all the charges.
             ///
             /// # Errors
             ///
             /// If no ability has the name.
             pub fn set_cooldown(&mut self, entity: Id, ability: &str, left: Duration) -> Result<(), ActivationError<Id>>;
 
-            /// How long until the entity's shared cooldown with this name is free.
+            /// The time left on the entity's shared cooldown, such as the global cooldown. It is
+            /// zero if that is not running, or the name is unknown.
             pub fn shared_cooldown_left(&self, entity: Id, name: &str) -> Duration;
 
-            /// Replaces what is left of a shared cooldown. Zero clears it.
+            /// Sets the time left on a shared cooldown. Zero clears it.
             ///
             /// # Errors
             ///
             /// If no ability has a shared cooldown with the name.
             pub fn set_shared_cooldown(&mut self, entity: Id, name: &str, left: Duration) -> Result<(), ActivationError<Id>>;
 
-            /// What the source is casting, and how long that has left.
+            /// The source's running cast or channel and its time left, or `None` if the source is
+            /// not casting.
             pub fn casting(&self, source: Id) -> Option<(Cast<'_, Id>, Duration)>;
 
-            /// Makes the source's cast fail, and says whether it had one.
+            /// Interrupts the source's cast or channel. Returns `false` if the source is not
+            /// casting.
             pub fn interrupt(&mut self, source: Id) -> bool;
 
-            /// The name of the ability that an event is about.
+            /// Returns the name for an event's [`AbilityId`], or `None` if no ability has that id.
             pub fn ability_name(&self, ability: AbilityId) -> Option<&str>;
 
-            /// Makes the casts by and on an entity fail, as it has died. It keeps its cooldowns.
+            /// Fails the casts by an entity and on it. Call it when the entity dies. Its cooldowns
+            /// are kept.
             pub fn kill(&mut self, entity: Id);
         }
     }
 }
 
-/// The seams that a [`Caster`] borrows. `W` is the world that effects may change.
+/// The set of hooks that a [`Caster`] borrows. The API calls a set of hooks *seams*.
+///
+/// `W` is the type of your world, which effects may change.
 #[must_use]
 pub struct AbilitySeams<'a, Id, G: Game = (), W = alloc::collections::BTreeMap<Id, EntityState<Id>>>
 {
@@ -211,7 +234,8 @@ pub struct AbilitySeams<'a, Id, G: Game = (), W = alloc::collections::BTreeMap<I
 }
 
 impl<'a, Id, G: Game, W> AbilitySeams<'a, Id, G, W> {
-    /// [`PlayerHostility`](crate::PlayerHostility), and no walls, checks, tags, attributes or effects.
+    /// Creates the default hooks: [`PlayerHostility`](crate::PlayerHostility), a line of sight that
+    /// is always clear, and no checks, tags, attributes or effects.
     pub fn new() -> Self {
         Self {
             rules: SideRules::DEFAULT,
@@ -228,33 +252,33 @@ impl<'a, Id, G: Game, W> AbilitySeams<'a, Id, G, W> {
 
     crate::side_rule_setters!('a);
 
-    /// Sets what blocks sight.
+    /// Sets the line of sight hook.
     pub fn with_line_of_sight(self, line_of_sight: &'a dyn LineOfSight<Id, G>) -> Self {
         Self { line_of_sight, ..self }
     }
 
-    /// Sets the game's own checks.
+    /// Sets the hook that runs your own named checks.
     pub fn with_check(self, check: &'a dyn AbilityCheck<Id, G>) -> Self {
         Self { check, ..self }
     }
 
-    /// Sets where tags and attributes live.
+    /// Sets the hook that reads tags and attributes, and pays costs.
     pub fn with_store(self, store: &'a mut dyn AbilityStore<Id, G>) -> Self {
         Self { store: Some(store), ..self }
     }
 
-    /// Sets the stats that `cooldown_stat_id` reads: `&|game, entity, stat| -> Option<f64>`. Without
-    /// them every stat is missing.
+    /// Sets the hook that `cooldown_stat_id` reads: `&|game, entity, stat| -> Option<f64>`. Without
+    /// it, every stat is missing.
     pub fn with_stats(self, stats: &'a StatReader<'a, Id, G>) -> Self {
         Self { stats: Some(stats), ..self }
     }
 
-    /// Sets what adjusts an ability's numbers.
+    /// Sets the hook that adjusts an ability's numbers, as for haste and talents.
     pub fn with_tuning(self, tuning: &'a dyn AbilityTuning<Id, G>) -> Self {
         Self { tuning: Some(tuning), ..self }
     }
 
-    /// Sets where a pick finds each source's target and threat table.
+    /// Sets the hook that gives a pick the caster's current target and threat table.
     pub fn with_pick_sources(self, pick_sources: &'a dyn PickSources<Id, G>) -> Self {
         Self { pick_sources, ..self }
     }
@@ -264,8 +288,9 @@ impl<'a, Id, G: Game, W> AbilitySeams<'a, Id, G, W> {
         Self { providers: Some(providers), ..self }
     }
 
-    /// The world under these seams' hostility and visibility. Run a query that is
-    /// [`with_relation`](crate::Query::with_relation) on this.
+    /// Returns a view of `world` that applies these hooks' hostility and visibility.
+    ///
+    /// Run a query on this view if the query uses [`with_relation`](crate::Query::with_relation).
     pub fn world_with<'w, 's>(
         &self,
         world: &'a W,
@@ -278,7 +303,7 @@ impl<'a, Id, G: Game, W> AbilitySeams<'a, Id, G, W> {
         FightView { world, rules: self.rules, game }
     }
 
-    /// Sets what abilities do.
+    /// Sets the hook that applies the abilities' effects.
     pub fn with_effect(self, effect: &'a mut dyn AbilityEffect<Id, G, W>) -> Self {
         Self { effect: Some(effect), ..self }
     }
@@ -296,7 +321,7 @@ impl<Id, G: Game, W> fmt::Debug for AbilitySeams<'_, Id, G, W> {
     }
 }
 
-/// The [`Caster`] that [`Abilities::caster`] gives.
+/// The [`Caster`] that [`Abilities::caster`] returns.
 pub type WorldCaster<'a, 'w, 's, Id, G, W> = Caster<Id, Borrowed<'a, 'w, 's, Id, G, W>>;
 
 impl<Id, G: Game, W> WorldCaster<'_, '_, '_, Id, G, W> {

@@ -1,4 +1,4 @@
-//! An ability's numbers for one activation, and the seam through which the game adjusts them.
+//! An ability's numbers for one activation, and the hook through which the game adjusts them.
 
 use core::time::Duration;
 
@@ -7,10 +7,10 @@ use smallvec::SmallVec;
 use super::definition::{Ability, AbilityPolicy};
 use crate::game::Game;
 
-/// Adjusts an ability's numbers, for haste, ranks, talents and cooldown reduction. A closure
-/// `|game, tuning| {}` is one.
+/// The hook that adjusts an ability's numbers, for haste, ranks, talents and cooldown reduction.
 ///
-/// It is asked each time that an activation is judged, and must give the same answer for the same state.
+/// A closure `|game, tuning| {}` implements it. It is called each time an activation is checked,
+/// and must give the same numbers for the same state.
 ///
 /// ```
 /// use selection_core::{AbilitySeams, Tuning};
@@ -40,39 +40,41 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &mut Tuning<'_, Id>)> AbilityTuning<I
     }
 }
 
-/// An ability's numbers, as the game may change them. A range or a cost below 0 counts as 0, and NaN as no change.
+/// The numbers of one activation, which your [`AbilityTuning`] hook may change.
+///
+/// A range or a cost below 0 counts as 0. A NaN leaves the ability's own value in place.
 #[derive(Clone, Debug)]
 pub struct Tuning<'a, Id> {
     /// The ability's name.
     pub ability: &'a str,
-    /// Who uses it.
+    /// The caster.
     pub source: Id,
-    /// The activation's number.
+    /// Your number from the activation.
     pub payload: u64,
-    /// How long it takes to cast. With zero it is instant.
+    /// The cast time. Zero means that there is none.
     pub cast_time: Duration,
-    /// How long it channels. A channel that is cut to zero still has all of its ticks.
+    /// The channel time. A channel that you cut to zero still applies all its ticks.
     pub channel_time: Duration,
-    /// Its own cooldown, after any `cooldown_stat_id`.
+    /// The ability's own cooldown, with any `cooldown_stat_id` already applied.
     pub cooldown: Duration,
-    /// Its policy's range, if that has one.
+    /// The range from the ability's policy, or `None` for unlimited range.
     pub range: Option<f32>,
     definition: &'a Ability,
     numbers: Numbers,
 }
 
 impl<'a, Id> Tuning<'a, Id> {
-    /// An ability's own numbers with no range, for testing the seam.
+    /// Creates a value with the definition's own numbers and no range, for testing your hook.
     pub fn new(ability: &'a str, definition: &'a Ability, source: Id) -> Self {
         Self::of(ability, definition, source, Numbers::of(definition, &AbilityPolicy::new()))
     }
 
-    /// Each cost's attribute, and its amount to change.
+    /// Lists each cost's attribute, with its amount for you to change.
     pub fn costs_mut(&mut self) -> impl Iterator<Item = (&'a str, &mut f64)> {
         self.definition.costs().map(|(attribute, _)| attribute).zip(&mut self.numbers.costs)
     }
 
-    /// Each shared cooldown's name, and how long it is started for, to change.
+    /// Lists each shared cooldown's name, with its duration for you to change.
     pub fn shared_cooldowns_mut(&mut self) -> impl Iterator<Item = (&'a str, &mut Duration)> {
         self.definition.shared_cooldowns().map(|(name, _)| name).zip(&mut self.numbers.shared)
     }

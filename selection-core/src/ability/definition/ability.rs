@@ -11,7 +11,10 @@ use targeting_support::{
 use super::pick::Pick;
 
 targeting_support::options! {
-    /// What an ability needs and costs. What it does is the game's [effect](crate::AbilityEffect).
+    /// The definition of one ability: its targeting policy, costs, cooldowns and cast time.
+    ///
+    /// What the ability does is up to your [effect hook](crate::AbilityEffect). The *source* is the
+    /// entity that casts it.
     ///
     /// ```
     /// use std::time::Duration;
@@ -23,47 +26,55 @@ targeting_support::options! {
     /// ```
     #[must_use]
     pub struct Ability {
-        /// The name of the policy that judges its targets. Unset, it needs no target and takes any living one.
+        /// The name of the policy that says which targets are valid. If unset, the ability needs no
+        /// target and accepts any living one.
         policy: Option<String> = None, accessors(by_hand);
-        /// The time before the same source can activate it again.
+        /// The cooldown: how long until the same caster can use the ability again.
         cooldown: Duration = Duration::ZERO, key(cooldown_seconds);
-        /// What it takes from the source's attributes.
+        /// The costs, such as mana, that are taken from the caster's attributes.
         costs: Vec<Cost> = Vec::new(), accessors(by_hand);
-        /// The tags and attributes that the source must have.
+        /// The tags and attributes that the caster must have.
         source: Requirement = Requirement::new(), accessors(by_hand);
         /// The tags and attributes that the target must have.
         target: Requirement = Requirement::new(), accessors(by_hand);
-        /// How long it takes to cast, or zero for an instant ability: `cast_seconds` in a config file. A
-        /// cast is judged at both ends, and is paid for and starts its own cooldown only at the second.
+        /// The cast time, or zero for an instant ability: `cast_seconds` in a config file. The
+        /// rules are checked when the cast starts and again when it finishes. The ability's own
+        /// cooldown starts at the finish, and by default the costs are paid then too.
         cast_time: Duration = Duration::ZERO, key(cast_seconds);
-        /// The cooldowns that it shares with other abilities, such as a global one, and how long it starts each for.
+        /// The cooldowns that it shares with other abilities, such as the global cooldown. Each
+        /// name maps to the time for which this ability starts that cooldown.
         shared_cooldowns: BTreeMap<String, Duration> = BTreeMap::new(), accessors(by_hand);
-        /// The source's stat that holds the cooldown, in seconds. 0 is none.
+        /// The id of a stat of the caster that holds the cooldown, in seconds. 0 means no stat.
         cooldown_stat_id: Option<u16> = None, spelling(zero_is_none), accessors(by_hand);
-        /// Whether a source that is silenced can use it, and keeps casting it.
+        /// Whether a silenced caster can still use the ability, and keeps casting it.
         ignores_silence: bool = false;
-        /// How long it channels, or zero if it does not: `channel_seconds` in a config file. It pays and starts its
-        /// cooldown as the channel begins, after any cast time.
+        /// How long the ability channels, or zero for no channel: `channel_seconds` in a config
+        /// file. The channel begins after any cast time. By then the costs are paid, and the
+        /// cooldown starts.
         channel_time: Duration = Duration::ZERO, key(channel_seconds);
-        /// How many times a channel applies the effect, from 1 to 1024. They are evenly spaced, the last at its end.
+        /// How many times a channel applies the effect, from 1 to 1024. The ticks are evenly
+        /// spaced, and the last is at the end of the channel.
         channel_ticks: u32 = 1, limits(Limits::new(1, MAX_CHANNEL_TICKS, "from 1 to 1024"));
-        /// How many uses it stores. One comes back with each cooldown.
+        /// How many uses the caster can store, at least 1. One charge comes back after each
+        /// cooldown.
         charges: u32 = 1, limits(Limits::AT_LEAST_ONE);
-        /// When a cast is paid for.
+        /// Whether an ability with a cast time pays its costs when the cast starts or when it
+        /// finishes.
         pay_at: PayAt = PayAt::Finish;
-        /// Whether the source's weapons hold while it casts or channels this.
+        /// Whether the caster stops auto-attacking while it casts or channels this ability.
         stops_weapons: bool = false;
-        /// Whether it can be used during another cast, if it is instant.
+        /// Whether the ability can be used during another cast. This applies only to instant
+        /// abilities.
         while_casting: bool = true;
-        /// How it chooses its own target when it is activated with none.
+        /// How the ability chooses its own target when it is activated without one.
         pick: Option<Pick> = None, accessors(by_hand);
     }
 }
 
-/// One tick of a host may have to apply them all.
+/// There is a limit because one tick of a host may have to apply all of a channel's ticks.
 pub(crate) const MAX_CHANNEL_TICKS: u32 = 1024;
 
-/// When an ability with a cast time is paid for.
+/// When an ability with a cast time pays its costs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(
     feature = "serde",
@@ -72,11 +83,11 @@ pub(crate) const MAX_CHANNEL_TICKS: u32 = 1024;
 )]
 #[non_exhaustive]
 pub enum PayAt {
-    /// When its cast time is up, so a cast that fails costs nothing.
+    /// When the cast finishes, so a cast that fails costs nothing.
     #[default]
     #[cfg_attr(feature = "serde", serde(alias = "Finish"))]
     Finish,
-    /// As it starts, so a cast that fails has still paid.
+    /// When the cast starts, so a cast that fails has still paid.
     #[cfg_attr(feature = "serde", serde(alias = "Start"))]
     Start,
 }
@@ -84,36 +95,42 @@ pub enum PayAt {
 targeting_support::plain_values!(PayAt = Shape::Words(&["finish", "start"]));
 
 impl Ability {
-    /// A free ability with no cooldown. It needs no target, and takes any living one in its zone.
+    /// Creates an instant ability with no cost and no cooldown.
+    ///
+    /// It needs no target, and accepts any living target in the caster's zone.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Judges targets by the [`AbilityPolicy`](crate::AbilityPolicy) with this name.
+    /// Sets the name of the [`AbilityPolicy`](crate::AbilityPolicy) that says which targets are
+    /// valid.
     pub fn with_policy(self, name: impl Into<String>) -> Self {
         Self { policy: Some(name.into()), ..self }
     }
 
-    /// Adds a cooldown that it shares with every ability that has one of this name. It needs that to
-    /// be free, and starts it for `time` as it begins.
+    /// Adds a shared cooldown, such as the global cooldown.
+    ///
+    /// All abilities that use the same `name` share it. This ability cannot be used while that
+    /// cooldown runs, and starts it for `time` as its cast begins.
     pub fn with_shared_cooldown(mut self, name: impl Into<String>, time: Duration) -> Self {
         self.shared_cooldowns.insert(name.into(), time);
         self
     }
 
-    /// Reads its cooldown, in seconds, from this stat of the source. 0 is none. A stat that is
-    /// missing, not positive or not finite leaves the ability's own cooldown.
+    /// Reads the cooldown, in seconds, from the caster's stat with this id. 0 means no stat.
+    ///
+    /// If the stat is missing, not positive or not finite, the ability's own cooldown applies.
     pub fn with_cooldown_stat_id(self, id: u16) -> Self {
         Self { cooldown_stat_id: (id != 0).then_some(id), ..self }
     }
 
-    /// Adds a cost. Costs in the same attribute are summed.
+    /// Adds a cost, such as 30 `"mana"`. Costs in the same attribute are summed.
     pub fn with_cost(mut self, attribute: impl Into<String>, amount: f64) -> Self {
         self.costs.push(Cost { attribute: attribute.into(), amount });
         self
     }
 
-    /// Sets the tags and attributes that the source must have.
+    /// Sets the tags and attributes that the caster must have.
     pub fn with_source(self, source: Requirement) -> Self {
         Self { source, ..self }
     }
@@ -123,32 +140,33 @@ impl Ability {
         Self { target, ..self }
     }
 
-    /// Has it choose its own target when it is activated with none.
+    /// Makes the ability choose its own target when it is activated without one.
     pub fn with_pick(self, pick: Pick) -> Self {
         Self { pick: Some(pick), ..self }
     }
 
-    /// How it chooses its own target.
+    /// How the ability chooses its own target, or `None` if it has no pick.
     pub fn pick(&self) -> Option<&Pick> {
         self.pick.as_ref()
     }
 
-    /// The name of its policy.
+    /// The name of the ability's policy, or `None` if it has no policy.
     pub fn policy(&self) -> Option<&str> {
         self.policy.as_deref()
     }
 
-    /// The name of each shared cooldown, in order, and how long it starts that for.
+    /// Lists the shared cooldowns in name order, each with the time for which this ability starts
+    /// it.
     pub fn shared_cooldowns(&self) -> impl Iterator<Item = (&str, Duration)> {
         self.shared_cooldowns.iter().map(|(name, time)| (name.as_str(), *time))
     }
 
-    /// The stat that holds its cooldown.
+    /// The id of the stat that holds the cooldown, or `None` if no stat is used.
     pub fn cooldown_stat_id(&self) -> Option<u16> {
         self.cooldown_stat_id
     }
 
-    /// Each cost's attribute and amount, as they were given.
+    /// Lists each cost's attribute and amount, as you gave them.
     pub fn costs(&self) -> impl Iterator<Item = (&str, f64)> {
         self.costs.iter().map(|cost| (cost.attribute.as_str(), cost.amount))
     }
@@ -243,22 +261,22 @@ impl OptionValue for Cost {
 }
 
 targeting_support::options! {
-    /// The tags and attributes that an ability asks of its source or its target.
+    /// The tags and attributes that an ability requires of its caster or its target.
     #[must_use]
     pub struct Requirement {
-        /// The tags that it must have.
+        /// The tags that the entity must have.
         required_tags: Vec<String> = Vec::new(), accessors(by_hand);
-        /// The tags that it must not have.
+        /// The tags that the entity must not have.
         blocked_tags: Vec<String> = Vec::new(), accessors(by_hand);
-        /// Attributes that it must have, each with at least this value.
+        /// Attributes that the entity must have, each with its minimum value.
         at_least: BTreeMap<String, f64> = BTreeMap::new(), accessors(by_hand);
-        /// Attributes that it must have, each with at most this value.
+        /// Attributes that the entity must have, each with its maximum value.
         at_most: BTreeMap<String, f64> = BTreeMap::new(), accessors(by_hand);
     }
 }
 
 impl Requirement {
-    /// No requirement.
+    /// Creates an empty requirement, which every entity meets.
     pub fn new() -> Self {
         Self::default()
     }

@@ -25,7 +25,8 @@ pub(crate) struct AbilityEntry {
     pub(crate) numbers: Numbers,
     /// The number of each shared cooldown that it starts.
     pub(crate) shared: Vec<usize>,
-    /// How it is aimed from a mob's list: by its pick, or else at the mob's target if it must be aimed at all.
+    /// How the ability is aimed when a mob casts it from its spell list: by its pick, or else at
+    /// the mob's target if it needs a target or a point.
     pub(crate) listed_pick: Option<Pick>,
 }
 
@@ -38,7 +39,7 @@ pub(crate) struct Catalogue {
     pub(crate) instant_events: bool,
     pub(crate) max_unread_events: u32,
     pub(crate) seed: u64,
-    /// Whether any ability does.
+    /// Whether any ability has `stops_weapons`.
     pub(crate) stops_weapons: bool,
 }
 

@@ -1,7 +1,9 @@
 //! The number that names an ability in events.
 
-/// Names an ability in an event. It is a hash of the name, so it is the same on every machine and
-/// under every config.
+/// Identifies an ability in an event.
+///
+/// The id is a hash of the ability's name, so it is the same on every machine and with every
+/// config.
 ///
 /// ```
 /// use selection_core::{Abilities, Ability, AbilityId, AbilityOptions};

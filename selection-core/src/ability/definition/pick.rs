@@ -5,7 +5,7 @@ use alloc::{string::String, vec::Vec};
 use crate::world::Kind;
 
 targeting_support::options! {
-    /// How an ability chooses its target when it is activated with none.
+    /// Automatic targeting: how an ability chooses its target when it is activated without one.
     ///
     /// ```
     /// use selection_core::{Ability, Kind, Pick, PickBy, PickFrom};
@@ -15,72 +15,78 @@ targeting_support::options! {
     /// ```
     #[must_use]
     pub struct Pick {
-        /// Who the candidates are.
+        /// Where the candidates come from.
         from: PickFrom = PickFrom::Target, accessors(by_hand);
-        /// Which candidate is best.
+        /// How the best candidate is chosen.
         by: PickBy = PickBy::First, accessors(by_hand);
-        /// Whether the source's own target is left out.
+        /// Whether to leave out the caster's current target, such as the tank.
         skip_target: bool = false;
-        /// The kinds of entity that it takes. With none it takes any.
+        /// The kinds of entity that can be picked. An empty list allows every kind.
         kinds: Vec<Kind> = Vec::new(), accessors(by_hand);
     }
 }
 
 impl Pick {
-    /// The first of these candidates that the activation would accept.
+    /// Creates a pick that chooses the first valid target among the candidates in `from`.
     pub fn new(from: PickFrom) -> Self {
         Self::default().with_from(from)
     }
 
-    /// Sets who the candidates are.
+    /// Sets where the candidates come from.
     pub fn with_from(self, from: PickFrom) -> Self {
         Self { from, ..self }
     }
 
-    /// Sets which candidate is best.
+    /// Sets how the best candidate is chosen.
     pub fn with_by(self, by: PickBy) -> Self {
         Self { by, ..self }
     }
 
-    /// Takes only entities of these kinds. With none it takes any.
+    /// Allows only entities of these kinds. An empty list allows every kind.
     pub fn with_kinds(self, kinds: impl IntoIterator<Item = Kind>) -> Self {
         Self { kinds: kinds.into_iter().collect(), ..self }
     }
 }
 
-/// Who the candidates of a [`Pick`] are.
+/// Where the candidates of a [`Pick`] come from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PickFrom {
-    /// The source itself: `"self"` in a config file.
+    /// The caster itself: `"self"` in a config file.
     Oneself,
-    /// The target of the source's order, or else its selection, or else its threat target.
+    /// The caster's current target.
+    ///
+    /// On a host, that is the first of these that exists: the target forced by a taunt or a fixate,
+    /// the target of its order, its selected target, and its threat target. Without a host, your
+    /// [`PickSources`](crate::PickSources) supplies it.
     Target,
-    /// The source's threat table, highest first.
+    /// The entities in the caster's threat table, highest threat first.
     Threat,
     /// Everyone within the policy's range, nearest first.
     Nearby,
-    /// Whoever the provider with this name lists: `{ provider = "party" }`.
+    /// The entities that the provider with this name lists: `{ provider = "party" }` in a config
+    /// file.
     Provider(String),
 }
 
-/// Which candidate of a [`Pick`] is best. Of equals, it is the first.
+/// How a [`Pick`] chooses the best candidate. A tie goes to the first in the order of [`PickFrom`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PickBy {
-    /// The first in the order of [`PickFrom`].
+    /// The first candidate in the order of [`PickFrom`].
     First,
-    /// The nearest.
+    /// The candidate nearest to the caster.
     Nearest,
-    /// The farthest.
+    /// The candidate farthest from the caster.
     Farthest,
-    /// Any, by the options' `seed`.
+    /// A random candidate. The sequence follows from the `seed` of the ability options.
     Random,
-    /// The one at the least angle from the source's facing.
+    /// The candidate at the smallest angle from the caster's facing, as for a soft lock.
     Aim,
-    /// The one with the least of this attribute: `{ lowest = "health" }`. Those that lack it are left out.
+    /// The candidate with the lowest value of this attribute: `{ lowest = "health" }` in a config
+    /// file. Candidates without the attribute are left out.
     Lowest(String),
-    /// The one with the most of it.
+    /// The candidate with the highest value of this attribute. Candidates without it are left out.
     Highest(String),
 }
 

@@ -18,7 +18,9 @@ use super::{
 };
 use crate::id::{Actor, Subject};
 
-/// Cooldowns, running casts, waiting activations and unread results, without the abilities' definitions.
+/// The saved state of abilities: cooldowns, running casts, queued activations and unread results.
+///
+/// It does not include the abilities' definitions.
 #[derive(Clone, Debug, PartialEq)]
 pub struct AbilitySnapshot<Id>(pub(crate) Saved<Id>);
 
@@ -119,7 +121,8 @@ impl<Id> Saved<Id> {
 }
 
 impl<Id> AbilitySnapshot<Id> {
-    /// The same state under other ids. `rename` sees every id that it holds, some more than once.
+    /// Converts every entity id in the snapshot. `rename` may be called more than once for the same
+    /// id.
     pub fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> AbilitySnapshot<New> {
         let Saved {
             clock,
@@ -171,7 +174,8 @@ impl<Id> AbilitySnapshot<Id> {
     }
 }
 
-/// What a hand-off of the first version holds, if anything.
+/// Converts the cooldowns of a version 1 hand-off into a snapshot. Returns `None` if there are
+/// none.
 pub fn snapshot_of_cooldowns<Id>(cooldowns: Vec<SavedCooldown<Id>>) -> Option<AbilitySnapshot<Id>> {
     Saved { cooldowns, ..Saved::EMPTY }.unless_empty()
 }

@@ -17,7 +17,8 @@ use crate::{
 };
 
 impl<Id: EntityId, G: Game> Case<'_, '_, '_, Id, G> {
-    /// Checks that it is aimed as its policy asks, and gives the point if the rules run to that.
+    /// Checks that the activation is aimed as its policy requires. Returns the point if the rules
+    /// measure to a point.
     pub(super) fn check_kind_of_aim(
         &self,
         target: Option<&EntityRef<Id>>,
@@ -66,7 +67,7 @@ impl<Id: EntityId, G: Game> Case<'_, '_, '_, Id, G> {
         if is_on_layer { Ok(()) } else { Err(ActivationError::WrongLayer(target.id)) }
     }
 
-    /// All that is asked about the target of a cast that is not judged again.
+    /// The only checks on the target of a running cast whose policy turns `judge_again` off.
     pub(super) fn check_still_there(&self, target: Option<&EntityRef<Id>>) -> Judgement<Id> {
         match target {
             Some(target) if target.state.zone != self.source.state.zone => {
@@ -81,8 +82,9 @@ impl<Id: EntityId, G: Game> Case<'_, '_, '_, Id, G> {
         self.check_within(self.longest_reach(), target)
     }
 
-    /// Checks the reach to a point, which `clamp_point` may move as the cast starts. The line of sight takes a pair of
-    /// entities, so this gives the source as it would stand there.
+    /// Checks the range to a point, which `clamp_point` may move as the cast starts. The line of
+    /// sight hook takes a pair of entities, so this returns a copy of the source placed at the
+    /// point.
     pub(super) fn reach_point(
         &self,
         mut point: Point,
@@ -106,7 +108,7 @@ impl<Id: EntityId, G: Game> Case<'_, '_, '_, Id, G> {
         self.check_within(reach, &stand_in).map(|()| stand_in)
     }
 
-    /// The game's own checks, and then the line of sight to whatever the rules run to.
+    /// Runs the game's own checks, and then tests the line of sight to the target or the point.
     pub(super) fn ask_game(
         &self,
         intent: &Intent<Id>,
@@ -151,7 +153,8 @@ impl<Id: EntityId, G: Game> Case<'_, '_, '_, Id, G> {
         if self.entry.policy.count_own_radius { self.source.state.body_radius } else { 0.0 }
     }
 
-    /// A point has no body, so one that is picked by an entity is measured to that one's centre.
+    /// A point has no body, so a point that is picked from an entity is measured to that entity's
+    /// centre.
     pub(super) fn metric(&self) -> Metric {
         let policy = &self.entry.policy;
         Metric::of(self.judge.view.world)

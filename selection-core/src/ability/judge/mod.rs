@@ -83,7 +83,7 @@ pub struct Judge<'a, 'w, 's, Id: EntityId, G: Game> {
     pub registry: Option<&'a AbilityRegistry<Id>>,
     /// The world, with who sees whom and who is whose enemy.
     pub view: FightView<'a, 'w, 's, Id, G>,
-    /// What blocks sight.
+    /// The line of sight hook.
     pub line_of_sight: &'a dyn LineOfSight<Id, G>,
     /// The game's own named checks.
     pub check: &'a dyn AbilityCheck<Id, G>,
@@ -91,7 +91,7 @@ pub struct Judge<'a, 'w, 's, Id: EntityId, G: Game> {
     pub store: &'a dyn AbilityStore<Id, G>,
     /// Where `cooldown_stat_id` is read.
     pub stats: Option<&'a StatReader<'a, Id, G>>,
-    /// What adjusts an ability's numbers.
+    /// The hook that adjusts an ability's numbers.
     pub tuning: Option<&'a dyn AbilityTuning<Id, G>>,
     /// Each source's target and threat table.
     pub pick_sources: &'a dyn PickSources<Id, G>,
@@ -113,14 +113,14 @@ struct Case<'a, 'w, 's, Id: EntityId, G: Game> {
 }
 
 impl<'a, 'w, 's, Id: EntityId, G: Game> Judge<'a, 'w, 's, Id, G> {
-    /// Names the first rule that the activation would fail.
+    /// Returns the first rule that the activation would fail.
     pub fn can_activate(&self, activation: &Activation<Id>) -> Judgement<Id> {
         let attempt = self.attempt(activation)?;
         let case = self.open(&attempt, Moment::Start)?;
         case.judge(attempt.target.as_ref(), case.own_pick()).map(drop)
     }
 
-    /// The error as the source's client may know it.
+    /// Converts the error into a form that is safe to send to the source's client.
     pub fn refusal_for_client(
         &self,
         activation: &Activation<Id>,
@@ -271,7 +271,8 @@ impl<'a, Id: EntityId, G: Game> Case<'a, '_, '_, Id, G> {
         })
     }
 
-    /// Cheap rules go first, and the line of sight last. Gives the intent as it is finally aimed.
+    /// Checks the cheap rules first, and the line of sight last. Returns the intent with its final
+    /// aim.
     fn judge(
         &self,
         target: Option<&EntityRef<Id>>,

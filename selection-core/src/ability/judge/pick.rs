@@ -38,7 +38,8 @@ struct Listed<Id> {
     id: Id,
     /// Lower comes first in the list.
     place: f64,
-    /// What its roll follows from, and what parts equal places. No index can change it.
+    /// The input of its random roll, which also breaks ties in `place`. It does not depend on the
+    /// spatial index.
     seat: Option<u64>,
 }
 
@@ -59,14 +60,14 @@ impl<Id: EntityId> Ranked<Id> {
 }
 
 impl<Id: EntityId, G: Game> Judge<'_, '_, '_, Id, G> {
-    /// Whom the ability would pick, whether or not the source could use it now.
+    /// Returns the target that the ability would pick, whether or not the source could use it now.
     pub fn pick(&self, activation: &Activation<Id>) -> Judgement<Id, Id> {
         let attempt = self.attempt(activation)?;
         let case = self.open(&attempt, Moment::Start)?;
         Ok(case.pick(case.any_pick()?)?.id)
     }
 
-    /// The same, with why each other candidate lost.
+    /// Like `pick`, and also returns why each other candidate lost.
     pub fn explain_pick(&self, activation: &Activation<Id>) -> Judgement<Id, PickExplanation<Id>> {
         let attempt = self.attempt(activation)?;
         let case = self.open(&attempt, Moment::Start)?;
@@ -92,7 +93,8 @@ impl<Id: EntityId, G: Game> Judge<'_, '_, '_, Id, G> {
 }
 
 impl<'a, Id: EntityId, G: Game> Case<'a, '_, '_, Id, G> {
-    /// The game's checks and the line of sight are the dearest rules, so they are asked about the best first.
+    /// The game's checks and the line of sight cost the most, so they are called for the best
+    /// candidate first.
     pub(super) fn pick(&self, pick: &Pick) -> Judgement<Id, EntityRef<Id>> {
         let quiet = Self { names_faults: false, numbers: self.numbers.clone(), ..*self };
         let skipped = self.skipped_by(pick);
@@ -123,7 +125,7 @@ impl<'a, Id: EntityId, G: Game> Case<'a, '_, '_, Id, G> {
         }
     }
 
-    /// The intent on one that was picked, or on where it stands if the policy needs a point.
+    /// The intent aimed at the picked entity, or at its position if the policy needs a point.
     pub(super) fn aimed_at(&self, picked: &EntityRef<Id>) -> Intent<Id> {
         match self.entry.policy.needs_point {
             true => Intent {
@@ -204,7 +206,7 @@ impl<'a, Id: EntityId, G: Game> Case<'a, '_, '_, Id, G> {
         Ok(Ranked { score: score + 0.0, listed })
     }
 
-    /// Shows `visit` each candidate once, in no fixed order.
+    /// Calls `visit` once for each candidate, in no fixed order.
     fn for_each_candidate(&self, pick: &Pick, visit: &mut dyn FnMut(Listed<Id>)) -> Judgement<Id> {
         let (judge, policy, source) = (self.judge, &self.entry.policy, self.source);
         let mut seats = 0..;

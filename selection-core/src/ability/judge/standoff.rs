@@ -9,8 +9,8 @@ use crate::{
 };
 
 impl<Id: EntityId, G: Game> Judge<'_, '_, '_, Id, G> {
-    /// The distances, from centre to centre, at which the source could use a listed ability on its target.
-    /// `None` if the ability is aimed at something else, or lacks more than range.
+    /// The distances, from centre to centre, at which the source could use a listed ability on its
+    /// target. `None` if the ability is aimed at something else, or fails a rule other than range.
     pub fn standoff(&self, source: Id, ability: &str, target: Id) -> Option<RangeInclusive<f32>> {
         let (attempt, target) = (self.listed_attempt(source, ability)?, self.view.find(target)?);
         let case = Case { names_faults: false, ..self.open(&attempt, Moment::Start).ok()? };

@@ -1,4 +1,5 @@
-//! The life of a cast. Whatever takes one out of `casts` raises its last event, so there is exactly one.
+//! The life of a cast. Whatever removes a cast from `casts` emits its last event, so there is
+//! exactly one.
 
 use alloc::vec::Vec;
 use core::{mem, time::Duration};
@@ -49,8 +50,8 @@ impl<Id: EntityId> AbilityRegistry<Id> {
             && self.catalogue.entry_of(ability).is_some_and(|entry| entry.ability.stops_weapons)
     }
 
-    /// The sources whose casts on the target are judged again, in id order, each with whether its ability is only
-    /// for foes.
+    /// Lists the sources that are casting on the target with `judge_again`, in id order. The flag
+    /// is true if the ability cannot target friends.
     pub fn casts_on(&self, target: Id) -> impl Iterator<Item = (Id, bool)> {
         let casts = self.state.casts.aimed_at(target).filter_map(|id| self.state.casts.of(id));
         casts.filter_map(|RunningCast { intent, .. }| {
@@ -109,7 +110,8 @@ impl<Id: EntityId> AbilityRegistry<Id> {
 
 /// Starting and going on.
 impl<Id: EntityId> AbilityRegistry<Id> {
-    /// Moves the end of the source's cast or channel, and says whether it has one. A channel keeps its ticks.
+    /// Sets the time left on the source's cast or channel, and returns whether it has one. A
+    /// channel keeps its ticks.
     pub fn set_cast_time_left(&mut self, source: Id, left: Duration) -> bool {
         let Some(mut cast) = self.state.casts.remove(source) else { return false };
         cast.move_end(self.state.now, time::after(self.state.now, left));
@@ -150,7 +152,7 @@ impl<Id: EntityId> AbilityRegistry<Id> {
         self.raise_channel(&cast);
     }
 
-    /// Counts a channel's tick, and gives its number. The last one finishes the channel.
+    /// Counts a channel's tick, and returns its number. The last one finishes the channel.
     pub(crate) fn tick_channel(&mut self, source: Id) -> u32 {
         let Some(mut cast) = self.state.casts.remove(source) else { return 0 };
         let number = self.next_channel_tick(&cast);
@@ -212,7 +214,7 @@ impl<Id: EntityId> AbilityRegistry<Id> {
 
 /// Failing.
 impl<Id: EntityId> AbilityRegistry<Id> {
-    /// Says whether the source was casting.
+    /// Interrupts the source's cast, and returns whether it was casting.
     pub fn interrupt(&mut self, source: Id) -> bool {
         self.fail_cast(source, AbilityRefusal::Interrupted)
     }
@@ -225,7 +227,8 @@ impl<Id: EntityId> AbilityRegistry<Id> {
         }
     }
 
-    /// Ends the observer's cast on an entity that is now hidden from it, if it needs to see that.
+    /// Ends the observer's cast on an entity that is now hidden from it, unless the policy allows
+    /// that.
     pub fn hide(&mut self, entity: Id, observer: Id) {
         let cast = self.state.casts.of(observer);
         if cast.is_some_and(|RunningCast { intent, .. }| {
@@ -235,7 +238,7 @@ impl<Id: EntityId> AbilityRegistry<Id> {
         }
     }
 
-    /// Notes a change of zone. The other side of a cast has until the next tick to follow.
+    /// Records a change of zone. The other entity in a cast has until the next tick to follow.
     pub fn note_new_zone(&mut self, entity: Id) {
         let own = self.state.casts.of(entity).map(|cast| cast.intent);
         self.may_be_parted |= own.is_some() || self.state.casts.aimed_at(entity).next().is_some();
@@ -247,7 +250,7 @@ impl<Id: EntityId> AbilityRegistry<Id> {
         }
     }
 
-    /// Ends the casts whose two sides have been parted since the last call.
+    /// Ends the casts whose source and target have been separated since the last call.
     pub fn fail_parted_casts(&mut self, world: &dyn World<Id>) {
         if mem::take(&mut self.may_be_parted) {
             for source in self.parted_casts(world) {
@@ -256,7 +259,7 @@ impl<Id: EntityId> AbilityRegistry<Id> {
         }
     }
 
-    /// Says whether the source was casting.
+    /// Fails the source's cast with this reason, and returns whether it was casting.
     pub fn fail_cast(&mut self, source: Id, reason: AbilityRefusal) -> bool {
         let Some(RunningCast { intent, .. }) = self.state.casts.remove(source) else {
             return false;

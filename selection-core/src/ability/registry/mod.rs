@@ -42,18 +42,18 @@ pub struct AbilityRegistry<Id> {
     may_be_parted: bool,
 }
 
-/// How many uses of an ability an entity has stored.
+/// The charges of an ability that an entity has stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Charges {
-    /// How many it has now.
+    /// How many charges the entity has now.
     pub left: u32,
-    /// How long until the next comes back. Zero if it has them all.
+    /// The time until the next charge comes back. It is zero if the entity has all its charges.
     pub next_in: Duration,
 }
 
 impl Charges {
-    /// Charges for a mock to return.
+    /// Creates a value, for a mock to return.
     pub fn new(left: u32, next_in: Duration) -> Self {
         Self { left, next_in }
     }
@@ -70,7 +70,7 @@ struct State<Id> {
 }
 
 impl<Id: EntityId> AbilityRegistry<Id> {
-    /// Validates the options.
+    /// Validates the options, and creates an empty registry.
     pub fn new(options: &AbilityOptions) -> Result<Self, AbilityOptionError> {
         Ok(Self::empty(Arc::new(Catalogue::new(options)?), 0))
     }
@@ -145,7 +145,8 @@ impl<Id: EntityId> AbilityRegistry<Id> {
         &mut self.events
     }
 
-    /// The first name of an ability that is being cast and that `blank` lacks, with its lowest caster.
+    /// The first ability, by name, that is being cast and that `blank` lacks, with the lowest id
+    /// among its casters.
     pub fn cast_missing_from(&self, blank: &Self) -> Option<(&str, Id)> {
         let intents = self.state.casts.iter().map(|cast| cast.intent);
         let running = intents.map(|intent| (&*self.entry(&intent).name, intent.source));
@@ -197,31 +198,32 @@ impl<Id: EntityId> AbilityRegistry<Id> {
 
 /// Cooldowns.
 impl<Id: EntityId> AbilityRegistry<Id> {
-    /// Zero if the ability has a charge or is unknown.
+    /// The time until the entity can use the ability. Zero if it has a charge or the ability is
+    /// unknown.
     pub fn cooldown_left(&self, entity: Id, ability: &str) -> Duration {
         self.catalogue
             .find(ability)
             .map_or(Duration::ZERO, |number| self.time_until_ready(entity, number))
     }
 
-    /// `None` if the ability is unknown.
+    /// The entity's charges of the ability. `None` if the ability is unknown.
     pub fn charges(&self, entity: Id, ability: &str) -> Option<Charges> {
         self.catalogue.find(ability).map(|number| self.charges_of(entity, number))
     }
 
-    /// Zero if the shared cooldown is free or unknown.
+    /// The time left on a shared cooldown. Zero if it is not running or is unknown.
     pub fn shared_cooldown_left(&self, entity: Id, name: &str) -> Duration {
         let timer = self.catalogue.find_shared(name).map(Timer::Shared);
         timer.map_or(Duration::ZERO, |timer| self.time_left(entity, timer))
     }
 
-    /// Says whether the cooldown was running.
+    /// Ends a cooldown, and returns whether it was running.
     pub fn reset_cooldown(&mut self, entity: Id, ability: &str) -> bool {
         self.charges(entity, ability).is_some_and(|charges| !charges.next_in.is_zero())
             && self.set_cooldown(entity, ability, Duration::ZERO).is_ok()
     }
 
-    /// Takes every charge, and brings the first back after `left`. With zero it gives them all.
+    /// Removes every charge, and brings the first back after `left`. Zero restores all the charges.
     pub fn set_cooldown(&mut self, entity: Id, ability: &str, left: Duration) -> Judgement<Id> {
         let number = find_ability(&self.catalogue, ability)?;
         let ability = &self.catalogue.abilities[number].ability;

@@ -91,8 +91,9 @@ impl<Id: EntityId> AbilityRegistry<Id> {
         self.state.casts.iter().map(|cast| cast.intent.source)
     }
 
-    /// The group's cooldowns and casts, if it has any. A cast with a side outside the group is left out.
-    /// `reference` is shown the source and the target of each cast that a member is part of.
+    /// The group's cooldowns and casts, if it has any. A cast whose source or target is outside the
+    /// group is left out. `reference` is called with the source and the target of each cast that
+    /// involves a member.
     pub fn export(
         &self,
         group: &BTreeSet<Id>,
@@ -161,7 +162,7 @@ impl<Id: EntityId> AbilityRegistry<Id> {
         saved
     }
 
-    /// Checks everything before it adds anything. Gives the casts that it added.
+    /// Checks everything before it adds anything. Returns the casts that it added.
     fn load_group(&mut self, saved: &Saved<Id>) -> Result<Vec<RunningCast<Id>>, SnapshotError> {
         let (cooldowns, casts) = (self.read_cooldowns(saved)?, self.read_casts(&saved.casts)?);
         for (entity, cooldown) in cooldowns {

@@ -8,24 +8,25 @@ use crate::{
     world::World,
 };
 
-/// A possible target.
+/// One possible target that a query found.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Candidate<Id> {
-    /// Which entity.
+    /// The entity's id.
     pub id: Id,
-    /// The actor that represents it.
+    /// The actor that represents the entity, if it has one.
     pub actor: Option<Actor>,
-    /// The entity's position, or else its actor's.
+    /// The entity's position, or else its actor's. `None` if neither is known.
     pub location: Option<Point>,
-    /// From the origin, along a trace, or from a chain's last hop. Infinite with no location.
+    /// The distance from the query's origin, along a trace from its start, or from a chain's
+    /// previous target. It is infinite if there is no `location`.
     pub distance: f32,
-    /// From a trace's centre line. 0 for other queries.
+    /// The distance from a trace's centre line. It is 0 for other queries.
     pub miss_distance: f32,
 }
 
 impl<Id: EntityId> Candidate<Id> {
-    /// A candidate with no actor or location, for a mock to return.
+    /// Creates a candidate with no actor or location, for a mock to return.
     pub fn new(id: Id, distance: f32) -> Self {
         Self { id, actor: None, location: None, distance, miss_distance: 0.0 }
     }
@@ -39,15 +40,16 @@ impl<Id: EntityId> Candidate<Id> {
     }
 }
 
-/// What was wrong with a provider's list.
+/// Counts of the bad entries that were removed from a provider's list.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Diagnostics {
     /// The name that the provider answered with.
     pub provider: String,
-    /// How many entries were `None`, despawned, in another zone, or dead without being asked for.
+    /// How many entries were `None`, despawned, in another zone, or dead when the query wanted only
+    /// the living.
     pub stale: usize,
-    /// How many of the rest were repeats.
+    /// How many of the remaining entries were duplicates.
     pub duplicates: usize,
 }
 
@@ -61,7 +63,10 @@ pub(super) struct Scored<Id> {
     pub(super) place: usize,
 }
 
-/// A list of candidates, best first. Reuse one, and spatial queries allocate nothing.
+/// The result of a query: a list of possible targets, best first.
+///
+/// Reuse one with [`Query::run_into`](crate::Query::run_into), and spatial queries allocate
+/// nothing.
 #[derive(Clone, Debug)]
 pub struct Candidates<Id> {
     pub(super) list: Vec<Candidate<Id>>,
@@ -75,52 +80,54 @@ pub struct Candidates<Id> {
 }
 
 impl<Id: EntityId> Candidates<Id> {
-    /// An empty result, to run queries into.
+    /// Creates an empty result, to run queries into.
     pub fn new() -> Self {
         Self::from_iter([])
     }
 
-    /// The candidates that were kept.
+    /// The candidates as a slice, best first.
     pub fn as_slice(&self) -> &[Candidate<Id>] {
         &self.list
     }
 
-    /// How many candidates were kept.
+    /// How many candidates the list holds, after the query's limit is applied.
     pub fn len(&self) -> usize {
         self.list.len()
     }
 
-    /// Whether there are none.
+    /// Whether the list is empty.
     pub fn is_empty(&self) -> bool {
         self.list.is_empty()
     }
 
-    /// The candidates that were kept, one by one.
+    /// Iterates over the candidates, best first.
     pub fn iter(&self) -> core::slice::Iter<'_, Candidate<Id>> {
         self.list.iter()
     }
 
-    /// The ids of the candidates that were kept.
+    /// Iterates over the candidates' ids, best first.
     pub fn ids(&self) -> impl ExactSizeIterator<Item = Id> + '_ {
         self.iter().map(|candidate| candidate.id)
     }
 
-    /// How many matched before truncation. A chain looks only one hop past its limit.
+    /// How many entities matched before the query's limit was applied.
+    ///
+    /// A chain counts at most one hop past its limit.
     pub fn matches(&self) -> usize {
         self.matches
     }
 
-    /// Whether more matched than were kept.
+    /// Whether the query's limit cut off any matches.
     pub fn is_truncated(&self) -> bool {
         self.matches > self.list.len()
     }
 
-    /// What was removed from a provider's answer, if a provider was asked.
+    /// What was removed from a provider's list, or `None` if this was not a provider query.
     pub fn diagnostics(&self) -> Option<&Diagnostics> {
         self.diagnostics.as_ref()
     }
 
-    /// Sets how many matched before truncation, for a mock to return.
+    /// Sets how many entities matched before the limit was applied, for a mock to return.
     #[must_use]
     pub fn with_matches(self, matches: usize) -> Self {
         Self { matches, ..self }

@@ -12,7 +12,7 @@ use crate::{
 };
 
 impl<Id: EntityId> Query<Id> {
-    /// `choose` gives the next victim, from the search around the last one and the chain so far.
+    /// `choose` returns the next target, given the search around the last one and the chain so far.
     pub(super) fn follow_chain(
         &self,
         world: &dyn World<Id>,

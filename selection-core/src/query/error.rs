@@ -1,4 +1,4 @@
-//! Why a query was refused.
+//! Why a query failed.
 
 use alloc::string::String;
 
@@ -9,7 +9,7 @@ use crate::{
     space::GeometryError,
 };
 
-/// Why a query was refused.
+/// Why a query failed.
 #[derive(Clone, Debug, PartialEq, Error)]
 #[non_exhaustive]
 pub enum QueryError<Id> {
@@ -22,41 +22,48 @@ pub enum QueryError<Id> {
     /// The source is not in the world.
     #[error("the source {0:?} is not in the world")]
     UnknownSource(Id),
-    /// The actor represents no live entity in the source's zone.
+    /// The actor represents no entity in the world.
+    ///
+    /// For [`Query::hit`](crate::Query::hit), this also covers an entity in another zone than the
+    /// source, and a corpse when the query wants only the living.
     #[error("{0:?} represents no live entity here")]
     UnresolvedActor(Actor),
     /// No provider has this name.
     #[error("there is no provider named `{0}`")]
     UnknownProvider(String),
-    /// The provider is bound to this world, and was asked about another.
+    /// The provider is bound to the world with this id, and the query ran on a different world.
     #[error("the provider is bound to another world, {0:?}")]
     OtherWorld(WorldId),
-    /// The parameter with this name and value is unnamed, NaN or infinite.
+    /// A parameter has an empty name, or a value that is NaN or infinite. The fields are its name
+    /// and value.
     #[error("a parameter must be named and finite, unlike `{0}` = {1}")]
     InvalidParameter(String, f64),
-    /// The provider that is registered under this name did not name itself in its answer.
+    /// The provider that is registered with this name returned an answer with a blank name.
     #[error("the provider `{0}` gave an answer with no name")]
     UnnamedAnswer(String),
     /// The provider with this name failed, for this reason.
     #[error("the provider `{0}` failed: {1}")]
     ProviderFailed(String, String),
-    /// The query leaves out the hidden, and the host's visibility seam cannot be asked without the game's state.
+    /// The query uses `without_hidden`, and the host's visibility hook needs your game state. Run
+    /// the query on `host.world_with(game)`.
     #[error(
         "`without_hidden` must ask the visibility seam: run the query on `Host::world_with(game)`"
     )]
     NeedsGame,
-    /// The provider with this name was asked from inside itself.
+    /// The provider with this name was queried from inside its own call. Only a host detects this.
     #[error("the provider `{0}` was queried from inside itself")]
     Reentrant(String),
-    /// The query names a zone, and is a `hit`, `without_hidden` or `with_relation`, which go by the source.
+    /// The query names only a zone, but `hit`, `without_hidden` and `with_relation` need a source
+    /// entity.
     #[error(
         "`hit`, `without_hidden` and `with_relation` need a source, and the query names only a zone"
     )]
     NeedsSource,
-    /// The game's score for this entity is NaN.
+    /// Your score for this entity is NaN.
     #[error("the score of {0:?} is NaN")]
     InvalidScore(Id),
-    /// The query keeps one relation, and runs on a world that does not know of sides.
+    /// The query uses `with_relation`, and the world does not know who is hostile to whom. Run the
+    /// query on `world_with`, from the host or from `AbilitySeams`.
     #[error("`with_relation` must ask the hostility: run the query on `world_with(game)`")]
     NeedsSides,
 }

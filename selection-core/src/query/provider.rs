@@ -17,9 +17,11 @@ use crate::{
     world::{EntityRef, World},
 };
 
-/// Supplies candidates from the game's own systems. A closure `|game, call| -> ProviderAnswer` is one.
+/// The hook that lists targets from your own systems, such as a party, a formation or an encounter.
 ///
-/// It must be deterministic. Its answer is checked, so it need not know who is still there.
+/// A closure `|game, call| -> ProviderAnswer` implements it. It must be deterministic. The query
+/// removes stale and duplicate ids from the answer, so the provider need not know who is still
+/// there.
 ///
 /// ```
 /// use std::collections::BTreeMap;
@@ -42,7 +44,7 @@ pub trait TargetProvider<Id: EntityId, G: Game = ()> {
     /// Lists candidates, best first.
     fn provide(&self, game: &G::State<'_, '_>, call: &ProviderCall<'_, Id>) -> ProviderAnswer<Id>;
 
-    /// The only world that it may be asked about, if it is bound to one.
+    /// The only world that this provider may be queried on. The default, `None`, allows any world.
     fn world_id(&self) -> Option<WorldId> {
         None
     }
@@ -58,20 +60,21 @@ where
     }
 }
 
-/// The whole request, as a provider sees it. Its numbers are valid.
+/// The arguments of a [`TargetProvider`]: the query's settings, with their numbers already
+/// validated.
 ///
 /// To test a provider alone, pass it to [`ProviderQuery::run_with`].
 #[non_exhaustive]
 pub struct ProviderCall<'a, Id: EntityId> {
-    /// The world, to read.
+    /// The world that the query runs on.
     pub world: &'a dyn World<Id>,
-    /// Who asks.
+    /// The entity that the query is for, such as the caster.
     pub source: Id,
-    /// The actor that represents the source.
+    /// The actor that represents the source, if it has one.
     pub source_actor: Option<Actor>,
     /// The query's origin, or else the source's position.
     pub origin: Point,
-    /// The query's radius, if it has one. It is for the provider to apply.
+    /// The query's radius, if it has one. The provider must apply the radius itself.
     pub radius: Option<f32>,
     /// The start, end and radius of the query's trace, if it has one.
     pub trace: Option<(Point, Point, f32)>,
@@ -79,14 +82,16 @@ pub struct ProviderCall<'a, Id: EntityId> {
     pub planar: bool,
     /// Whether the source will be removed from the answer.
     pub exclude_source: bool,
-    /// How many candidates will be kept: `usize::MAX` for a query with no limit.
+    /// The most candidates that will be kept: `usize::MAX` for a query with no limit.
     pub limit: usize,
     /// The query's parameters, by name.
     pub parameters: &'a BTreeMap<String, f64>,
 }
 
 impl<'a, Id: EntityId> ProviderCall<'a, Id> {
-    /// A call with no radius, trace, limit or parameters, for testing a provider. Set the fields that it needs.
+    /// Creates a call with no radius, trace, limit or parameters, for testing your provider.
+    ///
+    /// Set the public fields that your test needs.
     pub fn new(world: &'a dyn World<Id>, source: Id, origin: Point) -> Self {
         static NO_PARAMETERS: BTreeMap<String, f64> = BTreeMap::new();
         Self {
@@ -113,7 +118,7 @@ impl<Id: EntityId> fmt::Debug for ProviderCall<'_, Id> {
     }
 }
 
-/// What a provider answers.
+/// What a [`TargetProvider`] returns: a list of ids, or the reason why it failed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ProviderAnswer<Id> {
     name: String,
@@ -121,7 +126,9 @@ pub struct ProviderAnswer<Id> {
 }
 
 impl<Id> ProviderAnswer<Id> {
-    /// The provider's own stable name, and its list of ids or of optional ids.
+    /// Creates an answer that lists `ids`, best first. Each item is an id or an `Option` of an id.
+    ///
+    /// `name` is the provider's own stable name, and must not be blank.
     pub fn success(
         name: impl Into<String>,
         ids: impl IntoIterator<Item = impl Into<Option<Id>>>,
@@ -129,7 +136,9 @@ impl<Id> ProviderAnswer<Id> {
         Self { name: name.into(), ids: Ok(ids.into_iter().map(Into::into).collect()) }
     }
 
-    /// The provider's own stable name, and why it has no list.
+    /// Creates an answer that reports a failure, and its reason.
+    ///
+    /// `name` is the provider's own stable name, and must not be blank.
     pub fn failure(name: impl Into<String>, reason: impl Into<String>) -> Self {
         Self { name: name.into(), ids: Err(reason.into()) }
     }
@@ -149,12 +158,12 @@ pub struct Provided {
 }
 
 impl<Id> ProviderQuery<Id> {
-    /// Whoever the named provider lists, in its order.
+    /// Finds the entities that the named provider lists, in the provider's order.
     pub fn provider(source: Id, name: impl Into<String>) -> Self {
         Self::of(source, Provided { name: name.into(), ..Provided::default() })
     }
 
-    /// Sets the point that distances are measured from.
+    /// Sets the point that distances are measured from. The default is the source's position.
     pub fn with_origin(mut self, origin: impl Into<Point>) -> Self {
         self.shape.origin = Some(origin.into());
         self
@@ -183,7 +192,7 @@ impl<Id> ProviderQuery<Id> {
         self
     }
 
-    /// The name of the provider to ask.
+    /// The name of the provider that the query calls.
     pub fn provider_name(&self) -> &str {
         &self.shape.name
     }
@@ -200,12 +209,14 @@ impl<Id> ProviderQuery<Id> {
 }
 
 impl<Id: EntityId> ProviderQuery<Id> {
-    /// Asks this provider, whatever its name, and keeps the candidates that `keep` accepts.
+    /// Runs the query on `provider`, and keeps the candidates that `keep` accepts.
+    ///
+    /// The provider name in the query is not used to find it.
     ///
     /// # Errors
     ///
-    /// If the provider fails or is bound to another world, or the query has an unknown source or a bad
-    /// number.
+    /// If the provider fails or is bound to another world, or the query has an unknown source or an
+    /// invalid number.
     pub fn run_with<G: Game>(
         &self,
         world: &dyn World<Id>,
@@ -302,18 +313,18 @@ impl Provided {
     }
 }
 
-/// Providers by name.
+/// A registry of [`TargetProvider`]s, by name.
 pub struct Providers<Id, G: Game = ()>(
     BTreeMap<String, Box<dyn TargetProvider<Id, G> + Send + Sync>>,
 );
 
 impl<Id: EntityId, G: Game> Providers<Id, G> {
-    /// No providers.
+    /// Creates an empty registry.
     pub fn new() -> Self {
         Self(BTreeMap::new())
     }
 
-    /// Registers a provider, in place of any with that name.
+    /// Registers a provider, and replaces any provider with the same name.
     pub fn insert(
         &mut self,
         name: impl Into<String>,
@@ -327,12 +338,12 @@ impl<Id: EntityId, G: Game> Providers<Id, G> {
         self.0.contains_key(name)
     }
 
-    /// Asks the provider that the query names, and keeps the candidates that `keep` accepts.
+    /// Runs the query on the provider that it names, and keeps the candidates that `keep` accepts.
     ///
     /// # Errors
     ///
-    /// If the provider is unknown, fails, is bound to another world or is asked from inside itself, or
-    /// the query has an unknown source or a bad number.
+    /// If the provider is unknown, fails or is bound to another world, or the query has an unknown
+    /// source or an invalid number.
     pub fn run(
         &self,
         query: &ProviderQuery<Id>,

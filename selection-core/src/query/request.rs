@@ -13,9 +13,13 @@ use crate::{
 const DEFAULT_LIMIT: usize = 32;
 pub(super) const MAX_LIMIT: usize = 256;
 
-/// A request for possible targets in the source's zone. Its numbers are checked when it runs.
+/// A search for targets, as for an AoE: a shape, with filters and a limit.
 ///
-/// Filters apply before truncation and counting. Corpses are skipped unless asked for.
+/// The *source* is the entity that the query is for, such as the caster. The query searches the
+/// source's zone, and its numbers are validated when it runs.
+///
+/// Filters apply before matches are counted and before the limit. Corpses are skipped unless you
+/// ask for them with [`with_life`](Self::with_life).
 ///
 /// ```
 /// use std::collections::BTreeMap;
@@ -79,18 +83,21 @@ pub enum Shape {
 }
 
 impl<Id> Query<Id> {
-    /// Everyone within `radius` of `origin`: nearest first, then by id.
+    /// Finds everyone within `radius` of `origin`: nearest first, then by id.
     pub fn radius(source: Id, origin: impl Into<Point>, radius: f32) -> Self {
         Self::ring(source, origin, 0.0, radius)
     }
 
-    /// Everyone from `inner` to `outer` away from `origin`: nearest first, then by id.
+    /// Finds everyone whose distance from `origin` is from `inner` to `outer`: nearest first, then
+    /// by id.
     pub fn ring(source: Id, origin: impl Into<Point>, inner: f32, outer: f32) -> Self {
         Self::of(source, Shape::Ring { origin: origin.into(), inner, outer })
     }
 
-    /// Everyone within `radius` of `origin` and in a cone whose full angle is `degrees`: nearest
-    /// first, then by id.
+    /// Finds everyone in a cone around `facing`, within `radius` of `origin`: nearest first, then
+    /// by id.
+    ///
+    /// `degrees` is the cone's full angle.
     pub fn cone(
         source: Id,
         origin: impl Into<Point>,
@@ -102,16 +109,20 @@ impl<Id> Query<Id> {
         Self::of(source, Shape::Cone { origin, radius, facing, degrees })
     }
 
-    /// Everyone within `radius` of a segment: by progress from `start`, then by miss distance, then
-    /// by id. If it counts body radius, the progress is where it first touches each. It tests no collision or cover.
+    /// Finds everyone within `radius` of the line from `start` to `end`, as for a beam or a
+    /// skillshot.
+    ///
+    /// Results are ordered by distance along the line, then by distance from the line, then by id.
+    /// With [`counting_body_radius`](Self::counting_body_radius), the distance along the line is
+    /// where the trace first touches the body. A trace does not test for collision or cover.
     pub fn trace(source: Id, start: impl Into<Point>, end: impl Into<Point>, radius: f32) -> Self {
         Self::of(source, Shape::Trace { start: start.into(), end: end.into(), radius })
     }
 
-    /// Everyone in a box around `centre`: nearest to that first, then by id.
+    /// Finds everyone in a rotated box around `centre`: nearest to the centre first, then by id.
     ///
-    /// The box reaches `half_extents` along `facing`, to each side, and up and down. It pitches with
-    /// the facing, and never rolls. In a planar query it has any height.
+    /// `half_extents` gives the box's reach along `facing`, to each side, and up and down. The box
+    /// pitches with the facing, and never rolls. In a planar query its height is unlimited.
     pub fn oriented_box(
         source: Id,
         centre: impl Into<Point>,
@@ -121,35 +132,37 @@ impl<Id> Query<Id> {
         Self::of(source, Shape::Box { centre: centre.into(), facing: facing.into(), half_extents })
     }
 
-    /// The nearest entity to `origin`, then the nearest to that one that is not yet hit, and so on
-    /// up to the limit. No hop is longer than `hop`.
+    /// Finds a chain of targets, as for chain lightning.
+    ///
+    /// The first is the entity nearest to `origin`. Each later one is the nearest to the previous
+    /// target that is not yet in the chain, up to the query's limit. No jump is longer than `hop`.
     pub fn chain(source: Id, origin: impl Into<Point>, hop: f32) -> Self {
         Self::of(source, Shape::Chain { origin: origin.into(), hop })
     }
 
-    /// The entity that `actor` represents, as named by a hit in the game's physics.
+    /// Finds the entity that `actor` represents, as when your physics reports a hit on a collider.
     pub fn hit(source: Id, actor: Actor) -> Self {
         Self::of(source, Shape::Hit(actor))
     }
 }
 
 impl<Id, S> Query<Id, S> {
-    /// Keeps this many candidates: from 1 to 256, and 32 by default.
+    /// Keeps at most this many candidates: from 1 to 256, and 32 by default.
     pub fn with_limit(self, limit: usize) -> Self {
         Self { limit: Some(limit), ..self }
     }
 
-    /// Keeps every match, in the same order.
+    /// Removes the limit, so that every match is kept. The order does not change.
     pub fn without_limit(self) -> Self {
         Self { limit: None, ..self }
     }
 
-    /// Ignores the up axis.
+    /// Ignores the up axis, so that distances are measured in 2D.
     pub fn planar(self) -> Self {
         Self { planar: true, ..self }
     }
 
-    /// Measures to each target's edge.
+    /// Measures to the edge of each target's body instead of its centre.
     pub fn counting_body_radius(self) -> Self {
         Self { count_body_radius: true, ..self }
     }
@@ -159,8 +172,9 @@ impl<Id, S> Query<Id, S> {
         Self { exclude_source: true, ..self }
     }
 
-    /// Leaves out whoever the source cannot see. On a host with a visibility seam, run it on
-    /// `host.world_with(game)`.
+    /// Leaves out the entities that the source cannot see, as in stealth or fog of war.
+    ///
+    /// On a host with a visibility hook, run the query on `host.world_with(game)`.
     pub fn without_hidden(self) -> Self {
         Self { exclude_hidden: true, ..self }
     }
@@ -175,18 +189,21 @@ impl<Id, S> Query<Id, S> {
         Self { filter: self.filter.with_teams(teams), ..self }
     }
 
-    /// Finds only those that the source regards in this way. It is its own friend. Under the game's own hostility,
-    /// run it on `host.world_with(game)`.
+    /// Finds only entities that have this relation to the source, such as its enemies.
+    ///
+    /// The source counts as friendly to itself. If you have a hostility hook of your own, run the
+    /// query on `host.world_with(game)`. Without a host, run it on
+    /// [`AbilitySeams::world_with`](crate::AbilitySeams::world_with).
     pub fn with_relation(self, relation: Relation) -> Self {
         Self { relation: Some(relation), ..self }
     }
 
-    /// Finds only entities of these kinds. With none it finds any.
+    /// Finds only entities of these kinds. An empty list allows every kind.
     pub fn with_kinds(self, kinds: impl IntoIterator<Item = Kind>) -> Self {
         Self { kinds: kinds.into_iter().collect(), ..self }
     }
 
-    /// Finds the living, the dead or both.
+    /// Sets whether to find the living, the dead or both. The default is the living.
     pub fn with_life(self, life: Life) -> Self {
         Self { filter: self.filter.with_life(life), ..self }
     }
@@ -215,7 +232,7 @@ impl<Id, S> Query<Id, S> {
         self.limit.unwrap_or(usize::MAX)
     }
 
-    /// The same query, asked by what `convert` makes of the source that it was written with.
+    /// The same query, with its source converted by `convert`.
     fn asked_by<New>(self, convert: impl FnOnce(Id) -> QuerySource<New>) -> Query<New, S> {
         let source = match self.source {
             QuerySource::Source(Subject::Entity(written)) => convert(written),
@@ -240,16 +257,20 @@ impl<Id, S> Query<Id, S> {
 }
 
 impl<S> Query<Actor, S> {
-    /// Turns a query that was written with an actor as its source into one from the entity that the
-    /// actor represents: `Query::radius(actor, origin, 8.0).by_actor()`.
+    /// Makes the query's source the entity that an [`Actor`] represents.
+    ///
+    /// Write the query with the actor as its source:
+    /// `Query::radius(actor, origin, 8.0).by_actor()`.
     pub fn by_actor<Id>(self) -> Query<Id, S> {
         self.asked_by(|actor| QuerySource::Source(Subject::Actor(actor)))
     }
 }
 
 impl Query<Zone> {
-    /// Turns a query that was written with a zone in place of its source into one that needs no
-    /// source, as for a shell that outlives its tank: `Query::radius(zone, origin, 8.0).by_zone()`.
+    /// Makes the query search a zone with no source entity, as for a shell that outlives its tank.
+    ///
+    /// Write the query with the zone in place of its source:
+    /// `Query::radius(zone, origin, 8.0).by_zone()`.
     pub fn by_zone<Id>(self) -> Query<Id> {
         self.asked_by(QuerySource::Zone)
     }

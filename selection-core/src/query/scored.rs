@@ -21,11 +21,15 @@ impl<Id> Scored<Id> {
 }
 
 impl<Id: EntityId> Query<Id> {
-    /// Lists the possible targets with the highest scores. Equal scores keep the query's own order,
-    /// and a score of `None` refuses a candidate.
+    /// Runs the query, and keeps the targets to which you give the highest scores, as for a smart
+    /// heal.
     ///
-    /// `score` is asked about every match, in the query's own order. A chain asks afresh at each
-    /// hop and takes the best. Only then is the first argument `Some`: the victim that it hops from.
+    /// `score` is called for every match, in the query's own order. Return `None` to leave a
+    /// candidate out. Candidates with equal scores keep the query's order.
+    ///
+    /// A chain calls `score` again at each hop, and jumps to the best candidate. The first argument
+    /// of `score` is the target that the chain jumps from. It is `None` for the first hop, and for
+    /// every other shape.
     ///
     /// ```
     /// use std::collections::BTreeMap;
@@ -52,11 +56,12 @@ impl<Id: EntityId> Query<Id> {
         self.run_scored_into(world, score, &mut candidates).map(|()| candidates)
     }
 
-    /// Like [`run_scored`](Self::run_scored), into a result that is reused.
+    /// Like [`run_scored`](Self::run_scored), but writes into `out` so that you can reuse its
+    /// memory.
     ///
     /// # Errors
     ///
-    /// The same, and the result is then empty.
+    /// The same as for [`run_scored`](Self::run_scored). After an error, `out` is empty.
     pub fn run_scored_into(
         &self,
         world: &dyn World<Id>,

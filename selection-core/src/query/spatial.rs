@@ -12,14 +12,14 @@ use crate::{
     world::{EntityState, World},
 };
 
-/// Answers queries. Any `dyn World` is one, and so is a host.
+/// Runs target queries. A host implements it, and so does any `dyn World`.
 pub trait QueryService<Id> {
-    /// Lists the possible targets. It changes nothing and reserves nothing.
+    /// Runs a query, and returns the possible targets. It changes nothing and reserves nothing.
     ///
     /// # Errors
     ///
-    /// If the source is unknown, the limit is not from 1 to 256, a number is out of range, or the query
-    /// needs a source or the game's state and lacks it.
+    /// If the source is unknown, the limit is not from 1 to 256, or a number is out of range. Also
+    /// if the query needs a source or your game state, and does not have it.
     fn query(&self, query: &Query<Id>) -> Result<Candidates<Id>, QueryError<Id>>;
 }
 
@@ -30,21 +30,23 @@ impl<Id: EntityId> QueryService<Id> for dyn World<Id> + '_ {
 }
 
 impl<Id: EntityId> Query<Id> {
-    /// Lists the possible targets in a world.
+    /// Runs the query on a world, and returns the possible targets.
     ///
     /// # Errors
     ///
-    /// If the source is unknown, the limit is not from 1 to 256, a number is out of range, or the query
-    /// needs a source or the game's state and lacks it.
+    /// If the source is unknown, the limit is not from 1 to 256, or a number is out of range. Also
+    /// if the query needs a source or your game state, and does not have it.
     pub fn run(&self, world: &dyn World<Id>) -> Result<Candidates<Id>, QueryError<Id>> {
         self.run_filtered(world, |_| true)
     }
 
-    /// Lists the possible targets that `keep` accepts, which it is asked in no particular order.
+    /// Runs the query, and keeps only the targets that `keep` accepts.
+    ///
+    /// `keep` is called in no particular order.
     ///
     /// # Errors
     ///
-    /// As [`run`](Self::run).
+    /// The same as for [`run`](Self::run).
     pub fn run_filtered(
         &self,
         world: &dyn World<Id>,
@@ -54,11 +56,12 @@ impl<Id: EntityId> Query<Id> {
         self.run_into(world, keep, &mut candidates).map(|()| candidates)
     }
 
-    /// Like [`run_filtered`](Self::run_filtered), into a result that is reused. An error empties it.
+    /// Like [`run_filtered`](Self::run_filtered), but writes into `out` so that you can reuse its
+    /// memory.
     ///
     /// # Errors
     ///
-    /// As [`run`](Self::run).
+    /// The same as for [`run`](Self::run). After an error, `out` is empty.
     pub fn run_into(
         &self,
         world: &dyn World<Id>,

@@ -17,10 +17,13 @@ use crate::{
     world::{EntityState, Pair},
 };
 
-/// A relation for each pair of teams, the same both ways. An index skips allied and neutral teams.
+/// A hostility rule for teams that can be allied, neutral or at war.
 ///
-/// A team is friendly to itself, and an entity with no team is neutral. The default is the rule of
-/// [`TeamHostility`](crate::TeamHostility): every other team is hostile.
+/// Each pair of teams has one relation, which is the same both ways. A team is friendly to itself,
+/// and an entity with no team is neutral. By default every other team is hostile, as with
+/// [`TeamHostility`](crate::TeamHostility).
+///
+/// A spatial index skips allied and neutral teams when it searches for enemies.
 ///
 /// ```
 /// use selection_core::{Alliances, Relation, Team};
@@ -38,14 +41,14 @@ pub struct Alliances {
     pairs: BTreeMap<(Team, Team), Relation>,
 }
 
-/// Why a relation between teams was not set. Nothing changes.
+/// Why a relation between two teams could not be set. Nothing has changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 #[non_exhaustive]
 pub enum AllianceError {
-    /// The team was named on both sides.
+    /// Both arguments were this team, and a team is always friendly to itself.
     #[error("{0:?} is always friendly to itself: name two different teams")]
     SameTeam(Team),
-    /// The host's hostility does not go by teams.
+    /// The host's hostility rule is neither `Alliances` nor `TeamHostility`.
     #[error(
         "this host has no alliances: give `Alliances` or `TeamHostility` to `HostBuilder::hostility`"
     )]
@@ -59,16 +62,17 @@ impl Default for Alliances {
 }
 
 impl Alliances {
-    /// Every two teams have this relation until another is set.
+    /// Creates alliances in which any two different teams have the relation `otherwise`, until you
+    /// set another.
     pub fn new(otherwise: Relation) -> Self {
         Self { otherwise, pairs: BTreeMap::new() }
     }
 
-    /// Sets how two teams regard each other, and says whether that changed.
+    /// Sets the relation between two teams, both ways. Returns whether it changed.
     ///
     /// # Errors
     ///
-    /// If they are one team.
+    /// [`AllianceError::SameTeam`] if `one` and `other` are the same team.
     pub fn set(
         &mut self,
         one: Team,
@@ -88,7 +92,7 @@ impl Alliances {
         Ok(changes)
     }
 
-    /// How two teams regard each other.
+    /// Returns the relation between two teams.
     #[inline]
     pub fn between(&self, one: Team, other: Team) -> Relation {
         if one == other {

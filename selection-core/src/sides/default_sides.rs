@@ -13,16 +13,19 @@ use crate::{
     world::{EntityRef, EntityState, EntityVisitor, Kind, Pair, World},
 };
 
-/// The rule for sides that a host uses unless it is given another. Give it to any core's seams.
+/// The hostility rule that a host uses by default: players against mobs.
+///
+/// Without a host, pass it to `with_hostility` on any core's hooks.
 ///
 /// It is [`PlayerHostility`], with three additions:
 ///
-/// - What an NPC owns is on that NPC's side.
-/// - Whoever is in an entity's threat table is its enemy.
-/// - A mob with an engagement profile is friendly to other mobs, and hostile to players and what they
-///   own. Its weapons attack a player only once that player is in its threat table.
+/// - An NPC's pets and adds are on that NPC's side.
+/// - An entity is hostile to everyone in its threat table.
+/// - A mob with an aggro profile, which the API calls a watcher, is friendly to other mobs. It is
+///   hostile to players and their pets, but attacks a player only once that player is in its threat
+///   table.
 ///
-/// It borrows the cores that it reads, so make it anew for each call:
+/// It borrows the threat tables and the engagement state, so create it again for each call:
 /// `DefaultSides::new().with_threat(&tables).with_watchers(&engagement)`.
 #[derive_where(Clone, Copy, Default)]
 #[must_use]
@@ -32,18 +35,19 @@ pub struct DefaultSides<'a, Id> {
 }
 
 impl<'a, Id> DefaultSides<'a, Id> {
-    /// The rule with no threat tables and no watchers, which is [`PlayerHostility`] alone.
+    /// Creates the rule without threat tables or aggro profiles. It then acts as
+    /// [`PlayerHostility`].
     pub const fn new() -> Self {
         Self { threat: None, watchers: None }
     }
 
-    /// Reads threat-core's `ThreatTables`.
+    /// Makes the rule read threat from threat-core's `ThreatTables`.
     #[inline]
     pub fn with_threat(self, tables: &'a dyn ThreatLookup<Id>) -> Self {
         Self { threat: Some(tables), ..self }
     }
 
-    /// Reads targeting-core's `Engagement`.
+    /// Makes the rule read which mobs have an aggro profile from targeting-core's `Engagement`.
     #[inline]
     pub fn with_watchers(self, engagement: &'a dyn WatcherLookup<Id>) -> Self {
         Self { watchers: Some(engagement), ..self }
@@ -135,7 +139,8 @@ impl<Id: EntityId> DefaultSides<'_, Id> {
     }
 }
 
-/// The cores never call this, since they can look owners up. It knows only an owner that is in the pair.
+/// The cores do not call this implementation, because they can look owners up in the world. It
+/// knows about an owner only if that owner is one of the pair.
 impl<Id: EntityId, G: Game> TargetHostility<Id, G> for DefaultSides<'_, Id> {
     fn relation(&self, _: &G::State<'_, '_>, pair: &Pair<Id>) -> Relation {
         let source = EntityRef::new(pair.source, pair.source_state);
@@ -166,10 +171,13 @@ impl<Id> fmt::Debug for DefaultSides<'_, Id> {
     }
 }
 
-/// Whatever no player owns is hostile, to everyone. Naming it is the same as naming no hostility.
+/// The default hostility rule: every entity that is not a player or a player's pet is an enemy to
+/// all.
 ///
-/// Players and what they own are friendly to each other, and neutral to the rest. [`DefaultSides`] adds
-/// what owners, threat and engagement have to say.
+/// Passing it as your hostility is the same as passing none.
+///
+/// Players and their pets are friendly to each other, and other entities regard them as neutral.
+/// [`DefaultSides`] extends this rule with NPC owners, threat tables and aggro profiles.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PlayerHostility;
 

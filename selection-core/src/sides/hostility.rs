@@ -7,7 +7,7 @@ use crate::{
     world::{EntityState, Pair},
 };
 
-/// How one entity regards another.
+/// How one entity regards another: as an ally, a neutral or an enemy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Relation {
@@ -15,13 +15,14 @@ pub enum Relation {
     Friendly,
     /// Neither an ally nor an enemy.
     Neutral,
-    /// An enemy. Only these are attacked.
+    /// An enemy. Weapons attack only enemies.
     Hostile,
 }
 
-/// The game's faction rules. A closure `|game, pair| -> Relation` is one.
+/// The hook for your faction rules, which decide who is whose enemy.
 ///
-/// The answer must depend only on the arguments: how often it is asked, and in what order, is unspecified.
+/// A closure `|game, pair| -> Relation` implements it. Its result must depend only on its
+/// arguments, because the number and the order of the calls are unspecified.
 ///
 /// ```
 /// use selection_core::{AbilitySeams, Kind, Pair, Relation};
@@ -38,17 +39,21 @@ pub enum Relation {
     note = "on a host, give a closure `|game, pair| -> Relation` to `hostility_fn`, which infers its types"
 )]
 pub trait TargetHostility<Id, G: Game = ()> {
-    /// How the pair's source regards its target.
+    /// Returns how `pair.source` regards `pair.target`.
     fn relation(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> Relation;
 
-    /// The teams that hold all of this entity's enemies, so that an index can skip the rest.
+    /// An optional speed hint: the teams that contain all of this entity's enemies.
+    ///
+    /// A spatial index may skip the other teams. The default is [`Teams::Any`].
     fn enemy_teams(&self, source: &EntityState<Id>) -> Teams {
         let _ = source;
         Teams::Any
     }
 
-    /// A finer hint: whether anyone on that side can be this entity's enemy. An index skips the sides
-    /// of which it is false, so answer true when in doubt.
+    /// A finer speed hint: whether any entity on `side` can be this entity's enemy.
+    ///
+    /// A spatial index skips the sides for which you return `false`, so return `true` when in
+    /// doubt. The default always returns `true`.
     fn may_be_hostile(
         &self,
         game: &G::State<'_, '_>,
@@ -76,9 +81,10 @@ where
     }
 }
 
-/// Other teams are hostile, and an entity with no team is neutral both ways.
+/// A hostility rule in which an entity's own team is friendly and every other team is hostile.
 ///
-/// An index skips allies without looking at them.
+/// An entity with no team is neutral, both ways. A spatial index skips allies without testing each
+/// one.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TeamHostility;
 

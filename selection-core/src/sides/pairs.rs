@@ -6,13 +6,14 @@ use derive_where::derive_where;
 
 use super::hostility::Relation;
 
-/// The pairs whose relation outranks any hostility. Each is held from both ends.
+/// The pairs of entities whose relation overrides any hostility rule. Each pair is stored in both
+/// directions.
 #[derive(Clone, Debug, Hash)]
 #[derive_where(Default)]
 pub struct PairRelations<Id>(BTreeMap<Id, BTreeMap<Id, Relation>>);
 
 impl<Id: Copy + Ord> PairRelations<Id> {
-    /// These relations, unless there are none to ask about.
+    /// Returns these relations, or `None` if there are none.
     #[inline]
     pub fn unless_empty(&self) -> Option<&Self> {
         (!self.0.is_empty()).then_some(self)
@@ -28,12 +29,12 @@ impl<Id: Copy + Ord> PairRelations<Id> {
         self.0.contains_key(&entity)
     }
 
-    /// Those with whom it has one, in id order.
+    /// Lists the entities with which this entity has a pair relation, in id order.
     pub fn of(&self, entity: Id) -> impl Iterator<Item = (Id, Relation)> {
         self.0.get(&entity).into_iter().flatten().map(|(&other, &relation)| (other, relation))
     }
 
-    /// Sets or ends the relation of two different entities, and says whether that changed it.
+    /// Sets or ends the relation of two different entities, and returns whether it changed.
     pub fn set(&mut self, one: Id, other: Id, relation: Option<Relation>) -> bool {
         let changes = self.between(one, other) != relation;
         for (from, to) in [(one, other), (other, one)] {

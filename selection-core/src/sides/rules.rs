@@ -16,7 +16,7 @@ pub enum Hostility<'a, Id, G: Game> {
     Players,
     /// By teams, which may be allied.
     Teams(&'a Alliances),
-    /// The game's own seam.
+    /// The game's own hook.
     Custom(&'a dyn TargetHostility<Id, G>),
 }
 
@@ -26,19 +26,19 @@ pub enum Hostility<'a, Id, G: Game> {
 pub struct SideRules<'a, Id, G: Game> {
     /// Who is whose enemy.
     pub hostility: Hostility<'a, Id, G>,
-    /// The threat tables and the watchers, which have a say under any hostility.
+    /// The threat tables and the mobs with aggro profiles, which apply with any hostility rule.
     pub fights: DefaultSides<'a, Id>,
     /// The pairs whose relation outranks the hostility, if there are any.
     pub pairs: Option<&'a PairRelations<Id>>,
 
-    /// The game's fog and stealth, beside what the world hides.
+    /// The game's hook for fog and stealth, in addition to what the world hides.
     pub visibility: Option<&'a dyn Visibility<Id, G>>,
     /// Whether projectiles and loot are neutral, so that a game's hostility need not think of them.
     pub excludes_non_combatants: bool,
 }
 
 impl<'a, Id, G: Game> SideRules<'a, Id, G> {
-    /// The rules of a core that was given no seam.
+    /// The rules of a core that was given no hooks.
     pub const DEFAULT: Self = Self {
         hostility: Hostility::Players,
         fights: DefaultSides::new(),
@@ -47,7 +47,7 @@ impl<'a, Id, G: Game> SideRules<'a, Id, G> {
         excludes_non_combatants: true,
     };
 
-    /// The same rules, under the hostility that a game has named.
+    /// The same rules, with the game's hostility hook.
     pub fn under(self, seam: &'a dyn TargetHostility<Id, G>) -> Self {
         match seam.as_default_sides() {
             Some(fights) => Self { hostility: Hostility::Players, fights, ..self },
@@ -56,25 +56,29 @@ impl<'a, Id, G: Game> SideRules<'a, Id, G> {
     }
 }
 
-/// Gives a set of seams, which has a field `rules`, the public setters for sides and sight.
+/// Adds the public setters for hostility and visibility to a set of hooks that has a field `rules`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! side_rule_setters {
     ($lifetime:lifetime) => {
-        /// Sets who is whose enemy.
+        /// Sets the hostility hook, which decides who is whose enemy.
         pub fn with_hostility(mut self, hostility: &$lifetime dyn $crate::TargetHostility<Id, G>) -> Self {
             self.rules = self.rules.under(hostility);
             self
         }
 
-        /// Lends the threat tables and the watchers to a hostility other than the default. A neutral watcher
-        /// then fights back, and one that evades is untargetable.
+        /// Supplies the threat tables and aggro profiles, for use with a hostility other than the
+        /// default.
+        ///
+        /// A neutral mob with an aggro profile then fights back, and an evading mob is
+        /// untargetable.
         pub fn with_fights(mut self, fights: $crate::DefaultSides<$lifetime, Id>) -> Self {
             self.rules.fights = fights;
             self
         }
 
-        /// Sets who can see whom, beside what the world hides.
+        /// Sets the visibility hook, for stealth and fog of war. It applies in addition to what the
+        /// world hides.
         pub fn with_visibility(mut self, visibility: &$lifetime dyn $crate::Visibility<Id, G>) -> Self {
             self.rules.visibility = Some(visibility);
             self

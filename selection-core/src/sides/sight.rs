@@ -2,12 +2,14 @@
 
 use crate::{game::Game, world::Pair};
 
-/// The game's ray casts. A closure `|game, pair| -> bool` is one, and with `()` nothing is in the way.
+/// The line of sight hook, which is usually your raycast.
 ///
-/// It is asked last, and about the best candidate first, since it is usually the dearest check.
+/// A closure `|game, pair| -> bool` implements it. With `()`, the line of sight is always clear.
 ///
-/// For an ability that is aimed at a point, the pair's target is the source itself, with the point as
-/// its position.
+/// It is usually the most expensive check, so it is called last, and for the best candidate first.
+///
+/// For an ability that is aimed at a point, `pair.target` is the caster's own id, and
+/// `pair.target_state.position` is the point.
 ///
 /// ```
 /// use selection_core::{AbilitySeams, Pair};
@@ -23,7 +25,7 @@ use crate::{game::Game, world::Pair};
     note = "on a host, give a closure `|game, pair| -> bool` to `line_of_sight_fn`, which infers its types"
 )]
 pub trait LineOfSight<Id, G: Game = ()> {
-    /// Whether nothing stands between the pair's source and its target.
+    /// Whether the line of sight from `pair.source` to `pair.target` is clear.
     fn is_clear(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool;
 }
 
@@ -40,10 +42,11 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> LineOfSight<Id, G
     }
 }
 
-/// Fog, stealth and phasing. A closure `|game, pair| -> bool` is one.
+/// The hook for fog of war, stealth and phasing.
 ///
-/// What it says no to is treated as [hidden](crate::World::is_hidden), by every piece. It is asked only
-/// about two different entities in one zone.
+/// A closure `|game, pair| -> bool` implements it. When it returns `false`, every part of the
+/// library treats the target as [hidden](crate::World::is_hidden) from the source. It is called
+/// only for two different entities in the same zone.
 ///
 /// ```
 /// use selection_core::{EntityState, Pair, Visibility};
@@ -58,7 +61,7 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> LineOfSight<Id, G
     note = "on a host, give a closure `|game, pair| -> bool` to `visibility_fn`, which infers its types"
 )]
 pub trait Visibility<Id, G: Game = ()> {
-    /// Whether the pair's source can see its target now.
+    /// Whether `pair.source` can see `pair.target` now.
     fn is_visible(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool;
 }
 

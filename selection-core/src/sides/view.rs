@@ -20,21 +20,21 @@ use crate::{
 pub enum Barrier {
     /// The two are in different zones.
     OtherZone,
-    /// The world or the visibility seam hides it.
+    /// The world or the visibility hook hides the entity.
     Unseen,
 }
 
-/// A world, the rules for sides and sight, and the game's state that those rules may ask.
+/// A world, the hostility and visibility rules, and the game state that those rules read.
 ///
-/// As a [`World`] it is the same world, in which whatever the visibility seam rules out is hidden too.
-/// `W` is generic so that a host's world is inlined into a weapon's search.
+/// It implements [`World`] as the same world, but also hides whatever the visibility hook rules
+/// out. `W` is generic so that a host's world is inlined into a weapon's search.
 #[expect(missing_debug_implementations, reason = "it holds only seams")]
 pub struct FightView<'a, 'w, 's, Id, G: Game, W: ?Sized = dyn World<Id> + 'a> {
     /// Where the entities are.
     pub world: &'a W,
     /// Who sees whom, and who is whose enemy.
     pub rules: SideRules<'a, Id, G>,
-    /// What the game's seams are given.
+    /// The game state that is passed to the hooks.
     pub game: &'a G::State<'w, 's>,
 }
 
@@ -60,7 +60,7 @@ impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> FightView<'_, '_, '_, Id, G, 
         if is_unseen { Err(Barrier::Unseen) } else { Ok(()) }
     }
 
-    /// The part of sight that the game's visibility seam decides.
+    /// Whether the game's visibility hook hides `other` from the observer.
     #[inline(always)]
     pub fn is_fogged(&self, observer: &EntityRef<Id>, other: &EntityRef<Id>) -> bool {
         self.rules.visibility.is_some_and(|seam| !seam.is_visible(self.game, &observer.pair(other)))
@@ -109,7 +109,7 @@ impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> FightView<'_, '_, '_, Id, G, 
         self.are_friends_among(self.rules.fights.watchers(), one, other)
     }
 
-    /// The same, for a view that could not borrow the watchers as it was made.
+    /// Like `are_friends`, for a view that could not borrow the watchers when it was made.
     pub fn are_friends_among(
         &self,
         watchers: Option<&dyn WatcherLookup<Id>>,
@@ -119,7 +119,7 @@ impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> FightView<'_, '_, '_, Id, G, 
         self.are_friends_as_found(watchers, &[self.find(one), self.find(other)])
     }
 
-    /// The same, for a caller that has a quicker way to look the two up.
+    /// Like `are_friends_among`, for a caller that has already looked the two entities up.
     pub fn are_friends_as_found(
         &self,
         watchers: Option<&dyn WatcherLookup<Id>>,
@@ -141,7 +141,8 @@ impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> FightView<'_, '_, '_, Id, G, 
         entity.is_on_players_side(self.world)
     }
 
-    /// Whether the target's status, or its evading, keeps the source off it. Its friends still reach it.
+    /// Whether the target's status, or its evading, stops the source from targeting it. Friends can
+    /// still target it.
     #[inline(always)]
     pub fn is_untargetable(&self, source: &EntityRef<Id>, target: &EntityRef<Id>) -> bool {
         let is_protected = target.state.status.contains(Status::UNTARGETABLE)
@@ -149,7 +150,7 @@ impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> FightView<'_, '_, '_, Id, G, 
         is_protected && !self.is_self_or_friend(source, target)
     }
 
-    /// Whether the target is a player, or a player's own, whom the source's weapons leave alone.
+    /// Whether the target is a player or a player's pet that the source's weapons must not attack.
     #[inline]
     pub fn is_bystander(&self, source: &EntityRef<Id>, target: &EntityRef<Id>) -> bool {
         matches!(self.rules.hostility, Hostility::Players)
@@ -243,7 +244,7 @@ impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> FightView<'_, '_, '_, Id, G, 
         }
     }
 
-    /// Whether the source is a mob whose weapons take nobody who is not in its threat table.
+    /// Whether the source is a mob whose weapons attack only entities in its threat table.
     #[inline]
     pub fn hits_only_its_table(&self, source: &EntityRef<Id>) -> bool {
         matches!(self.rules.hostility, Hostility::Players)
@@ -270,7 +271,8 @@ impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> World<Id> for FightView<'_, '
         })
     }
 
-    /// A host's world knows whether its game has a visibility seam, which this view may have been given.
+    /// A host's world knows whether its game has a visibility hook, which this view may have been
+    /// given.
     fn knows_all_hiding(&self) -> bool {
         self.rules.visibility.is_some() || self.world.knows_all_hiding()
     }

@@ -17,28 +17,30 @@ use crate::id::{EntityId, Layers, Team, Zone};
 
 const STEPS: u32 = 4000;
 
-/// The first point at which an index and the scan disagreed.
+/// The first difference that [`check_conformance`] found between your index and [`LinearScan`].
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
 #[error("seed {seed}, step {step}: {difference}")]
 #[non_exhaustive]
 pub struct Nonconformance {
-    /// The seed that was given.
+    /// The seed that you passed.
     pub seed: u64,
-    /// How many operations had run.
+    /// How many operations had run before the difference.
     pub step: u32,
-    /// The call and both answers, in words.
+    /// A description of the call, and of both results.
     pub difference: String,
 }
 
-/// Puts an empty index and the [`LinearScan`] through the same random spawns, moves, teleports,
-/// despawns and searches of every shape, and compares all that they answer.
+/// Tests your own [`SpatialIndex`] against [`LinearScan`], which defines the correct results.
 ///
-/// `ids` are the ids to use; a thousand or so is plenty. Try a few dozen seeds: each picks its own
-/// scale, place and number of teams.
+/// Pass an empty index. Both go through the same random spawns, moves, teleports, despawns and
+/// searches of every shape, and all their results are compared.
+///
+/// `ids` are the entity ids to use, and about a thousand is plenty. Try a few dozen seeds, because
+/// each seed picks its own scale, location and number of teams.
 ///
 /// # Errors
 ///
-/// The first answer in which the index differs from the scan.
+/// The first result in which your index differs from the scan.
 pub fn check_conformance<Id: EntityId>(
     index: &mut dyn SpatialIndex<Id>,
     ids: &[Id],

@@ -9,7 +9,8 @@ use thiserror::Error;
 /// A position or a direction. Vectors of glam, nalgebra and mint convert into it.
 pub type Point = [f32; 3];
 
-/// A point or a facing of a 2D game whose up axis is z, from `[f32; 2]` or glam's `Vec2`.
+/// Converts a 2D position or facing, such as `[f32; 2]` or glam's `Vec2`, for a world whose up axis
+/// is z.
 ///
 /// ```
 /// use selection_core::{EntityState, xy};
@@ -30,7 +31,7 @@ pub fn xz(flat: impl Into<[f32; 2]>) -> Point {
     [x, 0.0, z]
 }
 
-/// No coordinate may be farther from 0 than this.
+/// The limit on coordinates: each must be from `-MAX_COORDINATE` to `MAX_COORDINATE`.
 pub const MAX_COORDINATE: f32 = 1e9;
 
 /// A coordinate axis.
@@ -53,7 +54,7 @@ pub enum Axis {
     Z,
 }
 
-/// A number that geometry cannot use.
+/// Why a position, a facing, a size or a speed is invalid.
 #[derive(Clone, Copy, Debug, PartialEq, Error)]
 #[non_exhaustive]
 pub enum GeometryError {
@@ -72,7 +73,7 @@ pub enum GeometryError {
     /// A cone's angle is not from 0 to 360.
     #[error("a cone's angle must be from 0 to 360 degrees, not {0}")]
     Angle(f32),
-    /// A speed is negative, or it or a component of a velocity is NaN or infinite.
+    /// A speed is negative, or a speed or a component of a velocity is NaN or infinite.
     #[error("a speed must be 0 or more, and it and a velocity finite, not {0}")]
     Speed(f32),
     /// A box's half extent is NaN, infinite or negative.
@@ -87,14 +88,17 @@ pub enum GeometryError {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, CopyGetters, WithSetters)]
 #[getset(get_copy = "pub", set_with = "pub")]
 pub struct Metric {
-    /// The axis that range, cone and order ignore, if they are planar.
+    /// The axis to ignore for range, cone and order, which makes them 2D. `None` measures in 3D.
     ignored_axis: Option<Axis>,
-    /// Whether range, cone and order are measured to the target's edge.
+    /// Whether range, cone and order are measured to the edge of the target's body.
     count_body_radius: bool,
 }
 
 impl Metric {
-    /// The distance from a point to an entity.
+    /// Returns the distance from the point `from` to an entity at `to`.
+    ///
+    /// `body_radius` is subtracted only if the metric counts body radius. The result is never
+    /// negative.
     #[inline]
     pub fn distance(self, from: Point, to: Point, body_radius: f32) -> f32 {
         self.to_edge(length(self.offset(widen(from), to)), body_radius)
@@ -166,7 +170,7 @@ pub(crate) fn sqrt(square: f64) -> f64 {
     libm::sqrt(square)
 }
 
-/// Names the first coordinate that is out of range.
+/// Returns an error for the first coordinate that is out of range.
 #[inline]
 pub fn check_position(position: Point) -> Result<(), GeometryError> {
     if is_in_bounds(position) {
@@ -183,7 +187,7 @@ pub(crate) fn is_in_bounds([x, y, z]: Point) -> bool {
     size(x).max(size(y)).max(size(z)) <= size(MAX_COORDINATE)
 }
 
-/// Names the first component that is not finite.
+/// Returns an error for the first component that is not finite.
 #[inline]
 pub fn check_facing(facing: Point) -> Result<(), GeometryError> {
     if facing[0].is_finite() & facing[1].is_finite() & facing[2].is_finite() {
@@ -200,7 +204,8 @@ pub(crate) fn check_length(radius: f32) -> Result<(), GeometryError> {
 
 plain_values!(Axis = Shape::Words(&["x", "y", "z"]));
 
-/// How far a game's `f32` arithmetic may be out, when it places an entity at a distance from a point or measures that.
+/// The rounding error to allow for when a game, using `f32`, places or measures an entity at
+/// `distance` from `point`.
 pub fn rounding_slack(point: Point, distance: f32) -> f32 {
     let largest = point.into_iter().fold(0.0, |most: f32, part| most.max(part.abs()));
     2.0 * f32::EPSILON * largest + 4.0 * f32::EPSILON * distance

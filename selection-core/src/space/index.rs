@@ -1,4 +1,4 @@
-//! The seam to a spatial index.
+//! The trait that a spatial index implements.
 
 use alloc::vec::Vec;
 
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::id::EntityId;
 
-/// Finds entities by where they are. A search sees every change made before it.
+/// A spatial index, which finds entities by position. A search sees every change made before it.
 ///
 /// Test your own with [`check_conformance`](crate::check_conformance).
 ///
@@ -31,7 +31,7 @@ pub trait SpatialIndex<Id: EntityId> {
     /// Adds an entity, or replaces its placement.
     fn insert(&mut self, id: Id, placement: Placement);
 
-    /// Removes an entity, and says whether it was there.
+    /// Removes an entity. Returns whether it was in the index.
     fn remove(&mut self, id: Id) -> bool;
 
     /// Whether the entity is in the index.
@@ -44,15 +44,16 @@ pub trait SpatialIndex<Id: EntityId> {
     /// If the entity is not in the index, or a coordinate is NaN or beyond ±1e9.
     fn set_position(&mut self, id: Id, position: Point) -> Result<(), IndexError<Id>>;
 
-    /// Shows the visitor each entity that passes [`Search::test`], bar those beyond the distance
-    /// that it last returned, which may be skipped.
+    /// Calls the visitor for each entity that passes [`Search::test`].
+    ///
+    /// The index may skip entities beyond the distance that the visitor last returned.
     fn search(&self, search: &Search, visitor: &mut dyn SearchVisitor<Id>);
 
-    /// Moves many entities, or none if any move is bad.
+    /// Moves many entities at once. If any move is invalid, no entity moves.
     ///
     /// # Errors
     ///
-    /// The first move that [`set_position`](Self::set_position) would refuse.
+    /// The error of the first move for which [`set_position`](Self::set_position) would fail.
     fn set_positions(&mut self, moves: &[(Id, Point)]) -> Result<(), IndexError<Id>> {
         for &(id, position) in moves {
             IndexError::check_position(id, position)?;
@@ -63,7 +64,7 @@ pub trait SpatialIndex<Id: EntityId> {
         moves.iter().try_for_each(|&(id, position)| self.set_position(id, position))
     }
 
-    /// Makes every good move, and gives an error for each bad one, in order.
+    /// Makes every valid move, and returns an error for each invalid one, in order.
     fn set_valid_positions(&mut self, moves: &[(Id, Point)]) -> Vec<IndexError<Id>> {
         if self.set_positions(moves).is_ok() {
             return Vec::new();
@@ -71,13 +72,13 @@ pub trait SpatialIndex<Id: EntityId> {
         moves.iter().filter_map(|&(id, position)| self.set_position(id, position).err()).collect()
     }
 
-    /// Does upkeep, once a tick. It may change speed, but never a result.
+    /// Does the index's upkeep. Call it once a tick. It may change speed, but never a result.
     fn tidy(&mut self) {}
 
-    /// Gives back the memory that it does not need now. It may change speed, but never a result.
+    /// Frees unused memory. It may change speed, but never a result.
     fn shrink_to_fit(&mut self) {}
 
-    /// The nearest match, and the lowest id of equals.
+    /// Returns the nearest match, or `None` if nothing matches. A tie goes to the lowest id.
     fn nearest(&self, search: &Search) -> Option<Found<Id>> {
         let mut best = Best::new(|_| true);
         self.search(search, &mut best);
@@ -85,20 +86,20 @@ pub trait SpatialIndex<Id: EntityId> {
     }
 }
 
-/// Why a move was refused.
+/// Why an index could not move an entity.
 #[derive(Clone, Copy, Debug, PartialEq, Error)]
 #[non_exhaustive]
 pub enum IndexError<Id> {
     /// The entity is not in the index.
     #[error("{0:?} is not in the index")]
     UnknownEntity(Id),
-    /// The entity was given a position that it cannot have.
+    /// The entity's new position is invalid.
     #[error("{0:?}: {1}")]
     Geometry(Id, GeometryError),
 }
 
 impl<Id> IndexError<Id> {
-    /// The check that an index makes on a new position.
+    /// Validates a new position. Call it from `set_position` in an index of your own.
     ///
     /// # Errors
     ///

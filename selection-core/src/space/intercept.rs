@@ -4,8 +4,10 @@ use super::geometry::{
     GeometryError, Metric, Point, check_position, dot, is_in_bounds, narrow, sqrt, widen,
 };
 
-/// Where a shot from `origin` at `speed` first meets a target that keeps its `velocity`, or `None` if
-/// it never does within the world's bounds.
+/// Returns the point to aim at so that a projectile hits a moving target.
+///
+/// The shot leaves `origin` at `speed`, and the target keeps a constant `velocity`. The result is
+/// the first point at which they meet, or `None` if they never meet within the coordinate limits.
 ///
 /// ```
 /// use selection_core::intercept;

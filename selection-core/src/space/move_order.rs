@@ -25,7 +25,8 @@ const UNGUESSED: usize = 512;
 pub struct MoveOrder(Vec<Slot>);
 
 impl MoveOrder {
-    /// Checks every move and returns the slots, in order. `each` sees the moves up to any bad one.
+    /// Checks every move and returns the slots, in order. `each` is called for the moves before the
+    /// first invalid one.
     #[inline]
     pub fn locate<Id: EntityId>(
         &mut self,
@@ -75,8 +76,8 @@ impl MoveOrder {
     }
 }
 
-/// Passes on moves for as long as they are good and their slots are guessed right. Gives their count,
-/// and the move that ended the run.
+/// Passes on moves for as long as they are valid and their slots are guessed right. Returns their
+/// count, and the move that ended the run.
 #[inline(never)] // Apart from its caller, it has the registers to itself.
 fn follow<Id: EntityId>(
     slots: &Slots<Id>,

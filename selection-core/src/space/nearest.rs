@@ -17,7 +17,7 @@ pub struct Best<Id, F> {
 }
 
 impl<Id, F: FnMut(Id) -> bool> Best<Id, F> {
-    /// `accepts` is asked only about a match that would be the new best.
+    /// `accepts` is called only for a match that would be the new best.
     pub fn new(accepts: F) -> Self {
         Self { found: None, accepts }
     }
@@ -51,8 +51,8 @@ pub struct BestFew<'a, Id, F> {
 }
 
 impl<'a, Id, F: FnMut(&Found<Id>, Slot) -> bool> BestFew<'a, Id, F> {
-    /// Fills `kept` afresh. `accepts` is asked only about a match that would be among the best,
-    /// and is given a hint of its slot.
+    /// Clears `kept`, and then fills it. `accepts` is called only for a match that would be among
+    /// the best, and is given a hint of its slot.
     pub fn new(kept: &'a mut Vec<Found<Id>>, wanted: usize, accepts: F) -> Self {
         debug_assert!(wanted > 0);
         kept.clear();
@@ -89,7 +89,7 @@ impl<Id: EntityId, F: FnMut(&Found<Id>, Slot) -> bool> SearchVisitor<Id> for Bes
 /// A visitor that wants only some sides.
 #[derive(Debug)]
 pub struct OnSides<V, F> {
-    /// Who is shown the matches.
+    /// The visitor that receives the matches.
     pub visitor: V,
     /// Whether a side is wanted.
     pub wants: F,

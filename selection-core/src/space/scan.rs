@@ -1,4 +1,4 @@
-//! The index that is obviously right.
+//! The reference index, which tests every entity.
 
 use alloc::collections::BTreeMap;
 
@@ -9,12 +9,14 @@ use super::{
 };
 use crate::id::EntityId;
 
-/// An index that tests every entity. It defines the right results, and suits a few dozen entities.
+/// A spatial index that tests every entity.
+///
+/// It defines the correct results for other indexes, and suits a few dozen entities.
 #[derive(Clone, Debug)]
 pub struct LinearScan<Id>(BTreeMap<Id, Placement>);
 
 impl<Id> LinearScan<Id> {
-    /// An empty index.
+    /// Creates an empty index.
     pub fn new() -> Self {
         Self(BTreeMap::new())
     }

@@ -6,35 +6,37 @@ use targeting_support::plain_values;
 use super::{geometry::Point, region::Region};
 use crate::id::{Layers, Team, Zone};
 
-/// What an index keeps of an entity, from [`EntityState::placement`](crate::EntityState::placement).
-/// Its numbers are valid.
+/// The data that a spatial index stores for one entity.
+///
+/// Get one from [`EntityState::placement`](crate::EntityState::placement), which validates its
+/// numbers.
 #[derive(Clone, Copy, Debug, PartialEq, CopyGetters)]
 #[getset(get_copy = "pub")]
 pub struct Placement {
-    /// Where the entity is.
+    /// The entity's position.
     pub(crate) position: Point,
-    /// Its size.
+    /// The radius of the entity's body.
     pub(crate) body_radius: f32,
-    /// Its zone.
+    /// The entity's zone.
     pub(crate) zone: Zone,
-    /// Its team.
+    /// The entity's team, if it has one.
     pub(crate) team: Option<Team>,
     #[getset(skip)]
     pub(crate) player_owned: bool,
-    /// Its layers.
+    /// The layers that the entity is on.
     pub(crate) layers: Layers,
-    /// False for a corpse.
+    /// Whether the entity is alive. It is false for a corpse.
     pub(crate) alive: bool,
 }
 
 impl Placement {
-    /// Its allegiance, for [`SearchVisitor::wants_side`].
+    /// The entity's side, to pass to [`SearchVisitor::wants_side`].
     pub fn side(&self) -> Side {
         Side::new(self.team, self.player_owned)
     }
 }
 
-/// Which teams to find.
+/// A filter on the teams that a search finds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Teams {
@@ -76,7 +78,9 @@ impl Life {
     }
 }
 
-/// The tests that an index can apply to whole groups of entities. The default finds all the living.
+/// A filter by layer, team and life, which an index can apply to whole groups of entities.
+///
+/// The default finds every living entity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, CopyGetters, WithSetters)]
 #[getset(get_copy = "pub", set_with = "pub")]
 pub struct Filter {
@@ -95,7 +99,7 @@ impl Default for Filter {
 }
 
 impl Filter {
-    /// Whether an entity with these traits passes.
+    /// Whether an entity with this team, these layers and this life state passes the filter.
     #[inline]
     pub fn admits(&self, team: Option<Team>, layers: Layers, alive: bool) -> bool {
         let right_team = match self.teams {
@@ -110,43 +114,46 @@ impl Filter {
 
 plain_values!(Life = Shape::Words(&["alive", "dead", "any"]));
 
-/// What an index knows of the allegiance of a whole group of entities.
+/// The allegiance that a group of entities in an index has in common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Side {
-    /// Their team.
+    /// The team of these entities, if they have one.
     pub team: Option<Team>,
-    /// Whether they are players, or belong to one.
+    /// Whether these entities are players, or belong to a player.
     pub player_owned: bool,
 }
 
 impl Side {
-    /// A side, for testing a hint.
+    /// Creates a side, for testing a hint such as `may_be_hostile`.
     pub fn new(team: Option<Team>, player_owned: bool) -> Self {
         Self { team, player_owned }
     }
 }
 
-/// A request to an index: everyone in a zone and a region who passes a filter.
+/// A request to a spatial index: find everyone in a zone and a region who passes a filter.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Search {
     /// The zone to look in.
     pub zone: Zone,
-    /// Where to look.
+    /// The shape to search.
     pub region: Region,
-    /// Whom to find.
+    /// The filter that entities must pass.
     pub filter: Filter,
 }
 
 impl Search {
-    /// A search of `region` in `zone`.
+    /// Creates a search of `region` in `zone`.
     #[inline]
     pub fn new(zone: Zone, region: Region, filter: Filter) -> Self {
         Self { zone, region, filter }
     }
 
-    /// The whole test of one entity, which is all that a simple index needs.
+    /// Tests one entity against the zone, the filter and the region. Returns `None` if it does not
+    /// match.
+    ///
+    /// A simple index needs no other test.
     #[inline]
     pub fn test<Id>(&self, id: Id, placement: &Placement) -> Option<Found<Id>> {
         let Placement { position, body_radius, zone, team, layers, alive, .. } = *placement;
@@ -162,16 +169,16 @@ impl Search {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Found<Id> {
-    /// Which entity.
+    /// The entity's id.
     pub id: Id,
-    /// From the origin, or along a trace from its start.
+    /// The distance from the region's origin, or along a trace from its start.
     pub distance: f32,
-    /// From a trace's centre line. 0 for other shapes.
+    /// The distance from a trace's centre line. It is 0 for other shapes.
     pub miss_distance: f32,
 }
 
 impl<Id> Found<Id> {
-    /// An entity with the distances that [`Region::measure`] gave.
+    /// Creates a match from the distances that [`Region::measure`] returned.
     #[inline]
     pub fn new(id: Id, distance: f32, miss_distance: f32) -> Self {
         Self { id, distance, miss_distance }
@@ -188,12 +195,13 @@ impl<Id: Copy + Ord> Found<Id> {
     }
 }
 
-/// Receives what a search finds, once each and in no particular order.
+/// Receives the matches of a search, once each and in no particular order.
 ///
-/// A closure `|found| {}` is one that wants everything.
+/// A closure `|found| {}` implements it, and receives every match.
 pub trait SearchVisitor<Id> {
-    /// Takes one match, and returns the distance beyond which it wants no more. An index may use
-    /// that to skip work, or ignore it.
+    /// Receives one match, and returns the distance beyond which the visitor needs no more matches.
+    ///
+    /// An index may use that distance to skip work, or ignore it.
     fn visit(&mut self, found: Found<Id>) -> f32;
 
     /// Like `visit`, from an index that shares a host's slots.
@@ -210,7 +218,8 @@ pub trait SearchVisitor<Id> {
         None
     }
 
-    /// Takes several matches, as [`visit`](Self::visit) would in turn. It saves an index a call for each.
+    /// Receives several matches, as if by calling [`visit`](Self::visit) for each. It saves an
+    /// index one call per match.
     fn visit_all(&mut self, matches: &[Found<Id>]) -> f32
     where
         Id: Copy,
@@ -218,13 +227,16 @@ pub trait SearchVisitor<Id> {
         matches.iter().fold(f32::INFINITY, |_, &found| self.visit(found))
     }
 
-    /// False if the visitor would turn down everyone on this side. An index may skip them, or ignore this.
+    /// Whether the visitor may want any entity on this side. The default is `true`.
+    ///
+    /// If it returns `false`, an index may skip that side, but does not have to.
     fn wants_side(&self, side: Side) -> bool {
         let _ = side;
         true
     }
 
-    /// Whether the visitor is after the nearest, so that it pays to try those first.
+    /// Whether the visitor wants only the nearest matches, so that an index should try those first.
+    /// The default is `false`.
     fn wants_nearest(&self) -> bool {
         false
     }

@@ -5,9 +5,9 @@ use alloc::vec::Vec;
 use super::search::{Found, SearchVisitor};
 use crate::id::EntityId;
 
-/// A visitor that counts every match and keeps the first few in order, without sorting them all.
+/// A [`SearchVisitor`] that counts every match and keeps the nearest few, without sorting them all.
 ///
-/// Reuse one, and it allocates nothing.
+/// A shortlist that you reuse allocates nothing.
 #[derive(Clone, Debug)]
 pub struct Shortlist<Id> {
     kept: Vec<Found<Id>>,
@@ -15,17 +15,17 @@ pub struct Shortlist<Id> {
     spare: Vec<Found<Id>>,
     limit: usize,
     matches: usize,
-    /// Enough are nearer than this, or as near.
+    /// Enough matches have been found at this distance or nearer.
     cutoff: f32,
 }
 
 impl<Id: EntityId> Shortlist<Id> {
-    /// An empty list that keeps `limit` entities.
+    /// Creates an empty list that keeps at most `limit` entities.
     pub fn new(limit: usize) -> Self {
         Self { kept: Vec::new(), spare: Vec::new(), limit, matches: 0, cutoff: f32::INFINITY }
     }
 
-    /// Empties the list for another search.
+    /// Empties the list for another search, and sets its limit.
     pub fn reset(&mut self, limit: usize) {
         self.kept.clear();
         (self.limit, self.matches, self.cutoff) = (limit, 0, f32::INFINITY);
@@ -35,12 +35,12 @@ impl<Id: EntityId> Shortlist<Id> {
         self.spare.reserve(MAX_ROUGH);
     }
 
-    /// How many entities were found, kept or not.
+    /// How many entities the search found, including those beyond the limit.
     pub fn matches(&self) -> usize {
         self.matches
     }
 
-    /// The kept entities, in [order](Found::order).
+    /// Sorts the kept entities into [result order](Found::order), and returns them.
     pub fn sorted(&mut self) -> &[Found<Id>] {
         if self.kept.len() <= MAX_ROUGH {
             self.spare.clone_from(&self.kept);

@@ -10,7 +10,9 @@ use super::geometry::{
     narrow, widen,
 };
 
-/// A sphere, ring, cone, box or trace whose numbers are valid. Every edge is inclusive.
+/// The shape that a search covers: a sphere, ring, cone, box or trace.
+///
+/// The constructors validate its numbers. An entity exactly on an edge is inside.
 ///
 /// ```
 /// use selection_core::{Metric, Miss, Region};
@@ -37,13 +39,13 @@ enum Form {
     Box(OrientedBox),
 }
 
-/// Where in a region an entity is.
+/// An entity's distances within a [`Region`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Measure {
-    /// From the origin, or along a trace from its start.
+    /// The distance from the region's origin, or along a trace from its start.
     pub distance: f32,
-    /// From a trace's centre line. 0 for other shapes.
+    /// The distance from a trace's centre line. It is 0 for other shapes.
     pub miss_distance: f32,
 }
 
@@ -51,16 +53,16 @@ pub struct Measure {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Miss {
-    /// Beyond the radius, or outside a box.
+    /// The entity is beyond the radius, or outside a box.
     TooFar,
-    /// Within the inner radius.
+    /// The entity is nearer than the inner radius.
     TooClose,
-    /// In range, but in the wrong direction.
+    /// The entity is in range, but outside the cone's angle.
     OutsideCone,
 }
 
 impl Region {
-    /// Everything within `radius` of `origin`.
+    /// Creates a sphere: everything within `radius` of `origin`.
     ///
     /// # Errors
     ///
@@ -77,13 +79,15 @@ impl Region {
         Ok(Self { origin: widen(origin), radius, inner_radius: 0.0, metric, form: Form::Sphere })
     }
 
-    /// The part of a sphere within a cone around `facing`, whose full angle is `degrees`.
+    /// Creates a cone around `facing` that reaches `radius` from `origin`. `degrees` is its full
+    /// angle.
     ///
-    /// Whatever is at distance 0 is inside. With a zero facing nothing else is, unless the angle is 360.
+    /// An entity at distance 0 is always inside. With a zero facing nothing else is inside, unless
+    /// the angle is 360.
     ///
     /// # Errors
     ///
-    /// If a number is NaN, infinite or out of range. The angle is from 0 to 360.
+    /// If a number is NaN, infinite or out of range. The angle must be from 0 to 360.
     #[inline(always)]
     pub fn cone(
         origin: impl Into<Point>,
@@ -101,7 +105,7 @@ impl Region {
         Ok(Self { form: cone.map_or(Form::Sphere, Form::Cone), ..sphere })
     }
 
-    /// Everything within `radius` of the segment from `start` to `end`.
+    /// Creates a trace: everything within `radius` of the line from `start` to `end`.
     ///
     /// # Errors
     ///
@@ -118,10 +122,12 @@ impl Region {
         Ok(Self { form: Form::Trace(Segment { span }), ..sphere })
     }
 
-    /// A box around `centre`, which reaches `half_extents` along `facing`, to each side, and up and
-    /// down. It pitches with the facing, and never rolls. Distances are from the centre.
+    /// Creates a rotated box around `centre`. Distances are measured from the centre.
     ///
-    /// If the metric ignores an axis, that takes the place of `up`, and the box has any height.
+    /// `half_extents` gives the box's reach along `facing`, to each side, and up and down. The box
+    /// pitches with the facing, and never rolls.
+    ///
+    /// If the metric ignores an axis, that axis replaces `up`, and the box's height is unlimited.
     ///
     /// # Errors
     ///
@@ -149,11 +155,13 @@ impl Region {
         Ok(Self { form: Form::Box(shape), ..Self::sphere(centre, shape.radius(), metric)? })
     }
 
-    /// Leaves out whatever is nearer than `inner_radius` to the origin, or to a trace's centre line.
+    /// Leaves out everything nearer than `inner_radius` to the origin, or to a trace's centre line.
+    ///
+    /// This turns a sphere into a ring.
     ///
     /// # Errors
     ///
-    /// If it is negative, not finite, or above the radius.
+    /// If `inner_radius` is negative, not finite, or above the region's radius.
     #[inline]
     pub fn with_inner_radius(self, inner_radius: f32) -> Result<Self, GeometryError> {
         check_length(inner_radius)?;
@@ -163,11 +171,11 @@ impl Region {
         Ok(Self { inner_radius, ..self })
     }
 
-    /// The exact test: where an entity is in the region, or why it is outside.
+    /// Tests exactly whether an entity is in the region, and returns its distances if it is.
     ///
     /// # Errors
     ///
-    /// Which side of the region the entity is beyond.
+    /// A [`Miss`] that says why the entity is outside.
     #[inline(always)]
     pub fn measure(&self, position: Point, body_radius: f32) -> Result<Measure, Miss> {
         let offset = self.metric.offset(self.origin, position);
@@ -195,7 +203,10 @@ impl Region {
         }
     }
 
-    /// For an index: false only if no entity whose body lies within the box can be in the region.
+    /// Whether the region may overlap the axis-aligned box from `lower` to `upper`, for culling in
+    /// an index.
+    ///
+    /// It returns `false` only if no entity whose body lies within the box can be in the region.
     pub fn may_touch(&self, lower: Point, upper: Point) -> bool {
         let lower = self.metric.offset(self.origin, lower);
         let upper = self.metric.offset(self.origin, upper);
@@ -207,13 +218,16 @@ impl Region {
         }
     }
 
-    /// For an index: the centre and radius that bound the region, unless it is a trace.
+    /// The centre and radius of a sphere that bounds the region, for an index. `None` for a trace.
     #[inline]
     pub fn as_sphere(&self) -> Option<(Point, f32)> {
         (!matches!(self.form, Form::Trace(_))).then_some((narrow(self.origin), self.radius))
     }
 
-    /// For an index: a cone's axis, of unit length or zero, and the cosine of half its angle.
+    /// A cone's axis and the cosine of half its angle, for an index.
+    ///
+    /// The axis has unit length, or is zero. Returns `None` for other shapes, and for a cone of 360
+    /// degrees.
     #[inline]
     pub fn as_cone(&self) -> Option<(Point, f32)> {
         match self.form {
@@ -222,7 +236,7 @@ impl Region {
         }
     }
 
-    /// How the region measures.
+    /// How the region measures distance.
     #[inline]
     pub fn metric(&self) -> Metric {
         self.metric
@@ -237,7 +251,8 @@ impl Region {
         }
     }
 
-    /// For an index: a box's three axes, each of unit length and with the half extent along it.
+    /// A box's three unit axes, each with the half extent along it, for an index. `None` for other
+    /// shapes.
     #[inline]
     pub fn as_box(&self) -> Option<[(Point, f32); 3]> {
         let Form::Box(shape) = &self.form else { return None };

@@ -3,7 +3,7 @@
 use targeting_support::{options::InvalidOption, storage::BadSnapshot};
 use thiserror::Error;
 
-/// An option with a value that it cannot have.
+/// The error for an option whose value is out of range.
 #[derive(Clone, Copy, Debug, PartialEq, Error)]
 #[error("`{option}` must be {expected}, not {value}")]
 #[non_exhaustive]
@@ -12,23 +12,23 @@ pub struct OptionError {
     pub option: &'static str,
     /// The value that was given.
     pub value: f64,
-    /// What is allowed, in words.
+    /// A description of the allowed values.
     pub expected: &'static str,
 }
 
 impl OptionError {
-    /// An error for a mock to return.
+    /// Creates an error, for a mock to return.
     pub fn new(option: &'static str, value: f64, expected: &'static str) -> Self {
         Self { option, value, expected }
     }
 }
 
-/// A snapshot that is damaged, or does not fit what it is loaded into.
+/// The error for a snapshot that is damaged, or that does not fit the options it is loaded with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 #[error("bad snapshot: {fault}")]
 #[non_exhaustive]
 pub struct SnapshotError {
-    /// What is wrong, in words.
+    /// A description of what is wrong.
     pub fault: &'static str,
 }
 

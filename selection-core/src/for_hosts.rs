@@ -46,7 +46,7 @@ pub fn run_next_activation<Id: EntityId>(stage: impl Stage<Id>) {
 host_only! {
     /// What a host reads of a provider query.
     pub trait HostedQuery<Id: EntityId> for ProviderQuery<Id> {
-        /// Who asks, unless it is a zone.
+        /// The query's source, or `None` if it names only a zone.
         fn subject(&self) -> Option<Subject<Id>>;
     }
 }
@@ -59,7 +59,7 @@ pub fn cosine(metric: Metric, from: Point, facing: Point, to: Point) -> Option<f
 host_only! {
     /// What a host reads of a spatial query.
     pub trait HostedSpatialQuery<Id: EntityId> for Query<Id> {
-        /// Whether it keeps one relation.
+        /// Whether the query filters by relation.
         fn needs_sides(&self) -> bool;
     }
 }

@@ -1,11 +1,11 @@
-//! How seams name the game state that they borrow.
+//! How hooks name the game state that they borrow.
 
 use core::marker::PhantomData;
 
-/// Names the state that seams borrow for the length of a call.
+/// A marker type that names the game state that your hooks borrow during a call.
 ///
-/// Use `()` for none and [`Plain`] for an ordinary type. Implement it on a marker of your own when
-/// the state has lifetimes, as a Bevy `SystemParam` does.
+/// Use `()` for no state, and [`Plain`] for an ordinary type. If your state has lifetimes, as a
+/// Bevy `SystemParam` does, implement this trait on a marker type of your own.
 ///
 /// ```
 /// use selection_core::Game;
@@ -26,7 +26,7 @@ use core::marker::PhantomData;
     note = "for state with lifetimes, implement `Game` on a marker type of your own"
 )]
 pub trait Game: 'static {
-    /// What the game passes to a call, and seams receive by reference.
+    /// The state that you pass to a call, and that your hooks receive by reference.
     type State<'w, 's>: ?Sized;
 }
 
@@ -34,7 +34,7 @@ impl Game for () {
     type State<'w, 's> = ();
 }
 
-/// The [`Game`] whose state is a `T`.
+/// The [`Game`] marker for an ordinary state type: with `Plain<T>`, your hooks receive a `T`.
 #[derive(Debug)]
 pub struct Plain<T: ?Sized>(PhantomData<fn(&T)>);
 

@@ -4,7 +4,7 @@ use core::{fmt::Debug, hash::Hash, ops::BitOr};
 
 use targeting_support::{Checksum, options::OptionValue, plain_values, storage::StoredAs};
 
-/// The game's own id type. Anything that meets the bounds is one, with no conversion.
+/// Your own entity id type. Every type that meets the bounds implements it, with no conversion.
 pub trait EntityId: Copy + Ord + Hash + Debug + Send + Sync + 'static {}
 
 impl<T: Copy + Ord + Hash + Debug + Send + Sync + 'static> EntityId for T {}
@@ -21,15 +21,17 @@ macro_rules! handles {
 handles! {
     /// A map or an instance. Entities in different zones never find, see or attack each other.
     Zone(u32);
-    /// A side in a fight.
+    /// A team or faction, for hostility rules and query filters.
     Team(u32);
-    /// The game's handle for an engine object, such as a collider, that may represent an entity.
+    /// Your handle for an engine object, such as a collider, that may represent an entity.
     Actor(u64);
-    /// Tells worlds apart, so that a provider bound to one is not asked about another.
+    /// Identifies a world, so that a provider that is bound to one world is not queried on another.
     WorldId(u64);
 }
 
-/// Up to 32 layers, such as ground and air, as bits: an entity's own, or a mask of those to find.
+/// A bit set of up to 32 layers, such as ground and air.
+///
+/// It holds either the layers that an entity is on, or a mask of the layers to search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Layers(
@@ -86,12 +88,12 @@ impl targeting_support::options::spelling::Spelling for WorldId {
 }
 
 impl Layers {
-    /// The mask that skips nobody, not even an entity on no layer.
+    /// The mask that matches every entity, even one that is on no layer.
     pub const ALL: Self = Self(u32::MAX);
-    /// The layer that an entity is on unless the game says otherwise: `Layers(1)`.
+    /// The layer that an entity is on by default: `Layers(1)`.
     pub const DEFAULT: Self = Self(1);
 
-    /// Whether this mask finds an entity on `layers`.
+    /// Whether this mask matches an entity that is on `layers`.
     #[inline]
     pub fn admits(self, layers: Self) -> bool {
         self == Self::ALL || self.0 & layers.0 != 0
@@ -106,7 +108,7 @@ impl BitOr for Layers {
     }
 }
 
-/// An entity, named directly or by its actor.
+/// A reference to an entity, either by its id or by an [`Actor`] that represents it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Subject<Id> {
@@ -117,7 +119,9 @@ pub enum Subject<Id> {
 }
 
 impl<Id> Subject<Id> {
-    /// The id, if it is named directly. In a cast it is, unless `apply_effect` was given an actor.
+    /// Returns the entity id, or `None` for an actor.
+    ///
+    /// The source of a cast is always an id, unless the cast came from `apply_effect`.
     pub fn entity(self) -> Option<Id> {
         match self {
             Self::Entity(id) => Some(id),
@@ -126,7 +130,7 @@ impl<Id> Subject<Id> {
     }
 }
 
-/// Which of an entity's weapons. The game numbers them, and they fire in that order.
+/// Identifies one of an entity's weapons. You number the slots, and weapons fire in slot order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct WeaponSlot(pub u8);

@@ -1,6 +1,7 @@
-//! The traits that game code depends on, and can mock.
+//! The service traits. Write your game code against them, and you can test it with mocks.
 //!
-//! [`CastControl`] is only here, so that a glob import of the crate brings in none of its method names.
+//! [`CastControl`] is exported only from this module, so that a glob import of the crate does not
+//! bring its method names into scope.
 
 use core::time::Duration;
 
@@ -14,18 +15,19 @@ use crate::{
 
 pub use crate::{ability::AbilityService, query::QueryService};
 
-/// Cooldowns, running casts and interrupts. Unlike [`AbilityService`], it needs no world and no game state.
+/// Reads and changes cooldowns and running casts, and interrupts casts.
 ///
-/// On a host, a change also fails for an entity that is not in the world.
+/// Unlike [`AbilityService`], it needs no world and no game state. On a host, a change also fails
+/// if the entity is not in the world.
 pub trait CastControl<Id> {
-    /// Ends a cooldown early, and says whether it was running.
+    /// Ends a cooldown early and restores every charge. Returns whether the cooldown was running.
     fn reset_cooldown(&mut self, entity: Id, ability: &str) -> bool;
 
-    /// Replaces what is left of an ability's cooldown.
+    /// Sets the time left on an ability's cooldown. Zero clears it.
     ///
     /// # Errors
     ///
-    /// As [`Abilities::set_cooldown`].
+    /// The same as for [`Abilities::set_cooldown`].
     fn set_cooldown(
         &mut self,
         entity: Id,
@@ -33,11 +35,11 @@ pub trait CastControl<Id> {
         left: Duration,
     ) -> Result<(), ActivationError<Id>>;
 
-    /// Replaces what is left of a shared cooldown, such as the global cooldown.
+    /// Sets the time left on a shared cooldown, such as the global cooldown. Zero clears it.
     ///
     /// # Errors
     ///
-    /// As [`Abilities::set_shared_cooldown`].
+    /// The same as for [`Abilities::set_shared_cooldown`].
     fn set_shared_cooldown(
         &mut self,
         entity: Id,
@@ -45,25 +47,29 @@ pub trait CastControl<Id> {
         left: Duration,
     ) -> Result<(), ActivationError<Id>>;
 
-    /// Makes the source's cast fail, and says whether it had one.
+    /// Interrupts the source's cast or channel. Returns `false` if the source is not casting.
     fn interrupt(&mut self, source: Id) -> bool;
 
-    /// How long until the entity can use the ability again.
+    /// The time until the entity can use the ability again. It is zero if the entity has a charge,
+    /// or no ability has the name.
     fn cooldown_left(&self, entity: Id, ability: &str) -> Duration;
 
-    /// How long until a shared cooldown is free.
+    /// The time left on a shared cooldown. It is zero if that is not running, or the name is
+    /// unknown.
     fn shared_cooldown_left(&self, entity: Id, name: &str) -> Duration;
 
-    /// What the source is casting, and how long that has left.
+    /// The source's running cast or channel and its time left, or `None` if the source is not
+    /// casting.
     fn casting(&self, source: Id) -> Option<(Cast<'_, Id>, Duration)>;
 
-    /// The name of the ability that an event is about.
+    /// Returns the name for an event's [`AbilityId`], or `None` if no ability has that id.
     fn ability_name(&self, ability: AbilityId) -> Option<&str>;
 
-    /// How many uses of the ability the entity has stored. `None` if no ability has the name.
+    /// The entity's charges of the ability, or `None` if no ability has the name.
     fn charges(&self, entity: Id, ability: &str) -> Option<Charges>;
 
-    /// Moves the end of the source's cast or channel, as for pushback, and says whether it has one.
+    /// Sets the time left on a cast or channel, as for pushback. Returns `false` if the source is
+    /// not casting.
     fn set_cast_time_left(&mut self, source: Id, left: Duration) -> bool;
 }
 

@@ -14,17 +14,17 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(align(64))]
 pub struct Body<Id> {
-    /// Whose it is.
+    /// The entity's id.
     pub id: Id,
     /// False once the entity has left, and until its slot is taken again.
     pub present: bool,
     /// False for a corpse.
     pub alive: bool,
-    /// Where it looks.
+    /// The direction that the entity faces.
     pub facing: Point,
     /// Its map or instance.
     pub zone: Zone,
-    /// Whom it belongs to.
+    /// The entity's owner.
     pub owner: Option<Id>,
     /// The crowd control on it.
     pub status: Status,
@@ -97,7 +97,8 @@ impl<Id: Copy + Eq> Body<Id> {
         }
     }
 
-    /// Whether an index holds the same of both, but for their positions.
+    /// Whether a spatial index would store the same data for both bodies, apart from their
+    /// positions.
     pub fn is_indexed_like(&self, other: &Self) -> bool {
         // Any field that is not named here counts as indexed, which at worst costs a needless insert.
         *self == Self { facing: self.facing, status: self.status, ..*other }

@@ -22,11 +22,11 @@ pub enum Kind {
     Projectile,
     /// A pickup, which is not a combatant.
     Loot,
-    /// One of the game's own kinds.
+    /// A kind of your own, by number.
     Custom(u16),
 }
 
-/// An entity's place and allegiance.
+/// What the library knows about one entity: its position, side and status.
 ///
 /// ```
 /// use selection_core::{EntityState, Team, Zone};
@@ -38,30 +38,34 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct EntityState<Id> {
-    /// Where it is.
+    /// The entity's position.
     pub position: Point,
-    /// Where it looks. The length does not matter.
+    /// The direction that the entity faces. It need not have unit length.
     pub facing: Point,
-    /// Its map or instance.
+    /// The map or instance that the entity is in.
     pub zone: Zone,
-    /// What it is.
+    /// Whether the entity is a player, an NPC or something else.
     pub kind: Kind,
-    /// Whom it belongs to: a pet's player, or the NPC that summoned it. A player owns itself without saying so here.
+    /// The entity's owner: a pet's player, or the NPC that summoned an add. A player needs no owner
+    /// to be on the players' side.
     pub owner: Option<Id>,
-    /// Its side.
+    /// The entity's team, if it has one.
     pub team: Option<Team>,
-    /// The layers that it is on.
+    /// The layers that the entity is on, such as ground or air.
     pub layers: Layers,
-    /// Its size, for queries and weapons that measure to a target's edge.
+    /// The radius of the entity's body, for queries and weapons that measure to a target's edge.
     pub body_radius: f32,
-    /// False for a corpse.
+    /// Whether the entity is alive. It is false for a corpse.
     pub alive: bool,
-    /// The crowd control on it.
+    /// The crowd control on the entity.
     pub status: Status,
 }
 
 impl<Id> EntityState<Id> {
-    /// A living point that faces +x, in zone 0 and on the default layer, with no team or owner.
+    /// Creates a living entity of this kind at `position`.
+    ///
+    /// It faces +x, and is in zone 0 and on the default layer. It has no body radius, team, owner
+    /// or crowd control.
     pub fn new(kind: Kind, position: impl Into<Point>) -> Self {
         Self {
             position: position.into(),
@@ -77,59 +81,62 @@ impl<Id> EntityState<Id> {
         }
     }
 
-    /// A [new](Self::new) player.
+    /// Creates a player, with the defaults of [`new`](Self::new).
     pub fn player(position: impl Into<Point>) -> Self {
         Self::new(Kind::Player, position)
     }
 
-    /// A [new](Self::new) NPC.
+    /// Creates an NPC, with the defaults of [`new`](Self::new).
     pub fn npc(position: impl Into<Point>) -> Self {
         Self::new(Kind::Npc, position)
     }
 
-    /// Sets where it looks.
+    /// Sets the direction that the entity faces.
     #[must_use]
     pub fn with_facing(self, facing: impl Into<Point>) -> Self {
         Self { facing: facing.into(), ..self }
     }
 
-    /// Sets its zone.
+    /// Sets the entity's zone.
     #[must_use]
     pub fn with_zone(self, zone: Zone) -> Self {
         Self { zone, ..self }
     }
 
-    /// Gives it to a player, or to the NPC that summoned it.
+    /// Sets the entity's owner: a pet's player, or the NPC that summoned an add.
     #[must_use]
     pub fn with_owner(self, player: Id) -> Self {
         Self { owner: Some(player), ..self }
     }
 
-    /// Sets its team.
+    /// Sets the entity's team.
     #[must_use]
     pub fn with_team(self, team: Team) -> Self {
         Self { team: Some(team), ..self }
     }
 
-    /// Sets its layers.
+    /// Sets the layers that the entity is on.
     #[must_use]
     pub fn with_layers(self, layers: Layers) -> Self {
         Self { layers, ..self }
     }
 
-    /// Sets its size.
+    /// Sets the radius of the entity's body.
     #[must_use]
     pub fn with_body_radius(self, body_radius: f32) -> Self {
         Self { body_radius, ..self }
     }
 
-    /// Sets the crowd control on it.
+    /// Sets the crowd control on the entity.
     #[must_use]
     pub fn with_status(self, status: Status) -> Self {
         Self { status, ..self }
     }
 
-    /// What a spatial index keeps of it.
+    /// Returns the data that a spatial index stores for this entity.
+    ///
+    /// Any owned entity counts as a player's here. If NPCs own entities, use
+    /// [`placement_in`](Self::placement_in).
     ///
     /// # Errors
     ///
@@ -144,31 +151,31 @@ impl<Id> EntityState<Id> {
     }
 }
 
-/// Two entities that a seam is asked about.
+/// The two entities that a hook, such as hostility or line of sight, is called for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Pair<Id> {
-    /// The one that attacks, looks, selects or casts.
+    /// The entity that attacks, scans, selects or casts.
     pub source: Id,
-    /// The other one.
+    /// The entity that the source acts on.
     pub target: Id,
     /// The source's state.
     pub source_state: EntityState<Id>,
     /// The target's state.
     pub target_state: EntityState<Id>,
-    /// The slot of the source's weapon, if it is a weapon that asks.
+    /// The slot of the source's weapon if the call is for a weapon, and otherwise `None`.
     pub weapon: Option<WeaponSlot>,
 }
 
 impl<Id> Pair<Id> {
-    /// A pair of entities, each with its state.
+    /// Creates a pair from two entities, each given as its id and its state.
     #[inline]
     pub fn new(source: (Id, EntityState<Id>), target: (Id, EntityState<Id>)) -> Self {
         let ((source, source_state), (target, target_state)) = (source, target);
         Self { source, target, source_state, target_state, weapon: None }
     }
 
-    /// The same pair, as the weapon in this slot asks about it.
+    /// Marks the pair as a call for the source's weapon in this slot.
     #[inline]
     #[must_use]
     pub fn with_weapon(self, slot: WeaponSlot) -> Self {
@@ -194,7 +201,7 @@ impl<Id: Copy> EntityRef<Id> {
         Self { id, slot: NO_SLOT, state }
     }
 
-    /// What a seam is asked about. It is large, so make it only for a seam of the game's own.
+    /// Builds the argument of a hook. It is large, so build it only for a hook of the game's own.
     #[inline]
     pub fn pair(&self, target: &Self) -> Pair<Id> {
         Pair::new((self.id, self.state), (target.id, target.state))

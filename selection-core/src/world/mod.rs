@@ -21,9 +21,10 @@ pub use self::{
     status::Status,
 };
 
-/// The game's entities. Implement the first two methods over your own storage, and others as needed.
+/// Read access to your entities, for using the core crates without a host.
 ///
-/// A `BTreeMap` from id to [`EntityState`] is a world.
+/// Implement `entity` and `for_each` over your own storage, and the other methods as you need them.
+/// A `BTreeMap` from id to [`EntityState`] already implements this trait.
 ///
 /// ```
 /// use selection_core::{EntityState, EntityVisitor, Point, Query, World};
@@ -48,14 +49,15 @@ pub use self::{
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub trait World<Id: EntityId> {
-    /// The entity's state, if it is in the world, dead or alive.
+    /// Returns the entity's state, dead or alive, or `None` if it is not in the world.
     fn entity(&self, id: Id) -> Option<EntityState<Id>>;
 
-    /// Shows the visitor every entity, in any order.
+    /// Calls the visitor for every entity, in any order.
     fn for_each(&self, visitor: &mut dyn EntityVisitor<Id>);
 
-    /// Runs a search by scanning every entity. Forward it to a
-    /// [`SpatialIndex`](crate::SpatialIndex) if you keep one.
+    /// Runs a spatial search. The default scans every entity.
+    ///
+    /// If you keep a [`SpatialIndex`](crate::SpatialIndex), forward this call to it.
     fn search(&self, search: &Search, visitor: &mut dyn SearchVisitor<Id>) {
         self.for_each(&mut |id, state: &EntityState<Id>| {
             if let Some(found) =
@@ -66,81 +68,91 @@ pub trait World<Id: EntityId> {
         });
     }
 
-    /// Which world this is.
+    /// This world's id, for providers that are bound to one world. The default is `WorldId(0)`.
     fn id(&self) -> WorldId {
         WorldId::default()
     }
 
-    /// The axis that planar measures ignore.
+    /// The up axis, which planar (2D) distances ignore. The default is z.
     fn up_axis(&self) -> Axis {
         Axis::default()
     }
 
-    /// Whether weapons, selections and ability ranges ignore the up axis.
+    /// Whether weapons, selections and ability ranges ignore the up axis. The default is `false`.
     fn is_planar(&self) -> bool {
         false
     }
 
-    /// Whether queries ignore the up axis too, if the world [is planar](Self::is_planar).
+    /// Whether queries also ignore the up axis when the world [is planar](Self::is_planar). The
+    /// default is `false`.
     fn has_planar_queries(&self) -> bool {
         false
     }
 
-    /// Whether `observer` can neither select nor attack `entity`, wherever it is.
+    /// Whether `entity` is hidden from `observer`, as by stealth. The default is `false`.
+    ///
+    /// An observer can neither select nor attack a hidden entity, wherever it is.
     fn is_hidden(&self, entity: Id, observer: Id) -> bool {
         let _ = (entity, observer);
         false
     }
 
-    /// How the source regards the target, for a query that is [`with_relation`](crate::Query::with_relation). `None`
-    /// if this world does not know of sides.
+    /// Returns how the source regards the target, for queries that use
+    /// [`with_relation`](crate::Query::with_relation).
+    ///
+    /// The default, `None`, means that this world does not know who is hostile to whom.
     fn relation_of(&self, source: Id, target: Id) -> Option<Relation> {
         let _ = (source, target);
         None
     }
 
-    /// False for a host's world if its visibility seam, which needs the game's state, hides more.
+    /// False for a host's world that has a visibility hook, which needs the game's state and may
+    /// hide more.
     #[doc(hidden)] // For targeting-hosting.
     fn knows_all_hiding(&self) -> bool {
         true
     }
 
-    /// Whether the entity's owner was on an NPC's side when it left the world. The entity then stays there.
+    /// Whether the entity's owner was on an NPC's side when the owner left the world. The entity
+    /// then stays on that side.
     #[doc(hidden)] // For targeting-hosting.
     fn is_orphan(&self, id: Id) -> bool {
         let _ = id;
         false
     }
 
-    /// Whether the entity exists though it has no state, like a party member that is not placed yet.
-    /// Providers may list such an entity, and nothing else finds it.
+    /// Whether the entity exists but has no state yet, like a party member who is not placed in the
+    /// world.
+    ///
+    /// Providers may list such an entity, and nothing else finds it. The default is `false`.
     fn is_unplaced(&self, id: Id) -> bool {
         let _ = id;
         false
     }
 
-    /// The actor that represents the entity.
+    /// Returns the actor that represents the entity. The default is `None`.
     fn actor_of(&self, id: Id) -> Option<Actor> {
         let _ = id;
         None
     }
 
-    /// The entity that the actor represents.
+    /// Returns the entity that the actor represents. The default is `None`.
     fn entity_of(&self, actor: Actor) -> Option<Id> {
         let _ = actor;
         None
     }
 
-    /// Where the actor is. It stands in for the position of an unplaced entity.
+    /// Returns the actor's position, which stands in for that of an [unplaced](Self::is_unplaced)
+    /// entity. The default is `None`.
     fn actor_location(&self, actor: Actor) -> Option<Point> {
         let _ = actor;
         None
     }
 }
 
-/// Receives entities from [`World::for_each`]. A closure is one.
+/// Receives entities from [`World::for_each`]. A closure `|id, state| {}` implements it.
 pub trait EntityVisitor<Id> {
-    /// Takes one entity.
+    /// Receives one entity.
     fn visit(&mut self, id: Id, state: &EntityState<Id>);
 }
 
@@ -168,7 +180,8 @@ impl<Id: EntityId> EntityRef<Id> {
 }
 
 impl Metric {
-    /// How weapons, selections and abilities measure in this world, from centre to centre.
+    /// Returns the metric that weapons, selections and abilities use in this world, from centre to
+    /// centre.
     pub fn of<Id: EntityId>(world: &(impl World<Id> + ?Sized)) -> Self {
         Self::default().with_ignored_axis(world.is_planar().then(|| world.up_axis()))
     }

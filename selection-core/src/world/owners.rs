@@ -12,13 +12,14 @@ use crate::{
 const MAX_OWNERS: usize = 16;
 
 impl<Id: EntityId> EntityRef<Id> {
-    /// Its owner, that one's owner and so on, as far as they are in the world.
+    /// Lists the entity's owner, that owner's owner and so on, as far as they are in the world.
     pub fn owners(&self, world: &(impl World<Id> + ?Sized)) -> impl Iterator<Item = Self> {
         let owner_of = |pet: &Self| Self::find(world, pet.state.owner?);
         iter::successors(owner_of(self), owner_of).take(MAX_OWNERS)
     }
 
-    /// The NPC whose side it is on, which is itself if it has no owner. `None` on the players' side.
+    /// The NPC whose side the entity is on, which is the entity itself if it has no owner. `None`
+    /// on the players' side.
     #[inline]
     pub fn npc_master(&self, world: &(impl World<Id> + ?Sized)) -> Option<Id> {
         match self.state.owner {
@@ -44,8 +45,10 @@ impl<Id: EntityId> EntityRef<Id> {
 }
 
 impl<Id: EntityId> EntityState<Id> {
-    /// Like [`placement`](Self::placement), and puts an NPC's add on that NPC's side. Use it if you keep
-    /// an index and NPCs own things, or players' weapons will skip those.
+    /// Like [`placement`](Self::placement), but puts an NPC's pets and adds on that NPC's side.
+    ///
+    /// Use it if you keep an index and NPCs own entities. Otherwise players' weapons will skip
+    /// those entities.
     ///
     /// # Errors
     ///

@@ -5,7 +5,8 @@ use bitflags::bitflags;
 bitflags! {
     /// The crowd control on an entity: stuns, roots, silences, sleep and immunity.
     ///
-    /// Your aura system keeps the durations, and sets the union of an entity's auras here.
+    /// Your aura system tracks the durations. Set the entity's status to the union of its active
+    /// auras.
     ///
     /// ```
     /// use selection_core::{EntityState, Status};
@@ -16,24 +17,34 @@ bitflags! {
     // Snapshots hold the bits, so a released flag keeps its own.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Status: u16 {
-        /// It cannot move. It has no `approach`, and a weapon that would wait for its named target takes
-        /// whoever else its sources allow in reach.
+        /// The entity cannot move, so it has no `approach`.
+        ///
+        /// A weapon that would wait for its named target to come into range attacks another target
+        /// in reach instead, if its `sources` allow one.
         const ROOTED = 1;
-        /// It fires no weapon. It keeps its targets, and its cooldowns run on.
+        /// The entity cannot auto-attack. Its weapons keep their targets, and their cooldowns keep
+        /// running.
         const DISARMED = 1 << 1;
-        /// It loses its cast and can use no ability, except one with `ignores_silence`.
+        /// The entity's cast fails, and it cannot use abilities. Abilities with `ignores_silence`
+        /// are exempt.
         const SILENCED = 1 << 2;
-        /// It is sapped or asleep. It notices nobody, answers no call for help, and joins its pack's fight
-        /// only once this is cleared.
+        /// The entity is sapped or asleep.
+        ///
+        /// It does not aggro or answer calls for help, and joins its pack's fight only once this
+        /// flag is cleared.
         const UNAWARE = 1 << 3;
-        /// Damage would wake it. It is suppressed in every threat table, and no selector takes it. Orders and
-        /// aimed casts still reach it.
+        /// Damage would break the entity's crowd control, so automatic targeting avoids it.
+        ///
+        /// It is suppressed in every threat table, and no weapon selector or ability pick chooses
+        /// it. Orders and aimed casts still reach it.
         const SPARED = 1 << 4;
-        /// No enemy notices it, attacks it or casts at it, and it is unavailable in their tables. Their
-        /// orders and casts on it end. It is still seen and selected.
+        /// Enemies cannot aggro on the entity, attack it or cast at it, as with an immunity.
+        ///
+        /// It is unavailable in their threat tables, and their orders and casts on it end. It can
+        /// still be seen and selected.
         const UNTARGETABLE = 1 << 5;
 
-        /// It cannot move, attack or cast.
+        /// The entity cannot move, attack or cast: `ROOTED`, `DISARMED` and `SILENCED` together.
         const STUNNED = Self::ROOTED.bits() | Self::DISARMED.bits() | Self::SILENCED.bits();
     }
 }

@@ -10,10 +10,11 @@ use targeting_support::collections::Slots;
 
 use crate::store::BlockStore;
 
-/// A [`SpatialIndex`] for crowds that move every tick.
+/// A [`SpatialIndex`] for crowds that move every tick, built on an R-tree.
 ///
-/// For speed, report moves in one [`set_positions`](SpatialIndex::set_positions) call and in a
-/// steady order: an id that follows the same one as in the last call is not looked up.
+/// For speed, report all moves in one [`set_positions`](SpatialIndex::set_positions) call, and in
+/// the same order each tick. The index skips the hash look-up for an id that follows the same id as
+/// in the previous call.
 ///
 /// ```
 /// use spatial_rstar::*;
@@ -40,7 +41,7 @@ pub struct RstarIndex<Id> {
 }
 
 impl<Id: EntityId> RstarIndex<Id> {
-    /// An empty index. It needs no cell size, world bounds or up axis.
+    /// Creates an empty index. It needs no cell size, world bounds or up axis.
     pub fn new() -> Self {
         Self {
             store: BlockStore::default(),
@@ -50,12 +51,12 @@ impl<Id: EntityId> RstarIndex<Id> {
         }
     }
 
-    /// How many entities it holds.
+    /// How many entities the index holds.
     pub fn len(&self) -> usize {
         self.slots.count()
     }
 
-    /// Whether it holds none.
+    /// Whether the index holds no entities.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }

@@ -20,7 +20,7 @@ pub use selection_core::{
     Teams, Zone, xy, xz,
 };
 
-/// A [`mockall`](https://docs.rs/mockall) mock of the index, for a game's own tests.
+/// A [`mockall`](https://docs.rs/mockall) mock of the index, for your own tests.
 #[cfg(feature = "mockall")]
 pub mod mock {
     pub use selection_core::mock::MockSpatialIndex;

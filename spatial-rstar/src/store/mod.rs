@@ -76,13 +76,13 @@ pub struct BlockStore<Id> {
     groups: Groups,
     /// The class of each entity in a group of mixed classes.
     classes: HashMap<Id, Class>,
-    /// Those that a bulk move takes out of their fences. It is kept for its memory.
+    /// The entities that a bulk move takes outside their fences. It is kept to reuse its memory.
     escaped: Vec<Slot>,
     last_tidied: usize,
 }
 
 impl<Id: EntityId> BlockStore<Id> {
-    /// Adds an entity that is not here.
+    /// Adds an entity, which must not be in the store already.
     pub fn insert(&mut self, id: Id, slot: Slot, placement: &Placement) {
         let class = Class::of(placement);
         let group = self.groups.key_for(placement.zone(), class);
@@ -99,7 +99,7 @@ impl<Id: EntityId> BlockStore<Id> {
         self.place(group, Member { id, slot, position: placement.position() });
     }
 
-    /// Removes an entity that is here.
+    /// Removes an entity, which must be in the store.
     pub fn remove(&mut self, slot: Slot) {
         let (group, member) = self.take_out(slot);
         self.groups.prune(group.zone);
@@ -128,7 +128,7 @@ impl<Id: EntityId> BlockStore<Id> {
         movers >= self.locations.len() / MOVE_ALL_FRACTION
     }
 
-    /// Moves an entity that is here.
+    /// Moves an entity, which must be in the store.
     #[inline]
     pub fn move_one(&mut self, slot: Slot, position: Point) {
         let (block, lane) = self.locations[slot as usize].block_and_lane();

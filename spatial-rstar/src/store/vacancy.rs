@@ -10,7 +10,8 @@ use crate::{
 };
 
 impl<Id: EntityId> BlockStore<Id> {
-    /// True only if the search would find nobody on a wanted side, but for the entity in `except`.
+    /// True only if the search would find nobody on a wanted side, other than the entity in the
+    /// slot `except`.
     ///
     /// It measures roughly and to the region's bounding sphere, so false proves nothing.
     #[inline]

@@ -1,9 +1,9 @@
-//! The reasons for which a call is refused. A refused call changes nothing.
+//! The errors of threat calls. A call that fails changes nothing.
 
 use targeting_support::storage::BadSnapshot;
 use thiserror::Error;
 
-/// Why a change to the tables was refused.
+/// Why a change to the threat tables failed. The tables are unchanged.
 #[derive(Clone, Copy, Debug, PartialEq, Error)]
 #[non_exhaustive]
 pub enum ThreatError<Id> {
@@ -16,10 +16,10 @@ pub enum ThreatError<Id> {
     /// A share is not from 0 to 1.
     #[error("a share must be from 0 to 1, not {0}")]
     InvalidShare(f64),
-    /// A source's redirects would total this share, which is over 1.
+    /// A source's redirects would add up to this share, which is over 1.
     #[error("the redirects of one source may total at most 1 (100%), not {0}")]
     OverRedirected(f64),
-    /// The entity was named on both sides.
+    /// This entity was passed as both parties, such as the holder and the source.
     #[error("{0:?} cannot hold threat on itself, or pass threat to itself")]
     SameEntity(Id),
     /// The entity is dead, or not in the world.
@@ -28,7 +28,8 @@ pub enum ThreatError<Id> {
     /// The source is not in the holder's table.
     #[error("{0:?} is not in the holder's table")]
     NotInTable(Id),
-    /// The holder's table is full, and every entry in it is forced.
+    /// This holder's table is full, and every entry has a taunt or a fixate, so none can be
+    /// evicted.
     #[error("the table of {0:?} is full of forced entries")]
     AllForced(Id),
     /// The host was built without threat.
@@ -36,7 +37,7 @@ pub enum ThreatError<Id> {
     Disabled,
 }
 
-/// An option with a value that it cannot have.
+/// The error for a threat option whose value is out of range.
 #[derive(Clone, Copy, Debug, PartialEq, Error)]
 #[error("`{option}` must be {expected}, not {value}")]
 #[non_exhaustive]
@@ -45,16 +46,16 @@ pub struct ThreatOptionError {
     pub option: &'static str,
     /// The value that was given.
     pub value: f64,
-    /// What is allowed, in words.
+    /// A description of the allowed values.
     pub expected: &'static str,
 }
 
-/// A snapshot that is damaged, or does not fit the tables that it is loaded into.
+/// The error for a snapshot that is damaged, or that does not fit the tables it is loaded into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 #[error("bad threat snapshot: {fault}")]
 #[non_exhaustive]
 pub struct ThreatSnapshotError {
-    /// What is wrong, in words.
+    /// A description of what is wrong.
     pub fault: &'static str,
 }
 

@@ -25,7 +25,8 @@ host_only! {
     pub trait HostedTables<Id: EntityId> for ThreatTables<Id> {
         /// One holder's table, as a weapon reads it. `hint` is the holder's world slot.
         fn view(&self, holder: Id, hint: Slot) -> Option<TableView<'_, Id>>;
-        /// Starts to load the table of the entity in a slot, and the list of those that hate it.
+        /// Prefetches the table of the entity in a slot, and the list of the holders that have
+        /// threat on it.
         fn prefetch(&self, slot: Slot);
         /// Starts to load the tables of up to a [`CHUNK`] of holders, each with its world slot, and then their entries.
         fn prefetch_tables(&self, holders: impl Iterator<Item = (Id, Slot)>);
@@ -36,13 +37,14 @@ host_only! {
         /// The unread events.
         fn events_mut(&mut self) -> &mut EventQueue<ThreatEvent<Id>>;
 
-        /// The changes that engagement has yet to hear of.
+        /// The changes that engagement has not yet read.
         fn journal(&self) -> &Journal<Id>;
-        /// The same, to take them or to set their detail.
+        /// The journal, to take its notes or to set its detail.
         fn journal_mut(&mut self) -> &mut Journal<Id>;
-        /// Each holder with a source that was let in while nobody could say whether the two are friends.
+        /// The pairs of holder and source whose entry was added before the hostility hook could say
+        /// whether they are friends.
         fn unconfirmed(&self) -> &BTreeSet<(Id, Id)>;
-        /// The same, to take them or to load them.
+        /// The unconfirmed pairs, to take them or to load them.
         fn unconfirmed_mut(&mut self) -> &mut BTreeSet<(Id, Id)>;
 
         /// [`ThreatTables::advance`] in a host's world. Returns the work since the last call.
@@ -51,7 +53,8 @@ host_only! {
         fn take_options(&mut self, blank: &Self, env: Environment<'_, Id>);
         /// Frees unused memory, and follows a world whose slots have changed.
         fn shrink_to_slots(&mut self, slot_of: &dyn Fn(Id) -> Slot);
-        /// The threat within a group. `reference` is shown each entry and redirect that a member is part of.
+        /// Saves the threat within a group. `reference` is called for each entry and redirect that
+        /// involves a member.
         fn export(&self, group: &BTreeSet<Id>, reference: &mut dyn FnMut(Id, Id)) -> ThreatSnapshot<Id>;
         /// Adds an exported group, whose ids must be new here. An error changes nothing.
         fn import(&mut self, snapshot: &ThreatSnapshot<Id>) -> Result<(), ThreatSnapshotError>;
@@ -63,11 +66,11 @@ host_only! {
 host_only! {
     /// The host's calls on an editor. Each leaves no trace if it finds nothing to change.
     pub trait HostedEditor<Id: EntityId> for ThreatEditor<'_, Id> {
-        /// Asks again which sources of one table are in sight.
+        /// Checks again which sources of one table are in sight.
         fn review_sight(&mut self, holder: Id);
-        /// Asks again about one source's sight and status, in one table.
+        /// Checks one source's sight and status again, in one table.
         fn review_entry(&mut self, holder: Id, source: Id);
-        /// Asks again about the source's sight and status, in every table that has it.
+        /// Checks the source's sight and status again, in every table that has it.
         fn review_source(&mut self, source: Id);
         /// [`ThreatEditor::engage`], unless the source is a friend that is not in the table.
         fn engage_enemy(&mut self, holder: Id, source: Id) -> bool;

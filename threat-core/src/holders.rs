@@ -15,7 +15,8 @@ use crate::{id::EntityId, journal::Journal};
 pub(crate) struct Holders<Id> {
     by_source: Referrers<Id, Id>,
     pub(crate) journal: Journal<Id>,
-    /// Each holder with a source that was let in while nobody could say whether the two are friends.
+    /// The pairs of holder and source whose entry was added before the hostility hook could say
+    /// whether they are friends.
     pub(crate) unconfirmed: BTreeSet<(Id, Id)>,
 }
 

@@ -2,7 +2,7 @@
 
 use core::{fmt::Debug, hash::Hash};
 
-/// The game's own id type. Anything that meets the bounds is one, with no conversion.
+/// Your own entity id type. Every type that meets the bounds implements it, with no conversion.
 pub trait EntityId: Copy + Ord + Hash + Debug + Send + Sync + 'static {}
 
 impl<T: Copy + Ord + Hash + Debug + Send + Sync + 'static> EntityId for T {}

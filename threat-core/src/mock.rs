@@ -1,4 +1,4 @@
-//! [`mockall`] mocks for a game's own tests. A trait's default methods keep their defaults.
+//! [`mockall`] mocks for your own tests. A trait's default methods keep their default behaviour.
 
 #![allow(missing_docs, reason = "mockall generates undocumented items")]
 

@@ -1,6 +1,7 @@
-//! The traits that game code depends on, and can mock.
+//! The service traits. Write your game code against them, and you can test it with mocks.
 //!
-//! [`ThreatControl`] is only here, so that a glob import of the crate brings in none of its method names.
+//! [`ThreatControl`] is exported only from this module, so that a glob import of the crate does not
+//! bring its method names into scope.
 
 use alloc::vec::Vec;
 use core::time::Duration;
@@ -16,7 +17,11 @@ use crate::{
 
 pub use crate::tables::ThreatService;
 
-/// Every threat effect and exact change, for boss scripts and class abilities. [`ThreatEditor`] has each one's rules.
+/// The threat calls for boss scripts and class abilities: fixates, fades, misdirects and threat
+/// wipes.
+///
+/// The *holder* owns a threat table, and a *source* has an entry in it. [`ThreatEditor`] documents
+/// the full rules of each change.
 ///
 /// ```
 /// use std::time::Duration;
@@ -33,26 +38,27 @@ pub use crate::tables::ThreatService;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub trait ThreatControl<Id>: ThreatService<Id> {
-    /// Makes each add of a holder, a source and an amount in turn, and gives each one's result.
+    /// Adds threat for each `(holder, source, amount)` in turn, and returns one result for each.
     #[must_use = "a refused add is reported only here"]
     fn add_all(
         &mut self,
         adds: &[(Id, Id, f64)],
     ) -> Vec<Result<ThreatOutcome<Id>, ThreatError<Id>>>;
 
-    /// Forces the holder's target, and beats taunts.
+    /// Forces the holder to target the source for `duration`. A fixate overrides taunts.
     ///
     /// # Errors
     ///
-    /// As [`ThreatEditor::fixate`].
+    /// The same as for [`ThreatEditor::fixate`].
     fn fixate(&mut self, holder: Id, source: Id, duration: Duration)
     -> Result<(), ThreatError<Id>>;
 
-    /// Makes an entry a last resort, as for a source that is asleep.
+    /// Makes the holder target the source only as a last resort for `duration`, as when the source
+    /// is asleep.
     ///
     /// # Errors
     ///
-    /// As [`ThreatEditor::suppress`].
+    /// The same as for [`ThreatEditor::suppress`].
     fn suppress(
         &mut self,
         holder: Id,
@@ -60,11 +66,12 @@ pub trait ThreatControl<Id>: ThreatService<Id> {
         duration: Duration,
     ) -> Result<(), ThreatError<Id>>;
 
-    /// Keeps an entry from being chosen at all, as for a source that is immune.
+    /// Stops the holder from targeting the source at all for `duration`, as when the source is
+    /// immune.
     ///
     /// # Errors
     ///
-    /// As [`ThreatEditor::make_unavailable`].
+    /// The same as for [`ThreatEditor::make_unavailable`].
     fn make_unavailable(
         &mut self,
         holder: Id,
@@ -72,25 +79,25 @@ pub trait ThreatControl<Id>: ThreatService<Id> {
         duration: Duration,
     ) -> Result<(), ThreatError<Id>>;
 
-    /// Keeps the source in the table however low its threat.
+    /// Puts the source in the holder's table, and keeps it there however low its threat falls.
     ///
     /// # Errors
     ///
-    /// As [`ThreatEditor::engage`].
+    /// The same as for [`ThreatEditor::engage`].
     fn engage_source(
         &mut self,
         holder: Id,
         source: Id,
     ) -> Result<ThreatOutcome<Id>, ThreatError<Id>>;
 
-    /// Ends an effect early, and says whether it was active.
+    /// Ends an effect, such as a taunt, early. Returns whether the effect was active.
     fn release(&mut self, holder: Id, source: Id, effect: ThreatEffect) -> bool;
 
-    /// Gives the source exactly this threat.
+    /// Sets the source's threat in the holder's table to exactly this value.
     ///
     /// # Errors
     ///
-    /// As [`ThreatEditor::set`].
+    /// The same as for [`ThreatEditor::set`].
     fn set(
         &mut self,
         holder: Id,
@@ -98,11 +105,11 @@ pub trait ThreatControl<Id>: ThreatService<Id> {
         threat: f64,
     ) -> Result<ThreatOutcome<Id>, ThreatError<Id>>;
 
-    /// Multiplies the threat of a source that is in the table.
+    /// Multiplies the current threat of a source that is in the holder's table.
     ///
     /// # Errors
     ///
-    /// As [`ThreatEditor::scale`].
+    /// The same as for [`ThreatEditor::scale`].
     fn scale(
         &mut self,
         holder: Id,
@@ -110,11 +117,11 @@ pub trait ThreatControl<Id>: ThreatService<Id> {
         factor: f64,
     ) -> Result<ThreatOutcome<Id>, ThreatError<Id>>;
 
-    /// Moves a share, from 0 to 1, of one source's threat to another.
+    /// Moves a share, from 0 to 1, of one source's threat to another source in the holder's table.
     ///
     /// # Errors
     ///
-    /// As [`ThreatEditor::transfer`].
+    /// The same as for [`ThreatEditor::transfer`].
     fn transfer(
         &mut self,
         holder: Id,
@@ -123,32 +130,37 @@ pub trait ThreatControl<Id>: ThreatService<Id> {
         share: f64,
     ) -> Result<ThreatOutcome<Id>, ThreatError<Id>>;
 
-    /// Sets the whole table to 0, and says whether it had entries.
+    /// Sets all threat in the holder's table to 0, and keeps the entries. Returns whether it had
+    /// any.
     fn wipe(&mut self, holder: Id) -> bool;
 
-    /// Drops the source from every table, as when it vanishes.
+    /// Removes the source from every threat table, as for a vanish.
     fn drop_everywhere(&mut self, source: Id);
 
-    /// Splits threat from the helper over the holders that hate `helped`, and counts them.
+    /// Adds healing threat from `helper`, split over the holders that have `helped` in their
+    /// tables.
+    ///
+    /// Returns how many holders shared it.
     ///
     /// # Errors
     ///
-    /// As [`ThreatEditor::assist`].
+    /// The same as for [`ThreatEditor::assist`].
     fn add_assist(&mut self, helper: Id, helped: Id, amount: f64)
     -> Result<usize, ThreatError<Id>>;
 
-    /// Multiplies what the source gains from now on, in every table.
+    /// Sets the multiplier on the threat that the source gains from now on, in every table.
     ///
     /// # Errors
     ///
-    /// As [`ThreatEditor::set_multiplier`].
+    /// The same as for [`ThreatEditor::set_multiplier`].
     fn set_multiplier(&mut self, source: Id, multiplier: f64) -> Result<(), ThreatError<Id>>;
 
-    /// Sends a share, from 0 to 1, of the source's gains to another source.
+    /// Sends a share, from 0 to 1, of the threat that the source gains to `to` for `duration`, as
+    /// for a misdirect.
     ///
     /// # Errors
     ///
-    /// As [`ThreatEditor::redirect`].
+    /// The same as for [`ThreatEditor::redirect`].
     fn redirect(
         &mut self,
         source: Id,
@@ -157,10 +169,10 @@ pub trait ThreatControl<Id>: ThreatService<Id> {
         duration: Duration,
     ) -> Result<(), ThreatError<Id>>;
 
-    /// Ends a redirect early, and says whether there was one.
+    /// Ends the redirect from `source` to `to` early. Returns whether there was one.
     fn release_redirect(&mut self, source: Id, to: Id) -> bool;
 
-    /// The holders that have the source in their table, in id order.
+    /// Lists the holders that have the source in their tables, in id order.
     fn holders_of(&self, source: Id) -> Vec<Id>;
 
     /// Whether the source is in the holder's table.
@@ -169,13 +181,13 @@ pub trait ThreatControl<Id>: ThreatService<Id> {
     /// Whether the effect is active on the source's entry.
     fn has_effect(&self, holder: Id, source: Id, effect: ThreatEffect) -> bool;
 
-    /// Whether the source is in the holder's table, and out of its sight.
+    /// Whether the source is in the holder's table, but the holder cannot see it.
     fn is_unseen(&self, holder: Id, source: Id) -> bool;
 
-    /// The holder's target, if a taunt or a fixation makes it so.
+    /// Returns the holder's target if a taunt or a fixate forces it, and otherwise `None`.
     fn forced_target(&self, holder: Id) -> Option<Id>;
 
-    /// What the source's gains are multiplied by.
+    /// The multiplier on the threat that the source gains. It is 1 unless you set it.
     fn multiplier(&self, source: Id) -> f64;
 }
 

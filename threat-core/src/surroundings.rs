@@ -8,9 +8,11 @@ use targeting_support::{
 
 use crate::{error::ThreatError, id::EntityId, table::ThreatEffect};
 
-/// What the tables need to know about the world. With `()`, everyone is alive and at range.
+/// The hook through which the threat tables ask about your world: melee range, life, sight and
+/// sides.
 ///
-/// A closure `|holder, source| -> bool` answers [`in_melee`](Self::in_melee).
+/// A closure `|holder, source| -> bool` implements it, as [`in_melee`](Self::in_melee). With `()`,
+/// everyone is alive and outside melee range.
 ///
 /// ```
 /// use threat_core::{ThreatOptions, ThreatService, ThreatTables};
@@ -26,50 +28,66 @@ use crate::{error::ThreatError, id::EntityId, table::ThreatEffect};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub trait Surroundings<Id> {
-    /// Whether the source is in melee with the holder. Asked only when it decides a switch.
+    /// Whether the source is in melee range of the holder.
+    ///
+    /// It is called only when the answer decides a change of target.
     fn in_melee(&self, holder: Id, source: Id) -> bool;
 
-    /// Whether the entity may hold or gain threat. Return [`ThreatError::NotAlive`] for the dead, so
-    /// that a late hit cannot put them back in a table.
+    /// Checks that the entity may hold or gain threat. The default admits everyone.
+    ///
+    /// Return [`ThreatError::NotAlive`] for a dead entity, so that a late hit cannot put it back in
+    /// a table.
     ///
     /// # Errors
     ///
-    /// Whatever the change that named the entity is to be refused with.
+    /// The error that you return becomes the error of the call that named the entity.
     fn admit(&self, entity: Id) -> Result<(), ThreatError<Id>> {
         let _ = entity;
         Ok(())
     }
 
-    /// Whether the two are where they can fight, such as in one zone. A gain between two that are
-    /// not is ignored, and a [review](crate::ThreatEditor::review) drops their entries.
+    /// Whether the two entities are placed so that they can fight, such as in the same zone. The
+    /// default is `true`.
+    ///
+    /// If not, threat between them is ignored, and [`review`](crate::ThreatEditor::review) drops
+    /// their entries.
     fn can_reach(&self, holder: Id, source: Id) -> bool {
         let _ = (holder, source);
         true
     }
 
-    /// Whether the holder sees the source. One that it does not keeps its threat, and counts as
-    /// unavailable. It is asked on entering, in a [review](crate::ThreatEditor::review) and in a
-    /// [sweep](crate::ThreatEditor::sweep_sight).
+    /// Whether the holder can see the source. The default is `true`.
+    ///
+    /// An unseen source keeps its threat, but counts as unavailable. This is called when the source
+    /// enters the table, by [`review`](crate::ThreatEditor::review), and by
+    /// [`sweep_sight`](crate::ThreatEditor::sweep_sight).
     fn can_see(&self, holder: Id, source: Id) -> bool {
         let _ = (holder, source);
         true
     }
 
-    /// What the source's status does to it in every table: [`Suppressed`](ThreatEffect::Suppressed) while it
-    /// sleeps, or [`Unavailable`](ThreatEffect::Unavailable) while it is immune. It is asked when sight is.
+    /// Returns the effect that the source's crowd control has on it in every table. The default is
+    /// `None`.
+    ///
+    /// Return [`Suppressed`](ThreatEffect::Suppressed) while the source sleeps, or
+    /// [`Unavailable`](ThreatEffect::Unavailable) while it is immune. This is called whenever
+    /// [`can_see`](Self::can_see) is.
     fn restriction(&self, source: Id) -> Option<ThreatEffect> {
         let _ = source;
         None
     }
 
-    /// Whether the two are on one side. No redirect puts an entity in a friend's table, and
-    /// [`drop_friends`](crate::ThreatEditor::drop_friends) asks too.
+    /// Whether the two entities are on the same side. The default is `false`.
+    ///
+    /// A redirect never puts an entity in a friend's table.
+    /// [`drop_friends`](crate::ThreatEditor::drop_friends) calls this too.
     fn are_friends(&self, holder: Id, source: Id) -> bool {
         let _ = (holder, source);
         false
     }
 
-    /// Whether the holder is near enough to the healer for a share of [healing](crate::ThreatEditor::assist).
+    /// Whether the holder is near enough to the healer to get a share of
+    /// [healing threat](crate::ThreatEditor::assist). The default is `true`.
     fn notices_healing(&self, holder: Id, healer: Id) -> bool {
         let _ = (holder, healer);
         true
@@ -99,8 +117,8 @@ pub trait HostSurroundings<Id>: Surroundings<Id> {
         None
     }
 
-    /// Whether the hostility makes the two friends. It is `None` if only the game's own seam could tell, and
-    /// the game's state is not at hand.
+    /// Whether the hostility rule makes the two friends. It is `None` if only the game's own hook
+    /// could tell, and the game's state is not available.
     fn friendship(
         &self,
         holder: Id,
@@ -108,8 +126,8 @@ pub trait HostSurroundings<Id>: Surroundings<Id> {
         watchers: Option<&dyn WatcherLookup<Id>>,
     ) -> Option<bool>;
 
-    /// Whether the game's visibility seam hides the source. Asking that needs the game's state, so
-    /// without it this is `None`, and the entry keeps the last answer.
+    /// Whether the game's visibility hook hides the source. That hook needs the game's state.
+    /// Without the state this is `None`, and the entry keeps the last answer.
     fn is_fogged(&self, holder: Id, source: Id) -> Option<bool> {
         let _ = (holder, source);
         None
@@ -141,19 +159,21 @@ impl<'a, Id: EntityId> Environment<'a, Id> {
         Self { host: Some(world), ..Self::new(world) }
     }
 
-    /// No threat reaches or comes from these entities, which are evading mobs.
+    /// Blocks all threat to and from these entities, which are evading mobs.
     #[inline]
     pub fn closed_to(self, closed: &'a HashSet<Id>) -> Self {
         Self { closed: (!closed.is_empty()).then_some(closed), ..self }
     }
 
-    /// Under the default hostility, who is a watcher has a say in who is a friend.
+    /// Supplies the mobs with aggro profiles, which the default hostility needs to tell who is a
+    /// friend.
     #[inline]
     pub fn among(self, watchers: &'a dyn WatcherLookup<Id>) -> Self {
         Self { watchers: Some(watchers), ..self }
     }
 
-    /// Its gains are the game's reports of hits and heals, which put nobody in a friend's table.
+    /// Marks the gains as the game's reports of hits and heals, which put nobody in a friend's
+    /// table.
     #[inline]
     pub fn for_reports(self) -> Self {
         Self { is_report: true, ..self }

@@ -10,22 +10,22 @@ use super::{
 };
 use crate::id::EntityId;
 
-/// The duration of an effect that lasts until it is released.
+/// The duration to pass for an effect or a redirect that lasts until you release it.
 pub const UNTIL_RELEASED: Duration = Duration::MAX;
 
-/// A state that an entry can be in, beside its score.
+/// An effect on a source's entry in a threat table, which applies whatever its threat is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum ThreatEffect {
-    /// The source is the target, unless a newer taunt or a fixation is active.
+    /// The holder targets the source, unless a newer taunt or a fixate is active.
     Taunt,
-    /// The source is the target, whoever taunts.
+    /// The holder targets the source, whoever taunts.
     Fixate,
-    /// The source is chosen only as a last resort.
+    /// The holder targets the source only as a last resort.
     Suppressed,
-    /// The source is never chosen, even when forced.
+    /// The holder never targets the source, even with a taunt or a fixate.
     Unavailable,
-    /// The source stays in the table with no threat.
+    /// The source stays in the table even with no threat.
     Engaged,
 }
 

@@ -19,24 +19,28 @@ use crate::{
     surroundings::Environment,
 };
 
-/// What became of a source's entry.
+/// What a change of threat did to the source's entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ThreatOutcome<Id> {
-    /// It was in the table, and still is.
+    /// The source was already in the table, and still is.
     Updated,
-    /// It entered the table.
+    /// The source entered the table.
     Entered,
-    /// It entered a full table, in place of this source.
+    /// The source entered a full table, and pushed out the source with this id.
     Evicted(Id),
-    /// It fell to `forget_below` or less, and left.
+    /// The source's threat fell to `forget_below` or less, so it left the table.
     Dropped,
-    /// It was not in the table, and the amount was too small to enter with. Or the two
-    /// cannot fight, as in different zones, or a reported hit was between friends.
+    /// Nothing changed, for one of these reasons:
+    ///
+    /// - The source was not in the table, and the amount was too small to enter it.
+    /// - The two entities cannot fight, as when they are in different zones.
+    /// - A reported hit was between friends.
     Ignored,
-    /// The table is full, and its weakest entry is not weaker than the newcomer.
+    /// The source did not enter, because the table is full and it has no more threat than the
+    /// weakest entry that can be evicted.
     TableFull,
-    /// The holder is a watcher that `evades` and is returning, so the hit should do no damage.
+    /// The holder is a mob with `evades` that is running home, so the hit should do no damage.
     Evaded,
 }
 

@@ -39,7 +39,10 @@ pub use self::{
     view::{RankedSource, TableView},
 };
 
-/// The threat tables of every holder. A table exists only while it has entries.
+/// All the threat tables of your game, one for each entity that has threat on others.
+///
+/// A table belongs to its *holder*, such as a mob, and has an entry for each *source* of threat. It
+/// exists only while it has entries.
 ///
 /// The everyday calls are in [`ThreatService`](crate::ThreatService), and the other changes are on
 /// the [editor](Self::edit). Call [`advance`](Self::advance) once a tick.
@@ -97,7 +100,7 @@ impl<Id: EntityId> Default for ThreatTables<Id> {
 }
 
 impl<Id: EntityId> ThreatTables<Id> {
-    /// Empty tables.
+    /// Creates empty tables with these options.
     ///
     /// # Errors
     ///
@@ -107,30 +110,32 @@ impl<Id: EntityId> ThreatTables<Id> {
         Ok(Self::empty(options))
     }
 
-    /// The options in force.
+    /// The options that the tables are using.
     pub fn options(&self) -> &ThreatOptions {
         &self.options
     }
 
-    /// The oldest unread event.
+    /// Takes the oldest unread event, or returns `None` if there is none.
     #[inline]
     pub fn poll_event(&mut self) -> Option<ThreatEvent<Id>> {
         self.events.poll(|count| ThreatEvent::Lost { count })
     }
 
-    /// The holders that have `source` in their table, in id order.
+    /// Lists the holders that have `source` in their tables, in id order.
     pub fn holders_of(&self, source: Id) -> Vec<Id> {
         let mut holders = self.state.holders.sorted(source);
         holders.retain(|&holder| self.contains(holder, source));
         holders
     }
 
-    /// Whether `source` is in the holder's table, which it can be with no threat.
+    /// Whether `source` is in the holder's table. An engaged or taunting source can be there with
+    /// no threat.
     pub fn contains(&self, holder: Id, source: Id) -> bool {
         self.entry(holder, source).is_some()
     }
 
-    /// Whether the effect is active on the source's entry, or the source's status has that effect.
+    /// Whether the effect is active on the source's entry, either from a call or from the source's
+    /// status.
     pub fn has_effect(&self, holder: Id, source: Id, effect: ThreatEffect) -> bool {
         let by_status = match effect {
             ThreatEffect::Suppressed => EntryFlags::SPARED,
@@ -141,18 +146,20 @@ impl<Id: EntityId> ThreatTables<Id> {
             .is_some_and(|entry| entry.flags.intersects(by_status | effect.into()))
     }
 
-    /// Whether the source is in the holder's table and out of its sight, as last checked. It then
-    /// counts as unavailable, whether or not that effect is active.
+    /// Whether the source is in the holder's table, but was out of the holder's sight at the last
+    /// check.
+    ///
+    /// An unseen source counts as unavailable, whether or not that effect is active.
     pub fn is_unseen(&self, holder: Id, source: Id) -> bool {
         self.entry(holder, source).is_some_and(|entry| entry.flags.intersects(EntryFlags::UNSEEN))
     }
 
-    /// The holder's target, if a taunt or a fixation is what makes it so.
+    /// Returns the holder's target if a taunt or a fixate forces it, and otherwise `None`.
     pub fn forced_target(&self, holder: Id) -> Option<Id> {
         self.table(holder)?.forced()
     }
 
-    /// What the source's gains are multiplied by: 1 unless it was set.
+    /// The multiplier on the threat that the source gains. It is 1 unless you set it.
     pub fn multiplier(&self, source: Id) -> f64 {
         self.state.modifiers.multiplier(source)
     }

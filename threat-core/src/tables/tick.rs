@@ -27,14 +27,16 @@ pub struct ThreatWork {
 }
 
 impl<Id: EntityId> ThreatTables<Id> {
-    /// Lets `dt` pass: threat decays, effects and redirects end, and a sweep runs if one is due.
+    /// Advances time by `dt`: threat decays, and timed effects and redirects end.
     ///
-    /// Call it once a tick, as it also trims unread events. Idle tables cost nothing.
+    /// Call it once a tick. It also removes the entries that have decayed away, once every
+    /// `decay_interval`, and trims unread events. Idle tables cost nothing.
     pub fn advance(&mut self, dt: Duration) {
         self.advance_with(dt, &());
     }
 
-    /// Like [`advance`](Self::advance), and lets a challenger that has come into melee take over.
+    /// Like [`advance`](Self::advance), but uses your surroundings, so that a source that has moved
+    /// into melee range can pull aggro.
     pub fn advance_with(&mut self, dt: Duration, surroundings: &dyn Surroundings<Id>) {
         self.advance_on_host(dt, Environment::new(surroundings));
     }
@@ -59,10 +61,13 @@ impl<Id: EntityId> ThreatTables<Id> {
         mem::take(&mut self.scratch.work)
     }
 
-    /// Takes new options while running. Threat keeps its value, and decays at the new rate from now on.
-    /// A table that is over a lower capacity loses its weakest entries.
+    /// Replaces the options while the game runs.
     ///
-    /// Everyone counts as at range here. [An editor](crate::ThreatEditor::reconfigure) asks its surroundings.
+    /// Threat keeps its value, and decays at the new rate from now on. A table that is over a
+    /// lowered `max_entries_per_holder` loses its weakest entries.
+    ///
+    /// This call treats everyone as outside melee range. To use your surroundings, call
+    /// [`reconfigure` on an editor](crate::ThreatEditor::reconfigure).
     ///
     /// # Errors
     ///

@@ -20,16 +20,18 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RankedSource<Id> {
-    /// Whose entry it is.
+    /// The entity that this line is for.
     pub source: Id,
-    /// Its threat now.
+    /// The source's current threat.
     pub threat: f64,
-    /// Its threat over the target's, so 1.3 is 130%. `None` if no target has any threat.
+    /// The source's threat divided by the current target's, so 1.3 is 130%.
+    ///
+    /// It is `None` if the holder has no target, or the target has no threat.
     pub share: Option<f64>,
 }
 
 impl<Id> RankedSource<Id> {
-    /// A line for a mock to return.
+    /// Creates a line, for a mock to return.
     pub fn new(source: Id, threat: f64, share: Option<f64>) -> Self {
         Self { source, threat, share }
     }
@@ -105,8 +107,8 @@ impl<Id: EntityId> TableView<'_, Id> {
             .map_or(Preference::Normal, Entry::preference)
     }
 
-    /// Shows `visit` the target, and then the rest that can be chosen, best first and each with
-    /// its hint, until it breaks.
+    /// Calls `visit` with the target, and then with the other sources that can be chosen, best
+    /// first, until it breaks. Each comes with its slot hint.
     #[inline]
     pub fn offer(&self, mut visit: impl FnMut(Id, Slot) -> ControlFlow<()>) -> ControlFlow<()> {
         let Self { table, now, decay } = *self;

@@ -16,7 +16,7 @@ bitflags! {
         const ENGAGED = 1 << 4;
         /// The world hides the source from the holder.
         const HIDDEN = 1 << 5;
-        /// The game's visibility seam does.
+        /// The game's visibility hook hides the source from the holder.
         const FOGGED = 1 << 6;
         /// The source's status suppresses it. This and the next are apart from the game's own effects.
         const SPARED = 1 << 7;

@@ -11,8 +11,11 @@ use crate::{error::ThreatError, id::EntityId, table::ThreatOutcome, tables::Thre
 pub const CHUNK: usize = 32;
 
 impl<Id: EntityId> ThreatEditor<'_, Id> {
-    /// Makes each [`add`](ThreatService::add) of a holder, a source and an amount in turn, and gives each one's result.
-    /// With many tables, it is faster than single calls. A refused add does not stop the rest.
+    /// Calls [`add`](ThreatService::add) for each `(holder, source, amount)` in turn, and returns
+    /// one result for each.
+    ///
+    /// With many tables, this is faster than single calls. An add that fails does not stop the
+    /// rest.
     ///
     /// ```
     /// use threat_core::{ThreatService, ThreatTables};

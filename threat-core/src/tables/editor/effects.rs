@@ -13,11 +13,13 @@ use crate::{
 };
 
 impl<Id: EntityId> ThreatEditor<'_, Id> {
-    /// Forces the holder's target as a [taunt](crate::ThreatService::taunt) does, and beats taunts.
+    /// Forces the holder to target the source for `duration`.
+    ///
+    /// It works like a [taunt](crate::ThreatService::taunt), and overrides all taunts.
     ///
     /// # Errors
     ///
-    /// As [`taunt`](crate::ThreatService::taunt).
+    /// The same as for [`taunt`](crate::ThreatService::taunt).
     pub fn fixate(
         &mut self,
         holder: Id,
@@ -27,11 +29,15 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         self.force(holder, source, ThreatEffect::Fixate, duration)
     }
 
-    /// Makes an entry a last resort, as for a source that is asleep. It keeps its threat.
+    /// Makes the holder target the source only as a last resort for `duration`, as when the source
+    /// is asleep.
+    ///
+    /// The source keeps its threat.
     ///
     /// # Errors
     ///
-    /// If the source is not in the table.
+    /// If the source is not in the table or is the holder itself, or the surroundings do not admit
+    /// one of the two.
     pub fn suppress(
         &mut self,
         holder: Id,
@@ -41,11 +47,15 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         self.restrict(holder, source, ThreatEffect::Suppressed, duration)
     }
 
-    /// Keeps an entry from being chosen at all, as for a source that is immune. It keeps its threat.
+    /// Stops the holder from targeting the source at all for `duration`, as when the source is
+    /// immune.
+    ///
+    /// The source keeps its threat.
     ///
     /// # Errors
     ///
-    /// If the source is not in the table.
+    /// If the source is not in the table or is the holder itself, or the surroundings do not admit
+    /// one of the two.
     pub fn make_unavailable(
         &mut self,
         holder: Id,
@@ -55,12 +65,15 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         self.restrict(holder, source, ThreatEffect::Unavailable, duration)
     }
 
-    /// Keeps the source in the table however low its threat, until it is dropped, released or
-    /// evicted. A newcomer enters with no threat, so it cannot enter a full table.
+    /// Puts the source in the holder's table, and keeps it there however low its threat falls.
+    ///
+    /// It stays until it is dropped, released or evicted. A new source enters with no threat, so it
+    /// cannot enter a full table.
     ///
     /// # Errors
     ///
-    /// If the holder and the source are one, or the surroundings do not admit either.
+    /// If the holder and the source are the same entity, or the surroundings do not admit one of
+    /// them.
     pub fn engage(&mut self, holder: Id, source: Id) -> Result<ThreatOutcome<Id>, ThreatError<Id>> {
         if !self.can_fight(holder, source)? {
             return Ok(ThreatOutcome::Ignored);
@@ -77,7 +90,9 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         }
     }
 
-    /// Ends an effect early, and says whether it was active.
+    /// Ends an effect, such as a taunt, early. Returns whether the effect was active.
+    ///
+    /// It does not end an effect that comes from the source's status.
     pub fn release(&mut self, holder: Id, source: Id, effect: ThreatEffect) -> bool {
         // What the source's status does is not the game's to release here.
         let is_active =

@@ -22,9 +22,11 @@ use crate::{
 
 pub use self::{batch::CHUNK, service::ThreatService};
 
-/// The tables joined to their [`Surroundings`], ready for any change.
+/// The handle for changing threat tables. It borrows the tables and your [`Surroundings`].
 ///
-/// It is a [`ThreatService`](crate::ThreatService) too, and reads like the tables themselves.
+/// It implements [`ThreatService`](crate::ThreatService), and dereferences to [`ThreatTables`] for
+/// reading. The *holder* owns a table, and a *source* has an entry in it. A call fails if
+/// [`Surroundings::admit`] rejects an entity that gains or holds the threat, such as a dead one.
 ///
 /// ```
 /// use threat_core::{ThreatService, ThreatTables, UNTIL_RELEASED};
@@ -43,12 +45,12 @@ pub struct ThreatEditor<'a, Id> {
 }
 
 impl<Id: EntityId> ThreatTables<Id> {
-    /// An editor to which everyone is alive and at range.
+    /// Returns an editor that treats everyone as alive and outside melee range.
     pub fn edit(&mut self) -> ThreatEditor<'_, Id> {
         self.edit_with(&())
     }
 
-    /// An editor that asks `surroundings` who is alive and who is in melee.
+    /// Returns an editor that calls `surroundings` to learn who is alive and who is in melee range.
     pub fn edit_with<'a>(
         &'a mut self,
         surroundings: &'a dyn Surroundings<Id>,
@@ -78,20 +80,25 @@ impl<Id> Deref for ThreatEditor<'_, Id> {
 }
 
 impl<Id: EntityId> ThreatEditor<'_, Id> {
-    /// Drops `source` from every table, as when it vanishes, in time proportional to their number.
+    /// Removes `source` from every threat table, as for a vanish.
+    ///
+    /// The cost is proportional to the number of tables that have the source.
     pub fn drop_everywhere(&mut self, source: Id) {
         self.drop_from_all(source, ThreatReason::Dropped);
     }
 
-    /// Forgets an entity that died or despawned: its table, its entries, its multiplier, and
-    /// redirects from and to it.
+    /// Removes an entity that died or despawned.
+    ///
+    /// This clears its own table, its entries in other tables, its multiplier, and the redirects
+    /// from it and to it.
     pub fn remove(&mut self, entity: Id) {
         self.drop_where(entity, ThreatReason::Removed, |_| true);
         self.drop_from_all(entity, ThreatReason::Removed);
         self.tables.state.modifiers.remove(entity);
     }
 
-    /// [`ThreatTables::reconfigure`], with these surroundings to say who is in melee under new margins.
+    /// Like [`ThreatTables::reconfigure`], but applies new margins with this editor's surroundings,
+    /// which know who is in melee range.
     ///
     /// # Errors
     ///
@@ -101,7 +108,7 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         Ok(())
     }
 
-    /// Refuses one entity on both sides, or one that the surroundings do not admit.
+    /// Fails if both are the same entity, or the surroundings do not admit one of them.
     #[inline]
     fn check_pair(&self, one: Id, other: Id) -> Result<(), ThreatError<Id>> {
         self.env.surroundings.admit(one)?;
@@ -109,7 +116,7 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         if one == other { Err(ThreatError::SameEntity(one)) } else { Ok(()) }
     }
 
-    /// Checks the pair, and says whether threat can pass between them.
+    /// Checks the pair, and returns whether threat can pass between them.
     #[inline]
     fn can_fight(&self, holder: Id, source: Id) -> Result<bool, ThreatError<Id>> {
         self.check_pair(holder, source)?;

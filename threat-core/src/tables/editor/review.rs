@@ -12,11 +12,13 @@ use crate::{
 };
 
 impl<Id: EntityId> ThreatEditor<'_, Id> {
-    /// Asks the surroundings again about the entity's entries, both in its table and in others'.
-    /// Those [out of reach](Surroundings::can_reach) are dropped, and [sight](Surroundings::can_see) and
-    /// [status](Surroundings::restriction) are updated.
+    /// Updates an entity's entries from the surroundings, both in its own table and in other
+    /// tables.
     ///
-    /// Call it once an entity has changed zone or status, or has hidden.
+    /// Entries that are [out of reach](Surroundings::can_reach) are dropped. For the rest,
+    /// [sight](Surroundings::can_see) and [status](Surroundings::restriction) are checked again.
+    ///
+    /// Call it after an entity changes zone or status, or enters or leaves stealth.
     pub fn review(&mut self, entity: Id) {
         let env = self.env;
         self.drop_both_ways(entity, |holder, entry| !env.can_reach(holder, entry.source));
@@ -26,10 +28,13 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         }
     }
 
-    /// Drops the entries between an entity and its [friends](Surroundings::are_friends), both ways.
-    /// One that is [unavailable](Self::make_unavailable) stays, as for a tank under mind control.
+    /// Drops the threat between an entity and its [friends](Surroundings::are_friends), in both
+    /// directions.
     ///
-    /// Call it once an entity has changed side.
+    /// An entry that you made [unavailable](Self::make_unavailable) stays, as for a tank under mind
+    /// control.
+    ///
+    /// Call it after an entity changes side.
     pub fn drop_friends(&mut self, entity: Id) {
         let surroundings = self.env.surroundings;
         self.drop_both_ways(entity, |holder, entry| {
@@ -37,8 +42,11 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         });
     }
 
-    /// Updates [sight](Surroundings::can_see) in the tables that have gone longest without, up to
-    /// `max_sight_checks_per_tick` entries. Call it once a tick if sight changes by itself, as in fog.
+    /// Checks [sight](Surroundings::can_see) again in the tables that have gone longest without a
+    /// check.
+    ///
+    /// It stops after the table in which it reaches `max_sight_checks_per_tick` entries. Call it
+    /// once a tick if visibility changes without notice, as in fog of war.
     pub fn sweep_sight(&mut self) {
         let mut checks_left = self.options.max_sight_checks_per_tick() as usize;
         self.tables.scratch.work.sight_checks = 0;

@@ -14,13 +14,17 @@ use crate::{
 };
 
 impl<Id: EntityId> ThreatEditor<'_, Id> {
-    /// Splits `amount` evenly over the holders that hate `helped`, as threat from `helper`, and
-    /// returns how many they are. Those that cannot reach the helper, or do not
-    /// [notice](crate::Surroundings::notices_healing), are left out. Its multiplier and redirects apply.
+    /// Adds healing threat from `helper`, split evenly over the holders that have `helped` in their
+    /// tables.
+    ///
+    /// Returns how many holders shared `amount`. A holder is left out if it cannot reach the
+    /// helper, or is [too far from the healer](crate::Surroundings::notices_healing). The helper's
+    /// multiplier and redirects apply.
     ///
     /// # Errors
     ///
-    /// If the amount is negative or not finite, or the surroundings do not admit either entity.
+    /// If the amount is negative or not finite, or the surroundings do not admit one of the two
+    /// entities.
     pub fn assist(
         &mut self,
         helper: Id,
@@ -49,12 +53,12 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         Ok(holders.len())
     }
 
-    /// Gives the source exactly this threat, with no bonus or modifier.
+    /// Sets the source's threat to exactly this value. No bonus, multiplier or redirect applies.
     ///
     /// # Errors
     ///
-    /// If the threat is negative or not finite, the holder and the source are one, or the surroundings
-    /// do not admit either.
+    /// If the threat is negative or not finite, the holder and the source are the same entity, or
+    /// the surroundings do not admit one of them.
     pub fn set(
         &mut self,
         holder: Id,
@@ -68,11 +72,12 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         Ok(self.write(holder, ThreatReason::Threat, |open| open.set(source, threat)))
     }
 
-    /// Multiplies the threat of a source that is in the table.
+    /// Multiplies the current threat of a source that is in the holder's table.
     ///
     /// # Errors
     ///
-    /// If the factor is negative or not finite, or the source is not in the table.
+    /// If the factor is negative or not finite, the source is not in the table or is the holder
+    /// itself, or the surroundings do not admit one of the two.
     pub fn scale(
         &mut self,
         holder: Id,
@@ -84,9 +89,10 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         self.set(holder, source, (threat * factor).min(f64::MAX))
     }
 
-    /// Moves a share (0 to 1) of one source's threat to another, with no bonus or modifier.
+    /// Moves a share, from 0 to 1, of one source's threat to another source in the holder's table.
     ///
-    /// The outcome is that of `to`. If it cannot enter the table, nothing moves.
+    /// No bonus, multiplier or redirect applies. The outcome describes the entry of `to`. If `to`
+    /// cannot enter the table, no threat moves.
     ///
     /// # Errors
     ///
@@ -119,9 +125,11 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         }))
     }
 
-    /// Sets the holder's whole table to 0 in one step, and says whether it had entries.
+    /// Sets all threat in the holder's table to 0, as for a threat wipe. Returns whether it had
+    /// entries.
     ///
-    /// Every entry stays, as it is [engaged](Self::engage), and so does the target. The next gain decides.
+    /// Every entry becomes [engaged](Self::engage), so it stays in the table. The holder keeps its
+    /// target until the next gain of threat decides.
     pub fn wipe(&mut self, holder: Id) -> bool {
         let has_entries = self.highest(holder).is_some();
         if has_entries {
@@ -130,7 +138,9 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         has_entries
     }
 
-    /// Multiplies what the source gains from now on, in every table. Losses are not multiplied.
+    /// Sets the multiplier on the threat that the source gains from now on, as for a tank stance.
+    ///
+    /// It applies in every table. Losses of threat are not multiplied.
     ///
     /// # Errors
     ///
@@ -142,15 +152,17 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         Ok(())
     }
 
-    /// Sends a share (0 to 1) of the source's gains, after its multiplier, to another source.
+    /// Sends a share, from 0 to 1, of the threat that the source gains to `to` for `duration`, as
+    /// for a misdirect.
     ///
-    /// It replaces an earlier redirect between the two. What arrives is not multiplied or
-    /// redirected again, and gains in the receiver's own table stay with the source.
+    /// The share is taken after the source's multiplier, and is not multiplied or redirected again.
+    /// Threat that the source gains in the table of `to` itself is not redirected. This call
+    /// replaces an earlier redirect from `source` to `to`.
     ///
     /// # Errors
     ///
-    /// If the share is not from 0 to 1, the source's shares would total over 1, the two are one, or the
-    /// surroundings do not admit either.
+    /// If the share is not from 0 to 1, the source's shares would add up to more than 1, `source`
+    /// and `to` are the same entity, or the surroundings do not admit one of them.
     pub fn redirect(
         &mut self,
         source: Id,
@@ -164,7 +176,7 @@ impl<Id: EntityId> ThreatEditor<'_, Id> {
         self.tables.state.modifiers.redirect(source, redirect).map_err(ThreatError::OverRedirected)
     }
 
-    /// Ends a redirect early, and says whether there was one.
+    /// Ends the redirect from `source` to `to` early. Returns whether there was one.
     pub fn release_redirect(&mut self, source: Id, to: Id) -> bool {
         self.tables.state.modifiers.cancel(source, to)
     }

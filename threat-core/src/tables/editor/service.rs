@@ -15,10 +15,13 @@ use crate::{
     tables::{ThreatTables, view::RankedSource},
 };
 
-/// The everyday operations on threat tables. The holder, whose table it is, always comes first.
+/// The everyday threat calls: add threat, taunt, and read a mob's target or threat meter.
 ///
-/// Called on [`ThreatTables`] themselves, they take everyone to be alive and at range. To say otherwise,
-/// call them on [an editor with surroundings](ThreatTables::edit_with).
+/// The *holder* owns a threat table, and is always the first argument. A *source* has an entry in
+/// that table.
+///
+/// Called directly on [`ThreatTables`], these methods treat everyone as alive and outside melee
+/// range. To change that, call them on [an editor with your surroundings](ThreatTables::edit_with).
 ///
 /// ```
 /// use std::time::Duration;
@@ -37,14 +40,15 @@ use crate::{
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub trait ThreatService<Id> {
-    /// Adds threat from `source` to the holder's table, or takes some away if `amount` is negative.
+    /// Adds threat from `source` to the holder's table, or removes threat if `amount` is negative.
     ///
-    /// The source's multiplier and redirects apply to a gain. A newcomer gets the first-seen bonus.
+    /// The source's multiplier and redirects apply to a gain. A source that is new to the table
+    /// also gets `first_seen_bonus`.
     ///
     /// # Errors
     ///
-    /// If the amount is not finite, the holder and the source are one, or the surroundings do not admit
-    /// either.
+    /// If the amount is not finite, the holder and the source are the same entity, or the
+    /// surroundings do not admit one of them.
     fn add(
         &mut self,
         holder: Id,
@@ -52,45 +56,59 @@ pub trait ThreatService<Id> {
         amount: f64,
     ) -> Result<ThreatOutcome<Id>, ThreatError<Id>>;
 
-    /// The source's threat in the holder's table now, or 0 if it is not there.
+    /// The source's current threat in the holder's table, or 0 if it is not in the table.
     fn threat(&self, holder: Id, source: Id) -> f64;
 
-    /// The source with the most threat. In a tie the leader stays, and otherwise the oldest wins.
+    /// The source with the most threat, or `None` if the table is empty.
+    ///
+    /// In a tie, the source that was already highest stays so. Otherwise the oldest entry wins.
     fn highest(&self, holder: Id) -> Option<Id>;
 
-    /// Whom the holder attends to: the highest source, unless a margin or an effect says otherwise.
+    /// The source that has aggro: the one with the most threat, unless a margin or an effect says
+    /// otherwise.
+    ///
+    /// It is `None` if the table is empty, or nobody in it is available.
     fn target(&self, holder: Id) -> Option<Id>;
 
-    /// The holder's table, highest first.
+    /// Lists the holder's table for a threat meter, highest threat first.
     fn ranked(&self, holder: Id) -> Vec<RankedSource<Id>>;
 
-    /// Makes the source the target for `duration`, or [until released](crate::UNTIL_RELEASED).
+    /// Forces the holder to target the source for `duration`, or
+    /// [until released](crate::UNTIL_RELEASED).
     ///
-    /// The newest taunt wins, and an older one resumes if it has time left. A newcomer enters the
-    /// table with the first-seen bonus, and evicts the lowest unforced entry if it must.
+    /// The newest taunt wins. When it ends, an older taunt resumes if it has time left.
+    ///
+    /// A source that is new to the table enters with `first_seen_bonus`. If the table is full, it
+    /// evicts the lowest entry that has no taunt or fixate. If the two entities
+    /// [cannot reach](crate::Surroundings::can_reach) each other, the call does nothing and returns
+    /// `Ok`.
     ///
     /// # Errors
     ///
-    /// If the table is full of forced entries, the holder and the source are one, or the surroundings
-    /// do not admit either.
+    /// If the table is full and every entry has a taunt or a fixate, the holder and the source are
+    /// the same entity, or the surroundings do not admit one of them.
     fn taunt(&mut self, holder: Id, source: Id, duration: Duration) -> Result<(), ThreatError<Id>>;
 
-    /// Raises the source to exactly the highest entry, with no bonus or modifier. Pair it with a
-    /// taunt, so that the taunter is still on top when the taunt ends.
+    /// Raises the source's threat to exactly the highest in the holder's table.
+    ///
+    /// No bonus, multiplier or redirect applies. Use it with [`taunt`](Self::taunt), so that the
+    /// tank is still on top when the taunt ends.
     ///
     /// # Errors
     ///
-    /// If the holder and the source are one, or the surroundings do not admit either.
+    /// If the holder and the source are the same entity, or the surroundings do not admit one of
+    /// them.
     fn match_highest(
         &mut self,
         holder: Id,
         source: Id,
     ) -> Result<ThreatOutcome<Id>, ThreatError<Id>>;
 
-    /// Removes the source's entry with its effects, and says whether there was one.
+    /// Removes the source from the holder's table, with its effects. Returns whether it was in the
+    /// table.
     fn drop_source(&mut self, holder: Id, source: Id) -> bool;
 
-    /// Empties the holder's table, and says whether it had entries.
+    /// Empties the holder's table. Returns whether it had entries.
     fn clear(&mut self, holder: Id) -> bool;
 }
 

@@ -10,7 +10,8 @@ use targeting_support::{storage::map_all, stored, versioned};
 use super::older::{SavedV1, SavedV2};
 use crate::table::{SavedFlags, SavedTable};
 
-/// The state of [`ThreatTables`](crate::ThreatTables), without their options or unread events.
+/// The saved state of [`ThreatTables`](crate::ThreatTables), without their options or unread
+/// events.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ThreatSnapshot<Id>(pub(crate) Saved<Id>);
 
@@ -39,7 +40,8 @@ stored! {
 }
 
 impl<Id> ThreatSnapshot<Id> {
-    /// The same state under other ids. `rename` sees every id that it holds, some more than once.
+    /// Converts every entity id in the snapshot. `rename` may be called more than once for the same
+    /// id.
     pub fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> ThreatSnapshot<New> {
         let saved = self.0;
         ThreatSnapshot(Saved {

@@ -30,14 +30,14 @@ use crate::{
 pub use self::format::ThreatSnapshot;
 
 impl<Id: EntityId> ThreatTables<Id> {
-    /// The whole state. Equal states give equal snapshots.
+    /// Saves the whole state. Equal states give equal snapshots.
     pub fn snapshot(&self) -> ThreatSnapshot<Id> {
         let mut everyone = self.all_holders();
         everyone.extend(self.state.modifiers.sources());
         self.save(&everyone, None)
     }
 
-    /// Replaces the whole state, clock included, and discards unread events.
+    /// Replaces the whole state with a snapshot, clock included, and discards unread events.
     ///
     /// # Errors
     ///
@@ -103,8 +103,10 @@ impl<Id: EntityId> ThreatTables<Id> {
         }
     }
 
-    /// Takes the options and the state of other tables, in the memory that these already have, and discards
-    /// unread events. For rollback, keep a clone and copy to it and from it.
+    /// Copies the options and the state from `source` into existing memory, and discards unread
+    /// events.
+    ///
+    /// For rollback, keep a clone. Copy into the clone to save, and from the clone to rewind.
     #[doc(alias("rollback", "rewind", "checkpoint"))]
     pub fn copy_state_from(&mut self, source: &Self) {
         (self.options, self.decay) = (source.options.clone(), source.decay);
@@ -112,7 +114,9 @@ impl<Id: EntityId> ThreatTables<Id> {
         self.events.clear();
     }
 
-    /// A quick hash of all that a snapshot holds, for desync checks between peers on one release.
+    /// Returns a fast hash of everything that a snapshot holds, to detect a desync.
+    ///
+    /// Compare checksums only between peers that run the same release.
     pub fn checksum(&self) -> u64 {
         let State { now, last_sweep, tables, modifiers, sight_sweep, holders, schedules: _ } =
             &self.state;

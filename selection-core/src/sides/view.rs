@@ -264,7 +264,7 @@ impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> World<Id> for FightView<'_, '
     fn is_hidden(&self, entity: Id, observer: Id) -> bool {
         self.find(observer).zip(self.find(entity)).is_some_and(|(observer, entity)| {
             match self.check_visible(&observer, &entity) {
-                // The seam is never asked about two zones.
+                // The hook is never called for entities in different zones.
                 Err(Barrier::OtherZone) => self.world.is_hidden(entity.id, observer.id),
                 result => result.is_err(),
             }

@@ -4,7 +4,8 @@ use core::{fmt, time::Duration};
 
 use selection_core::{Miss, Relation, WeaponSlot};
 
-/// Names one attack, so that the game can say when it [lands](crate::TargetingService::land).
+/// The id of one attack. Pass it to [`land`](crate::TargetingService::land) when the shot hits or
+/// misses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Shot(pub u64);
 
@@ -12,41 +13,42 @@ pub struct Shot(pub u64);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Attack<Id> {
-    /// Who attacks.
+    /// The entity that attacks.
     pub attacker: Id,
-    /// With which weapon.
+    /// The slot of the weapon that fires.
     pub weapon: WeaponSlot,
-    /// Whom.
+    /// The entity that is attacked.
     pub target: Id,
-    /// What chose the target.
+    /// The rule that chose the target.
     pub rule: Rule,
-    /// This attack's own number.
+    /// The id of this attack.
     pub shot: Shot,
 }
 
 impl<Id> Attack<Id> {
-    /// A first shot from the primary weapon, for testing an action.
+    /// Creates an attack from the primary weapon, with shot id 0, for testing your attack action.
     pub fn new(attacker: Id, target: Id) -> Self {
         Self { attacker, weapon: WeaponSlot::PRIMARY, target, rule: Rule::Selector, shot: Shot(0) }
     }
 }
 
-/// What chose a target.
+/// The rule by which a weapon chose its target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Rule {
-    /// A taunt or a fixation.
+    /// A taunt or a fixation forces the target. This is unrelated to a forced attack order.
     Forced,
-    /// The attacker has it selected.
+    /// It is the attacker's selected target.
     Selection,
-    /// The attacker's threat table.
+    /// It comes from the attacker's threat table.
     Threat,
-    /// An [attack order](crate::AttackOrder), or one from the orders seam.
+    /// It comes from an [attack order](crate::AttackOrder), or from your
+    /// [`TargetOrders`](crate::TargetOrders) hook.
     Order,
-    /// A sticky weapon kept it.
+    /// A `sticky` weapon kept its previous target.
     Sticky,
-    /// The weapon's selector.
+    /// The weapon's selector picked it.
     Selector,
 }
 
@@ -54,115 +56,125 @@ pub enum Rule {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Rejection {
-    /// It is not in the world.
+    /// The entity is not in the world.
     Gone,
-    /// It is the attacker.
+    /// The entity is the attacker itself.
     Oneself,
-    /// It is dead.
+    /// The entity is dead.
     Dead,
-    /// It is in another zone.
+    /// The entity is in another zone.
     OtherZone,
-    /// It is on no layer that the weapon can hit.
+    /// The entity is on none of the layers in the weapon's `layer_mask`.
     WrongLayer,
-    /// It is outside the weapon's range or cone.
+    /// The entity is outside the weapon's range or cone.
     OutOfReach(Miss),
-    /// The attacker cannot see it.
+    /// The attacker cannot see the entity, for example because of stealth or fog of war.
     Hidden,
-    /// It has this relation, which the weapon does not hit. For a healing weapon, that can be `Hostile`.
+    /// The entity has this relation to the attacker, which is not in the weapon's `targets`. For a
+    /// healing weapon, the relation can be `Hostile`.
     NotHostile(Relation),
-    /// Shots in flight will already kill it.
+    /// Shots in flight are already expected to kill the entity, so another would be overkill.
     Reserved,
-    /// The attacker's orders or its threat table rule it out, or it is a player who is not in the fight.
+    /// Your orders hook or the attacker's threat table marks the entity as unavailable. A mob also
+    /// gives this reason for a player who is not in its threat table.
     Unavailable,
-    /// The selector gave it no rank.
+    /// The weapon's selector returned no rank for the entity.
     Declined,
-    /// Something stands in the way.
+    /// The line of sight to the entity is blocked.
     NoLineOfSight,
-    /// It could be attacked, but another comes first.
+    /// The entity could be attacked, but another target has priority.
     Outranked,
-    /// Nothing names it that the weapon's `sources` and the attacker's stance allow.
+    /// The weapon's `sources` or the attacker's stance rules out the selector, and no allowed
+    /// source, such as an order or threat, supplies this entity.
     NotNamed,
-    /// It is untargetable or evading, and no friend.
+    /// The entity is untargetable or evading, and is not the attacker's friend.
     Untargetable,
-    /// Damage would wake it, so no selector takes it.
+    /// The entity is under crowd control that breaks on damage (`Status::SPARED`), so selectors
+    /// skip it.
     Spared,
 }
 
-/// Why a weapon let go of its target.
+/// Why a weapon lost its target, or why an order ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LossReason {
-    /// The target died, left, or lost to another.
+    /// The target was rejected for this reason. For example, it died, despawned or was outranked.
     Rejected(Rejection),
-    /// The attacker was detached, died or changed side, or the weapon was removed or holds fire.
+    /// The attacker was detached, died or changed side, or the weapon was removed or told to hold
+    /// fire.
     Stopped,
 }
 
-/// Something that an attacker did.
+/// An event from auto-attack: an attack, a change of target, a wind-up or the end of an order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AttackEvent<Id> {
     /// A weapon fired.
     Attacked(Attack<Id>),
-    /// A weapon is about to fire at an entity that was not its target, or starts to track one.
+    /// A weapon has a new target, which it is about to fire at or has started to track.
     #[non_exhaustive]
     TargetAcquired {
-        /// Who attacks.
+        /// The entity that attacks.
         attacker: Id,
-        /// With which weapon.
+        /// The weapon's slot.
         weapon: WeaponSlot,
-        /// Whom.
+        /// The new target.
         target: Id,
-        /// What chose it.
+        /// The rule that chose the target.
         rule: Rule,
     },
-    /// A weapon let go of a target. A death or despawn does it at once, and anything else when the
-    /// weapon next looks.
+    /// A weapon has lost a target.
+    ///
+    /// This is emitted at once for a death, a despawn or a weapon that you stop. Any other loss is
+    /// found at the weapon's next scan.
     #[non_exhaustive]
     TargetLost {
-        /// Who was attacking.
+        /// The entity that was attacking.
         attacker: Id,
-        /// With which weapon.
+        /// The weapon's slot.
         weapon: WeaponSlot,
-        /// Whom.
+        /// The target that was lost.
         target: Id,
-        /// Why.
+        /// Why the target was lost.
         reason: LossReason,
     },
-    /// Events went unread for too long, and were discarded here.
+    /// Old events were discarded at this point, because more than `max_unread_events` went unread.
     #[non_exhaustive]
     Lost {
-        /// How many.
+        /// How many events were discarded.
         count: u64,
     },
-    /// An [attack order](crate::AttackOrder) ended by itself.
+    /// An [attack order](crate::AttackOrder) has ended. Cancelling or replacing an order does not
+    /// emit this.
     #[non_exhaustive]
     OrderEnded {
-        /// Who had it.
+        /// The entity that had the order.
         attacker: Id,
-        /// On whom.
+        /// The order's target.
         target: Id,
-        /// The target is dead, gone, hidden, untargetable, a new friend or in another zone, or the attacker was stopped.
+        /// Why the order ended. Either the attacker was stopped, or the target died, despawned,
+        /// went out of sight, changed zone, or became untargetable or a friend.
         reason: LossReason,
     },
-    /// A weapon with `windup_seconds` has started an attack. That ends in `Attacked` or `WindupCancelled`.
+    /// A weapon with `windup_seconds` has started an attack. `Attacked` or `WindupCancelled`
+    /// follows.
     #[non_exhaustive]
     WindupStarted {
-        /// Who attacks.
+        /// The entity that attacks.
         attacker: Id,
-        /// With which weapon.
+        /// The weapon's slot.
         weapon: WeaponSlot,
-        /// The first target of its volley.
+        /// The first target of the volley.
         target: Id,
-        /// How long from now it lands.
+        /// The time until the attack lands.
         duration: Duration,
     },
-    /// A wind-up has ended with no attack, and has cost no cooldown.
+    /// A wind-up has ended without an attack, and its cooldown was refunded.
     #[non_exhaustive]
     WindupCancelled {
-        /// Who was attacking.
+        /// The entity that was attacking.
         attacker: Id,
-        /// With which weapon.
+        /// The weapon's slot.
         weapon: WeaponSlot,
     },
 }

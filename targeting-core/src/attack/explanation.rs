@@ -12,37 +12,44 @@ use super::{
 };
 use crate::engagement::{Participant, WatcherState};
 
-/// What an attacker would do, and why. Print it for readable text.
+/// Which targets an attacker would choose and why, as `explain` returns it. `Display` prints it as
+/// readable text.
+///
+/// A *watcher* is a mob with an aggro profile. The fields marked "host only" are empty without a
+/// host.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Explanation<Id> {
-    /// Who would attack.
+    /// The entity that is explained.
     pub attacker: Id,
-    /// Its stance.
+    /// The attacker's stance.
     pub stance: Stance,
-    /// Its order.
+    /// The attacker's current order, if it has one.
     pub order: Option<AttackOrder<Id>>,
-    /// Its weapons, in slot order. There are none for a watcher that is not attached.
+    /// The attacker's weapons, in slot order. This is empty for a watcher that is not attached.
     pub weapons: Vec<WeaponExplanation<Id>>,
-    /// From a host: its threat table, highest first, if that drives its weapons.
+    /// Host only: the attacker's threat table, highest first, if threat drives its weapons.
     pub threat: Vec<ExplainedThreat<Id>>,
-    /// From a host: what it is doing, if it is a watcher.
+    /// Host only: whether the mob is idle, fighting or returning. `None` if it is not a watcher.
     pub watcher: Option<WatcherState>,
-    /// From a host: the name of its profile, unless that is the default.
+    /// Host only: the name of the mob's aggro profile. `None` for the default profile.
     pub profile: Option<String>,
-    /// From a host: where it returns to.
+    /// Host only: the position that the mob returns to when it resets.
     pub home: Option<Point>,
-    /// From a host: where its leash is tied, while it fights.
+    /// Host only: the point that the mob's leash radius is measured from. `None` unless it is
+    /// fighting.
     pub anchor: Option<Point>,
-    /// From a host: every member of its pack, in id order.
+    /// Host only: every member of the mob's pack, in id order.
     pub pack: Vec<Id>,
-    /// From a host with engagement: whether it is in combat.
+    /// Host only, with engagement: whether the attacker is in combat.
     pub in_combat: bool,
-    /// The crowd control on it.
+    /// The crowd control on the attacker.
     pub status: Status,
-    /// From a host: those with whom it has a relation of its own, as in a duel.
+    /// Host only: the entities that have a pair relation with the attacker, as in a duel, and each
+    /// relation.
     pub pair_relations: Vec<(Id, Relation)>,
-    /// From a host with engagement: who has hit it in this fight, most damage first.
+    /// Host only, with engagement: everyone who has hit the attacker in this fight, most damage
+    /// first.
     pub participants: Vec<Participant<Id>>,
 }
 
@@ -50,77 +57,89 @@ pub struct Explanation<Id> {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WeaponExplanation<Id> {
-    /// Which weapon.
+    /// The weapon's slot.
     pub slot: WeaponSlot,
-    /// Its name in the options, if it was equipped by that.
+    /// The weapon's name in the options, if it was equipped by name.
     pub name: Option<String>,
-    /// Whether it can fire.
+    /// Whether the weapon can fire, and if not why.
     pub readiness: Readiness,
-    /// Where it points, if it is a turret: see [`Attackers::turret_degrees`](crate::Attackers::turret_degrees).
+    /// The turret's angle, if the weapon is a turret. See
+    /// [`Attackers::turret_degrees`](crate::Attackers::turret_degrees).
     pub turret_degrees: Option<f32>,
-    /// Its targets in firing order, or those that it would track, each with the rule that chose it.
+    /// The targets that the weapon would attack, in firing order, or those that it would track.
+    /// Each comes with the rule that chose it.
     pub chosen: Vec<(Id, Rule)>,
-    /// Everyone else within twice its range, or named by its orders: nearest first.
+    /// The entities that the weapon would not attack, nearest first.
+    ///
+    /// It lists those within twice the weapon's longest range (`range`, `lose_range` or
+    /// `acquire_range`). It also lists current targets, and targets from orders, the selection or
+    /// threat, at any distance.
     pub rejected: Vec<Considered<Id>>,
 }
 
-/// Whether a weapon can fire.
+/// Whether a weapon can fire, and if not what it is waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Readiness {
-    /// It looks for a target in the next tick.
+    /// The weapon scans for a target in the next tick.
     Ready,
-    /// It is cooling down for this much longer.
+    /// The weapon's cooldown has this much time left.
     Cooling(Duration),
-    /// It found nothing, and looks again after this long.
+    /// The weapon found no target, and scans again after this time.
     Rescanning(Duration),
-    /// It was told to hold fire.
+    /// The weapon was stopped with `hold_fire`.
     HoldingFire,
-    /// It tracks or waits for a target that it cannot hit yet.
+    /// The weapon is tracking or waiting for a target that it cannot hit yet.
     OutOfReach,
-    /// It is a turret, and points at its target in this long.
+    /// The weapon is a turret, and needs this much time to turn to its target.
     Turning(Duration),
-    /// The attacker is disarmed or in a cast that stops its weapons, or the game's `may_fire` said no.
+    /// The attacker is disarmed or is casting an ability that stops its weapons, or your `may_fire`
+    /// hook returned `false`.
     Gated,
-    /// It has started an attack, which lands in this long.
+    /// The weapon has started an attack, which lands after this time.
     WindingUp(Duration),
 }
 
-/// An entity that a weapon would not attack.
+/// An entity that a weapon would not attack, and the reason.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Considered<Id> {
-    /// Which entity.
+    /// The rejected entity.
     pub id: Id,
-    /// How far away, as the weapon measures. Infinite if it is not in the world.
+    /// The entity's distance, measured as the weapon measures range. It is infinite if the entity
+    /// is not in the world.
     pub distance: f32,
-    /// The first rule against it.
+    /// The first rule that the entity fails.
     pub reason: Rejection,
     /// The config key behind that rule, such as `min_range` or `ranged_margin`, if there is one.
     pub option: Option<&'static str>,
 }
 
-/// One source in an [explanation's](crate::Explanation) threat table, and what keeps it from being the target.
+/// One entry of the threat table in an [`Explanation`], with what its source needs to pull aggro.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ExplainedThreat<Id> {
-    /// Whose entry it is.
+    /// The entity that has this threat.
     pub source: Id,
-    /// Its threat now.
+    /// The source's current threat.
     pub threat: f64,
-    /// Whether it is the table's target.
+    /// Whether the source is the table's current target.
     pub is_target: bool,
-    /// Whether it is suppressed, or is unavailable or unseen.
+    /// `LastResort` if the source is suppressed, `Unavailable` if it is unavailable or cannot be
+    /// seen, and otherwise `Normal`.
     pub standing: Standing,
-    /// The key and the value of the margin for where it stands. `None` for the target, and if a taunt,
-    /// a fixation or its standing decides instead.
+    /// The config key and the value of the margin that applies to the source, in melee or at range.
+    ///
+    /// It is `None` for the current target, and when a taunt, a fixation or `standing` decides
+    /// instead.
     pub margin: Option<(&'static str, f64)>,
-    /// The threat that it must exceed to take over: the target's, times that margin.
+    /// The threat that the source must exceed to pull aggro: the target's threat times the margin.
+    /// It is `None` when `margin` is.
     pub needs: Option<f64>,
 }
 
 impl<Id> Explanation<Id> {
-    /// An explanation with no weapons and nothing from a host. A test can fill in the fields that it needs.
+    /// Creates an explanation with no weapons and no host data, for a test to fill in.
     pub fn new(attacker: Id) -> Self {
         Self {
             attacker,
@@ -142,7 +161,7 @@ impl<Id> Explanation<Id> {
 }
 
 impl<Id> WeaponExplanation<Id> {
-    /// A weapon that has chosen and rejected nobody, for a test to fill in.
+    /// Creates an explanation with no chosen or rejected entities, for a test to fill in.
     pub fn new(slot: WeaponSlot, readiness: Readiness) -> Self {
         let (chosen, rejected) = (Vec::new(), Vec::new());
         Self { slot, name: None, readiness, turret_degrees: None, chosen, rejected }
@@ -150,14 +169,14 @@ impl<Id> WeaponExplanation<Id> {
 }
 
 impl<Id> Considered<Id> {
-    /// A rejected entity with no key behind the reason, for a test.
+    /// Creates a rejected entity with no config key, for a test.
     pub fn new(id: Id, distance: f32, reason: Rejection) -> Self {
         Self { id, distance, reason, option: None }
     }
 }
 
 impl<Id> ExplainedThreat<Id> {
-    /// A line of a threat table, with no margin.
+    /// Creates an entry with no margin, for a test.
     pub fn new(source: Id, threat: f64, is_target: bool, standing: Standing) -> Self {
         Self { source, threat, is_target, standing, margin: None, needs: None }
     }

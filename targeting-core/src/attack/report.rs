@@ -1,47 +1,57 @@
 //! The counts of one tick.
 
-/// How much was done in one tick, and how much was left for later.
+/// How much work one tick did, and how much it left for later ticks.
 ///
 /// The first six fields are about weapons. Only a host fills in the rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TickReport {
-    /// How many attackers looked for a target.
+    /// How many attackers scanned for a target.
     pub evaluated: usize,
-    /// How many attacks they made.
+    /// How many attacks were made.
     pub attacks: usize,
-    /// How many were due but over the budget: the sum of the next two.
+    /// How many attackers were due but did not fit in `max_updates_per_tick`. It is the sum of
+    /// `fighter_backlog` and `search_backlog`.
     pub backlog: usize,
-    /// How many of those had just reloaded, or not yet looked. While it is above 0, shots are late.
+    /// How many attackers in the backlog have finished a cooldown, or have not yet made their first
+    /// scan. While this is above 0, shots are late.
     pub fighter_backlog: usize,
-    /// How many of those found nothing last time. While it is above 0, enemies are noticed late.
+    /// How many attackers in the backlog found no target in their last scan. While this is above 0,
+    /// idle weapons find enemies late.
     pub search_backlog: usize,
-    /// How many scans were by a weapon whose selector does not exist. A host refuses such a weapon, and
-    /// without one [`Attackers::check_selectors`](crate::Attackers::check_selectors) names it.
+    /// How many scans were made by a weapon whose selector does not exist.
+    ///
+    /// A host rejects such weapons. Without a host,
+    /// [`Attackers::check_selectors`](crate::Attackers::check_selectors) names the missing
+    /// selector.
     pub unknown_selectors: usize,
-    /// How often a threat table was visited for an effect that ended, an expiry, or a challenger
-    /// whose margin hangs on where it stands. This work has no budget.
+    /// How many times a threat table was updated. This work has no budget.
+    ///
+    /// A table is updated when an effect ends or an entry expires. It is also updated when a source
+    /// may pull aggro depending on whether it stands in melee range.
     pub threat_updates: usize,
-    /// How many threat entries the sweep asked the visibility seam about.
+    /// How many threat entries were checked with the `visibility` hook.
     pub sight_checks: usize,
-    /// How many threat tables that sweep left for later ticks.
+    /// How many threat tables were left for later ticks by those visibility checks.
     pub sight_backlog: usize,
-    /// How many entities engagement checked.
+    /// How many entities were checked for aggro, leashing and leaving combat.
     pub engagement_checks: usize,
-    /// How many more were due. While it is above 0, notices, leashes and drops are late.
+    /// How many engagement checks were due but did not fit in `max_checks_per_tick`. While this is
+    /// above 0, mobs aggro, leash and drop threat late.
     pub engagement_backlog: usize,
-    /// How many selections were checked again.
+    /// How many selected targets were validated again.
     pub selection_checks: usize,
-    /// How many selections were left for later ticks.
+    /// How many selected targets were left for later ticks to validate.
     pub selection_backlog: usize,
-    /// How many pairs of an actor and a client were checked for reveals.
+    /// How many actor and client pairs were checked, to decide which targets to reveal to whom.
     pub reveal_checks: usize,
-    /// How many changed actors and outdated clients are still waiting to be revealed or told.
+    /// How many changed targets are waiting to be revealed, plus how many clients are waiting for
+    /// their whole state.
     pub reveal_backlog: usize,
-    /// How many casts came to the end of their time.
+    /// How many casts reached the end of their cast time.
     pub casts_due: usize,
-    /// How many queued activations ran.
+    /// How many queued ability activations ran.
     pub activations: usize,
-    /// How many were queued during the tick, and wait for the next.
+    /// How many activations were queued during the tick, and wait for the next tick.
     pub activation_backlog: usize,
 }

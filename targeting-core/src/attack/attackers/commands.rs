@@ -14,13 +14,16 @@ use crate::attack::{
 };
 
 impl<Id: EntityId> Attackers<Id> {
-    /// Gives an order, in place of any other, and wakes the attacker. It ends with
-    /// [`OrderEnded`](AttackEvent::OrderEnded) when its target dies, leaves, is lost from sight or becomes
-    /// untargetable.
+    /// Orders the attacker to attack one target, replacing any earlier order.
+    ///
+    /// Its weapons scan without waiting for `rescan_seconds`, but running cooldowns still apply.
+    /// The order ends with [`OrderEnded`](AttackEvent::OrderEnded) when the target dies, despawns,
+    /// goes out of sight or becomes untargetable.
     ///
     /// # Errors
     ///
-    /// If the attacker is not attached, or is its own target.
+    /// [`TargetingError::OrderOnItself`] if the attacker is the target, or
+    /// [`TargetingError::NotAttached`] if it is not attached.
     pub fn give_order(
         &mut self,
         attacker: Id,
@@ -36,17 +39,19 @@ impl<Id: EntityId> Attackers<Id> {
         Ok(())
     }
 
-    /// Cancels the attacker's order with no event, and says whether it had one.
+    /// Cancels the attacker's order without emitting an event. Returns whether it had one.
     pub fn cancel_order(&mut self, attacker: Id) -> bool {
         self.order_of(attacker).is_some() && self.replace_order(attacker, None).is_some()
     }
 
-    /// The attacker's order.
+    /// Returns the attacker's current order, or `None` if it has none.
     pub fn order_of(&self, attacker: Id) -> Option<AttackOrder<Id>> {
         self.state.loadouts.get(attacker)?.order.as_ref().map(|active| active.order)
     }
 
-    /// Sets an entity's stance, attached or not, and says whether it changed. It outlasts a death.
+    /// Sets an entity's stance, and returns whether it changed.
+    ///
+    /// The entity need not be attached. It keeps the stance through death, until it despawns.
     pub fn set_stance(&mut self, entity: Id, stance: Stance) -> bool {
         let changes = self.stance_of(entity) != stance;
         if changes {
@@ -56,13 +61,15 @@ impl<Id: EntityId> Attackers<Id> {
         changes
     }
 
-    /// The entity's stance.
+    /// Returns the entity's stance, which is [`Stance::FireAtWill`] unless you have set another.
     pub fn stance_of(&self, entity: Id) -> Stance {
         self.state.loadouts.get(entity).map_or(Stance::FireAtWill, |loadout| loadout.stance)
     }
 
-    /// Makes the attacker's weapons look now and not after their rescan, as when a stun ends. It
-    /// shortens no cooldown. Says whether the entity is attached.
+    /// Makes the attacker's weapons scan for targets without waiting for `rescan_seconds`.
+    ///
+    /// Call it when a stun ends, for example. Running cooldowns are not shortened. Returns whether
+    /// the entity is attached.
     pub fn wake(&mut self, attacker: Id) -> bool {
         let (now, is_attached) = (self.now(), self.is_attached(attacker));
         if is_attached {
@@ -73,11 +80,11 @@ impl<Id: EntityId> Attackers<Id> {
         is_attached
     }
 
-    /// Sets how long until a weapon is ready. Zero clears its cooldown.
+    /// Sets the time left on a weapon's cooldown (its swing timer). Zero makes it ready.
     ///
     /// # Errors
     ///
-    /// If the slot is empty.
+    /// [`TargetingError::EmptySlot`] if the slot has no weapon.
     pub fn set_cooldown(
         &mut self,
         entity: Id,

@@ -21,12 +21,15 @@ use crate::attack::{
 };
 
 impl<Id: EntityId> Attackers<Id> {
-    /// The weapon in a slot.
+    /// Returns the weapon in a slot, or `None` if the slot is empty.
     pub fn weapon(&self, entity: Id, slot: WeaponSlot) -> Option<&Weapon> {
         self.mount(entity, slot)?.weapon()
     }
 
-    /// The name of the weapon in a slot, if it was [equipped by one](Self::equip_named).
+    /// Returns the name of the weapon in a slot, or `None` if the slot is empty or the weapon has
+    /// no name.
+    ///
+    /// A weapon gets its name from [`equip_named`](Self::equip_named) or [`refit`](Self::refit).
     pub fn weapon_name(&self, entity: Id, slot: WeaponSlot) -> Option<&str> {
         self.mount(entity, slot)?.weapon_name()
     }
@@ -38,41 +41,52 @@ impl<Id: EntityId> Attackers<Id> {
         mounts.filter_map(|mount| Some((mount.slot, mount.weapon()?)))
     }
 
-    /// The targets that a weapon tracks, or else those of its last volley that it has not yet lost.
+    /// Returns a weapon's current targets.
+    ///
+    /// For a weapon that tracks, these are the targets that it is tracking. For any other weapon,
+    /// they are the targets of its last volley that it has not yet lost.
     pub fn targets(&self, entity: Id, slot: WeaponSlot) -> &[Id] {
         self.mount(entity, slot).map_or(&[], |mount| &mount.targets)
     }
 
-    /// How long until a weapon is ready.
+    /// Returns the time left on a weapon's cooldown. It is zero if the weapon is ready or the slot
+    /// is empty.
     pub fn cooldown_left(&self, entity: Id, slot: WeaponSlot) -> Duration {
         self.mount(entity, slot)
             .map_or(Duration::ZERO, |mount| time::until(self.now(), mount.ready_at))
     }
 
-    /// The damage that shots in flight are expected to do to the entity.
+    /// Returns the total damage that shots in flight have reserved on the target, for overkill
+    /// prevention.
     pub fn reserved(&self, target: Id) -> f64 {
         self.state.reservations.against(target)
     }
 
-    /// Whether a weapon can fire, and if not why, as of its last look.
+    /// Returns whether a weapon can fire, and if not why, as of its last scan. `None` if the slot
+    /// is empty.
     pub fn readiness(&self, entity: Id, slot: WeaponSlot) -> Option<Readiness> {
         self.mount(entity, slot).map(|mount| readiness(mount, self.now()))
     }
 
-    /// Where a turret points, anticlockwise about the up axis from its body's facing, from -180 to 180
-    /// degrees. `None` for a weapon that is no turret.
+    /// Returns a turret's angle from its body's facing, from -180 to 180 degrees.
+    ///
+    /// Positive angles are anticlockwise about the up axis. Returns `None` if the slot holds no
+    /// turret.
     pub fn turret_degrees(&self, entity: Id, slot: WeaponSlot) -> Option<f32> {
         self.mount(entity, slot)?.turret_degrees(self.now())
     }
 
-    /// Runs the real decision for each of the attacker's weapons, and changes nothing.
+    /// Explains which targets the attacker's weapons would choose now, and why they reject the
+    /// others.
     ///
-    /// Each weapon is explained as if it fired next, so one that rolls or reserves may choose
-    /// otherwise after an earlier weapon's shot.
+    /// It runs the same code as a tick, and changes nothing. Each weapon is explained as if it were
+    /// the next to fire. In a real tick, an earlier shot can change the choice of a weapon that
+    /// picks at random or prevents overkill.
     ///
     /// # Errors
     ///
-    /// If the attacker is dead, not in the world or not attached.
+    /// [`TargetingError::NotAlive`] if the attacker is dead or not in the world, or
+    /// [`TargetingError::NotAttached`] if it is not attached.
     pub fn explain<G: Game>(
         &self,
         attacker: Id,
@@ -83,8 +97,14 @@ impl<Id: EntityId> Attackers<Id> {
         self.explain_in(attacker, &StandaloneWorld::context(self.options(), world, seams, game))
     }
 
-    /// Whom the attacker should move towards: the best target that is named for a weapon that could
-    /// hit it, or else one that a weapon tracks. The distances are those of the lowest such slot.
+    /// Returns the target that the attacker should chase, and how close it must get to attack.
+    ///
+    /// This is the best target, at any distance, that comes from a taunt, an order, the selected
+    /// target or threat, and that one of its weapons is allowed to hit. Failing that, it is a
+    /// target that a weapon is tracking. If several weapons qualify, the distances are those of the
+    /// lowest slot.
+    ///
+    /// Returns `None` if there is no such target, or if the attacker is rooted.
     pub fn approach<G: Game>(
         &self,
         attacker: Id,
@@ -95,12 +115,16 @@ impl<Id: EntityId> Attackers<Id> {
         self.approach_in(attacker, &StandaloneWorld::context(self.options(), world, seams, game))
     }
 
-    /// Checks that the seams have the selector of every weapon that is held or is in the options. Call it
-    /// after loading a config, since a weapon with a misspelt selector attacks only what is named for it.
+    /// Checks that `seams` has a selector for every weapon that is equipped or defined in the
+    /// options.
+    ///
+    /// Call it after loading a config. A weapon with a misspelt `selector` never picks a target by
+    /// itself: it attacks only targets from taunts, orders, the selected target or threat.
     ///
     /// # Errors
     ///
-    /// The missing selector whose key comes first in the alphabet.
+    /// [`TargetingError::UnknownSelector`] with the missing key. If several are missing, it is the
+    /// first in alphabetical order.
     pub fn check_selectors<G: Game>(
         &self,
         seams: &AttackSeams<'_, Id, G>,

@@ -41,10 +41,12 @@ pub use self::{
     tick::{PrecomputedChoices, Step},
 };
 
-/// Every entity that attacks by itself: the [`TargetingService`].
+/// Auto-attack without a host: the weapons, cooldowns, orders and targets of every attacker.
 ///
-/// Each tick, call [`begin_tick`](Self::begin_tick) and then [`next_attack`](Self::next_attack)
-/// until it gives `None`. Report each [death](Self::kill) and [despawn](Self::remove).
+/// Arm entities and start them attacking through [`TargetingService`]. In each tick, call
+/// [`begin_tick`](Self::begin_tick), and then call [`next_attack`](Self::next_attack) until it
+/// returns `None`. Report each death with [`kill`](Self::kill), and each despawn with
+/// [`remove`](Self::remove).
 ///
 /// ```
 /// use std::{collections::BTreeMap, time::Duration};
@@ -138,29 +140,32 @@ impl<Id: EntityId> Default for Attackers<Id> {
 }
 
 impl<Id: EntityId> Attackers<Id> {
-    /// No attackers.
+    /// Creates auto-attack with these options and no attackers.
     ///
     /// # Errors
     ///
-    /// The first option that is out of range.
+    /// [`TargetingError::Option`] or [`TargetingError::NamedWeapon`] for the first option that is
+    /// out of range.
     pub fn new(options: TargetingOptions) -> Result<Self, TargetingError<Id>> {
         options.validate()?;
         Ok(Self::empty(Config::new(options)))
     }
 
-    /// The options in force.
+    /// Returns the current options.
     pub fn options(&self) -> &TargetingOptions {
         &self.config.options
     }
 
-    /// The oldest unread event.
+    /// Removes and returns the oldest unread event.
     #[inline]
     pub fn poll_event(&mut self) -> Option<AttackEvent<Id>> {
         self.events.poll(|count| AttackEvent::Lost { count })
     }
 
-    /// Reports a death. The entity is detached, and leaves every lock and reservation. If it is
-    /// attached again it has the same weapons, ready.
+    /// Reports that an entity has died.
+    ///
+    /// The entity is detached, every weapon loses it as a target, and damage reservations by it and
+    /// on it end. It keeps its weapons, which are ready to fire if you attach it again.
     pub fn kill(&mut self, entity: Id) {
         self.withdraw(entity, Rejection::Dead);
         let State { loadouts, clock, .. } = &mut self.state;
@@ -170,7 +175,8 @@ impl<Id: EntityId> Attackers<Id> {
         }
     }
 
-    /// Reports a despawn. A later entity with the same id starts clean.
+    /// Reports that an entity has despawned, and forgets everything about it. Its id can then be
+    /// reused.
     pub fn remove(&mut self, entity: Id) {
         self.withdraw(entity, Rejection::Gone);
         // Its index may go to another attacker, so its turn cannot go on.
@@ -180,12 +186,15 @@ impl<Id: EntityId> Attackers<Id> {
         self.state.loadouts.remove(entity);
     }
 
-    /// Takes new options while running. The default weapon and the named ones change in their holders'
-    /// hands, and keep their cooldowns and targets.
+    /// Replaces the options while the game is running.
+    ///
+    /// Attackers that hold the default weapon or a named weapon get the new version of it, and keep
+    /// their cooldowns and targets.
     ///
     /// # Errors
     ///
-    /// If an option is out of range, or a named weapon that someone holds is gone. Nothing changes then.
+    /// If an option is out of range, as for [`new`](Self::new). [`TargetingError::WeaponInUse`] if
+    /// the new options lack a named weapon that is equipped. Nothing changes on an error.
     pub fn reconfigure(&mut self, options: TargetingOptions) -> Result<(), TargetingError<Id>> {
         let blank = Self::new(options)?;
         if let Some((name, holder)) = self.weapon_missing_from(&blank) {

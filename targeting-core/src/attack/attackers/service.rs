@@ -12,7 +12,10 @@ use crate::attack::{
     weapon::Weapon,
 };
 
-/// The everyday operations on attackers. Each change says whether it changed anything.
+/// The everyday calls of auto-attack: equipping weapons, and starting and stopping attacks.
+///
+/// An entity is *attached* while its auto-attack is on. A call that makes a change and returns a
+/// `bool` returns whether anything changed.
 ///
 /// ```
 /// use targeting_core::{Attackers, TargetingError, TargetingOptions, TargetingService, Weapon, WeaponSlot};
@@ -28,31 +31,39 @@ use crate::attack::{
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub trait TargetingService<Id> {
-    /// Makes the entity attack by itself, with the default weapon unless it is ever equipped.
+    /// Turns the entity's auto-attack on. Returns `false` if it was already on.
     ///
-    /// It starts ready, except that a cooldown from before a detach runs on.
+    /// An entity that has never been equipped uses the default weapon. Weapons start ready to fire,
+    /// but a cooldown that was running before a detach still has to finish.
     ///
     /// # Errors
     ///
-    /// Only on a host: if it has no auto-attack, or the entity is dead or not in its world.
+    /// Only on a host: [`TargetingError::Disabled`] if the host has no auto-attack, or
+    /// [`TargetingError::NotAlive`] if the entity is dead or not in the world.
     fn attach(&mut self, entity: Id) -> Result<bool, TargetingError<Id>>;
 
-    /// Stops the entity attacking. It keeps its weapons and their cooldowns, and its order ends.
+    /// Turns the entity's auto-attack off and ends its order. Returns whether it was on.
+    ///
+    /// The entity keeps its weapons and their cooldowns.
     fn detach(&mut self, entity: Id) -> bool;
 
-    /// Whether the entity attacks by itself.
+    /// Returns whether the entity's auto-attack is on.
     fn is_attached(&self, entity: Id) -> bool;
 
-    /// How many entities are attached.
+    /// Returns how many entities have auto-attack on.
     fn count(&self) -> usize;
 
-    /// Puts a weapon in a slot, whose running cooldown goes on. The entity no longer uses the
-    /// default weapon, and is not attached by this.
+    /// Puts a weapon in a slot, replacing any weapon that is there.
+    ///
+    /// A cooldown that is running in the slot continues. The entity loses the default weapon,
+    /// whichever slot you equip. Equipping does not turn auto-attack on: call
+    /// [`attach`](Self::attach) for that.
     ///
     /// # Errors
     ///
-    /// If one of the weapon's numbers is out of range. A host also refuses a weapon that needs a seam
-    /// that it lacks, and an entity that is dead or not in its world.
+    /// [`TargetingError::Option`] if one of the weapon's values is out of range. A host also
+    /// returns an error if the weapon needs a hook that the host lacks, or if the entity is dead or
+    /// not in the world.
     fn equip(
         &mut self,
         entity: Id,
@@ -60,21 +71,27 @@ pub trait TargetingService<Id> {
         weapon: Weapon,
     ) -> Result<(), TargetingError<Id>>;
 
-    /// Empties a slot.
+    /// Removes the weapon from a slot.
     ///
     /// # Errors
     ///
-    /// If the slot is empty. A host also refuses an entity that is dead or not in its world.
+    /// [`TargetingError::EmptySlot`] if the slot has no weapon. A host also returns an error if the
+    /// entity is dead or not in the world.
     fn unequip(&mut self, entity: Id, slot: WeaponSlot) -> Result<(), TargetingError<Id>>;
 
-    /// Reports that a shot hit or missed, which ends its reservation. Says whether it had one.
+    /// Reports that a shot has hit or missed, which releases the damage that it reserved on its
+    /// target.
+    ///
+    /// Returns whether the shot had a reservation. You need this call only for overkill prevention.
     fn land(&mut self, shot: Shot) -> bool;
 
-    /// Stops one weapon firing, or lets it fire again.
+    /// Makes one weapon hold its fire, even against orders, or lets it fire again. Returns whether
+    /// that is a change.
     ///
     /// # Errors
     ///
-    /// If the slot is empty. A host also refuses an entity that is dead or not in its world.
+    /// [`TargetingError::EmptySlot`] if the slot has no weapon. A host also returns an error if the
+    /// entity is dead or not in the world.
     fn hold_fire(
         &mut self,
         entity: Id,
@@ -150,11 +167,11 @@ impl<Id: EntityId> TargetingService<Id> for Attackers<Id> {
 }
 
 impl<Id: EntityId> Attackers<Id> {
-    /// [Equips](TargetingService::equip) one of the weapons in the options.
+    /// [Equips](TargetingService::equip) a weapon that the options define, by its name.
     ///
     /// # Errors
     ///
-    /// If no weapon has that name.
+    /// [`TargetingError::UnknownWeapon`] if the options have no weapon with that name.
     pub fn equip_named(
         &mut self,
         entity: Id,
@@ -167,11 +184,14 @@ impl<Id: EntityId> Attackers<Id> {
         Ok(())
     }
 
-    /// Changes a weapon in place, as an upgrade does. It keeps its cooldown, its targets and a turret's angle, and its
-    /// wind-up if the name stays. An empty slot is [equipped](TargetingService::equip).
+    /// Changes a weapon's stats in place, for an upgrade or a buff.
     ///
-    /// `name` is what [`weapon_name`](Self::weapon_name) then gives. A weapon that has the numbers of the options' one
-    /// of that name follows a new config, and one with other numbers keeps them.
+    /// The weapon keeps its cooldown, its targets and its turret angle. A wind-up continues unless
+    /// the name changes. If the slot is empty, this [equips](TargetingService::equip) the weapon.
+    ///
+    /// `name` is what [`weapon_name`](Self::weapon_name) returns afterwards. If `weapon` equals the
+    /// weapon with that name in the options, later config changes update it. Otherwise it keeps the
+    /// stats that you pass.
     ///
     /// ```
     /// use targeting_core::{Attackers, TargetingOptions, Weapon, WeaponSlot};
@@ -185,7 +205,8 @@ impl<Id: EntityId> Attackers<Id> {
     ///
     /// # Errors
     ///
-    /// If no weapon in the options has that name, or one of the weapon's numbers is out of range.
+    /// [`TargetingError::Option`] if one of the weapon's values is out of range, or
+    /// [`TargetingError::UnknownWeapon`] if the options have no weapon called `name`.
     pub fn refit(
         &mut self,
         entity: Id,

@@ -8,24 +8,26 @@ use targeting_support::collections::NO_SLOT;
 use super::{search::TargetSearch, world::AttackWorld};
 use crate::attack::{event::Rule, weapon::Reach};
 
-/// Whom to move towards, and how near to get. Distances are from centre to centre.
+/// The target that an attacker should chase, and how close it must get. Distances are from centre
+/// to centre.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Approach<Id> {
-    /// Whom.
+    /// The entity to move towards.
     pub target: Id,
-    /// What names it.
+    /// Why this entity is the target.
     pub rule: Rule,
-    /// Within this the weapon reaches it, whichever way the body faces. Of several weapons that could, it
-    /// is the one in the lowest slot.
+    /// The distance within which the weapon reaches the target, whichever way the attacker faces.
+    /// If several weapons could hit the target, this is the range of the lowest slot.
     pub range: f32,
-    /// Within this it may be too close. It is 0 for a weapon with no minimum range.
+    /// The distance below which the target may be too close to hit. It is 0 for a weapon with no
+    /// minimum range.
     pub min_range: f32,
 }
 
 impl<Id> Approach<Id> {
-    /// An approach with no minimum range, for testing the game's movement.
+    /// Creates an approach with no minimum range, for testing your movement code.
     pub fn new(target: Id, rule: Rule, range: f32) -> Self {
         Self { target, rule, range, min_range: 0.0 }
     }

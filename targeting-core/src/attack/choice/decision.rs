@@ -1,4 +1,4 @@
-//! Whether a weapon that has chosen fires. Like choosing, this asks the seams and changes nothing.
+//! Whether a weapon that has chosen fires. Like choosing, this calls hooks and changes nothing.
 
 use core::time::Duration;
 

@@ -32,7 +32,7 @@ pub(crate) struct TargetSearch<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld
     pub(super) weapon: &'a Weapon,
     reservations: &'a Reservations<Id>,
     pub(super) reach: Reach,
-    /// The weapon's range, or its acquire range while it looks for a target to track.
+    /// The weapon's range, or its acquire range while it scans for a target to track.
     range: f32,
     /// Its cone out to that range.
     pub(super) region: Option<Region>,
@@ -205,7 +205,7 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
         reject_if(standing == Standing::Unavailable, Rejection::Unavailable).map(|()| standing)
     }
 
-    /// Asks the weapon's selector.
+    /// Calls the weapon's selector.
     #[inline]
     pub(super) fn rank(
         &self,
@@ -229,7 +229,7 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
         rank.filter(|rank| !rank.cost.is_nan()).ok_or(Rejection::Declined)
     }
 
-    /// It is usually the most expensive rule, so callers ask it last.
+    /// This is usually the most expensive rule, so callers check it last.
     #[inline]
     pub(super) fn has_line_of_sight(&self, target: &EntityRef<Id>) -> bool {
         let AttackContext { seams, view, .. } = self.context;
@@ -344,7 +344,7 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
     }
 }
 
-/// No selector takes an entity that damage would wake.
+/// Selectors skip an entity whose crowd control would break on damage.
 #[inline]
 fn check_awake<Id>(target: &EntityRef<Id>) -> Result<(), Rejection> {
     reject_if(target.state.status.contains(Status::SPARED), Rejection::Spared)

@@ -12,19 +12,19 @@ use crate::attack::{
     seams::{Rank, Standing},
 };
 
-/// A target, and what chose it.
+/// A target, and the rule that chose it.
 #[derive(Clone, Copy, Debug)]
 pub struct Choice<Id> {
-    /// Whom.
+    /// The chosen entity.
     pub target: Id,
-    /// The target's world slot: a hint in an offer, and certain in a volley.
+    /// The target's world slot. In an offer it is only a hint, and in a volley it is exact.
     pub slot: Slot,
-    /// Why.
+    /// The rule that chose the target.
     pub rule: Rule,
 }
 
 impl<Id> Choice<Id> {
-    /// An offer with no hint.
+    /// Creates a choice with no hint for the world slot.
     pub fn new(target: Id, rule: Rule) -> Self {
         Self { target, slot: NO_SLOT, rule }
     }

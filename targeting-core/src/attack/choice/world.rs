@@ -1,4 +1,4 @@
-//! What a target search asks of the world, and of whatever names targets.
+//! The queries that a target search makes of the world, and of threat, selections and orders.
 
 use core::ops::ControlFlow;
 
@@ -14,19 +14,22 @@ use crate::attack::{
     weapon::TargetingOptions,
 };
 
-/// All that is borrowed for one call.
+/// The world, the hooks and the game state that one call of auto-attack borrows.
 #[expect(missing_debug_implementations, reason = "it holds only seams")]
 pub struct AttackContext<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> {
-    /// The world, with who sees whom and who is whose enemy.
+    /// The world, with the rules for visibility and hostility.
     pub view: FightView<'a, 'w, 's, Id, G, W::World>,
-    /// Look-ups by slot, and the targets that threat, a selection or orders name.
+    /// Look-ups by slot, and the targets that come from threat, a selection or orders.
     pub world: W,
-    /// Its own rules for sides and its orders are not asked: `view` and `world` stand for those.
+    /// The game's hooks. Their side rules and orders are not used, because `view` and `world`
+    /// replace those.
     pub seams: &'a AttackSeams<'a, Id, G>,
 }
 
-/// The queries that a target search makes beside those of a [`FightView`]. It is a generic bound, so that
-/// a host's answers are inlined. The methods that have defaults change only speed, but for `is_busy`.
+/// The world queries that a target search needs, in addition to those of a [`FightView`].
+///
+/// It is a generic bound so that a host's answers are inlined. Except for `is_busy`, the methods
+/// with defaults affect only speed.
 pub trait AttackWorld<Id: EntityId> {
     /// The world that is searched.
     type World: World<Id> + ?Sized;
@@ -58,42 +61,47 @@ pub trait AttackWorld<Id: EntityId> {
         target: &EntityRef<Id>,
     ) -> bool;
 
-    /// Whether the attacker is in a cast that stops its weapons.
+    /// Returns whether the attacker is casting an ability that stops its weapons.
     fn is_busy(&self, _attacker: Id) -> bool {
         false
     }
 
-    /// For a mob that spares bystanders: false only if its table has nobody on that side, so that a search skips them.
+    /// For a mob that attacks only players in its threat table: returns `false` only if the table
+    /// has nobody on that side, so that the search can skip the side.
     fn may_take_from(&self, _attacker: &EntityRef<Id>, _side: Side) -> bool {
         true
     }
 
-    /// True only if nothing would be [offered](Self::offer). It asks the game nothing.
+    /// Returns `true` only if [`offer`](Self::offer) would offer nothing. It must not call the
+    /// game's hooks.
     fn names_nobody(&self, _attacker: &EntityRef<Id>) -> bool {
         false
     }
 
-    /// True only if nobody can have become a target, or a nearer one, since the last attack, and the default
-    /// selector takes the nearest.
+    /// Returns `true` only if the default selector picks the nearest, and no entity can have become
+    /// a target or come nearer since the last attack.
     fn is_quiet(&self) -> bool {
         false
     }
 
-    /// True only if the search would find nobody on a wanted side, but for the entity in `except`.
+    /// Returns `true` only if the search would find nobody on a wanted side, apart from the entity
+    /// in `except`.
     fn is_vacant(&self, _search: &Search, _except: Slot, _wants: impl Fn(Side) -> bool) -> bool {
         false
     }
 
-    /// Starts to fetch what an attack by or on the entity in a slot will read. It changes no result.
+    /// Prefetches the memory that an attack by or on the entity in this slot will read. It changes
+    /// no result.
     fn prefetch(&self, _slot: Slot) {}
 
-    /// Where the attacker's likely target probably is.
+    /// Returns the probable world slot of the attacker's likely target, for prefetching.
     fn likely_target(&self, _attacker: Id, _hint: Slot) -> Option<Slot> {
         None
     }
 }
 
-/// Shows `visit` the targets that the game's orders name, and says whether it wants more.
+/// Passes `visit` each target that the game's orders offer. Returns `Break` if `visit` wants no
+/// more.
 #[inline]
 pub fn offer_orders<Id, G: Game>(
     orders: &(impl TargetOrders<Id, G> + ?Sized),

@@ -4,10 +4,11 @@ use targeting_support::time::Time;
 
 use crate::attack::weapon::Sources;
 
-/// An order to attack one entity.
+/// An order to attack one entity, as from a right-click in an RTS.
 ///
-/// It drives the weapons that could hit that entity's relation and layer, and they wait for it. The
-/// others go on as before.
+/// The order applies to each weapon that can hit the target's relation and layer. Those weapons
+/// hold their fire until they can hit the target, unless they have `fire_meanwhile`. The attacker's
+/// other weapons carry on as before.
 ///
 /// ```
 /// use targeting_core::{AttackOrder, Attackers, TargetingService};
@@ -21,38 +22,44 @@ use crate::attack::weapon::Sources;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct AttackOrder<Id> {
-    /// Whom to attack.
+    /// The entity to attack.
     pub target: Id,
-    /// Whether the relation is ignored.
+    /// Whether to attack the target whatever its relation to the attacker. See
+    /// [`forced`](Self::forced()).
     pub forced: bool,
 }
 
 impl<Id> AttackOrder<Id> {
-    /// An order to attack an entity, or to heal it.
+    /// Creates an order to attack an entity, or to heal it with a weapon that targets friends.
     pub fn on(target: Id) -> Self {
         Self { target, forced: false }
     }
 
-    /// An order that ignores the relation, as for firing on one's own wall. If the attacker has a weapon
-    /// for enemies, its healing weapons are not forced.
+    /// Creates a force-fire order, which ignores the target's relation, for example to destroy your
+    /// own wall.
+    ///
+    /// If the attacker has a weapon that targets enemies, its healing weapons are not forced.
     pub fn forced(target: Id) -> Self {
         Self { target, forced: true }
     }
 }
 
-/// What an entity's weapons may fire at.
+/// An entity's rules of engagement, which limit what its weapons may fire at.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Stance {
-    /// Whatever each weapon's sources name.
+    /// Each weapon uses all of its `sources`, so it may pick targets by itself. This is the
+    /// default.
     #[default]
     FireAtWill,
-    /// The same, except for the selector's choice. Threat is how it knows who has hit it.
+    /// Weapons use all of their `sources` except the selector, so they pick no targets by
+    /// themselves. To fight back, the entity needs a threat table that drives its weapons.
     ReturnFire,
-    /// Only what it is ordered to.
+    /// Weapons fire only on orders.
     HoldFire,
-    /// `ReturnFire` for a pet. On a host, whoever hits its owner or is hit by its owner enters its threat table too.
+    /// `ReturnFire` for a pet that defends its owner. On a host, anyone who hits the owner, or is
+    /// hit by the owner, also enters the pet's threat table.
     Defend,
 }
 

@@ -1,4 +1,4 @@
-//! What auto-attack needs from the game.
+//! The hooks through which auto-attack calls the game.
 
 mod orders;
 mod selector;
@@ -16,10 +16,12 @@ pub use self::{
     stock_selectors::{Farthest, Highest, Lowest, Nearest, Random, Selectors, Tiered},
 };
 
-/// What an attack does. A closure `|game, simulation, attack| {}` is one, and `()` does nothing.
+/// The hook that carries out an attack, for example by dealing damage or spawning a projectile.
 ///
-/// `S` is what it may change beside the game's state: a host's simulation, or your world. Later
-/// attackers in the same tick see those changes.
+/// A closure `|game, simulation, attack| {}` implements it, and `()` does nothing.
+///
+/// `S` is what the action may change in addition to your game state: a host's simulation, or your
+/// own world. With sequential resolution, later attackers in the same tick see those changes.
 ///
 /// ```
 /// use targeting_core::{Attack, AttackAction, Plain};
@@ -58,7 +60,9 @@ where
     }
 }
 
-/// A cooldown per attacker. A closure `|game, reload| -> Duration` is one, and `()` changes nothing.
+/// The hook that adjusts a weapon's cooldown for each attack, for haste or attack speed.
+///
+/// A closure `|game, reload| -> Duration` implements it, and `()` leaves cooldowns unchanged.
 ///
 /// ```
 /// use targeting_core::{AttackSeams, Reload};
@@ -75,7 +79,7 @@ where
     note = "on a host, give a closure `|game, reload| -> Duration` to `cadence_fn`, which infers its types"
 )]
 pub trait AttackCadence<Id, G: Game = ()> {
-    /// The cooldown that starts with this attack.
+    /// Returns the length of the cooldown that this attack starts.
     fn cooldown(&self, game: &G::State<'_, '_>, reload: &Reload<Id>) -> Duration;
 }
 
@@ -92,26 +96,28 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Reload<Id>) -> Duration> AttackCaden
     }
 }
 
-/// A weapon that is about to cool down.
+/// A weapon that is about to start its cooldown, as passed to [`AttackCadence`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reload<Id> {
-    /// Who attacks.
+    /// The entity that attacks.
     pub attacker: Id,
-    /// With which weapon.
+    /// The weapon's slot.
     pub weapon: WeaponSlot,
-    /// The cooldown that it would have otherwise.
+    /// The cooldown that applies unless the hook changes it.
     pub cooldown: Duration,
 }
 
 impl<Id> Reload<Id> {
-    /// A weapon with its usual cooldown.
+    /// Creates a reload, for testing your hook.
     pub fn new(attacker: Id, weapon: WeaponSlot, cooldown: Duration) -> Self {
         Self { attacker, weapon, cooldown }
     }
 }
 
-/// Health, for overkill prevention. A closure `|game, pair| -> f64` is one.
+/// The hook that reads a target's health, for overkill prevention.
+///
+/// A closure `|game, pair| -> f64` implements it.
 ///
 /// ```
 /// use targeting_core::{AttackSeams, Pair};
@@ -126,11 +132,13 @@ impl<Id> Reload<Id> {
     note = "on a host, give a closure `|game, pair| -> f64` to `health_fn`, which infers its types"
 )]
 pub trait TargetHealth<Id, G: Game = ()> {
-    /// How much expected damage would kill the pair's target.
+    /// Returns how much damage would kill `pair.target`, in the units of `expected_damage`.
     fn health(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> f64;
 
-    /// What one shot of the pair's weapon is expected to do to its target, so that armour can count.
-    /// `nominal` is the weapon's `expected_damage`. Anything that is not above 0 reserves nothing.
+    /// Returns the damage that one shot of `pair.weapon` is expected to do to `pair.target`.
+    ///
+    /// Override it to account for armour. By default it returns `nominal`, which is the weapon's
+    /// `expected_damage`. A result that is not above 0 reserves nothing.
     fn expected_damage(&self, game: &G::State<'_, '_>, pair: &Pair<Id>, nominal: f64) -> f64 {
         let _ = (game, pair);
         nominal
@@ -144,10 +152,13 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> f64> TargetHealth<Id, G
     }
 }
 
-/// Ammunition, and whatever else holds a weapon back. A closure `|game, pair| -> bool` is one.
+/// The hook that can stop a weapon from firing, for ammunition, heat or any rule of your own.
 ///
-/// It is asked when a weapon is about to start a volley, about its first target. A weapon that may not
-/// fire keeps that target, and asks again after a rescan or when it is [woken](crate::Attackers::wake).
+/// A closure `|game, pair| -> bool` implements it.
+///
+/// It is called when a weapon is about to start a volley, with the volley's first target. If it
+/// returns `false`, the weapon keeps that target. The hook is called again after `rescan_seconds`,
+/// or in the tick after you call [`wake`](crate::Attackers::wake).
 ///
 /// ```
 /// use targeting_core::{AttackSeams, Pair, WeaponSlot};
@@ -161,7 +172,7 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> f64> TargetHealth<Id, G
     note = "on a host, give a closure `|game, pair| -> bool` to `may_fire_fn`, which infers its types"
 )]
 pub trait FireGate<Id, G: Game = ()> {
-    /// Whether the pair's weapon may fire at its target now.
+    /// Returns whether `pair.weapon` may fire at `pair.target` now.
     fn may_fire(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool;
 }
 
@@ -172,7 +183,9 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> FireGate<Id, G> f
     }
 }
 
-/// The seams that the attackers borrow to choose their targets.
+/// The set of hooks that auto-attack calls to choose targets, for a game without a host.
+///
+/// It only borrows the hooks, so you can build it for each tick.
 #[must_use]
 pub struct AttackSeams<'a, Id, G: Game = ()> {
     pub(crate) rules: SideRules<'a, Id, G>,
@@ -188,7 +201,8 @@ pub struct AttackSeams<'a, Id, G: Game = ()> {
 }
 
 impl<'a, Id, G: Game> AttackSeams<'a, Id, G> {
-    /// [`PlayerHostility`](crate::PlayerHostility), the [`Nearest`] target, and no orders, walls or health.
+    /// Creates the default hooks: [`PlayerHostility`](crate::PlayerHostility) and the [`Nearest`]
+    /// selector, with no orders, line-of-sight test or health.
     pub fn new() -> Self {
         Self {
             rules: SideRules::DEFAULT,
@@ -204,38 +218,40 @@ impl<'a, Id, G: Game> AttackSeams<'a, Id, G> {
 
     selection_core::side_rule_setters!('a);
 
-    /// The selector of weapons that name none.
+    /// Sets the default selector, which is used by weapons that have no `selector` key.
     pub fn with_selector(self, selector: &'a dyn TargetSelector<Id, G>) -> Self {
         Self { selector, ..self }
     }
 
-    /// Each attacker's own cooldown.
+    /// Sets the hook that adjusts cooldowns, for haste or attack speed.
     pub fn with_cadence(self, cadence: &'a dyn AttackCadence<Id, G>) -> Self {
         Self { cadence, ..self }
     }
 
-    /// The targets that come before the selector's.
+    /// Sets the hook that supplies preferred targets, which weapons try before their selector.
     pub fn with_orders(self, orders: &'a dyn TargetOrders<Id, G>) -> Self {
         Self { orders, ..self }
     }
 
-    /// The selectors that weapons name. A weapon whose key is unknown attacks only on orders, and is reported:
-    /// see [`Attackers::check_selectors`](crate::Attackers::check_selectors).
+    /// Sets the selectors that weapons refer to by their `selector` key.
+    ///
+    /// A weapon whose key is unknown picks no targets by itself, but still follows orders. Use
+    /// [`Attackers::check_selectors`](crate::Attackers::check_selectors) to find such keys.
     pub fn with_named_selectors(self, selectors: &'a Selectors<Id, G>) -> Self {
         Self { selectors: Some(selectors), ..self }
     }
 
-    /// What blocks sight.
+    /// Sets the line-of-sight test. Without it, nothing blocks a shot.
     pub fn with_line_of_sight(self, line_of_sight: &'a dyn LineOfSight<Id, G>) -> Self {
         Self { line_of_sight: Some(line_of_sight), ..self }
     }
 
-    /// What can keep a weapon from firing.
+    /// Sets the hook that can stop a weapon from firing, for example when it has no ammunition.
     pub fn with_may_fire(self, gate: &'a dyn FireGate<Id, G>) -> Self {
         Self { gate: Some(gate), ..self }
     }
 
-    /// How much health targets have. Without it no target counts as fully reserved.
+    /// Sets the hook that reads targets' health. Without it, weapons do not prevent overkill.
     pub fn with_health(self, health: &'a dyn TargetHealth<Id, G>) -> Self {
         Self { health: Some(health), ..self }
     }

@@ -1,4 +1,4 @@
-//! The seam through which threat, a selection or the game itself comes before the selector.
+//! The hook through which threat, a selection or the game supplies targets ahead of the selector.
 
 use core::ops::ControlFlow;
 
@@ -6,10 +6,11 @@ use selection_core::{Game, Pair, WeaponSlot};
 
 use crate::attack::event::Rule;
 
-/// Targets that an attacker tries before it asks its selector. With `()` there are none.
+/// The hook that supplies preferred targets, which a weapon tries before its selector. `()`
+/// supplies none.
 ///
-/// A host supplies this from its threat tables and selections. Without a host, `ThreatOrders` does so from
-/// threat tables, with the feature `threat`.
+/// A host supplies targets from its threat tables and selections for you. Without a host, use
+/// `ThreatOrders` to supply them from threat tables. It needs the feature `threat`.
 ///
 /// ```
 /// use targeting_core::{AttackSeams, OrderVisitor, Rule, TargetOrders};
@@ -30,11 +31,15 @@ use crate::attack::event::Rule;
     note = "on a host, give a closure `|game, attacker, weapon| -> Option<Id>` to `orders_fn`, which infers its types"
 )]
 pub trait TargetOrders<Id, G: Game = ()> {
-    /// Offers the attacker's preferred targets, best first, until the visitor breaks. Each is
-    /// checked like any other, so they need not be valid.
+    /// Passes the attacker's preferred targets to `visitor`, best first, until it returns `Break`.
+    ///
+    /// The weapon validates each target, so you may offer targets that are dead or out of range.
     fn offer(&self, game: &G::State<'_, '_>, attacker: Id, visitor: &mut dyn OrderVisitor<Id>);
 
-    /// Like `offer`, for one weapon. It is the one that is asked, so override it to tell weapons apart.
+    /// Offers the preferred targets of one weapon.
+    ///
+    /// Weapons call this method, and by default it calls `offer`. Override it to give each weapon
+    /// its own targets.
     fn offer_for_weapon(
         &self,
         game: &G::State<'_, '_>,
@@ -46,13 +51,16 @@ pub trait TargetOrders<Id, G: Game = ()> {
         self.offer(game, attacker, visitor);
     }
 
-    /// How the selector must treat the pair's target.
+    /// Returns whether `pair.target` is a normal candidate, a last resort or unavailable. The
+    /// default is `Normal`.
     fn standing(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> Standing {
         let _ = (game, pair);
         Standing::Normal
     }
 
-    /// Whether the pair's target is ruled out even if an order names it. By default, one that is unavailable is.
+    /// Returns whether `pair.target` must not be attacked, even on an order.
+    ///
+    /// By default this is `true` when its `standing` is `Unavailable`.
     fn rules_out(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool {
         self.standing(game, pair) == Standing::Unavailable
     }
@@ -62,9 +70,11 @@ impl<Id, G: Game> TargetOrders<Id, G> for () {
     fn offer(&self, _: &G::State<'_, '_>, _: Id, _: &mut dyn OrderVisitor<Id>) {}
 }
 
-/// Receives targets from [`TargetOrders::offer`]. A closure is one.
+/// Receives targets from [`TargetOrders::offer`]. A closure `|target, rule| -> ControlFlow<()>`
+/// implements it.
 pub trait OrderVisitor<Id> {
-    /// Takes a target and the rule behind it, and breaks when it needs no more.
+    /// Receives one target and the rule to report for it. Returns `Break` when no more targets are
+    /// needed.
     fn visit(&mut self, target: Id, rule: Rule) -> ControlFlow<()>;
 }
 
@@ -74,14 +84,14 @@ impl<Id, F: FnMut(Id, Rule) -> ControlFlow<()>> OrderVisitor<Id> for F {
     }
 }
 
-/// How a selector must treat a candidate.
+/// Whether a weapon's selector may pick a candidate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Standing {
-    /// Like any other.
+    /// The candidate is ranked as usual.
     Normal,
-    /// Only if there is nobody else.
+    /// The candidate is picked only after all the normal ones.
     LastResort,
-    /// Never.
+    /// The candidate is never picked.
     Unavailable,
 }

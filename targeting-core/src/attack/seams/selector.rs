@@ -1,11 +1,13 @@
-//! The seam that says which candidate a weapon prefers.
+//! The hook that decides which candidate a weapon prefers.
 
 use selection_core::{EntityState, Game, Pair, WeaponSlot};
 
-/// Ranks one candidate. A closure `|game, prospect| -> Option<Rank>` is one.
+/// The hook that sets a weapon's target priority, by ranking each candidate.
 ///
-/// It sees only entities that the weapon could attack. The best rank wins, then the nearest, then the
-/// lowest id. The answer must depend only on the arguments.
+/// A closure `|game, prospect| -> Option<Rank>` implements it.
+///
+/// It is called only for entities that the weapon could attack. The best rank wins. Ties go to the
+/// nearest candidate, and then to the lowest id. The result must depend only on the arguments.
 ///
 /// ```
 /// use targeting_core::{AttackSeams, Prospect, Rank};
@@ -21,10 +23,13 @@ use selection_core::{EntityState, Game, Pair, WeaponSlot};
     note = "`Lowest` and `Highest` take a closure that returns `f64`, with the types of its parameters written out"
 )]
 pub trait TargetSelector<Id, G: Game = ()> {
-    /// The candidate's rank, or `None` to leave it alone.
+    /// Returns the candidate's rank, or `None` if the weapon should not pick it.
     fn rank(&self, game: &G::State<'_, '_>, prospect: &Prospect<Id>) -> Option<Rank>;
 
-    /// A promise that every rank is the same and ignores `roll` and `is_current`, so that a search can stop at the nearest.
+    /// Returns whether the nearest candidate always wins, which lets a search stop early. The
+    /// default is `false`.
+    ///
+    /// Return `true` only if all your ranks are equal, and `rank` ignores `roll` and `is_current`.
     fn is_nearest_first(&self) -> bool {
         false
     }
@@ -40,28 +45,28 @@ where
     }
 }
 
-/// An entity that a weapon could attack.
+/// A candidate that a weapon could attack, as passed to a [`TargetSelector`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Prospect<Id> {
-    /// Who would attack.
+    /// The entity that would attack.
     pub attacker: Id,
-    /// With which weapon.
+    /// The weapon's slot.
     pub weapon: WeaponSlot,
-    /// Whom.
+    /// The candidate.
     pub target: Id,
-    /// The target's state.
+    /// The candidate's state.
     pub target_state: EntityState<Id>,
-    /// How far away, as the weapon measures.
+    /// The candidate's distance, measured as the weapon measures range.
     pub distance: f32,
-    /// A seeded random number from 0 up to 1, new for each candidate and each look.
+    /// A seeded random number in `0.0..1.0`. It is new for each candidate and each scan.
     pub roll: f64,
-    /// Whether it is one of the weapon's present targets.
+    /// Whether the candidate is one of the weapon's current targets.
     pub is_current: bool,
 }
 
 impl<Id: Copy> Prospect<Id> {
-    /// A prospect for the primary weapon, with a roll of 0.
+    /// Creates a prospect for the primary weapon, with a roll of 0, for testing your selector.
     #[inline]
     pub fn new(pair: &Pair<Id>, distance: f32) -> Self {
         let Pair { source: attacker, target, target_state, .. } = *pair;
@@ -77,9 +82,9 @@ impl<Id: Copy> Prospect<Id> {
     }
 }
 
-/// A candidate's place: the highest tier wins, and within it the best score. The default is level.
+/// A candidate's priority. The highest tier wins, and within a tier the best score wins.
 ///
-/// A candidate whose score is NaN is left alone.
+/// The default is tier 0 with a score of 0. A candidate whose score is NaN is never picked.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rank {
     pub(crate) tier: i32,
@@ -88,18 +93,19 @@ pub struct Rank {
 }
 
 impl Rank {
-    /// The lowest score wins.
+    /// Creates a rank in which the lowest score wins.
     pub fn lowest(score: f64) -> Self {
         // Adding 0 turns -0 into 0, so that the two tie.
         Self { tier: 0, cost: score + 0.0 }
     }
 
-    /// The highest score wins.
+    /// Creates a rank in which the highest score wins.
     pub fn highest(score: f64) -> Self {
         Self::lowest(-score)
     }
 
-    /// Sets the priority tier, 0 by default. A higher tier takes over even from a sticky target.
+    /// Sets the priority tier, which is 0 by default. Even a `sticky` weapon switches to a
+    /// candidate in a higher tier.
     #[must_use]
     pub fn with_tier(self, tier: i32) -> Self {
         Self { tier, ..self }

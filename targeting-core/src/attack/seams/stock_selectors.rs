@@ -1,4 +1,4 @@
-//! The stock selectors, and the registry in which weapons find theirs.
+//! The built-in selectors, and the registry in which weapons find theirs.
 
 use alloc::{boxed::Box, collections::BTreeMap, string::String};
 use core::fmt;
@@ -7,7 +7,7 @@ use selection_core::Game;
 
 use super::selector::{Prospect, Rank, TargetSelector};
 
-/// The nearest candidate. Its key is `nearest`, and it is the default.
+/// A selector that picks the nearest candidate. Its key is `nearest`, and it is the default.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Nearest;
 
@@ -21,7 +21,7 @@ impl<Id, G: Game> TargetSelector<Id, G> for Nearest {
     }
 }
 
-/// The farthest candidate. Its key is `farthest`.
+/// A selector that picks the farthest candidate. Its key is `farthest`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Farthest;
 
@@ -31,7 +31,7 @@ impl<Id, G: Game> TargetSelector<Id, G> for Farthest {
     }
 }
 
-/// Any candidate, by the seed in the options. Its key is `random`.
+/// A selector that picks a random candidate, using `seed` from the options. Its key is `random`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Random;
 
@@ -41,7 +41,9 @@ impl<Id, G: Game> TargetSelector<Id, G> for Random {
     }
 }
 
-/// The candidate with the lowest score, such as the weakest: `Lowest(|game: &Game, id: u64| game.health(id))`.
+/// A selector that picks the candidate with the lowest score, such as the weakest enemy.
+///
+/// For example: `Lowest(|game: &Game, id: u64| game.health(id))`.
 #[derive(Clone, Copy, Debug)]
 pub struct Lowest<F>(pub F);
 
@@ -51,7 +53,10 @@ impl<Id: Copy, G: Game, F: Fn(&G::State<'_, '_>, Id) -> f64> TargetSelector<Id, 
     }
 }
 
-/// The candidate with the highest score, such as the first along a path. It is written like [`Lowest`].
+/// A selector that picks the candidate with the highest score, such as the enemy furthest along a
+/// path.
+///
+/// It takes the same kind of closure as [`Lowest`].
 #[derive(Clone, Copy, Debug)]
 pub struct Highest<F>(pub F);
 
@@ -61,8 +66,10 @@ impl<Id: Copy, G: Game, F: Fn(&G::State<'_, '_>, Id) -> f64> TargetSelector<Id, 
     }
 }
 
-/// The highest priority tier, and within it another selector's choice:
-/// `Tiered(|game: &Game, id: u64| game.priority(id), Nearest)`.
+/// A selector that picks from the highest priority tier, and uses another selector within that
+/// tier.
+///
+/// For example: `Tiered(|game: &Game, id: u64| game.priority(id), Nearest)`.
 #[derive(Clone, Copy, Debug)]
 pub struct Tiered<F, S>(pub F, pub S);
 
@@ -78,18 +85,21 @@ where
 
 type Boxed<Id, G> = Box<dyn TargetSelector<Id, G> + Send + Sync>;
 
-/// Selectors by key. Weapons name theirs, so that they can be loaded from files and saved.
+/// A registry of selectors by key.
+///
+/// A weapon refers to its selector by key, so that weapons can be loaded from config files and
+/// saved in snapshots.
 pub struct Selectors<Id, G: Game = ()> {
     named: BTreeMap<String, Boxed<Id, G>>,
 }
 
 impl<Id, G: Game> Selectors<Id, G> {
-    /// Only `nearest`, `farthest` and `random`.
+    /// Creates a registry with only the built-in keys: `nearest`, `farthest` and `random`.
     pub fn new() -> Self {
         Self { named: BTreeMap::new() }
     }
 
-    /// Registers a selector, in place of any with that key.
+    /// Registers a selector, replacing any that has the same key.
     pub fn insert(
         &mut self,
         key: impl Into<String>,
@@ -98,7 +108,7 @@ impl<Id, G: Game> Selectors<Id, G> {
         self.named.insert(key.into(), Box::new(selector));
     }
 
-    /// Every key that a weapon may name.
+    /// Returns every key that a weapon may use, including the built-in ones.
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         let stock = Self::stock().into_iter().map(|(key, _)| key);
         let stock = stock.filter(|&key| !self.named.contains_key(key));

@@ -88,7 +88,7 @@ macro_rules! sets {
 }
 
 sets! {
-    /// What may name a weapon's target. A lower bit has its say first.
+    /// Where a weapon's targets may come from. A lower bit has priority.
     Sources of Rule {
         FORCED = 1: "forced", Forced;
         ORDER = 2: "order", Order;

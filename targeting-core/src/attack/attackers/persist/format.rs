@@ -12,7 +12,8 @@ use crate::attack::{
     weapon::SavedWeapon,
 };
 
-/// The state of [`Attackers`](crate::Attackers) between ticks, without their options or unread events.
+/// A saved copy of the state of [`Attackers`](crate::Attackers), taken between ticks. It leaves out
+/// the options and unread events.
 #[derive(Clone, Debug, PartialEq)]
 pub struct AttackSnapshot<Id>(pub(crate) Saved<Id>);
 
@@ -144,7 +145,8 @@ mirrored!(SavedLane = Priority { Reloaded, Fresh, Searching });
 mirrored!(SavedRule = Rule { Forced, Selection, Threat, Order, Sticky, Selector });
 
 impl<Id> AttackSnapshot<Id> {
-    /// The same state under other ids. `rename` sees every id that it holds, some more than once.
+    /// Converts every entity id in the snapshot with `rename`, which may be called more than once
+    /// for an id.
     pub fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> AttackSnapshot<New> {
         let Saved { driver, attackers, reservations, undelivered, last_tick } = self.0;
         let attackers = map_all(attackers, |attacker| {

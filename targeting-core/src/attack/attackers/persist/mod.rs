@@ -46,7 +46,7 @@ use crate::attack::{
 pub use self::format::AttackSnapshot;
 
 impl<Id: EntityId> Attackers<Id> {
-    /// The whole state. Take it between ticks. Equal states give equal snapshots.
+    /// Saves the whole state. Call it between ticks. Equal states produce equal snapshots.
     pub fn snapshot(&self) -> AttackSnapshot<Id> {
         let State {
             clock,
@@ -77,11 +77,12 @@ impl<Id: EntityId> Attackers<Id> {
         })
     }
 
-    /// Replaces the whole state, clock included, and discards unread events.
+    /// Replaces the whole state with a snapshot, including the clock, and discards unread events.
     ///
     /// # Errors
     ///
-    /// If the snapshot is damaged, or does not fit the options. Nothing changes then.
+    /// If the snapshot is damaged, or does not fit the current options. Nothing changes on an
+    /// error.
     pub fn restore(&mut self, snapshot: &AttackSnapshot<Id>) -> Result<(), SnapshotError> {
         let (saved, mut restored) = (&snapshot.0, Self::empty(Arc::clone(&self.config)));
         let SavedDriver { clock, ticks, shots, spent_rolls, fresh_are_idle } = saved.driver;
@@ -135,8 +136,10 @@ impl<Id: EntityId> Attackers<Id> {
         Ok(())
     }
 
-    /// Takes the options and the state of other attackers, in the memory that these already have, and discards
-    /// unread events. For rollback, keep a clone and copy to it and from it.
+    /// Copies the options and the state of `source`, reusing memory, and discards unread events.
+    ///
+    /// For rollback, keep a clone as a checkpoint. Copy into the clone to save, and from it to
+    /// rewind.
     #[doc(alias("rollback", "rewind", "checkpoint"))]
     pub fn copy_state_from(&mut self, source: &Self) {
         self.config = Arc::clone(&source.config);
@@ -150,7 +153,8 @@ impl<Id: EntityId> Attackers<Id> {
         }
     }
 
-    /// A quick hash of all that a snapshot holds, for desync checks between peers on one release.
+    /// Returns a fast hash of everything in a snapshot, to detect desyncs between peers that run
+    /// the same release.
     pub fn checksum(&self) -> u64 {
         let State {
             clock,
@@ -177,8 +181,10 @@ impl<Id: EntityId> Attackers<Id> {
         sum.finish()
     }
 
-    /// Frees unused memory, as after a large fight. Between ticks it changes no result. In the middle of one,
-    /// whoever has yet to attack waits for the next.
+    /// Frees unused memory, for example after a large fight.
+    ///
+    /// Between ticks, this changes no result. If you call it during a tick, attackers that have not
+    /// had their turn wait for the next tick.
     pub fn shrink_to_fit(&mut self) {
         self.shrink_to_slots(|_| NO_SLOT);
     }

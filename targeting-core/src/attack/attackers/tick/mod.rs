@@ -31,12 +31,12 @@ const PREFETCH_AHEAD: usize = 3;
 /// So few attackers stay in the cache, where prefetching would only cost time.
 const CACHED_ATTACKERS: usize = 512;
 
-/// Where a tick has paused.
+/// The point at which a tick has paused and returned to the host.
 #[derive(Clone, Copy, Debug)]
 pub enum Step<Id> {
-    /// This attacker is about to choose.
+    /// This attacker is about to choose its targets.
     Turn(Id),
-    /// This attack is to be carried out.
+    /// The host must carry out this attack.
     Attack(Attack<Id>),
 }
 
@@ -49,7 +49,10 @@ pub(crate) struct ChosenAttack<Id> {
 }
 
 impl<Id: EntityId> Attackers<Id> {
-    /// Lets `dt` pass, and picks who is evaluated, up to the budget.
+    /// Starts a tick: advances the clock by `dt`, and picks the attackers that are due, up to
+    /// `max_updates_per_tick`.
+    ///
+    /// Then call [`next_attack`](Self::next_attack) until it returns `None`.
     pub fn begin_tick(&mut self, dt: Duration) {
         self.reschedule_unserved();
         self.scratch.precomputed.iter_mut().for_each(PrecomputedChoices::clear);
@@ -59,10 +62,12 @@ impl<Id: EntityId> Attackers<Id> {
         self.pick_due();
     }
 
-    /// The tick's next attack. Carry it out before you ask again.
+    /// Returns the tick's next attack, or `None` when there are no more. Carry out each attack
+    /// before you call this again.
     ///
-    /// It is chosen in the world as it is now, unless [resolution](Resolution) is simultaneous. If a
-    /// seam panics, the weapon that asked waits a rescan, and the next call goes on with the rest.
+    /// The target is chosen from the world as it is now, unless the [resolution](Resolution) is
+    /// simultaneous. If a hook panics, the weapon that called it waits for `rescan_seconds`, and
+    /// the next call continues with the other weapons.
     #[inline]
     pub fn next_attack<G: Game>(
         &mut self,
@@ -78,12 +83,12 @@ impl<Id: EntityId> Attackers<Id> {
         }
     }
 
-    /// What the current tick has done so far.
+    /// Returns the counts of the current tick so far.
     pub fn report(&self) -> TickReport {
         self.state.report
     }
 
-    /// A whole tick, which passes each attack to `action`.
+    /// Runs a whole tick of length `dt`, and passes each attack to `action`.
     pub fn tick<G: Game, W: World<Id>>(
         &mut self,
         dt: Duration,

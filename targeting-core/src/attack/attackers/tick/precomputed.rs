@@ -1,7 +1,8 @@
 //! Choices that are worked out before their turns, which a host can do on many threads.
 //!
-//! Under simultaneous resolution a weapon's first scan depends on no earlier turn, but for reservations.
-//! The turns still run in order, and each takes its choice from here in place of asking the seams.
+//! With simultaneous resolution, a weapon's first scan depends on earlier turns only through
+//! reservations. The turns still run in order, and each reads its choice from here instead of
+//! calling the hooks.
 
 use alloc::vec::Vec;
 use core::mem;
@@ -19,7 +20,7 @@ use crate::attack::{
 /// How many turns one thread takes at a time.
 const BATCH: usize = 64;
 
-/// The first scans of a batch of turns. Each list has the next to be taken last.
+/// The results of the first scans of a batch of turns. Each list is read from its end.
 #[derive(Clone, Debug)]
 #[derive_where(Default)]
 pub struct PrecomputedChoices<Id> {

@@ -32,7 +32,7 @@ pub(crate) struct Turn<Id> {
     pub(super) volleys: u32,
     /// Whether a target that awaits its shot has died or left.
     pub(crate) target_gone: bool,
-    /// True while the seams are being asked, and so afterwards if one has panicked.
+    /// True while hooks are being called, so it stays true if one panics.
     is_asking: bool,
 }
 
@@ -167,7 +167,8 @@ impl<Id: EntityId> Attackers<Id> {
         attack
     }
 
-    /// Brings the volley up to date, and decides whether to fire. This asks the seams, and changes nothing else.
+    /// Brings the volley up to date, and decides whether to fire. This calls hooks, and changes
+    /// nothing else.
     #[inline]
     fn choose_and_decide<G: Game>(
         &mut self,
@@ -201,7 +202,7 @@ impl<Id: EntityId> Attackers<Id> {
         Some(search.decide(volley, clock.now))
     }
 
-    /// Acts on the volley. This asks no seam, so it cannot stop half-way.
+    /// Acts on the volley. This calls no hook, so a panic cannot stop it half-way.
     #[inline]
     fn commit(&mut self, at: usize, decision: &Decision) -> Option<Attack<Id>> {
         let State { loadouts, locks, .. } = &mut self.state;

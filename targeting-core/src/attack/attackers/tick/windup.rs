@@ -13,8 +13,10 @@ use crate::attack::{
 };
 
 impl<Id: EntityId> Attackers<Id> {
-    /// Cancels a weapon's wind-up, which then costs no cooldown, and says whether it was in one. The weapon starts
-    /// again in the next tick if it still has a target.
+    /// Cancels a weapon's wind-up and refunds its cooldown. Returns whether the weapon was winding
+    /// up.
+    ///
+    /// If the weapon still has a target, it starts a new wind-up in the next tick.
     pub fn cancel_windup(&mut self, attacker: Id, slot: WeaponSlot) -> bool {
         let now = self.now();
         let is_winding_up = self.mount(attacker, slot).is_some_and(|mount| mount.is_winding_up());

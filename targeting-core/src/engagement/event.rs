@@ -2,71 +2,73 @@
 
 use alloc::vec::Vec;
 
-/// What a watcher is doing.
+/// What a watcher (a mob with an aggro profile) is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum WatcherState {
-    /// It looks out for enemies and answers calls, unless it is dead.
+    /// The mob is not fighting. Unless it is dead, it can aggro and answer calls for help.
     Idle,
-    /// Its table has entries.
+    /// The mob has enemies in its threat table.
     Fighting,
-    /// It is on its way home. It takes no threat, notices nobody and answers no call.
+    /// The mob has reset, and your game should move it home. It ignores threat, does not aggro and
+    /// answers no call for help.
     Returning,
 }
 
-/// Why a watcher's state changed.
+/// Why a mob's [`WatcherState`] changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum EngagementCause<Id> {
-    /// It noticed this enemy.
+    /// The mob aggroed on this enemy, which was within its aggro radius.
     Noticed(Id),
-    /// This enemy hit it, or entered its table in another way.
+    /// This enemy hit the mob, or entered its threat table in another way.
     Provoked(Id),
-    /// It answered this watcher's call for help.
+    /// The mob answered this mob's call for help (social aggro).
     Called(Id),
-    /// It followed this member of its pack.
+    /// The mob followed this member of its pack.
     Pack(Id),
-    /// The game said so.
+    /// Your game made a call such as `engage`, `send_home` or `report_home`.
     Told,
-    /// It went past its leash.
+    /// The mob went beyond its `leash_radius`.
     Leashed,
-    /// It could attack nobody, and was not hit, for too long.
+    /// For `give_up_seconds`, the mob could not attack anyone and was not hit.
     GaveUp,
-    /// Its table is empty.
+    /// The mob's threat table is empty.
     NoEnemies,
-    /// It has come home.
+    /// The mob came within `home_radius` of its home.
     ArrivedHome,
-    /// It died.
+    /// The mob died.
     Died,
-    /// It left the world, is a watcher no longer, or was taken over by a player.
+    /// The mob despawned, lost its aggro profile, or was taken over by a player.
     Removed,
 }
 
-/// A fight has started or ended.
+/// An event from engagement: a mob has changed state, or an entity has entered or left combat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EngagementEvent<Id> {
-    /// A watcher is in another state.
+    /// A mob has started to fight, started to return home or become idle.
     #[non_exhaustive]
     StateChanged {
-        /// Which watcher.
+        /// The mob.
         watcher: Id,
-        /// Its state before.
+        /// The mob's previous state.
         previous: WatcherState,
-        /// Its state now.
+        /// The mob's new state.
         new: WatcherState,
-        /// Why.
+        /// Why the state changed.
         cause: EngagementCause<Id>,
     },
-    /// The entity is in combat.
+    /// The entity has entered combat.
     EnteredCombat(Id),
-    /// The entity's linger has ended, or it has died or left the world.
+    /// The entity has left combat: `combat_linger_seconds` have passed since its fight, or it has
+    /// died or despawned.
     LeftCombat(Id),
-    /// Events went unread for too long, and were discarded here.
+    /// Old events were discarded at this point, because more than `max_unread_events` went unread.
     #[non_exhaustive]
     Lost {
-        /// How many.
+        /// How many events were discarded.
         count: u64,
     },
 }
@@ -78,58 +80,65 @@ targeting_support::event_constructors! {
     }
 }
 
-/// Who fought an entity that has died. Whoever has left the world since is no longer in it.
+/// Who fought an entity that has died, for tagging, loot and experience.
+///
+/// A pet counts as its owner in every field but `table`. An entity that despawns is removed from
+/// every credit.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct KillCredit<Id> {
-    /// The first to enter its table, or that one's owner. Being noticed is enough for that.
+    /// The first entity to enter the victim's threat table. It may only have walked into the aggro
+    /// radius.
     pub opener: Option<Id>,
-    /// The first whose hit on it was reported, or that one's owner. If that one leaves the world
-    /// during the fight, it is the next.
+    /// The first entity with a reported hit on the victim. If it despawns during the fight, the
+    /// next to hit replaces it.
     pub first_hitter: Option<Id>,
-    /// Its table as it died, highest first.
+    /// The victim's threat table when it died, highest threat first.
     pub table: Vec<(Id, f64)>,
-    /// Everyone whose hit on it was reported in its last fight, most damage first. They include whoever
-    /// died, vanished or did not fit in its table, and a pet counts as its owner.
+    /// Everyone with a reported hit on the victim in its last fight, most damage first.
+    ///
+    /// This includes those who died, vanished or did not fit in the threat table.
     pub participants: Vec<Participant<Id>>,
-    /// The last of those to hit it.
+    /// The participant that hit the victim last.
     pub killer: Option<Id>,
-    /// The first of those that is a player, who has the tag. If that one leaves the world during the
-    /// fight, it is the next.
+    /// The first player to hit the victim, who has the tag. If that player despawns during the
+    /// fight, the next player to hit replaces them.
     pub first_player: Option<Id>,
 }
 
 impl<Id: Copy> KillCredit<Id> {
-    /// A credit for a mock to return, in which the opener has hit first. A test can fill in the other fields.
+    /// Creates a credit in which the opener is also the first hitter, for a mock to return. Fill in
+    /// any other fields that your test needs.
     pub fn new(opener: Option<Id>, table: Vec<(Id, f64)>) -> Self {
         let (participants, killer, first_player) = (Vec::new(), None, None);
         Self { opener, first_hitter: opener, table, participants, killer, first_player }
     }
 }
 
-/// One who has hit an entity.
+/// An entity that hit the victim of a fight, and the damage that it did.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Participant<Id> {
-    /// Who.
+    /// The entity that dealt the hits, or its owner if it is a pet.
     pub entity: Id,
-    /// The sum of its reported damage and its pets', before any threat factor.
+    /// The total damage reported for the entity and its pets, before any threat factor is applied.
     pub damage: f64,
 }
 
 impl<Id> Participant<Id> {
-    /// A participant for a mock to return.
+    /// Creates a participant, for a mock to return.
     pub fn new(entity: Id, damage: f64) -> Self {
         Self { entity, damage }
     }
 }
 
-/// How much engagement did in one tick.
+/// How much work engagement did in one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct EngagementReport {
-    /// How many entities were checked.
+    /// How many entities were checked for aggro, leashing and leaving combat.
     pub checks: usize,
-    /// How many more were due than `max_checks_per_tick`. Their notices, leashes and drops are late.
+    /// How many checks were due but did not fit in `max_checks_per_tick`. While this is above 0,
+    /// mobs aggro, leash and drop threat late.
     pub backlog: usize,
 }

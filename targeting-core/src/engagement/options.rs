@@ -9,71 +9,96 @@ use targeting_support::{DEFAULT_MAX_UNREAD, options::Limits};
 use super::error::EngagementOptionError;
 
 targeting_support::options! {
-    /// How one kind of watcher starts and ends its fights.
+    /// An aggro profile: how one kind of mob starts and ends its fights.
+    ///
+    /// The API calls a mob with a profile a *watcher*. Distances are in your world's units, from
+    /// centre to centre.
     #[must_use]
     pub struct WatcherProfile {
-        /// How far it notices enemies. With 0 it only fights back.
+        /// The aggro radius: the distance within which the mob aggroes on enemies. With 0, the
+        /// default, it does not aggro by itself but still fights back.
         notice_radius: f32 = 0.0, limits(Limits::NOT_NEGATIVE);
-        /// The full angle, around its facing, in which it notices them.
+        /// The full angle, in degrees and centred on the mob's facing, within which it aggroes. The
+        /// default is 360.
         notice_cone_degrees: f32 = 360.0, limits(Limits::ANGLE);
-        /// How far its call for help carries. With 0 it makes none.
+        /// The social aggro radius: how far the mob's call for help carries. With 0, the default,
+        /// it does not call.
         help_radius: f32 = 0.0, limits(Limits::NOT_NEGATIVE);
-        /// How long after the start of a fight it calls.
+        /// The time from the start of a fight until the mob calls for help. The default is 0.
         help_delay: Duration = Duration::ZERO, key(help_delay_seconds);
-        /// How far it goes from its anchor, which starts at its home. Unset, there is no limit.
+        /// How far the mob can be pulled before it resets. The distance is measured from its home,
+        /// unless `leash_follows_hits` moves that point. If unset, the default, there is no leash.
         leash_radius: Option<f32> = None, limits(Limits::NOT_NEGATIVE);
-        /// Whether a hit, given or taken, moves the anchor to where it stands.
+        /// Whether each hit that the mob deals or takes moves the centre of the leash to where the
+        /// mob stands. Off by default.
         leash_follows_hits: bool = false;
-        /// How far away a source leaves its table. Unset, there is no limit.
+        /// The distance beyond which an enemy is dropped from the mob's threat table. If unset, the
+        /// default, there is no limit.
         drop_radius: Option<f32> = None, limits(Limits::NOT_NEGATIVE);
-        /// How long it goes on while it can attack nobody and is not hit. Unset, there is no limit.
+        /// How long the mob keeps fighting while it cannot attack anyone and is not hit. After that
+        /// it resets. If unset, the default, it never gives up.
         give_up: Option<Duration> = None, key(give_up_seconds);
-        /// How near counts as home.
+        /// How close to its home a returning mob must get to become idle. The default is 1.
         home_radius: f32 = 1.0, limits(Limits::NOT_NEGATIVE);
-        /// Whether it is untargetable while it returns. Hits then do not delay its giving up either, while
-        /// every source is unavailable.
+        /// Whether the mob evades, which makes it untargetable while it returns home. With this on,
+        /// hits also do not delay `give_up_seconds` while every enemy in its threat table is
+        /// unavailable. Off by default.
         evades: bool = false;
-        /// How long a source stays in its table with no hit either way and no gain of threat. Unset, there
-        /// is no limit.
+        /// How long an enemy stays in the mob's threat table when neither hits the other and the
+        /// enemy gains no threat. If unset, the default, there is no limit.
         drop_after: Option<Duration> = None, key(drop_after_seconds);
-        /// Whether whoever enters its table enters those of its fighting pack, with no threat.
+        /// Whether an enemy that enters the mob's threat table also enters the tables of the
+        /// fighting members of its pack, with no threat. Off by default.
         share_enemies: bool = false;
-        /// Whether a call for help can move it.
+        /// Whether the mob answers other mobs' calls for help. On by default.
         answers_calls: bool = true;
-        /// The abilities that it uses in a fight, the most wanted first.
+        /// The names of the abilities that the mob casts in a fight, highest priority first. The
+        /// default is none.
         casts: Vec<String> = Vec::new(), accessors(by_hand);
     }
 
-    /// The default profile, the named profiles and the piece's limits. In a config file this is the
-    /// section `engagement`.
+    /// The options of engagement: the default aggro profile, the named profiles and the limits of a
+    /// tick.
+    ///
+    /// In a config file, this is the section `engagement`.
     #[must_use]
     pub struct EngagementOptions: WatcherProfile {
-        /// The profiles that a watcher can be given by name.
+        /// The aggro profiles that a mob can be given by name.
         profiles: BTreeMap<String, WatcherProfile> = BTreeMap::new(), accessors(by_hand), extends(default);
-        /// Whether every NPC with no owner gets the default profile as it spawns or revives.
+        /// Whether every NPC with no owner gets the default aggro profile when it spawns or
+        /// revives. Off by default.
         auto_watch_npcs: bool = false;
-        /// The longest wait before a notice, a leash or a drop, while under budget.
+        /// The time between checks for aggro, leashing and dropping threat. It is the longest that
+        /// those can be delayed, as long as the checks fit in `max_checks_per_tick`. The default is
+        /// 0.25 seconds.
         check_interval: Duration = Duration::from_millis(250), key(check_seconds);
-        /// How many entities are checked in one tick at most.
+        /// The most entities that are checked in one tick. The rest wait for a later tick. The
+        /// default is 4096.
         max_checks_per_tick: u32 = 4096, limits(Limits::AT_LEAST_ONE);
-        /// Whether a pet that enters a watcher's table brings its owner, with no threat.
+        /// Whether a pet's owner enters a mob's threat table along with the pet, with no threat. On
+        /// by default.
         engage_owners: bool = true;
-        /// How long an entity stays in combat once it has no table and is in none.
+        /// How long an entity stays in combat after its own threat table is empty and it has left
+        /// all others. The default is 5 seconds.
         combat_linger: Duration = Duration::from_secs(5), key(combat_linger_seconds);
-        /// How many unread events from earlier ticks are kept, without a host.
+        /// How many unread events from earlier ticks are kept. A host ignores this and uses its own
+        /// `max_unread_events`. The default is 65536.
         max_unread_events: u32 = DEFAULT_MAX_UNREAD;
-        /// How long after the last hit or heal between them two entities that are not watchers leave each
-        /// other's tables. Unset, they never do.
+        /// The PvP combat timer. Two entities without aggro profiles leave each other's threat
+        /// tables this long after the last hit, heal or other gain of threat between them. If
+        /// unset, the default, there is no time limit.
         truce: Option<Duration> = None, key(truce_seconds);
     }
 
     impl both {
-        /// The abilities that it uses in a fight, the most wanted first.
+        /// Returns the names of the abilities that the mob casts in a fight, highest priority
+        /// first.
         pub fn casts(&self) -> &[String] {
             &self.casts
         }
 
-        /// Sets the abilities that it uses in a fight. At each check it activates the first that it can.
+        /// Sets the abilities that the mob casts in a fight, highest priority first. At each check,
+        /// it casts the first one that it can.
         pub fn with_casts(self, abilities: impl IntoIterator<Item = impl Into<String>>) -> Self {
             Self { casts: abilities.into_iter().map(Into::into).collect(), ..self }
         }
@@ -81,25 +106,29 @@ targeting_support::options! {
 }
 
 impl WatcherProfile {
-    /// It would only drop again whoever it noticed beyond its drop radius.
+    /// The aggro radius, capped at the drop radius, since an enemy beyond that would be dropped at
+    /// once.
     pub(crate) fn effective_notice_radius(&self) -> f32 {
         self.drop_radius.map_or(self.notice_radius, |drop| drop.min(self.notice_radius))
     }
 }
 
 impl EngagementOptions {
-    /// Defines a profile that can be given by name, in place of any with that name.
+    /// Defines an aggro profile that mobs can be given by name, replacing any that has the same
+    /// name.
     pub fn with_profile(mut self, name: impl Into<String>, profile: WatcherProfile) -> Self {
         self.profiles.insert(name.into(), profile);
         self
     }
 
-    /// The profile that can be given by this name.
+    /// Returns the profile with this name, or `None` if there is none.
     pub fn profile(&self, name: &str) -> Option<&WatcherProfile> {
         self.profiles.get(name)
     }
 
-    /// The profile that its own keys describe. A named one that starts from this is `extends = "default"` in code.
+    /// Returns the default profile, which the profile keys of these options describe.
+    ///
+    /// Build a named profile from it to get the effect of `extends = "default"` in a config file.
     pub fn default_profile(&self) -> WatcherProfile {
         self.base()
     }
@@ -119,7 +148,7 @@ impl EngagementOptions {
 pub(super) struct Config {
     pub(super) options: EngagementOptions,
     pub(super) profiles: Vec<NamedProfile>,
-    /// How far any watcher notices.
+    /// The largest aggro radius of any profile.
     pub(super) widest_notice: f32,
     /// Whether any entry leaves a table after a time, by a truce or by `drop_after`.
     pub(super) has_time_limits: bool,

@@ -1,4 +1,4 @@
-//! What engagement asks of threat and of the game.
+//! The hooks through which engagement calls the threat tables and the game.
 
 use alloc::vec::Vec;
 use core::fmt;
@@ -6,8 +6,13 @@ use core::fmt;
 use selection_core::{EntityId, Game, LineOfSight, Pair, for_hosts::SideRules};
 use targeting_support::lookups::WatcherLookup;
 
-/// The threat tables as engagement uses them. A host supplies its own, and with the feature `threat`, `Fights`
-/// does for threat-core's tables. Implement it only for threat of your own.
+/// The interface through which engagement reads and changes threat tables.
+///
+/// Implement it only if you have a threat system of your own. A host provides it for you. So does
+/// `Fights`, with the feature `threat`, for threat-core's tables.
+///
+/// A threat table belongs to its *holder*, and has an entry for each *source* of threat. A
+/// *watcher* is a mob with an aggro profile.
 ///
 /// ```
 /// use std::collections::BTreeSet;
@@ -40,29 +45,34 @@ use targeting_support::lookups::WatcherLookup;
 /// }
 /// ```
 pub trait ThreatLink<Id: EntityId> {
-    /// Keeps the source in the holder's table however low its threat, and enters it with none if it is
-    /// new. Says whether it is in the table now.
+    /// Adds the source to the holder's table with no threat if it is new, and keeps it there
+    /// however low its threat falls.
+    ///
+    /// Returns whether the source is in the table afterwards.
     fn engage(&mut self, holder: Id, source: Id) -> bool;
 
     /// Removes the source from the holder's table.
     fn drop_source(&mut self, holder: Id, source: Id);
 
-    /// The holder's sources with their threat, highest first.
+    /// Returns the sources in the holder's table with their threat, highest first.
     fn table(&self, holder: Id) -> Vec<(Id, f64)>;
 
-    /// Those that have the source in their table, in a fixed order.
+    /// Returns the holders whose tables contain the source, in a deterministic order.
     fn holders_of(&self, source: Id) -> Vec<Id>;
 
-    /// Whom the holder attends to.
+    /// Returns the holder's current threat target, or `None` if it has none.
     fn target(&self, holder: Id) -> Option<Id>;
 
-    /// Like [`engage`](Self::engage), for a pack, a call for help or a pet's owner. Refuse a source that is
-    /// the watcher's friend and is not in its table.
+    /// Like [`engage`](Self::engage), for an enemy that comes from a pack, a call for help or a
+    /// pet's owner.
+    ///
+    /// Override it to return `false` for a source that is the mob's friend and is not already in
+    /// its table. By default it calls `engage`.
     fn engage_enemy(&mut self, watcher: Id, source: Id) -> bool {
         self.engage(watcher, source)
     }
 
-    /// The source's threat in the holder's table, or 0.
+    /// Returns the source's threat in the holder's table, or 0 if it has no entry.
     fn threat_of(&self, holder: Id, source: Id) -> f64 {
         self.table(holder)
             .iter()
@@ -77,28 +87,32 @@ pub trait ThreatLink<Id: EntityId> {
         }
     }
 
-    /// Whether the source is in the holder's table.
+    /// Returns whether the source is in the holder's table.
     fn contains(&self, holder: Id, source: Id) -> bool {
         self.table(holder).iter().any(|(other, _)| *other == source)
     }
 
-    /// Whether the holder's table has entries.
+    /// Returns whether the holder's table has any entries.
     fn has_table(&self, holder: Id) -> bool {
         !self.table(holder).is_empty()
     }
 
-    /// Whether the source is in any table.
+    /// Returns whether the source is in any table.
     fn is_in_a_table(&self, source: Id) -> bool {
         !self.holders_of(source).is_empty()
     }
 
-    /// Whether the watcher could attack someone from where it stands. It is asked before one gives up.
+    /// Returns whether the mob could attack someone from where it stands. The default is `false`.
+    ///
+    /// It is called when `give_up_seconds` have passed. If it returns `true`, the mob keeps
+    /// fighting.
     fn can_attack(&self, watcher: Id) -> bool {
         let _ = watcher;
         false
     }
 
-    /// What is asked. Weapons need the other watchers too, to choose as they do in a tick.
+    /// The method that engagement really calls. Weapons need the other watchers too, to choose as
+    /// they do in a tick.
     #[doc(hidden)]
     fn can_attack_among(&self, watcher: Id, watchers: &dyn WatcherLookup<Id>) -> bool {
         let _ = watchers;
@@ -106,7 +120,9 @@ pub trait ThreatLink<Id: EntityId> {
     }
 }
 
-/// Shrinks a watcher's notice radius, for levels and stealth. A closure `|game, pair, radius| -> f32` is one.
+/// The hook that shrinks a mob's aggro radius for one enemy, for level differences or stealth.
+///
+/// A closure `|game, pair, radius| -> f32` implements it.
 ///
 /// ```
 /// use targeting_core::{EngagementSeams, Pair};
@@ -121,8 +137,10 @@ pub trait ThreatLink<Id: EntityId> {
     note = "on a host, give a closure `|game, pair, radius| -> f32` to `notice_radius_fn`, which infers its types"
 )]
 pub trait NoticeRadius<Id, G: Game = ()> {
-    /// How near the pair's target must be for its source to notice. More than `radius` counts as
-    /// `radius`, and NaN as never.
+    /// Returns the distance within which the mob `pair.source` aggroes on `pair.target`.
+    ///
+    /// `radius` is the `notice_radius` of the mob's profile. A larger result counts as `radius`,
+    /// and NaN means that the mob does not aggro.
     fn notice_radius(&self, game: &G::State<'_, '_>, pair: &Pair<Id>, radius: f32) -> f32;
 }
 
@@ -133,7 +151,9 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>, f32) -> f32> NoticeRadius<
     }
 }
 
-/// Says who answers a call for help, beside the caller's team. A closure `|game, pair| -> bool` is one.
+/// The hook that lets mobs outside the caller's team answer its call for help (social aggro).
+///
+/// A closure `|game, pair| -> bool` implements it. It is not called for the caller's own team.
 ///
 /// ```
 /// use targeting_core::{EngagementSeams, Pair, Team};
@@ -147,7 +167,7 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>, f32) -> f32> NoticeRadius<
     note = "on a host, give a closure `|game, pair| -> bool` to `answers_call_fn`, which infers its types"
 )]
 pub trait AnswersCall<Id, G: Game = ()> {
-    /// Whether the pair's source comes to the aid of its target.
+    /// Returns whether the mob `pair.source` comes to help the caller, `pair.target`.
     fn answers_call(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool;
 }
 
@@ -158,7 +178,7 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> AnswersCall<Id, G
     }
 }
 
-/// The seams that watchers borrow to notice enemies and hear calls.
+/// The set of hooks that engagement calls for aggro and calls for help, for a game without a host.
 #[must_use]
 pub struct EngagementSeams<'a, Id, G: Game = ()> {
     pub(crate) rules: SideRules<'a, Id, G>,
@@ -168,7 +188,8 @@ pub struct EngagementSeams<'a, Id, G: Game = ()> {
 }
 
 impl<'a, Id, G: Game> EngagementSeams<'a, Id, G> {
-    /// No walls or fog, and a hostility in which players and what they own face everyone else.
+    /// Creates the default hooks: nothing blocks sight, and players and the entities that they own
+    /// are hostile to everyone else.
     pub fn new() -> Self {
         Self {
             rules: SideRules::DEFAULT,
@@ -180,17 +201,17 @@ impl<'a, Id, G: Game> EngagementSeams<'a, Id, G> {
 
     selection_core::side_rule_setters!('a);
 
-    /// What blocks sight.
+    /// Sets the line-of-sight test, which aggro and calls for help must pass.
     pub fn with_line_of_sight(self, line_of_sight: &'a dyn LineOfSight<Id, G>) -> Self {
         Self { line_of_sight, ..self }
     }
 
-    /// What shrinks a notice radius.
+    /// Sets the hook that shrinks a mob's aggro radius for one enemy.
     pub fn with_notice_radius(self, seam: &'a dyn NoticeRadius<Id, G>) -> Self {
         Self { notice_radius: Some(seam), ..self }
     }
 
-    /// Who else answers a call.
+    /// Sets the hook that lets mobs outside the caller's team answer a call for help.
     pub fn with_answers_call(self, seam: &'a dyn AnswersCall<Id, G>) -> Self {
         Self { answers_call: Some(seam), ..self }
     }

@@ -1,7 +1,8 @@
 //! Who is in combat.
 //!
-//! A threat entry holds both of its entities in combat, unless its source is an idle watcher and its holder is
-//! no watcher. Nothing would end that one, so it lasts only while the watcher lingers.
+//! A threat entry keeps both its holder and its source in combat. The exception is an idle watcher
+//! in the table of an entity that is not a watcher. Nothing would ever remove that entry, so it
+//! lasts only while the watcher lingers in combat.
 
 use selection_core::EntityId;
 use targeting_support::time::{self, Time};
@@ -172,7 +173,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         }
     }
 
-    /// Gives the state that it had before.
+    /// Returns the previous state.
     fn set_combat(&mut self, entity: Id, new: Combat) -> Combat {
         self.engagement.change(entity, |record| core::mem::replace(&mut record.combat, new))
     }

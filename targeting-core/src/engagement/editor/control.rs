@@ -18,7 +18,9 @@ pub(super) fn pause_for<Id>(watcher: &EntityRef<Id>, now: Time) -> Option<Time> 
 }
 
 impl<Id: EntityId> EngagementEditor<'_, Id> {
-    /// Reports that an entity's [`Status`] has changed from `before`. A watcher that has woken joins its pack's fight.
+    /// Reports that an entity's [`Status`] has changed. `before` is its previous status.
+    ///
+    /// A mob that wakes from a sap or a sleep joins its pack's fight.
     pub fn report_status(&mut self, entity: Id, before: Status) {
         let Some(body) = self.living(entity) else { return };
         self.update_pause(&body);
@@ -28,8 +30,11 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         self.report_move(entity);
     }
 
-    /// Reports that a player has taken a watcher over, and says whether it was one. It leaves its fight, and
-    /// is no watcher until it is [released](Self::report_release).
+    /// Reports that a player has taken control of a mob, as with a charm. Returns whether the mob
+    /// was a watcher.
+    ///
+    /// The mob leaves its fight, and does not count as a watcher until you call
+    /// [`report_release`](Self::report_release).
     pub fn report_takeover(&mut self, entity: Id) -> bool {
         let Some((&Watcher { phase, .. }, body)) = self.watcher(entity).zip(self.find(entity))
         else {
@@ -45,8 +50,11 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         true
     }
 
-    /// Gives a watcher that was [taken over](Self::report_takeover) its profile, pack and home again, and says
-    /// whether it was one. It joins its pack's fight, or else goes home.
+    /// Reports that a player's [control](Self::report_takeover) of a mob has ended. Returns whether
+    /// the mob was being controlled.
+    ///
+    /// The mob gets its aggro profile, pack and home back. It joins its pack's fight, or else goes
+    /// home.
     pub fn report_release(&mut self, entity: Id) -> bool {
         let Some(&Watcher { phase: Phase::Charmed { home }, .. }) = self.role(entity) else {
             return false;

@@ -10,8 +10,10 @@ use super::EngagementEditor;
 use crate::engagement::state::Urgency;
 
 impl<Id: EntityId> EngagementEditor<'_, Id> {
-    /// Reports that a source has gained threat in a holder's table. It matters only under
-    /// `drop_after_seconds` or `truce_seconds`, and a reported hit needs no such call.
+    /// Reports that `source` has gained threat in the table of `holder`.
+    ///
+    /// This restarts the timers of `drop_after_seconds` and `truce_seconds`, so you need it only
+    /// with those options. You need not call it for a hit that you report.
     pub fn report_gain(&mut self, holder: Id, source: Id) {
         self.note_contact(holder, source);
         // A truce is between the two, so it parts both tables at once.
@@ -23,7 +25,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         }
     }
 
-    /// Starts the source's time in the holder's table afresh.
+    /// Restarts the timer after which the source leaves the holder's table.
     pub(super) fn note_contact(&mut self, holder: Id, source: Id) {
         self.set_contact(holder, source, self.now());
     }
@@ -50,13 +52,13 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
             .unwrap_or(self.now())
     }
 
-    /// Whether a source that the holder last dealt with then has had its time.
+    /// Whether the source's time limit has run out since `last_contact`.
     pub(super) fn is_overdue(&self, holder: Id, source: Id, last_contact: Time) -> bool {
         self.time_limit(holder, source)
             .is_some_and(|limit| time::after(last_contact, limit) <= self.now())
     }
 
-    /// Parts a holder from the sources that have had their time.
+    /// Drops the sources whose time limit has run out from the holder's table.
     pub(super) fn drop_overdue_sources(&mut self, holder: Id) {
         // Those that are still there are listed anew, which also follows a new config or a new profile.
         let contacts =
@@ -66,7 +68,8 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         }
     }
 
-    /// Parts a watcher from whoever is beyond its drop radius. Another watcher goes by its own.
+    /// Drops the threat both ways between a watcher and anyone beyond its drop radius. Another
+    /// watcher's table follows that watcher's own radius.
     pub(super) fn drop_distant_sources(&mut self, watcher: Id) {
         let has_radius =
             self.profile_of(watcher).is_some_and(|profile| profile.drop_radius.is_some());

@@ -9,14 +9,20 @@ use crate::engagement::{
 };
 
 impl<Id: EntityId> EngagementEditor<'_, Id> {
-    /// [`report_damage`](Self::report_damage) with no amount.
+    /// Reports a hit that did no damage. It is [`report_damage`](Self::report_damage) with an
+    /// amount of 0.
     pub fn report_hit(&mut self, attacker: Id, victim: Id) {
         self.report_damage(attacker, victim, 0.0);
     }
 
-    /// Reports a hit between two that are not friends. Both are in combat, an idle victim starts to fight, and
-    /// the attacker has a part in its kill credit. Neither gives up or, under `leash_follows_hits`, keeps its
-    /// old anchor. Damage that is not above 0 counts as 0.
+    /// Reports a hit, which puts both entities in combat. Do not report hits between friends.
+    ///
+    /// A victim that is an idle mob starts to fight, and the attacker is added to the victim's kill
+    /// credit. The hit restarts the `give_up_seconds` timer of either mob. With
+    /// `leash_follows_hits`, it also moves the centre of the mob's leash to where the mob stands.
+    ///
+    /// Negative or NaN damage counts as 0. The damage is used only for kill credit, and adds no
+    /// threat.
     pub fn report_damage(&mut self, attacker: Id, victim: Id, damage: f64) {
         let Some((hitter, body)) = self.find(attacker).zip(self.living(victim)) else { return };
         if !self.may_fight(&hitter, &body) {
@@ -41,7 +47,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         self.note_contact(attacker, victim);
     }
 
-    /// Reports a heal. If the healed one is in combat, so is the healer.
+    /// Reports a heal. If `healed` is in combat, the healer enters combat too.
     pub fn report_healing(&mut self, healer: Id, healed: Id) {
         let both = self.living(healer).zip(self.living(healed));
         if !both.is_some_and(|(healer, healed)| self.may_fight(&healer, &healed)) {
@@ -58,7 +64,8 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         }
     }
 
-    /// A pet's deeds are its owner's, if that one is in the world.
+    /// Who gets the credit for a source's hits: a pet's owner if that is in the world, or else the
+    /// source.
     pub(super) fn credited_for(&self, source: EntityRef<Id>) -> EntityRef<Id> {
         source.owners(self.world).last().unwrap_or(source)
     }

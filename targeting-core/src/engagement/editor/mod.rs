@@ -28,10 +28,14 @@ use super::{
 pub use self::service::EngagementService;
 use self::{crowds::Crowds, pack::PackMemo};
 
-/// Engagement joined to a world and to threat tables, ready for any change.
+/// The handle through which you change and tick an [`Engagement`] without a host.
 ///
-/// It is an [`EngagementService`](crate::EngagementService) too, and reads like the [`Engagement`]
-/// itself. A host makes every `report_` call for you.
+/// Get one from [`Engagement::edit`]. It implements [`EngagementService`], and dereferences to the
+/// [`Engagement`] for reading. Use its `report_` methods to tell it what happens in your game. A
+/// host makes all those calls for you.
+///
+/// A *watcher* is a mob with an aggro profile. A threat table belongs to its *holder*, and has an
+/// entry for each *source* of threat.
 pub struct EngagementEditor<'a, Id: EntityId> {
     engagement: &'a mut Engagement<Id>,
     world: &'a dyn World<Id>,
@@ -42,7 +46,8 @@ pub struct EngagementEditor<'a, Id: EntityId> {
 }
 
 impl<Id: EntityId> Engagement<Id> {
-    /// An editor, for one call or many.
+    /// Returns an editor that borrows your world and threat tables. Use it for one call or for
+    /// many.
     pub fn edit<'a>(
         &'a mut self,
         world: &'a dyn World<Id>,
@@ -59,7 +64,8 @@ impl<Id: EntityId> Engagement<Id> {
 }
 
 impl<Id: EntityId> EngagementEditor<'_, Id> {
-    /// Reports that an entity has spawned or revived.
+    /// Reports that an entity has spawned or revived. With `auto_watch_npcs`, an NPC with no owner
+    /// becomes a watcher.
     pub fn report_arrival(&mut self, entity: Id) {
         let Some(EntityRef { state, .. }) = self.living(entity) else { return };
         if self.engagement.has_died(entity) {
@@ -72,9 +78,11 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         self.report_move(entity);
     }
 
-    /// Reports that an entity has moved, or changed zone or side, so that it may have new enemies near.
+    /// Reports that an entity has moved or has changed zone or side, so that it is checked for
+    /// aggro.
     ///
-    /// Players and what they own are followed anyway, so moves matter only where NPCs fight each other.
+    /// Players and the entities that they own are checked regularly anyway. You need to report
+    /// moves only if NPCs fight each other.
     pub fn report_move(&mut self, entity: Id) {
         let Some(body) = self.living(entity).filter(EntityRef::is_combatant) else {
             return;
@@ -87,7 +95,9 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         }
     }
 
-    /// Reports that a source has entered a holder's table. Report its leaving too, or that waits for a check.
+    /// Reports that `source` has entered or left the threat table of `holder`.
+    ///
+    /// If you do not report that a source has left, engagement finds out only at its next check.
     pub fn report_threat(&mut self, holder: Id, source: Id) {
         if !self.threat.contains(holder, source) {
             self.forget_contact(holder, source);
@@ -103,7 +113,8 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         }
     }
 
-    /// A source that is back already is no news: a watcher has taken it from its pack, or a later note follows.
+    /// Does nothing if the source is back in the table: a watcher has got it from its pack, or a
+    /// later note reports it.
     #[cfg(feature = "threat")]
     pub(crate) fn report_exit(&mut self, holder: Id, source: Id) {
         if !self.threat.contains(holder, source) {
@@ -111,7 +122,8 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         }
     }
 
-    /// Reports a death. Call it before the entity's table is cleared, as that becomes its kill credit.
+    /// Reports that an entity has died. Call it before you clear the entity's threat table, which
+    /// is saved in its kill credit.
     pub fn report_death(&mut self, entity: Id) {
         for holder in self.threat.holders_of(entity) {
             self.engagement.credit_fall(
@@ -124,7 +136,8 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         self.end_all_activity(entity, EngagementCause::Died);
     }
 
-    /// Reports that an entity has left the world. A later one with the same id starts clean.
+    /// Reports that an entity has despawned, and forgets everything about it. Its id can then be
+    /// reused.
     pub fn report_departure(&mut self, entity: Id) {
         for holder in self.threat.holders_of(entity) {
             self.engagement.credit_fall(holder, entity, None);
@@ -136,11 +149,13 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         self.engagement.remove_from_credits(entity);
     }
 
-    /// Takes new options while running. Fights go on, under the new profiles of the same names.
+    /// Replaces the options while the game is running. Fights continue, and each mob uses the new
+    /// version of its profile.
     ///
     /// # Errors
     ///
-    /// If an option is out of range, or a profile that a watcher has is gone. Nothing changes then.
+    /// If an option is out of range, as for [`Engagement::new`]. [`EngagementOptionError::InUse`]
+    /// if the new options lack a profile that a mob is using. Nothing changes on an error.
     pub fn reconfigure(&mut self, options: EngagementOptions) -> Result<(), EngagementOptionError> {
         let blank = Engagement::new(options)?;
         if let Some((name, _)) = self.profile_missing_from(&blank) {

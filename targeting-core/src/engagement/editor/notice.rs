@@ -1,7 +1,7 @@
-//! Noticing enemies, and hearing calls for help.
+//! Aggro and calls for help.
 //!
-//! Idle watchers do not search by themselves. Whoever may be their enemy searches for them, so the
-//! work follows the few that come by and not the many that wait.
+//! Idle watchers do not scan by themselves. Instead, their possible enemies scan for them, so the
+//! cost depends on the few players that pass and not on the many mobs that wait.
 
 use selection_core::{
     EntityId, Found, Game, Metric, Region, Relation, Status,
@@ -15,7 +15,8 @@ use crate::engagement::{
     seams::{AnswersCall, EngagementSeams},
 };
 
-/// A watcher nearly always notices one of its nearest enemies, so it lists them all only if it notices none of this many.
+/// A watcher nearly always aggroes on one of its nearest enemies, so it lists them all only after
+/// this many have failed.
 const LIKELY_ENEMIES: usize = 4;
 
 /// What watchers see and hear by, for the length of a tick.
@@ -36,7 +37,8 @@ impl<Id: EntityId, G: Game> Perception<'_, '_, '_, Id, G> {
 }
 
 impl<Id: EntityId> EngagementEditor<'_, Id> {
-    /// Lets an idle watcher engage the nearest enemy that it notices. Says whether any is in its radius.
+    /// Lets an idle watcher aggro on the nearest enemy that it can. Returns whether any enemy is in
+    /// its radius.
     pub(super) fn notice_enemies<G: Game>(
         &mut self,
         watcher: &EntityRef<Id>,
@@ -70,7 +72,8 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         has_enemy_near
     }
 
-    /// Lets each idle watcher that would notice the entity pick its nearest enemy. Says whether it is in the radius of any.
+    /// Lets each idle watcher that would aggro on the entity pick its nearest enemy. Returns
+    /// whether the entity is in any aggro radius.
     pub(super) fn alert_nearby_watchers<G: Game>(
         &mut self,
         entity: &EntityRef<Id>,
@@ -95,7 +98,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         is_watched
     }
 
-    /// Sets the idle watchers that hear the caller on its target.
+    /// Makes the idle watchers that hear the caller attack its target.
     pub(super) fn call_for_help<G: Game>(
         &mut self,
         caller: Id,

@@ -16,66 +16,95 @@ use crate::engagement::{
     state::{Phase, Place, Watcher},
 };
 
-/// The everyday operations on watchers.
+/// The everyday calls of engagement: aggro profiles, pulls, resets, packs, combat state and kill
+/// credit.
+///
+/// A *watcher* is a mob with an aggro profile. It aggroes, calls for help, leashes and evades.
 pub trait EngagementService<Id> {
-    /// Gives an entity the default profile. It stays a watcher through a death.
+    /// Gives an entity the default aggro profile, which makes it a watcher. It keeps the profile
+    /// through death.
     ///
     /// # Errors
     ///
-    /// If the entity is dead or not in the world.
+    /// [`EngagementError::NotAlive`] if the entity is dead or not in the world.
     fn watch(&mut self, entity: Id) -> Result<(), EngagementError<Id>>;
 
-    /// Gives an entity one of the named profiles. A fight that it is in goes on.
+    /// Gives an entity one of the named aggro profiles in the options. If it is fighting, the fight
+    /// continues.
     ///
     /// # Errors
     ///
-    /// If no profile has that name, or the entity is dead or not in the world.
+    /// [`EngagementError::UnknownProfile`] if no profile has that name, or
+    /// [`EngagementError::NotAlive`] if the entity is dead or not in the world.
     fn watch_as(&mut self, entity: Id, profile: &str) -> Result<(), EngagementError<Id>>;
 
-    /// Takes away an entity's profile, home and pack, and says whether it was a watcher. Its fight ends.
+    /// Removes a mob's aggro profile, home and pack, and ends its fight. Returns whether it was a
+    /// watcher.
     fn unwatch(&mut self, entity: Id) -> bool;
 
-    /// Sets a watcher and its pack on an enemy, with no threat and no call for help. Says whether the
-    /// enemy is in its table, which it is not if either is returning or they are in different zones.
+    /// Makes a mob and its pack start to fight an enemy, as in a scripted pull.
+    ///
+    /// The enemy enters the mob's threat table with no threat, and the mob does not call for help.
+    /// Returns whether the enemy is in the table afterwards. That is `false` if either of them is
+    /// returning home, or if they are in different zones.
     ///
     /// # Errors
     ///
-    /// If the first is no watcher, either is dead or not in the world, or the two are one.
+    /// [`EngagementError::NotAlive`] if either is dead or not in the world,
+    /// [`EngagementError::NotWatching`] if `watcher` has no aggro profile, or
+    /// [`EngagementError::OwnEnemy`] if they are the same entity.
     fn engage(&mut self, watcher: Id, enemy: Id) -> Result<bool, EngagementError<Id>>;
 
-    /// Makes a watcher and its pack give up and return, and says whether it was fighting.
+    /// Resets a mob and its pack: they stop fighting and return home. Returns whether the mob was
+    /// fighting.
     fn send_home(&mut self, watcher: Id) -> bool;
 
-    /// Counts a watcher as home wherever it stands, and says whether it was returning.
+    /// Ends a mob's return, as if it had reached home, wherever it stands. Returns whether it was
+    /// returning.
     fn report_home(&mut self, watcher: Id) -> bool;
 
-    /// Sets where a watcher returns to, from this fight on. With `None`, each later fight starts its own.
+    /// Sets the position that a mob returns to, for its current fight and later ones.
+    ///
+    /// With `None`, the home of each later fight is where the mob stands when that fight starts.
     ///
     /// # Errors
     ///
-    /// If the entity is no watcher, or a coordinate is NaN or beyond ±1e9.
+    /// [`EngagementError::NotAlive`] if the entity is not in the world,
+    /// [`EngagementError::NotWatching`] if it has no aggro profile, or [`EngagementError::Home`] if
+    /// a coordinate is NaN or beyond ±1e9.
     fn set_home(&mut self, watcher: Id, home: Option<Point>) -> Result<(), EngagementError<Id>>;
 
-    /// Makes a pack of watchers in one zone. They leave any other, and join a member that is fighting.
+    /// Links mobs in one zone into a pack, so that they are pulled together and reset together.
+    ///
+    /// Each member leaves its previous pack. If any member is already fighting, the idle ones join
+    /// that fight.
     ///
     /// # Errors
     ///
-    /// If a member is no watcher, or they are not all in one zone.
+    /// [`EngagementError::NotAlive`] if a member is not in the world,
+    /// [`EngagementError::NotWatching`] if one has no aggro profile, or
+    /// [`EngagementError::PackAcrossZones`] if they are not all in one zone.
     fn link_pack(&mut self, members: &[Id]) -> Result<(), EngagementError<Id>>;
 
-    /// Takes a watcher out of its pack, and says whether it had one.
+    /// Takes a mob out of its pack. Returns whether it was in one.
     fn leave_pack(&mut self, watcher: Id) -> bool;
 
-    /// What the entity is doing, if it is a watcher.
+    /// Returns whether a mob is idle, fighting or returning home. `None` if the entity is not a
+    /// watcher.
     fn state_of(&self, entity: Id) -> Option<WatcherState>;
 
-    /// Where the watcher returns to. An idle one has a home only if the game has set one.
+    /// Returns the position that a mob returns to when it resets. For an idle mob it is `None`,
+    /// unless you have set a home.
     fn home_of(&self, watcher: Id) -> Option<Point>;
 
-    /// Whether the entity is in a fight, or was within `combat_linger_seconds`.
+    /// Returns whether the entity is in a fight, or was in one within the last
+    /// `combat_linger_seconds`.
     fn is_in_combat(&self, entity: Id) -> bool;
 
-    /// Who fought an entity that died in a fight.
+    /// Returns who fought a dead entity, for loot and experience. `None` unless it died in a fight.
+    ///
+    /// The credit lasts until the entity revives or despawns, so read it before you despawn the
+    /// corpse.
     fn kill_credit(&self, entity: Id) -> Option<KillCredit<Id>>;
 }
 

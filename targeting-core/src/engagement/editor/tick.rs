@@ -16,7 +16,8 @@ use crate::engagement::{
 };
 
 impl<Id: EntityId> EngagementEditor<'_, Id> {
-    /// Lets `dt` pass: watchers notice, call for help, drop, leash, give up and come home.
+    /// Runs one tick of length `dt`, in which mobs aggro, call for help, drop threat, leash, give
+    /// up and arrive home.
     pub fn tick<G: Game>(
         &mut self,
         dt: Duration,
@@ -37,7 +38,8 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         let perception = Perception { view: FightView { world: self.world, rules, game }, seams };
         // Time has passed, and the game may have had the editor since the last tick.
         (self.pack_memo, self.crowds) = Default::default();
-        // Each piece of work is taken off its list before a seam is asked, so a panic does not repeat it.
+        // Each piece of work is taken off its list before a hook is called, so a panic does not
+        // repeat it.
         while let Some(entity) = self.engagement.next_to_check() {
             self.check(entity, &perception);
         }

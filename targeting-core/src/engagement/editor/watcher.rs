@@ -61,7 +61,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         let Some((body, other)) = self.living(watcher).zip(self.living(enemy)) else {
             return false;
         };
-        // The game's word and the watcher's own eyes need no second opinion on who is a friend.
+        // An order from the game, or the watcher's own aggro, needs no second check for friendship.
         let is_engaged = self.may_fight(&body, &other)
             && match cause {
                 EngagementCause::Told | EngagementCause::Noticed(_) => {

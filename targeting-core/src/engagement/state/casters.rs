@@ -7,8 +7,11 @@ use selection_core::EntityId;
 use super::{Engagement, Phase, Urgency};
 
 impl<Id: EntityId> Engagement<Id> {
-    /// The next fighting watcher that the last tick checked, with its profile's `casts`. Without a host, pass each
-    /// to [`Caster::activate_first`](selection_core::Caster::activate_first) after every tick.
+    /// Returns the next mob that should try to cast, with the `casts` of its profile.
+    ///
+    /// These are the fighting mobs that the last tick checked. Without a host, drain them after
+    /// every tick, and pass each to
+    /// [`Caster::activate_first`](selection_core::Caster::activate_first).
     pub fn poll_caster(&mut self) -> Option<(Id, Arc<[String]>)> {
         loop {
             let watcher = self.casters.pop_front()?;

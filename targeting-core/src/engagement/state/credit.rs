@@ -87,7 +87,9 @@ impl<Id: EntityId> Credit<Id> {
 
 /// Reading.
 impl<Id: EntityId> Engagement<Id> {
-    /// Who fought an entity that died in a fight. It is kept until that one revives or leaves the world.
+    /// Returns who fought a dead entity, for loot and experience. `None` unless it died in a fight.
+    ///
+    /// The credit lasts until the entity revives or despawns.
     pub fn kill_credit(&self, entity: Id) -> Option<KillCredit<Id>> {
         let credit = self.credit(entity).filter(|credit| credit.stage == Stage::Final)?;
         let table = credit.table.iter().map(|&(source, bits)| (source, f64::from_bits(bits)));

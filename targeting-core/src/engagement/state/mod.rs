@@ -40,9 +40,11 @@ pub(crate) use self::record::{Combat, Fight, Phase, Place, Record, Timer, Urgenc
 /// Checks of low urgency are sure of one part in this many of the budget.
 const LOW_SHARE: usize = 8;
 
-/// Starts and ends fights: who notices whom, calls for help, leashes, going home and combat state.
+/// Starts and ends fights: aggro, social aggro, packs, leashes, evading, combat state and kill
+/// credit.
 ///
-/// Change it through [an editor](Self::edit), which joins it to a world and to threat tables.
+/// A *watcher* is a mob with an aggro profile. Read the state here. To change or tick it without a
+/// host, call [`edit`](Self::edit) with your world and threat tables.
 ///
 /// ```
 /// use std::time::Duration;
@@ -111,43 +113,46 @@ impl<Id: EntityId> Default for Engagement<Id> {
 
 /// Reading.
 impl<Id: EntityId> Engagement<Id> {
-    /// Engagement with no watchers.
+    /// Creates engagement with these options and no watchers.
     ///
     /// # Errors
     ///
-    /// The first option that is out of range.
+    /// [`EngagementOptionError::Option`] or [`EngagementOptionError::Profile`] for the first option
+    /// that is out of range.
     pub fn new(options: EngagementOptions) -> Result<Self, EngagementOptionError> {
         options.validate()?;
         Ok(Self::empty(Config::new(options)))
     }
 
-    /// The options in force.
+    /// Returns the current options.
     pub fn options(&self) -> &EngagementOptions {
         &self.config.options
     }
 
-    /// The oldest unread event.
+    /// Removes and returns the oldest unread event.
     pub fn poll_event(&mut self) -> Option<EngagementEvent<Id>> {
         self.events.poll(|count| EngagementEvent::Lost { count })
     }
 
-    /// What the latest tick did.
+    /// Returns the counts of the latest tick.
     pub fn report(&self) -> EngagementReport {
         self.state.report
     }
 
-    /// What the entity is doing, if it is a watcher.
+    /// Returns whether a mob is idle, fighting or returning home. `None` if the entity is not a
+    /// watcher.
     #[inline]
     pub fn state_of(&self, entity: Id) -> Option<WatcherState> {
         self.watcher(entity).map(|watcher| watcher.phase.state())
     }
 
-    /// The entity's profile, if it is a watcher.
+    /// Returns the entity's aggro profile, or `None` if it is not a watcher.
     pub fn profile_of(&self, entity: Id) -> Option<&WatcherProfile> {
         self.watcher(entity).map(|watcher| &self.config.profiles[watcher.profile].profile)
     }
 
-    /// Where the watcher returns to. An idle one has a home only if the game has set one.
+    /// Returns the position that a mob returns to when it resets. For an idle mob it is `None`,
+    /// unless you have set a home.
     pub fn home_of(&self, watcher: Id) -> Option<Point> {
         let Watcher { phase, fixed_home, .. } = self.watcher(watcher)?;
         match *phase {
@@ -158,22 +163,26 @@ impl<Id: EntityId> Engagement<Id> {
         }
     }
 
-    /// Where the watcher's leash is tied, while it fights.
+    /// Returns the point that a mob's leash radius is measured from. `None` unless the mob is
+    /// fighting.
     pub fn anchor_of(&self, watcher: Id) -> Option<Point> {
         self.fight(watcher).map(|fight| fight.anchor.point())
     }
 
-    /// Every member of the watcher's pack, itself included, in id order. It is empty if there is none.
+    /// Returns every member of a mob's pack, including the mob, in id order. It is empty if the mob
+    /// has no pack.
     pub fn pack_of(&self, watcher: Id) -> &[Id] {
         if self.watcher(watcher).is_some() { self.members_with(watcher) } else { &[] }
     }
 
-    /// Whether the entity is in a fight, or was within `combat_linger_seconds`.
+    /// Returns whether the entity is in a fight, or was in one within the last
+    /// `combat_linger_seconds`.
     pub fn is_in_combat(&self, entity: Id) -> bool {
         self.state.records.get(&entity).is_some_and(|record| record.combat != Combat::Out)
     }
 
-    /// Whether the entity is a watcher that `evades`, on its way home. Hits on it should do no damage.
+    /// Returns whether the entity is evading: it is returning home, and its profile has `evades`.
+    /// Deal it no damage while it is.
     #[inline]
     pub fn is_evading(&self, entity: Id) -> bool {
         self.is_returning(entity) && self.profile_of(entity).is_some_and(|profile| profile.evades)
@@ -261,7 +270,8 @@ impl<Id: EntityId> Engagement<Id> {
 
 /// Changing records.
 impl<Id: EntityId> Engagement<Id> {
-    /// Reports that a watcher has attacked or cast, so that it does not give up. A host does this for you.
+    /// Reports that a mob has attacked or cast, which restarts its `give_up_seconds` timer. A host
+    /// does this for you.
     #[inline]
     pub fn report_attack(&mut self, watcher: Id) {
         if let Some(fight) = self.state.records.get_mut(&watcher).and_then(Record::fight_mut) {

@@ -35,7 +35,7 @@ impl Place {
 #[derive(Clone, Copy, Debug, Hash)]
 pub(crate) struct Fight {
     pub(crate) home: Place,
-    /// Where its leash is tied.
+    /// The point that its leash radius is measured from.
     pub(crate) anchor: Place,
     /// When it last attacked, could have, or was hit.
     pub(crate) active_at: Time,

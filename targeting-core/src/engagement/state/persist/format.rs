@@ -13,7 +13,8 @@ versioned!(Newest: V1(super::v1::Saved<Id>) => V2(Saved<Id>));
 pub(crate) struct Newest<Id>(pub(crate) Saved<Id>);
 
 stored! {
-    /// Engagement's whole state, without its options or unread events.
+    /// A saved copy of the state of [`Engagement`](crate::Engagement). It leaves out the options
+    /// and unread events.
     pub struct EngagementSnapshot<Id>(pub(crate) Newest<Id>);
 
     pub(crate) struct Saved<Id> {
@@ -84,7 +85,8 @@ stored! {
 }
 
 impl<Id> EngagementSnapshot<Id> {
-    /// The same state under other ids. `rename` sees every id that it holds, some more than once.
+    /// Converts every entity id in the snapshot with `rename`, which may be called more than once
+    /// for an id.
     pub fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> EngagementSnapshot<New> {
         let Newest(Saved { now, records, packs }) = self.0;
         let records = map_all(records, |record| SavedRecord {

@@ -31,18 +31,19 @@ use crate::engagement::{event::EngagementEvent, options::Config};
 pub use self::format::EngagementSnapshot;
 
 impl<Id: EntityId> Engagement<Id> {
-    /// The whole state. Equal states give equal snapshots.
+    /// Saves the whole state. Equal states produce equal snapshots.
     pub fn snapshot(&self) -> EngagementSnapshot<Id> {
         let mut ids: Vec<Id> = self.state.records.keys().copied().collect();
         ids.sort_unstable();
         self.save(ids, |_| true)
     }
 
-    /// Replaces the whole state, and discards unread events.
+    /// Replaces the whole state with a snapshot, and discards unread events.
     ///
     /// # Errors
     ///
-    /// If the snapshot is damaged, or does not fit the options. Nothing changes then.
+    /// If the snapshot is damaged, or does not fit the current options. Nothing changes on an
+    /// error.
     pub fn restore(&mut self, snapshot: &EngagementSnapshot<Id>) -> Result<(), SnapshotError> {
         let Newest(saved) = &snapshot.0;
         let mut restored = Self::empty(Arc::clone(&self.config));
@@ -99,8 +100,10 @@ impl<Id: EntityId> Engagement<Id> {
         self.state.records.iter().filter(move |(_, record)| is_active(record)).map(|(&id, _)| id)
     }
 
-    /// Takes the options and the state of another, in the memory that this one already has, and discards unread
-    /// events. For rollback, keep a clone and copy to it and from it, together with the threat tables.
+    /// Copies the options and the state of `source`, reusing memory, and discards unread events.
+    ///
+    /// For rollback, keep a clone as a checkpoint. Copy into the clone to save, and from it to
+    /// rewind. Always copy the threat tables at the same time.
     #[doc(alias("rollback", "rewind", "checkpoint"))]
     pub fn copy_state_from(&mut self, source: &Self) {
         self.config = Arc::clone(&source.config);
@@ -108,14 +111,15 @@ impl<Id: EntityId> Engagement<Id> {
         self.events.clear();
     }
 
-    /// A quick hash of all that a snapshot holds, for desync checks between peers on one release.
+    /// Returns a fast hash of everything in a snapshot, to detect desyncs between peers that run
+    /// the same release.
     pub fn checksum(&self) -> u64 {
         let State { now, records, packs, report: _, indexes: _ } = &self.state;
         let records = Checksum::of_any_order(records.iter(), |record, sum| record.hash(sum));
         Checksum::of((now, records, packs.checksum()))
     }
 
-    /// Frees unused memory, as after a large fight. It changes no result.
+    /// Frees unused memory, for example after a large fight. It changes no result.
     pub fn shrink_to_fit(&mut self) {
         let State { now: _, records, packs, report: _, indexes } = &mut self.state;
         records.shrink_to_fit();

@@ -10,17 +10,18 @@ use thiserror::Error;
 
 use super::message::{PROTOCOL_VERSION, Request, Update};
 
-/// Why a message could not be turned into bytes, or read from them.
+/// Why a message could not be encoded or decoded.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
 #[non_exhaustive]
 pub enum MessageError {
-    /// It is in this protocol version. Its sender is not broken, but of another release.
+    /// The message has this other protocol version. The sender is probably running a different
+    /// release.
     #[error("the message has protocol version {0}, and this release speaks {PROTOCOL_VERSION}")]
     UnsupportedVersion(u16),
-    /// This many bytes follow a whole message.
+    /// This many bytes were left over after a complete message.
     #[error("{0} bytes are left over after the message")]
     TrailingBytes(usize),
-    /// It is cut short or something else, or the id type's own serde code failed.
+    /// The bytes are truncated or are not a message, or your id type's serde code failed.
     #[error("the bytes do not fit the message or the id type: {0}")]
     Malformed(String),
 }
@@ -28,11 +29,11 @@ pub enum MessageError {
 macro_rules! message_bytes {
     ($($message:ident)*) => {$(
         impl<Id> $message<Id> {
-            /// Encodes it as postcard.
+            /// Encodes the message in the postcard format.
             ///
             /// # Errors
             ///
-            /// Only if the id type fails to serialise.
+            /// [`MessageError::Malformed`], only if your id type fails to serialise.
             pub fn to_bytes(&self) -> Result<Vec<u8>, MessageError>
             where
                 Id: Serialize,
@@ -40,11 +41,13 @@ macro_rules! message_bytes {
                 postcard::to_allocvec(self).map_err(malformed)
             }
 
-            /// Decodes exactly one message.
+            /// Decodes exactly one message from the postcard format.
             ///
             /// # Errors
             ///
-            /// If it is of another version, whether or not the rest would decode, or is not one whole message.
+            /// [`MessageError::UnsupportedVersion`] if the message has another protocol version,
+            /// even if the rest cannot be decoded. Another error if the bytes are not exactly one
+            /// message.
             pub fn from_bytes(bytes: &[u8]) -> Result<Self, MessageError>
             where
                 Id: DeserializeOwned,

@@ -5,7 +5,7 @@
 
 use thiserror::Error;
 
-/// The version that every message carries.
+/// The protocol version of this release. Every request and update carries it.
 pub const PROTOCOL_VERSION: u16 = 1;
 
 macro_rules! wire {
@@ -18,37 +18,39 @@ macro_rules! wire {
 }
 
 wire! {
-    /// From a client. It names no actor: the server takes that from the connection.
+    /// A message from a client to the server, asking to change the client's selected target.
+    ///
+    /// It does not say who is selecting. The server takes that from the connection.
     pub struct Request<Id> {
         /// The sender's [`PROTOCOL_VERSION`].
         pub version: u16,
-        /// The client's number for this request, which its answer repeats.
+        /// The client's sequence number for this request. The server's answer repeats it.
         pub sequence: u32,
-        /// What is asked.
+        /// What the client asks for.
         pub command: Command<Id>,
     }
 
-    /// What a client can ask.
+    /// What a client can ask the server to do with its selection.
     pub enum Command<Id> {
         /// Select this entity.
         Select(Id),
-        /// Select nothing.
+        /// Clear the selection.
         Clear,
-        /// Select the next or previous eligible entity.
+        /// Select the next or previous target, as the Tab key does.
         Cycle(Direction, Among),
         /// Select whatever this entity has selected.
         Assist(Id),
     }
 
-    /// Which way to cycle.
+    /// The direction of tab targeting.
     pub enum Direction {
-        /// Starting with the nearest.
+        /// To the next target. With nothing selected, it starts at the nearest.
         Forward,
-        /// Starting with the farthest.
+        /// To the previous target. With nothing selected, it starts at the farthest.
         Backward,
     }
 
-    /// Whom to cycle through.
+    /// Which entities tab targeting cycles through.
     pub enum Among {
         /// Enemies.
         Hostile,
@@ -58,65 +60,70 @@ wire! {
         Anyone,
     }
 
-    /// From the server, to one client.
+    /// A message from the server to one client.
     pub struct Update<Id> {
         /// The sender's [`PROTOCOL_VERSION`].
         pub version: u16,
-        /// What the client is told.
+        /// What the server tells the client.
         pub notice: Notice<Id>,
     }
 
-    /// What the server can tell a client. The wire format fixes each variant's fields.
+    /// The content of an [`Update`]. The fields of each variant are fixed by the wire format.
     pub enum Notice<Id> {
-        /// Forget everything, and start from this. Any reveals follow.
+        /// The client must discard all that it knows, and start from this state. Other actors'
+        /// targets follow as `Revealed` notices.
         Reset {
             /// The client's own entity.
             me: Id,
-            /// Its selection.
+            /// The client's selected target, if it has one.
             target: Option<Id>,
         },
         /// The client's own selection changed.
         MyTarget {
-            /// The selection now.
+            /// The new target, or `None` if the selection was cleared.
             target: Option<Id>,
-            /// Why.
+            /// Why the selection changed.
             reason: ChangeReason,
         },
-        /// What an actor in view has selected.
+        /// The selected target of another entity that the client can see.
         Revealed {
-            /// Whose selection it is.
+            /// The entity whose target this is.
             actor: Id,
-            /// `None` if it has none, or one that this client cannot see.
+            /// The target. `None` if the entity has no target, or has one that this client cannot
+            /// see.
             target: Option<Id>,
         },
-        /// The actor is out of view, so forget its selection.
+        /// An entity has gone out of view, so the client must forget its selected target.
         Forget {
-            /// Whom to forget.
+            /// The entity that is out of view.
             actor: Id,
         },
-        /// The answer to a request. It follows any change that the request made.
+        /// The answer to a request. It is sent after any change that the request made.
         Answer {
-            /// The number of the last request that this answers.
+            /// The sequence number of the last request that this answers.
             sequence: u32,
-            /// How many requests it answers: 1, unless they were over the limit.
+            /// How many requests this answers. It is 1, except that requests over
+            /// `max_requests_per_tick` share an answer.
             requests: u32,
-            /// `None` if they were accepted.
+            /// Why the requests were refused, or `None` if they were accepted.
             refusal: Option<Refusal>,
         },
     }
 
-    /// Why a client's own selection changed. It is vague on purpose: a target that hides looks the
-    /// same as one that despawns.
+    /// Why a client's own selection changed.
+    ///
+    /// It is vague on purpose, so that a client cannot tell a target that hides from one that
+    /// despawns.
     pub enum ChangeReason {
-        /// The client or the game chose or cleared it.
+        /// The client or the game selected the target, or cleared the selection.
         Chosen,
-        /// It stopped being valid.
+        /// The selection became invalid, and was cleared.
         Lost,
-        /// The server sent the whole state.
+        /// The server sent the client's state afresh, as it does on connecting.
         Reset,
     }
 
-    /// Why the server refused a request.
+    /// Why the server refused a client's request. It is safe to send to the client.
     #[derive(Error)]
     pub enum Refusal {
         /// The entity does not exist, or the actor cannot see it.
@@ -131,34 +138,37 @@ wire! {
         /// The actor may not select itself.
         #[error("selecting oneself is not allowed")]
         Oneself,
-        /// The game's policy said no.
+        /// The game's policy hook does not allow the target, a hook panicked, or selection is off.
         #[error("the target cannot be selected")]
         Denied,
         /// There is nobody to cycle to, or the assisted entity has no target in view.
         #[error("there is nothing to select")]
         NoTarget,
-        /// Assisting needs `reveal_targets`.
+        /// The server does not reveal targets. To assist, it needs `reveal_targets` or
+        /// `reveal_threat_targets`.
         #[error("targets are not revealed on this server")]
         NotRevealed,
         /// The actor is dead, or not in the world.
         #[error("the actor is dead or not in the world")]
         ActorUnavailable,
-        /// The client sent too many requests in one tick.
+        /// The client sent more than `max_requests_per_tick` requests in one tick.
         #[error("too many requests")]
         RateLimited,
-        /// The server does not speak the request's version.
+        /// The server does not support the request's protocol version.
         #[error("the server does not speak this protocol version")]
         UnsupportedVersion,
     }
 }
 
 impl<Id> Request<Id> {
-    /// A request in the current version. A [mirror](crate::SelectionMirror) makes these for you.
+    /// Creates a request with the current protocol version. A
+    /// [`SelectionMirror`](crate::SelectionMirror) does this for you.
     pub fn new(sequence: u32, command: Command<Id>) -> Self {
         Self { version: PROTOCOL_VERSION, sequence, command }
     }
 
-    /// The same request under another id, for a server whose ids mean nothing to its clients.
+    /// Converts the entity id in the request with `rename`. Use it if your clients and your server
+    /// use different ids.
     pub fn map_ids<New>(self, rename: impl FnOnce(Id) -> New) -> Request<New> {
         let command = match self.command {
             Command::Select(target) => Command::Select(rename(target)),
@@ -171,12 +181,13 @@ impl<Id> Request<Id> {
 }
 
 impl<Id> Update<Id> {
-    /// An update in the current version. The server makes these for you.
+    /// Creates an update with the current protocol version. The server does this for you.
     pub fn new(notice: Notice<Id>) -> Self {
         Self { version: PROTOCOL_VERSION, notice }
     }
 
-    /// The same update under other ids, for a server whose ids mean nothing to its clients.
+    /// Converts the entity ids in the update with `rename`. Use it if your clients and your server
+    /// use different ids.
     pub fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> Update<New> {
         let notice = match self.notice {
             Notice::Reset { me, target } => {

@@ -10,78 +10,87 @@ use super::message::{
     Among, ChangeReason, Command, Direction, Notice, PROTOCOL_VERSION, Refusal, Request, Update,
 };
 
-/// What a target frame needs. Each request returns its sequence number, which a refusal repeats.
+/// The client's calls for tab targeting: all that a target frame in your UI needs.
+///
+/// Each request returns its sequence number. If the server refuses it, [`MirrorEvent::Refused`] has
+/// the same number.
 pub trait TargetSelectionClient<Id> {
-    /// Asks to select `target`. Nothing changes until the server accepts.
+    /// Asks the server to select `target`. The client's selection does not change until the server
+    /// accepts.
     fn select(&mut self, target: Id) -> u32;
 
-    /// Asks to select nothing, which the server always accepts.
+    /// Asks the server to clear the selection, which it always accepts.
     fn clear(&mut self) -> u32;
 
-    /// Asks for the next or previous eligible target, as the Tab key does.
+    /// Asks the server for the next or previous target, as the Tab key does.
     fn cycle(&mut self, direction: Direction, among: Among) -> u32;
 
-    /// Asks to select whatever `other` has selected. The server must reveal targets.
+    /// Asks the server to select the target of `other`. This works only if the server reveals
+    /// targets.
     fn assist(&mut self, other: Id) -> u32;
 
-    /// The selection that the server accepted.
+    /// Returns this client's selected target, as last confirmed by the server.
     fn my_target(&self) -> Option<Id>;
 
-    /// What the entity has selected, as far as this client may know.
+    /// Returns an entity's selected target. `None` if it has none, or if the server has not
+    /// revealed it to this client.
     fn target_of(&self, entity: Id) -> Option<Id>;
 }
 
-/// Something that a client's interface may want to show.
+/// An event on the client that your UI may want to show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MirrorEvent<Id> {
     /// This client's selection changed.
     #[non_exhaustive]
     MyTargetChanged {
-        /// The selection before.
+        /// The previous target, or `None` if nothing was selected.
         previous: Option<Id>,
-        /// The selection now.
+        /// The new target, or `None` if the selection was cleared.
         new: Option<Id>,
-        /// Why.
+        /// Why the selection changed.
         reason: ChangeReason,
     },
-    /// What this client knows of another actor's selection changed.
+    /// Another entity's selected target has changed, as far as this client can see.
     #[non_exhaustive]
     TargetRevealed {
-        /// Whose selection it is.
+        /// The entity whose target this is.
         actor: Id,
-        /// `None` if it was cleared, or either of the two is out of view.
+        /// The target. `None` if the selection was cleared, or if the entity or its target is out
+        /// of view.
         target: Option<Id>,
     },
     /// The server refused a request.
     #[non_exhaustive]
     Refused {
-        /// The request's number.
+        /// The sequence number of the request.
         sequence: u32,
-        /// Why.
+        /// Why the request was refused.
         reason: Refusal,
     },
-    /// Events went unread for too long, and were discarded here.
+    /// Old events were discarded at this point, because too many went unread.
     #[non_exhaustive]
     Lost {
-        /// How many.
+        /// How many events were discarded.
         count: u64,
     },
 }
 
-/// An update in a protocol version that this client does not speak.
+/// The error for an update whose protocol version this client does not support.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 #[error("the update has protocol version {version}, and this client speaks {PROTOCOL_VERSION}")]
 #[non_exhaustive]
 pub struct UnsupportedVersion {
-    /// The update's version.
+    /// The update's protocol version.
     pub version: u16,
 }
 
-/// The client's half: it makes requests, and holds only what the server has said.
+/// The client's side of tab targeting. It creates requests, and stores only what the server has
+/// confirmed.
 ///
-/// Each frame, send what [`poll_request`](Self::poll_request) gives, [`apply`](Self::apply) what
-/// arrived, and read the [events](Self::poll_event).
+/// In each frame, send the requests from [`poll_request`](Self::poll_request) to the server, pass
+/// each update that has arrived to [`apply`](Self::apply), and read the events from
+/// [`poll_event`](Self::poll_event).
 ///
 /// ```
 /// use targeting_core::{SelectionMirror, TargetSelectionClient};
@@ -104,7 +113,7 @@ pub struct SelectionMirror<Id> {
 }
 
 impl<Id: EntityId> SelectionMirror<Id> {
-    /// A mirror that knows nothing yet.
+    /// Creates an empty mirror.
     pub fn new() -> Self {
         Self {
             me: None,
@@ -116,26 +125,26 @@ impl<Id: EntityId> SelectionMirror<Id> {
         }
     }
 
-    /// The oldest request that has yet to be sent.
+    /// Removes and returns the oldest unsent request, for you to send to the server.
     pub fn poll_request(&mut self) -> Option<Request<Id>> {
         self.requests.pop_front()
     }
 
-    /// The oldest unread event.
+    /// Removes and returns the oldest unread event.
     pub fn poll_event(&mut self) -> Option<MirrorEvent<Id>> {
         self.events.poll(|count| MirrorEvent::Lost { count })
     }
 
-    /// Every other actor whose selection is known, with that selection, in id order.
+    /// Returns every other entity whose selected target is known, with that target, in id order.
     pub fn revealed(&self) -> impl Iterator<Item = (Id, Id)> + '_ {
         self.revealed.iter().map(|(&actor, &target)| (actor, target))
     }
 
-    /// Takes in the server's next update.
+    /// Applies an update from the server. Apply updates in the order in which they were sent.
     ///
     /// # Errors
     ///
-    /// If the update is of a protocol version that this release does not speak.
+    /// [`UnsupportedVersion`] if the update has another protocol version.
     pub fn apply(&mut self, update: Update<Id>) -> Result<(), UnsupportedVersion> {
         if update.version != PROTOCOL_VERSION {
             return Err(UnsupportedVersion { version: update.version });

@@ -4,9 +4,12 @@ use thiserror::Error;
 
 use crate::protocol::Refusal;
 
-/// Why a selection was refused, or stopped being valid. A refusal keeps the old selection.
+/// Why a target could not be selected, or why a selection stopped being valid.
 ///
-/// It tells more than a client may know: send a [`Refusal`] instead.
+/// The *actor* is the entity that selects. A call that fails leaves its selection unchanged.
+///
+/// Do not send this error to a client, because it can reveal hidden entities. Convert it to a
+/// [`Refusal`] first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 #[non_exhaustive]
 pub enum SelectError<Id> {
@@ -27,7 +30,8 @@ pub enum SelectError<Id> {
     /// The target is in another zone.
     #[error("the target {0:?} is in another zone")]
     OtherZone(Id),
-    /// The target is hidden from the actor, or outside its interest set.
+    /// The target is hidden from the actor, or the [`Interest`](crate::Interest) hook says that it
+    /// is out of view.
     #[error("the target {0:?} is not in view")]
     NotVisible(Id),
     /// The target is dead.
@@ -39,7 +43,7 @@ pub enum SelectError<Id> {
     /// The target is beyond `max_range`.
     #[error("the target {0:?} is beyond `max_range`")]
     OutOfRange(Id),
-    /// The game's policy refused the target.
+    /// Your [`TargetPolicy`](crate::TargetPolicy) hook does not allow the target.
     #[error("the policy does not allow selecting {0:?}")]
     Denied(Id),
     /// There is nobody to cycle to, or the assisted entity has no target.
@@ -62,26 +66,26 @@ impl<Id> From<SelectError<Id>> for Refusal {
     }
 }
 
-/// Something that happened to a selection.
+/// An event from target selection on the server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SelectionEvent<Id> {
-    /// An actor has another selection.
+    /// An actor's selected target has changed.
     #[non_exhaustive]
     SelectionChanged {
-        /// Whose it is.
+        /// The entity whose selection changed.
         actor: Id,
-        /// The selection before.
+        /// The previous target, or `None` if nothing was selected.
         previous: Option<Id>,
-        /// The selection now.
+        /// The new target, or `None` if the selection was cleared.
         new: Option<Id>,
-        /// Why.
+        /// Why the selection changed.
         reason: SelectionReason<Id>,
     },
-    /// Events went unread for too long, and were discarded here.
+    /// Old events were discarded at this point, because more than `max_unread_events` went unread.
     #[non_exhaustive]
     Lost {
-        /// How many.
+        /// How many events were discarded.
         count: u64,
     },
 }
@@ -97,16 +101,16 @@ targeting_support::event_constructors! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SelectionReason<Id> {
-    /// The actor named the target.
+    /// The actor selected the target directly.
     Selected,
-    /// The actor cycled to it.
+    /// The actor tabbed to the target with `cycle`, or switched to it with `select_towards`.
     Cycled,
-    /// The actor took another's target.
+    /// The actor selected another entity's target with `assist`.
     Assisted,
-    /// The actor or the game cleared it.
+    /// The actor or your game cleared the selection.
     Cleared,
-    /// It broke this rule.
+    /// The selection was cleared because it became invalid, for this reason.
     Invalid(SelectError<Id>),
-    /// The actor arrived from another host with it.
+    /// The actor was handed off from another host, and brought its selection along.
     Imported,
 }

@@ -1,12 +1,15 @@
-//! What selection needs from the game.
+//! The hooks through which target selection calls the game.
 
 use core::fmt;
 
 use selection_core::{Game, Pair, for_hosts::SideRules};
 
-/// Whom a client may select and be told about. A closure `|game, pair| -> bool` is one, and with `()` the whole zone is in view.
+/// The hook for interest management: which entities a client may select and be told about.
 ///
-/// It is asked only about two entities in one zone, of which the target is visible to the source.
+/// A closure `|game, pair| -> bool` implements it. With `()`, the whole zone is in view.
+///
+/// It is called only if both entities are in the same zone and `pair.target` is visible to
+/// `pair.source`.
 ///
 /// ```
 /// use targeting_core::{Pair, SelectionSeams};
@@ -23,10 +26,13 @@ use selection_core::{Game, Pair, for_hosts::SideRules};
     note = "on a host, give a closure `|game, pair| -> bool` to `interest_fn`, which infers its types"
 )]
 pub trait Interest<Id, G: Game = ()> {
-    /// Whether the pair's source sees its target.
+    /// Returns whether `pair.target` is in view of `pair.source`.
     fn can_see(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool;
 
-    /// A promise that nobody sees farther than this, so that an index can find observers.
+    /// Returns a distance beyond which `can_see` is always `false`, which speeds up the search for
+    /// observers.
+    ///
+    /// The default is `None`, for no limit.
     fn radius(&self) -> Option<f32> {
         None
     }
@@ -45,7 +51,10 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> Interest<Id, G> f
     }
 }
 
-/// The game's last word on a selection. A closure `|game, pair| -> bool` is one, and `()` allows all.
+/// The hook for your own rules on what may be selected. It is called after all the built-in rules
+/// have passed.
+///
+/// A closure `|game, pair| -> bool` implements it, and `()` allows everything.
 ///
 /// ```
 /// use targeting_core::{Kind, Pair, SelectionSeams};
@@ -59,7 +68,7 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> Interest<Id, G> f
     note = "on a host, give a closure `|game, pair| -> bool` to `policy_fn`, which infers its types"
 )]
 pub trait TargetPolicy<Id, G: Game = ()> {
-    /// Whether the pair's source may have its target selected.
+    /// Returns whether `pair.source` may select `pair.target`, or keep it selected.
     fn allows(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool;
 }
 
@@ -76,7 +85,7 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> TargetPolicy<Id, 
     }
 }
 
-/// The seams that selection borrows.
+/// The set of hooks that target selection calls, for a game without a host.
 #[must_use]
 pub struct SelectionSeams<'a, Id, G: Game = ()> {
     pub(crate) interest: &'a dyn Interest<Id, G>,
@@ -87,7 +96,8 @@ pub struct SelectionSeams<'a, Id, G: Game = ()> {
 }
 
 impl<Id, G: Game> SelectionSeams<'_, Id, G> {
-    /// The whole zone in view, everything allowed, and [`PlayerHostility`](crate::PlayerHostility).
+    /// Creates the default hooks: the whole zone is in view, every target is allowed, and the
+    /// hostility is [`PlayerHostility`](crate::PlayerHostility).
     pub fn new() -> Self {
         Self::with_rules(SideRules::DEFAULT)
     }
@@ -96,12 +106,12 @@ impl<Id, G: Game> SelectionSeams<'_, Id, G> {
 impl<'a, Id, G: Game> SelectionSeams<'a, Id, G> {
     selection_core::side_rule_setters!('a);
 
-    /// Who sees whom.
+    /// Sets the hook that decides which entities each client has in view.
     pub fn with_interest(self, interest: &'a dyn Interest<Id, G>) -> Self {
         Self { interest, ..self }
     }
 
-    /// The game's own rule.
+    /// Sets the hook for your own rules on what may be selected.
     pub fn with_policy(self, policy: &'a dyn TargetPolicy<Id, G>) -> Self {
         Self { policy, ..self }
     }

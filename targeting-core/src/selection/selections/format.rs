@@ -4,7 +4,8 @@ use alloc::vec::Vec;
 
 use targeting_support::{storage::map_all, stored, versioned};
 
-/// The state of [`Selections`](crate::Selections), without their options, connections, or unread events and updates.
+/// A saved copy of the state of [`Selections`](crate::Selections). It leaves out the options, the
+/// connections, and unread events and updates.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SelectionSnapshot<Id>(pub(super) Saved<Id>);
 
@@ -26,7 +27,8 @@ stored! {
 }
 
 impl<Id> SelectionSnapshot<Id> {
-    /// The same state under other ids. `rename` sees every id that it holds, some more than once.
+    /// Converts every entity id in the snapshot with `rename`, which may be called more than once
+    /// for an id.
     pub fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> SelectionSnapshot<New> {
         let requests = map_all(self.0.requests, |(actor, count)| (rename(actor), count));
         let selections = map_all(self.0.selections, |saved| SavedSelection {

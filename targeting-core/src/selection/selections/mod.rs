@@ -24,10 +24,12 @@ pub use self::{
     session::{SelectionSession, TargetSelectionService},
 };
 
-/// Every actor's selected target, and the clients that are told of them.
+/// The server's side of tab targeting: every actor's selected target, and the connected clients.
 ///
-/// Select, serve requests and tick through a [session](Self::session). Report each
-/// [death](Self::kill) and [despawn](Self::remove), and send on each [update](Self::poll_update).
+/// An *actor* is an entity that selects. Use a [`session`](Self::session) to select targets, serve
+/// clients' requests and tick. Report each death with [`kill`](Self::kill), and each despawn with
+/// [`remove`](Self::remove). Send each update from [`poll_update`](Self::poll_update) to its
+/// client.
 ///
 /// ```
 /// use std::collections::BTreeMap;
@@ -63,23 +65,26 @@ struct State<Id> {
 }
 
 impl<Id: EntityId> Selections<Id> {
-    /// No selections. Remember to turn `enabled` on.
+    /// Creates target selection with nothing selected. The option `enabled` is off by default, so
+    /// turn it on.
     ///
     /// # Errors
     ///
-    /// The first option that is out of range.
+    /// An error that names the first option that is out of range.
     pub fn new(options: TargetSelectionOptions) -> Result<Self, OptionError> {
         options.check_limits()?;
         Ok(Self::empty(options))
     }
 
-    /// The options in force.
+    /// Returns the current options.
     pub fn options(&self) -> &TargetSelectionOptions {
         &self.options
     }
 
-    /// The actor's selection as last checked: the sweep may not have caught up with a target that has
-    /// left. To act on it, use [`valid_target_of`](Self::valid_target_of).
+    /// Returns the actor's selected target without validating it again.
+    ///
+    /// Each tick validates only some selections, so this target may since have gone out of range or
+    /// out of view. Use [`valid_target_of`](Self::valid_target_of) before you act on it.
     pub fn last_target_of(&self, actor: Id) -> Option<Id> {
         self.state.targets.of(actor)
     }
@@ -88,43 +93,50 @@ impl<Id: EntityId> Selections<Id> {
         self.state.targets.iter().map(|(actor, ..)| actor)
     }
 
-    /// How many actors have a selection.
+    /// Returns how many actors have a selected target.
     pub fn count(&self) -> usize {
         self.state.targets.count()
     }
 
-    /// The oldest unread event.
+    /// Removes and returns the oldest unread event.
     #[inline]
     pub fn poll_event(&mut self) -> Option<SelectionEvent<Id>> {
         self.events.poll(|count| SelectionEvent::Lost { count })
     }
 
-    /// The oldest update that has yet to be sent, with the actor whose client it is for.
+    /// Removes and returns the oldest unsent update, with the actor whose client you must send it
+    /// to.
     ///
-    /// Updates are never discarded, so drain them every tick.
+    /// Updates are never discarded, so drain them in every tick.
     pub fn poll_update(&mut self) -> Option<(Id, Update<Id>)> {
         self.clients.poll()
     }
 
-    /// Selects nothing, and says whether the actor had a selection.
+    /// Clears the actor's selection. Returns whether it had one.
     pub fn clear(&mut self, actor: Id) -> bool {
         self.set(actor, None, SelectionReason::Cleared)
     }
 
-    /// Stops telling the actor's client anything, and says whether it was connected. The actor keeps
-    /// its selection.
+    /// Stops sending updates to the actor's client, and drops its unsent ones. Returns whether it
+    /// was connected.
+    ///
+    /// The actor keeps its selection.
     pub fn disconnect(&mut self, actor: Id) -> bool {
         self.state.throttle.cancel_answers(actor);
         self.clients.mute(actor);
         self.clients.disconnect(actor)
     }
 
-    /// Reports a death, which clears the entity's selection and every selection of it.
+    /// Reports that an entity has died. This clears its own selection, and that of every actor that
+    /// has selected it.
     pub fn kill(&mut self, entity: Id) {
         self.withdraw(entity, SelectError::ActorDead(entity), SelectError::TargetDead(entity));
     }
 
-    /// Reports a despawn. It acts as a death does, and the entity's client is reset and disconnected.
+    /// Reports that an entity has despawned.
+    ///
+    /// This clears the same selections as [`kill`](Self::kill). The entity's client is also sent a
+    /// reset, and is disconnected.
     pub fn remove(&mut self, entity: Id) {
         let (as_actor, as_target) = (SelectError::UnknownActor, SelectError::UnknownTarget);
         self.withdraw(entity, as_actor(entity), as_target(entity));
@@ -135,7 +147,10 @@ impl<Id: EntityId> Selections<Id> {
         }
     }
 
-    /// Reports that `entity` was just hidden from `observer`, so that this need not wait for the sweep.
+    /// Reports that `entity` has just been hidden from `observer`, as by stealth.
+    ///
+    /// If the observer has selected the entity, the selection is cleared at once instead of at its
+    /// next validation.
     pub fn hide(&mut self, entity: Id, observer: Id) {
         if entity != observer && self.last_target_of(observer) == Some(entity) {
             self.invalidate(observer, SelectError::NotVisible(entity));
@@ -145,17 +160,22 @@ impl<Id: EntityId> Selections<Id> {
         }
     }
 
-    /// How many actors and clients are waiting for the budget for reveals.
+    /// Returns how many changed targets are waiting to be revealed, plus how many clients are
+    /// waiting for their whole state.
+    ///
+    /// They wait when a tick has used up `max_reveal_checks_per_tick`.
     pub fn reveal_backlog(&self) -> usize {
         self.reveals.changed.len() + self.clients.outdated.len()
     }
 
-    /// Takes new options while running. The sweep clears the selections that they no longer allow, and
-    /// turning `enabled` off clears them all at once.
+    /// Replaces the options while the game is running.
+    ///
+    /// A selection that the new options do not allow is cleared when a tick next validates it.
+    /// Turning `enabled` off clears every selection at once.
     ///
     /// # Errors
     ///
-    /// The first option that is out of range. Nothing changes then.
+    /// An error that names the first option that is out of range. Nothing changes on an error.
     pub fn reconfigure(&mut self, options: TargetSelectionOptions) -> Result<(), OptionError> {
         self.take_options(&Self::new(options)?);
         if !self.options.enabled {
@@ -228,7 +248,7 @@ impl<Id: EntityId> Selections<Id> {
         self.set(actor, None, SelectionReason::Invalid(broken));
     }
 
-    /// The one path by which a selection changes. Says whether it did.
+    /// The only place where a selection changes. Returns whether it did.
     fn set(&mut self, actor: Id, new: Option<Id>, reason: SelectionReason<Id>) -> bool {
         let previous = self.last_target_of(actor);
         if previous == new {

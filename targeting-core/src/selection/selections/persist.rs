@@ -15,7 +15,7 @@ use super::{
 use crate::selection::event::SelectionReason;
 
 impl<Id: EntityId> Selections<Id> {
-    /// The whole state. Equal states give equal snapshots.
+    /// Saves the whole state. Equal states produce equal snapshots.
     pub fn snapshot(&self) -> SelectionSnapshot<Id> {
         let State { targets, throttle } = &self.state;
         let selections = targets.iter().map(|(actor, target, ring)| SavedSelection {
@@ -29,13 +29,14 @@ impl<Id: EntityId> Selections<Id> {
         })
     }
 
-    /// Replaces the whole state, and discards unread events.
+    /// Replaces the whole state with a snapshot, and discards unread events.
     ///
     /// Clients stay connected, and are sent their whole state in the next tick.
     ///
     /// # Errors
     ///
-    /// If the snapshot is damaged, or does not fit the options. Nothing changes then.
+    /// If the snapshot is damaged, or does not fit the current options. Nothing changes on an
+    /// error.
     pub fn restore(&mut self, snapshot: &SelectionSnapshot<Id>) -> Result<(), SnapshotError> {
         let (saved, mut restored) = (&snapshot.0, Self::empty(self.options.clone()));
         let State { targets, throttle } = &mut restored.state;
@@ -78,8 +79,10 @@ impl<Id: EntityId> Selections<Id> {
         }
     }
 
-    /// Takes the options and the state of other selections, and discards unread events. For rollback, keep a
-    /// clone and copy to it and from it. This one's clients stay connected, and are sent their whole state.
+    /// Copies the options and the state of `source`, and discards unread events.
+    ///
+    /// For rollback, keep a clone as a checkpoint. Copy into the clone to save, and from it to
+    /// rewind. The clients of `self` stay connected, and are sent their whole state.
     #[doc(alias("rollback", "rewind", "checkpoint"))]
     pub fn copy_state_from(&mut self, source: &Self) {
         let State { targets, throttle } = &mut self.state;
@@ -94,7 +97,8 @@ impl<Id: EntityId> Selections<Id> {
         self.events.clear();
     }
 
-    /// A quick hash of all that a snapshot holds, for desync checks between peers on one release.
+    /// Returns a fast hash of everything in a snapshot, to detect desyncs between peers that run
+    /// the same release.
     pub fn checksum(&self) -> u64 {
         let (State { targets, throttle }, mut sum) = (&self.state, Checksum::default());
         for (actor, target, ring) in targets.iter() {
@@ -105,7 +109,7 @@ impl<Id: EntityId> Selections<Id> {
         sum.finish()
     }
 
-    /// Frees unused memory, as after a crowd has left. It changes no result.
+    /// Frees unused memory, for example after a crowd has left. It changes no result.
     pub fn shrink_to_fit(&mut self) {
         let State { targets, throttle: _ } = &mut self.state;
         targets.shrink_to_fit();

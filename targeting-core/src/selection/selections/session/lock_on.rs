@@ -11,15 +11,20 @@ use crate::{
 };
 
 impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
-    /// Selects the next entity in a direction from the present target, or from the actor if it has none, and
-    /// returns it. For a stick that is pushed right, pass the camera's right.
+    /// Switches to the next target in a direction, as a lock-on stick does, and returns the new
+    /// target.
     ///
-    /// The candidates are those of a cycle that lie less than 90 degrees off the direction. The nearest wins, and
-    /// one that is 60 degrees off counts as twice as far.
+    /// `direction` is in world space: when the stick is pushed right, pass the camera's right
+    /// vector. It is measured from the current target, or from the actor if nothing is selected.
+    ///
+    /// The candidates are the entities that `cycle` could select and that lie less than 90 degrees
+    /// off the direction. The nearest wins, but the angle counts against it: a candidate that is 60
+    /// degrees off counts as twice as far.
     ///
     /// # Errors
     ///
-    /// If the actor may not select, or nobody lies that way. The selection stays as it was.
+    /// [`SelectError::NoTarget`] if there is no candidate, or another error if selection is off or
+    /// the actor is dead or not in the world. The selection does not change.
     #[doc(alias("lock_on", "switch_target"))]
     pub fn select_towards(
         &mut self,
@@ -43,7 +48,7 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
                 ahead.push((distance / cosine, found.id));
             }
         });
-        // The game's seams are asked about the best first.
+        // The game's hooks are called for the best candidate first.
         ahead.sort_unstable_by(|one, other| one.0.total_cmp(&other.0).then(one.1.cmp(&other.1)));
         let next = ahead
             .into_iter()

@@ -20,25 +20,30 @@ use crate::{
     },
 };
 
-/// The everyday operations on the server's selections.
+/// The everyday calls of target selection on the server: select, tab, assist and clear.
+///
+/// An *actor* is an entity that selects.
 pub trait TargetSelectionService<Id> {
-    /// Selects a target that passes every rule, and says whether the selection changed.
+    /// Validates a target and selects it. Returns whether the selection changed.
     ///
-    /// Hostility is never asked: one selects a friend to heal it.
+    /// Hostility is not checked, so an actor can select a friend to heal it.
     ///
     /// # Errors
     ///
-    /// The first rule that the actor or the target fails. The selection stays as it was.
+    /// The first rule that the actor or the target fails. The selection does not change.
     fn select(&mut self, actor: Id, target: Id) -> Result<bool, SelectError<Id>>;
 
-    /// Selects the next or previous eligible entity other than the actor, and returns it.
+    /// Selects the next or previous target, as the Tab key does, and returns it. It never selects
+    /// the actor itself.
     ///
-    /// A cycle starts in order of distance, those in `cycle_cone_degrees` first, and keeps that order, so it visits each one once before it
-    /// repeats. Newcomers join at the end. Any other change of selection starts a new cycle.
+    /// A new cycle puts the targets within `cycle_cone_degrees` first, and otherwise sorts them by
+    /// distance. It keeps that order as entities move, so it visits each target once before it
+    /// repeats. New candidates join at the end. Any other change of selection starts a new cycle.
     ///
     /// # Errors
     ///
-    /// If the actor may not select, or there is nobody to select.
+    /// [`SelectError::NoTarget`] if there is no candidate, or another error if selection is off or
+    /// the actor is dead or not in the world.
     fn cycle(
         &mut self,
         actor: Id,
@@ -46,31 +51,39 @@ pub trait TargetSelectionService<Id> {
         among: Among,
     ) -> Result<Id, SelectError<Id>>;
 
-    /// Selects whatever `other` has selected, and returns it. The actor must see both of them.
+    /// Selects the target of `other`, and returns it. The actor must be able to see both `other`
+    /// and that target.
     ///
     /// # Errors
     ///
-    /// If the actor cannot see `other`, that one has no selection, or its target fails a rule.
+    /// [`SelectError::NoTarget`] if `other` has no target that the actor can see. Another error if
+    /// the actor cannot see `other`, or if the actor or the target fails a rule of
+    /// [`select`](Self::select).
     fn assist(&mut self, actor: Id, other: Id) -> Result<Id, SelectError<Id>>;
 
-    /// Selects nothing, and says whether the actor had a selection.
+    /// Clears the actor's selection. Returns whether it had one.
     fn clear(&mut self, actor: Id) -> bool;
 
-    /// The actor's selection, if it still passes every rule.
+    /// Returns the actor's selected target, validated now. `None` if there is none, or if it is no
+    /// longer valid.
     fn target_of(&self, actor: Id) -> Option<Id>;
 
-    /// How many actors have a selection.
+    /// Returns how many actors have a selected target.
     fn count(&self) -> usize;
 }
 
-/// [`Selections`] joined to a world, their seams and the game's state: the [`TargetSelectionService`].
+/// The handle through which you select targets, serve clients and tick [`Selections`].
+///
+/// Get one from [`Selections::session`]. It borrows your world, hooks and game state, and
+/// implements [`TargetSelectionService`].
 pub struct SelectionSession<'a, 'w, 's, Id: EntityId, G: Game = ()> {
     selections: &'a mut Selections<Id>,
     rules: Rules<'a, 'w, 's, Id, G>,
 }
 
 impl<Id: EntityId> Selections<Id> {
-    /// Joins the selections to what their rules need.
+    /// Returns a session that borrows your world, hooks and game state, which it needs to validate
+    /// targets.
     pub fn session<'a, 'w, 's, G: Game>(
         &'a mut self,
         world: &'a dyn World<Id>,
@@ -80,7 +93,10 @@ impl<Id: EntityId> Selections<Id> {
         SelectionSession { selections: self, rules: Rules::new(world, seams, game) }
     }
 
-    /// The actor's selection, if it still passes every rule. Use this at the moment of use.
+    /// Returns the actor's selected target, validated now. `None` if there is none, or if it is no
+    /// longer valid.
+    ///
+    /// Call this when you act on the target, for example to cast at it.
     pub fn valid_target_of<G: Game>(
         &self,
         actor: Id,

@@ -9,12 +9,15 @@ use crate::{
 };
 
 impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
-    /// Starts telling the actor's client of changes, and queues its whole current state. Call it
-    /// when a client joins, and again when it reconnects.
+    /// Connects the actor's client: queues its whole current state, and from then on an update for
+    /// each change.
+    ///
+    /// Call it when a client joins, and again when it reconnects.
     ///
     /// # Errors
     ///
-    /// If selection is off, or the actor is not in the world.
+    /// [`SelectError::Disabled`] if selection is off, or [`SelectError::UnknownActor`] if the actor
+    /// is not in the world.
     pub fn connect(&mut self, actor: Id) -> Result<(), SelectError<Id>> {
         match self.rules.actor(&self.selections.options, actor) {
             Ok(_) | Err(SelectError::ActorDead(_)) => {}
@@ -24,14 +27,15 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
         Ok(())
     }
 
-    /// Serves a request, and queues its answer. `actor` comes from the connection, and is
-    /// [connected](Self::connect) if it was not.
+    /// Serves a client's request, and queues the answer as an update.
     ///
-    /// A refusal is an answer, so the only error is that selection is off.
+    /// Take `actor` from the connection that the request arrived on. The actor is
+    /// [connected](Self::connect) if it was not already. A refused request is not an error here:
+    /// the refusal is sent to the client in the answer.
     ///
     /// # Errors
     ///
-    /// If selection is off.
+    /// [`SelectError::Disabled`] if selection is off.
     pub fn handle_request(
         &mut self,
         actor: Id,
@@ -60,15 +64,18 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
         Ok(())
     }
 
-    /// Checks the selections that have waited longest, up to the budget, and tells observers of what
-    /// changed. Call it once a tick; a host's tick does that for you.
+    /// Runs one tick: validates selections again, and queues updates for the clients that can see
+    /// changes.
+    ///
+    /// It validates up to `max_revalidations_per_tick` selections, starting with those that have
+    /// waited longest. Call it once in each tick. A host does this for you.
     pub fn tick(&mut self) {
         self.selections.begin_tick();
         self.finish_tick();
     }
 
-    /// Does what is left of a tick. Each piece of work is taken off its list before a seam is asked,
-    /// so that after a panic this goes on with the next.
+    /// Does the rest of a tick. Each piece of work is taken off its list before a hook is called,
+    /// so after a panic this continues with the next.
     pub(crate) fn finish_tick(&mut self) {
         while self.selections.sweep_left > 0
             && let Some(actor) = self.selections.state.targets.next_to_sweep()

@@ -136,7 +136,7 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
         if target.is_none() && !self.selections.reveals.told.contains_key(&id) {
             return;
         }
-        // The seams may panic, so they are all asked before anything is sent.
+        // Hooks may panic, so they are all called before anything is sent.
         let mut views = Vec::new();
         if let Some(actor) = &actor {
             let near = &audience.observers[audience.near(actor, self.rules.interest.radius())];

@@ -1,6 +1,7 @@
-//! The traits that game code depends on, and can mock.
+//! The service traits. Write your game code against them, and you can test it with mocks.
 //!
-//! [`WeaponControl`] is only here, so that a glob import of the crate brings in none of its method names.
+//! [`WeaponControl`] is exported only from this module, so that a glob import of the crate does not
+//! bring its method names into scope.
 
 use core::time::Duration;
 
@@ -13,11 +14,12 @@ pub use crate::{
     attack::TargetingService, engagement::EngagementService, selection::TargetSelectionService,
 };
 
-/// Orders, stances and the state of weapons, for command handlers and unit frames. [`Attackers`] has each one's rules.
+/// Attack orders, stances and the state of weapons, for your command handlers and unit frames.
 ///
-/// On a host, a change also fails for an entity that is dead or not in the world.
+/// The matching methods of [`Attackers`] describe each call in full. On a host, a change also fails
+/// if the entity is dead or not in the world.
 pub trait WeaponControl<Id>: TargetingService<Id> {
-    /// Gives an attack order, in place of any other.
+    /// Orders the attacker to attack one target, replacing any earlier order.
     ///
     /// # Errors
     ///
@@ -28,23 +30,27 @@ pub trait WeaponControl<Id>: TargetingService<Id> {
         order: AttackOrder<Id>,
     ) -> Result<(), TargetingError<Id>>;
 
-    /// Cancels the attacker's order, and says whether it had one.
+    /// Cancels the attacker's order. Returns whether it had one.
     fn cancel_order(&mut self, attacker: Id) -> bool;
 
-    /// Sets what the entity's weapons may fire at, and says whether that changed.
+    /// Sets the entity's stance, which limits what its weapons may fire at. Returns whether it
+    /// changed.
     ///
     /// # Errors
     ///
-    /// Only on a host.
+    /// Only on a host, for example if the entity is dead or not in the world.
     fn set_stance(&mut self, entity: Id, stance: Stance) -> Result<bool, TargetingError<Id>>;
 
-    /// Makes its weapons look for targets now, and says whether it is attached.
+    /// Makes the attacker's weapons scan for targets without waiting for `rescan_seconds`. Returns
+    /// whether it is attached.
     fn wake(&mut self, attacker: Id) -> bool;
 
-    /// Cancels a weapon's wind-up, which then costs no cooldown, and says whether it was in one.
+    /// Cancels a weapon's wind-up and refunds its cooldown. Returns whether the weapon was winding
+    /// up.
     fn cancel_windup(&mut self, attacker: Id, slot: WeaponSlot) -> bool;
 
-    /// Changes a weapon in place, which keeps its cooldown, its targets and a turret's angle.
+    /// Changes a weapon's stats in place. The weapon keeps its cooldown, its targets and its turret
+    /// angle.
     ///
     /// # Errors
     ///
@@ -57,7 +63,7 @@ pub trait WeaponControl<Id>: TargetingService<Id> {
         weapon: Weapon,
     ) -> Result<(), TargetingError<Id>>;
 
-    /// Equips one of the weapons in the options.
+    /// Equips a weapon that the options define, by its name.
     ///
     /// # Errors
     ///
@@ -69,7 +75,7 @@ pub trait WeaponControl<Id>: TargetingService<Id> {
         name: &str,
     ) -> Result<(), TargetingError<Id>>;
 
-    /// Sets how long until a weapon is ready.
+    /// Sets the time left on a weapon's cooldown (its swing timer). Zero makes it ready.
     ///
     /// # Errors
     ///
@@ -81,31 +87,34 @@ pub trait WeaponControl<Id>: TargetingService<Id> {
         left: Duration,
     ) -> Result<(), TargetingError<Id>>;
 
-    /// The attacker's order.
+    /// Returns the attacker's current order, or `None` if it has none.
     fn order_of(&self, attacker: Id) -> Option<AttackOrder<Id>>;
 
-    /// The entity's stance.
+    /// Returns the entity's stance.
     fn stance_of(&self, entity: Id) -> Stance;
 
-    /// The weapon in a slot.
+    /// Returns the weapon in a slot, or `None` if the slot is empty.
     fn weapon(&self, entity: Id, slot: WeaponSlot) -> Option<&Weapon>;
 
-    /// The name of the weapon in a slot, if it was equipped by one.
+    /// Returns the name of the weapon in a slot, if it was equipped by name.
     fn weapon_name(&self, entity: Id, slot: WeaponSlot) -> Option<&str>;
 
-    /// How long until a weapon is ready.
+    /// Returns the time left on a weapon's cooldown. It is zero if the weapon is ready or the slot
+    /// is empty.
     fn weapon_cooldown_left(&self, entity: Id, slot: WeaponSlot) -> Duration;
 
-    /// Whether a weapon can fire, and if not why.
+    /// Returns whether a weapon can fire, and if not why. `None` if the slot is empty.
     fn readiness(&self, entity: Id, slot: WeaponSlot) -> Option<Readiness>;
 
-    /// The targets that a weapon holds.
+    /// Returns a weapon's current targets.
     fn targets(&self, entity: Id, slot: WeaponSlot) -> &[Id];
 
-    /// Where a turret points, from its body's facing.
+    /// Returns a turret's angle from its body's facing, from -180 to 180 degrees. `None` if the
+    /// slot holds no turret.
     fn turret_degrees(&self, entity: Id, slot: WeaponSlot) -> Option<f32>;
 
-    /// The damage that shots in flight are expected to do to the entity.
+    /// Returns the total damage that shots in flight have reserved on the target, for overkill
+    /// prevention.
     fn reserved(&self, target: Id) -> f64;
 }
 

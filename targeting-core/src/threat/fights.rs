@@ -22,13 +22,15 @@ use crate::{
     engagement::{Engagement, EngagementEditor, EngagementReport, EngagementSeams},
 };
 
-/// Threat tables and engagement over your own world, kept in step as a host keeps them.
+/// Keeps threat tables and engagement in step over your own world, for a game without a host.
 ///
-/// Whoever enters or leaves a table starts or ends a fight, however that came about, and a mob that is
-/// returning home takes no threat. It borrows the cores, so make it anew for each call or each tick.
+/// A mob starts or ends a fight whenever entities enter or leave its threat table, whatever the
+/// cause. A mob that is returning home takes no threat. `Fights` only borrows the tables and the
+/// engagement, so create one for each call or each tick.
 ///
-/// From the first one on, the tables note each such change until the next one passes it on. So do not
-/// stop using it with tables that you go on changing, and take snapshots after a tick.
+/// Once you have used `Fights` with some tables, they record every entry and exit until the next
+/// call on a `Fights` passes those to engagement. So keep using `Fights` for as long as you change
+/// the tables, and take snapshots after a tick.
 ///
 /// ```
 /// use std::collections::BTreeMap;
@@ -53,7 +55,10 @@ pub struct Fights<'a, Id: EntityId> {
 }
 
 impl<'a, Id: EntityId> Fights<'a, Id> {
-    /// Joins the two under the default hostility. Each call first catches up with whatever was done to the tables since they were last joined.
+    /// Joins threat tables and engagement, with the default hostility.
+    ///
+    /// Each call on the result first tells engagement about any changes that you have made to the
+    /// tables directly.
     pub fn new(
         threat: &'a mut ThreatTables<Id>,
         engagement: &'a mut Engagement<Id>,
@@ -74,19 +79,25 @@ impl<'a, Id: EntityId> Fights<'a, Id> {
         Self { threat, engagement, world, rules: SideRules::DEFAULT }
     }
 
-    /// Sets who is whose friend. No hit, heal or pack puts an entity in a friend's table. A closure can borrow
-    /// your game's state, as the fights are made anew for each call.
+    /// Sets the hostility that decides who is a friend. No hit, heal or pack puts an entity in a
+    /// friend's threat table.
+    ///
+    /// A closure can borrow your game state, since you create `Fights` for each call. Aggro uses
+    /// the hostility of the [`EngagementSeams`] that you pass to [`tick`](Self::tick), so set it
+    /// there too.
     #[must_use]
     pub fn with_hostility(self, hostility: &'a dyn TargetHostility<Id>) -> Self {
         Self { rules: self.rules.under(hostility), ..self }
     }
 
-    /// Changes the tables, as with a taunt or a redirect.
+    /// Runs `change` on the threat tables, for example to taunt or redirect threat, and then
+    /// updates engagement.
     pub fn edit_threat<R>(&mut self, change: impl FnOnce(&mut ThreatEditor<'_, Id>) -> R) -> R {
         self.edit_tables(false, change)
     }
 
-    /// Changes engagement, as by watching a mob, linking a pack or reporting an arrival.
+    /// Runs `change` on engagement, for example to give a mob an aggro profile, link a pack or
+    /// report a spawn.
     pub fn edit_engagement<R>(
         &mut self,
         change: impl FnOnce(&mut EngagementEditor<'_, Id>) -> R,
@@ -97,12 +108,16 @@ impl<'a, Id: EntityId> Fights<'a, Id> {
         result
     }
 
-    /// Reports a hit: the victim gains threat from the attacker, times `damage_factor`, and fights back.
-    /// A hit between friends is ignored.
+    /// Reports a hit. The attacker gains `damage` times `damage_factor` as threat on the victim,
+    /// and a mob fights back.
+    ///
+    /// A hit between friends is ignored. If the victim is evading, this returns
+    /// `ThreatOutcome::Evaded`, and you should deal no damage.
     ///
     /// # Errors
     ///
-    /// If the damage is negative or not finite, the two are one, or either is dead or not in the world.
+    /// If the damage is negative or not finite, the attacker is the victim, or either is dead or
+    /// not in the world.
     pub fn report_damage(
         &mut self,
         attacker: Id,
@@ -122,8 +137,10 @@ impl<'a, Id: EntityId> Fights<'a, Id> {
         Ok(outcome)
     }
 
-    /// Reports a heal. Its threat, times `healing_factor`, is split over the healed one's enemies, whose
-    /// number it returns.
+    /// Reports a heal. The healer gains `healing` times `healing_factor` as threat, split among the
+    /// enemies of `healed`.
+    ///
+    /// Returns the number of those enemies.
     ///
     /// # Errors
     ///
@@ -140,25 +157,31 @@ impl<'a, Id: EntityId> Fights<'a, Id> {
         Ok(holders)
     }
 
-    /// Reports a change of an entity's [`Status`] from `before`, once the world shows it.
+    /// Reports that an entity's [`Status`] has changed. Update your world first, and pass the
+    /// previous status as `before`.
     pub fn report_status(&mut self, entity: Id, before: Status) {
         self.edit_threat(|threat| threat.review(entity));
         self.edit_engagement(|engagement| engagement.report_status(entity, before));
     }
 
-    /// Reports a death, once the world shows it. The entity's table becomes its kill credit.
+    /// Reports that an entity has died. Update your world first. The entity's threat table is saved
+    /// in its kill credit.
     pub fn kill(&mut self, entity: Id) {
         self.edit_engagement(|engagement| engagement.report_death(entity));
         self.edit_threat(|threat| threat.remove(entity));
     }
 
-    /// Reports a despawn, once the world shows it. A later entity with the same id starts clean.
+    /// Reports that an entity has despawned. Update your world first. The entity's id can then be
+    /// reused.
     pub fn remove(&mut self, entity: Id) {
         self.edit_engagement(|engagement| engagement.report_departure(entity));
         self.edit_threat(|threat| threat.remove(entity));
     }
 
-    /// Lets `dt` pass for both cores. A watcher that has its target in `melee_range` does not give up.
+    /// Runs one tick of length `dt` for both threat and engagement.
+    ///
+    /// A mob does not give up while its target is within `melee_range`. If your mobs have weapons,
+    /// use [`tick_with_weapons`](Self::tick_with_weapons).
     pub fn tick<G: Game>(
         &mut self,
         dt: Duration,
@@ -168,8 +191,11 @@ impl<'a, Id: EntityId> Fights<'a, Id> {
         self.run_tick(dt, seams, game, &|_, _, _| None)
     }
 
-    /// Like [`tick`](Self::tick), and a watcher that is attached does not give up while its weapons could
-    /// hit someone. `weapon_seams` are the game's own: threat's orders and sides are added here.
+    /// Like [`tick`](Self::tick), but a mob with auto-attack on does not give up while its weapons
+    /// could hit someone.
+    ///
+    /// Pass only your own hooks in `weapon_seams`. This call adds the targets and the hostility
+    /// that come from threat. It does not tick `attackers`.
     pub fn tick_with_weapons<G: Game>(
         &mut self,
         dt: Duration,

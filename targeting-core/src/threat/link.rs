@@ -12,16 +12,16 @@ use threat_core::{
 
 use crate::engagement::{Engagement, EngagementEditor, ThreatLink};
 
-/// Whether a watcher's weapons could hit anyone, or `None` if it is not attached.
+/// Returns whether a watcher's weapons could hit anyone, or `None` if the watcher is not attached.
 pub type CanHit<'a, Id> =
     dyn Fn(&ThreatTables<Id>, &dyn WatcherLookup<Id>, Id) -> Option<bool> + 'a;
 
-/// How much the tables must note for this engagement.
+/// Returns how much detail the threat tables must record in their journal for this engagement.
 pub fn journal_detail<Id: EntityId>(engagement: &Engagement<Id>) -> Detail {
     if engagement.needs_gains() { Detail::Gains } else { Detail::Entries }
 }
 
-/// Tells engagement what the tables have noted.
+/// Passes the notes from the threat tables' journal to engagement.
 pub fn pass_notes<Id: EntityId>(editor: &mut EngagementEditor<'_, Id>, notes: Vec<Note<Id>>) {
     for Note { holder, source, kind } in notes {
         match kind {
@@ -32,14 +32,15 @@ pub fn pass_notes<Id: EntityId>(editor: &mut EngagementEditor<'_, Id>, notes: Ve
     }
 }
 
-/// Engagement's link to the tables. Engagement itself keeps threat from watchers that are returning.
+/// The [`ThreatLink`] to threat-core's tables. It does not block threat on returning watchers,
+/// because engagement does that.
 #[expect(missing_debug_implementations, reason = "it holds seams")]
 pub struct TableLink<'a, Id> {
-    /// The tables.
+    /// The threat tables.
     pub tables: &'a mut ThreatTables<Id>,
-    /// What a change to them may ask.
+    /// The world queries that a change to the tables may make.
     pub env: Environment<'a, Id>,
-    /// It is asked before a watcher gives up.
+    /// Called before a watcher gives up.
     pub can_hit: &'a CanHit<'a, Id>,
 }
 

@@ -20,7 +20,8 @@ use crate::attack::{Choice, OrderVisitor, Rule, Standing, TargetOrders, offer_or
 pub struct DrivingTable<'a, Id>(pub Option<TableView<'a, Id>>);
 
 impl<'a, Id: EntityId> DrivingTable<'a, Id> {
-    /// Whether the entity's table drives its weapons: by option, or because it is a watcher.
+    /// Returns whether the entity's table drives its weapons, because `drive_targeting` is on or it
+    /// is a watcher.
     #[inline]
     pub fn drives(
         tables: &ThreatTables<Id>,
@@ -46,7 +47,8 @@ impl<'a, Id: EntityId> DrivingTable<'a, Id> {
         })
     }
 
-    /// Names a taunt or a fixation, then whatever `others` names, and then the table, best first.
+    /// Passes targets to `visit`, best first: a taunt or a fixation, then those from `others`, and
+    /// then the table.
     #[inline]
     pub fn offer<V: FnMut(Choice<Id>) -> ControlFlow<()>>(
         self,
@@ -61,7 +63,7 @@ impl<'a, Id: EntityId> DrivingTable<'a, Id> {
         table.offer(|target, slot| visit(Choice { target, slot, rule: Rule::Threat }))
     }
 
-    /// How a selector must treat a source.
+    /// Returns whether a selector may pick this source, according to the table.
     #[inline]
     pub fn standing(self, source: Id) -> Standing {
         match self.0.map(|table| table.preference(source)) {
@@ -72,9 +74,11 @@ impl<'a, Id: EntityId> DrivingTable<'a, Id> {
     }
 }
 
-/// Makes weapons attack by their threat tables: give it to [`AttackSeams::with_orders`](crate::AttackSeams::with_orders).
+/// A hook that makes weapons choose their targets by threat. Pass it to
+/// [`AttackSeams::with_orders`](crate::AttackSeams::with_orders).
 ///
-/// A taunt or a fixation comes first, then the game's [own orders](Self::with_orders), and then the table.
+/// A taunt or a fixation comes first, then your [own orders](Self::with_orders), and then the
+/// threat table from the top.
 ///
 /// ```
 /// use std::{collections::BTreeMap, time::Duration};
@@ -103,20 +107,25 @@ pub struct ThreatOrders<'a, Id, O: ?Sized = ()> {
 }
 
 impl<'a, Id: EntityId> ThreatOrders<'a, Id> {
-    /// Every attacker goes by its table.
+    /// Creates the hook. Every attacker follows its threat table, unless you call
+    /// [`with_watchers`](Self::with_watchers).
     pub fn new(tables: &'a ThreatTables<Id>) -> Self {
         Self { tables, watchers: None, orders: &() }
     }
 }
 
 impl<'a, Id: EntityId, O: ?Sized> ThreatOrders<'a, Id, O> {
-    /// Takes an [`Engagement`](crate::Engagement). As on a host, only its watchers then go by their tables,
-    /// unless `drive_targeting` is on. A player who is hit has a table too, and seldom wants that.
+    /// Makes only mobs with an aggro profile follow their threat tables, as on a host. Pass your
+    /// [`Engagement`](crate::Engagement).
+    ///
+    /// A player who is hit has a threat table too, but seldom wants it to choose targets. With
+    /// `drive_targeting` on, every attacker still follows its table.
     pub fn with_watchers(self, engagement: &'a dyn WatcherLookup<Id>) -> Self {
         Self { watchers: Some(engagement), ..self }
     }
 
-    /// Adds the game's own [`TargetOrders`].
+    /// Adds your own [`TargetOrders`], which come after taunts and fixations and before the threat
+    /// table.
     pub fn with_orders<Own: ?Sized>(self, orders: &'a Own) -> ThreatOrders<'a, Id, Own> {
         ThreatOrders { tables: self.tables, watchers: self.watchers, orders }
     }
@@ -153,7 +162,8 @@ impl<Id: EntityId, G: Game, O: TargetOrders<Id, G> + ?Sized> TargetOrders<Id, G>
         self.table(pair.source).standing(pair.target).max(self.orders.standing(game, pair))
     }
 
-    /// Threat never names a source that is unavailable, and does not overrule an order on it.
+    /// Only your own orders can rule a target out. Threat never offers an unavailable source, but
+    /// does not overrule an order to attack one.
     fn rules_out(&self, game: &G::State<'_, '_>, pair: &Pair<Id>) -> bool {
         self.orders.rules_out(game, pair)
     }

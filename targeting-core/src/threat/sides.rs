@@ -1,4 +1,4 @@
-//! The tables' surroundings where the hostility can be asked.
+//! The tables' surroundings, with the game's hostility hook to decide who is a friend.
 
 use delegate::delegate;
 use selection_core::{EntityId, Game, World, for_hosts::FightView};

@@ -6,10 +6,11 @@ use derive_where::derive_where;
 use selection_core::{EntityId, Metric, Status, World, for_hosts::EntityRef};
 use threat_core::{Surroundings, ThreatEffect, ThreatError, ThreatOptions};
 
-/// Answers the threat tables' questions from a [`World`]: who is alive, in one zone, in melee, hidden or under
-/// crowd control.
+/// An adapter that lets threat tables query your [`World`].
 ///
-/// With it, the tables obey `melee_range`, `healing_range` and `healing_skips_players` as they do on a host.
+/// It tells them who is alive, in the same zone, in melee range, hidden or under crowd control.
+/// With it, the tables apply `melee_range`, `healing_range` and `healing_skips_players` as they do
+/// on a host.
 ///
 /// ```
 /// use std::collections::BTreeMap;
@@ -30,7 +31,8 @@ pub struct WorldSurroundings<'a, W: ?Sized> {
 }
 
 impl<'a, W: ?Sized> WorldSurroundings<'a, W> {
-    /// The world, with the ranges in the tables' options.
+    /// Wraps a world. Pass the options of your threat tables, from which it copies the melee and
+    /// healing settings.
     #[inline]
     pub fn new(world: &'a W, options: &ThreatOptions) -> Self {
         Self {
@@ -97,7 +99,7 @@ impl<Id: EntityId, W: World<Id> + ?Sized> Surroundings<Id> for WorldSurroundings
     }
 }
 
-/// What a status does to an entity in every threat table.
+/// Returns the effect that a status has on an entity in every threat table, if it has one.
 #[inline]
 pub fn restriction_of(status: Status) -> Option<ThreatEffect> {
     if status.contains(Status::UNTARGETABLE) {

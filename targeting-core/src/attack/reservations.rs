@@ -91,7 +91,7 @@ impl<Id: EntityId> Reservations<Id> {
         self.shots.insert(shot, reservation);
     }
 
-    /// Ends a shot's reservation, and says whether it had one.
+    /// Ends a shot's reservation, and returns whether it had one.
     pub(crate) fn release(&mut self, shot: Shot) -> bool {
         let Some(reservation) = self.shots.remove(&shot) else { return false };
         self.by_attacker.remove(reservation.attacker, shot);

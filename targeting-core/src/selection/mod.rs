@@ -1,7 +1,7 @@
 //! The server's half of the selected target.
 //!
 //! `targets` is the state that is saved, and `clients` is what each connection has been told, which is
-//! not. `selections` joins the two, and its `session` has whatever needs the world or a seam.
+//! not. `selections` joins the two, and its `session` has whatever needs the world or a hook.
 
 mod clients;
 mod event;

@@ -35,7 +35,7 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
         let mut order = if has_order { self.own_order() } else { None };
         let mut flow = ControlFlow::Continue(());
         self.context.world.offer(self.attacker, self.mount.slot, |offer| {
-            // A seam may go on offering after it was told to stop.
+            // A hook may go on offering after it was told to stop.
             flow?;
             if offer.rule != Rule::Forced
                 && let Some(order) = order.take()

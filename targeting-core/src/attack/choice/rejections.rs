@@ -50,7 +50,7 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
         rejected.sort_by(|one, other| one.distance.total_cmp(&other.distance));
         rejected
     }
-    /// `None` if the entity's own state, an order, a stance or a seam is the cause.
+    /// `None` if the entity's own state, an order, a stance or a hook is the cause.
     fn key_behind(
         &self,
         id: Id,

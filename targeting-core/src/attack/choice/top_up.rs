@@ -14,7 +14,7 @@ use super::{
 use crate::attack::event::Rule;
 
 impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, W> {
-    /// Replaces the dead with the next nearest, and says whether it could.
+    /// Replaces the dead with the next nearest, and returns whether it could.
     #[inline(never)] // Most volleys have one shot.
     pub(crate) fn try_top_up(&self, volley: &mut Volley<Id>) -> bool {
         if volley.is_stale || !self.takes_only_nearest() {

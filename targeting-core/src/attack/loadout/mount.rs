@@ -286,7 +286,7 @@ impl<Id> Mount<Id> {
         self.hold = Some(HoldReason::WindingUp);
     }
 
-    /// Gives the cooldown back, and says whether it was winding up.
+    /// Gives the cooldown back, and returns whether it was winding up.
     pub(crate) fn cancel_windup(&mut self, now: Time) -> bool {
         let was_winding_up = self.is_winding_up();
         if was_winding_up {

@@ -62,7 +62,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
             Some(body) if !body.state.alive => return self.report_death(entity),
             Some(body) => body,
         };
-        // Scheduled first, so that an entity whose seam panics is checked again.
+        // Scheduled first, so that an entity whose hook panics is checked again.
         let next = self.next_check_time();
         self.engagement.change(entity, |record| record.next_check = Some((Urgency::High, next)));
 

@@ -33,7 +33,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         }
     }
 
-    /// Engages an enemy, with the pack if that starts a fight. Says whether the enemy is in its table.
+    /// Engages an enemy, with the pack if that starts a fight. Returns whether the enemy is in its table.
     pub(super) fn engage_enemy(
         &mut self,
         watcher: Id,

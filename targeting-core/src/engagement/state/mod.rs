@@ -337,7 +337,7 @@ impl<Id: EntityId> Engagement<Id> {
             .for_each(|&member| self.change_watcher(member, |watcher| watcher.pack = pack));
     }
 
-    /// Says whether it was in one.
+    /// Returns whether it was in one.
     pub(super) fn leave_pack(&mut self, member: Id) -> bool {
         let Some(key) = self.pack_key(member) else { return false };
         let was_fighting = self.fight(member).is_some();

@@ -29,7 +29,7 @@ struct Tally {
 pub(crate) struct Throttle<Id>(BTreeMap<(Id, RequestKind), Tally>);
 
 impl<Id: EntityId> Throttle<Id> {
-    /// Counts a request, and says whether it gets an answer of its own.
+    /// Counts a request, and returns whether it gets an answer of its own.
     pub(crate) fn admit(
         &mut self,
         client: Id,

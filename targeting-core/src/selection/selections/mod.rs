@@ -1,4 +1,4 @@
-//! Every actor's selection, and the changes that need no seam.
+//! Every actor's selection, and the changes that need no hook.
 
 mod format;
 mod persist;

@@ -183,7 +183,7 @@ impl<Id: EntityId> Attackers<Id> {
         loop {
             let left = self.scratch.waiting.len();
             self.prefetch_turns(&context.world, |turns| left.wrapping_sub(turns));
-            // It is set first, so that the attacker has a whole turn if a seam panics in the idle test.
+            // It is set first, so that the attacker has a whole turn if a hook panics in the idle test.
             self.scratch.turn = self.next_turn();
             let Some(turn) = self.scratch.turn else { return };
             if !self.skip_if_idle(context, turn.attacker.index) {

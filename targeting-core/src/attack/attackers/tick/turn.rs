@@ -80,7 +80,7 @@ impl<Id: EntityId> Attackers<Id> {
             let in_volley = volley.next().is_some() && !turn.is_asking;
             if !in_volley {
                 volley.clear();
-                // A weapon is done once its seam has panicked, or it has fired as often as it may.
+                // A weapon is done once its hook has panicked, or it has fired as often as it may.
                 if turn.is_asking || turn.volleys >= self.config.options.max_attacks_per_tick {
                     turn.is_asking = false;
                     turn.finish_weapon();
@@ -150,7 +150,7 @@ impl<Id: EntityId> Attackers<Id> {
         let is_new_scan = self.scratch.volley.fired == 0;
         let was_fresh = mount.priority == Priority::Fresh;
         if is_new_scan {
-            // Done first, so that a weapon whose seam panics waits as if it had found nothing.
+            // Done first, so that a weapon whose hook panics waits as if it had found nothing.
             mount.idle_until(rescan);
             if mount.weapon().is_some_and(|weapon| context.seams.selector_of(weapon).is_none()) {
                 self.state.report.unknown_selectors += 1;

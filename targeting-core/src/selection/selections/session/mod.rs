@@ -1,4 +1,4 @@
-//! The selections joined to the world and the seams: selecting, cycling, serving requests and revealing.
+//! The selections joined to the world and the hooks: selecting, cycling, serving requests and revealing.
 
 mod cycle;
 mod lock_on;

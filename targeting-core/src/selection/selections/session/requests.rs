@@ -130,7 +130,7 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
     }
 }
 
-/// Sends a request's answer on being dropped, so that one whose seam panics is refused and not lost.
+/// Sends a request's answer on being dropped, so that one whose hook panics is refused and not lost.
 struct Answer<'r, 'a, 'w, 's, Id: EntityId, G: Game> {
     session: &'r mut SelectionSession<'a, 'w, 's, Id, G>,
     actor: Id,

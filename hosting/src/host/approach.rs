@@ -1,4 +1,4 @@
-//! Whom an entity should move towards, by its weapons, its threat table and its abilities.
+//! Which target an entity should chase, going by its weapons, its threat table and its abilities.
 
 use selection_core::{EntityId, EntityState, Game, Status};
 use targeting_core::{
@@ -11,11 +11,15 @@ use super::Host;
 use crate::pieces::with_judge;
 
 impl<Id: EntityId, G: Game> Host<Id, G> {
-    /// Whom the entity should move towards and how near it must get, from its order, its threat target
-    /// or a target that it tracks. With no weapon that threat drives, that is `melee_range` from its edge.
-    /// One that is rooted has no approach.
+    /// Returns the target that the entity should chase, and how near it must get. The host moves nobody itself.
     ///
-    /// A watcher stands further off while one of its `casts` lacks only range.
+    /// Move the entity towards `target` until the distance between their centres is at most `range`. The target comes
+    /// from a taunt, an order, the selected target or threat, or else is one that a weapon tracks. The result is `None`
+    /// if there is no such target, or if the entity is rooted or not in the world.
+    ///
+    /// `range` is normally that of the entity's weapon. If the entity chases its threat target and threat drives none
+    /// of its weapons, `range` is the threat option `melee_range` plus the entity's body radius. A mob stays further
+    /// away while range is all that stops it from using one of its `casts`.
     pub fn approach(&self, entity: Id, game: &G::State<'_, '_>) -> Option<Approach<Id>> {
         let body = self.entity(entity).filter(|body| !body.status.contains(Status::ROOTED))?;
         let mut approach = self.approach_to_attack(entity, &body, game)?;
@@ -33,7 +37,9 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         Some(approach)
     }
 
-    /// Everyone who has an [`approach`](Self::approach), in id order. It passes quickly over those who are idle.
+    /// Returns every entity that has a target to chase, with its [`approach`](Self::approach), in id order.
+    ///
+    /// When most entities are idle, this is much faster than calling `approach` for each.
     pub fn approaches(&self, game: &G::State<'_, '_>) -> Vec<(Id, Approach<Id>)> {
         // The game's own orders may name a target for any attacker.
         let attackers = self.targeting().with_a_target(self.seams.orders.is_some());

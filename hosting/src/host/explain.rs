@@ -15,14 +15,16 @@ use threat_core::{
 use super::Host;
 
 impl<Id: EntityId, G: Game> Host<Id, G> {
-    /// Says what each of the attacker's weapons would attack, which rule chose it, and why each
-    /// nearby entity lost. It runs the real decision, and changes nothing.
+    /// Explains an attacker's choice of target, for debugging. Print the result, or read its fields.
     ///
-    /// It also gives the threat values and margins behind the choice, and a watcher's state.
+    /// For each weapon, it shows the target, the rule that chose it, and why each nearby entity was rejected. It also
+    /// shows the threat values and margins behind the choice, and a mob's aggro state. It runs the real decision, and
+    /// changes nothing.
     ///
     /// # Errors
     ///
-    /// If the entity is dead or not in the world, or is neither attached nor a watcher.
+    /// If the entity is dead or not in the world, or is neither attached to auto-attack nor a mob with an aggro
+    /// profile.
     pub fn explain(
         &self,
         attacker: Id,

@@ -1,4 +1,4 @@
-//! The simulation joined to the game's seams, and the calls that need both.
+//! The simulation together with the game's hooks, and the calls that need both.
 
 mod approach;
 mod builder;
@@ -32,9 +32,14 @@ pub use self::{
     persist::{Checkpoint, ForeignCheckpoint, checksum_of},
 };
 
-/// A game's combat targeting: a [`Simulation`], to which it dereferences, and the game's seams.
+/// The combat state of your server, together with your hooks. Create one with [`Host::builder`].
 ///
-/// `G` names the state that the seams borrow: see [`Game`]. Calls that ask a seam take that state.
+/// Report what happens in your game, call [`tick`](Self::tick), and then read the events with
+/// [`Simulation::poll_event`]. A host dereferences to its [`Simulation`], which has the everyday calls such as `spawn`,
+/// `set_positions`, `report_damage` and `kill`.
+///
+/// `Id` is your own entity id. `G` names the game state that your hooks receive: `Plain<MyGame>` for a type of yours,
+/// or `()` for none (see [`Game`]). Each call that may run a hook takes that state as its argument `game`.
 ///
 /// ```
 /// use std::time::Duration;
@@ -71,7 +76,7 @@ pub struct Host<Id, G: Game = ()> {
 }
 
 impl<Id: EntityId, G: Game> Host<Id, G> {
-    /// The selections, to change and to serve to clients.
+    /// Returns a handle that changes selected targets (tab targeting), connects clients and serves their requests.
     pub fn selection_mut<'a, 'w, 's>(
         &'a mut self,
         game: &'a G::State<'w, 's>,
@@ -79,19 +84,25 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         selection_session(&mut self.sim, &self.seams, game)
     }
 
-    /// The actor's selection, if it still passes every rule. Use this at the moment of use.
+    /// Returns the target that `actor` has selected, or `None` if it has none or the selection is no longer valid.
+    ///
+    /// Call this at the moment that you use the target. It checks every rule again, whereas
+    /// `selection().last_target_of` can return a target that has since gone out of range or out of view.
     pub fn valid_target_of(&self, actor: Id, game: &G::State<'_, '_>) -> Option<Id> {
         let view = self.state().view(&self.seams, game);
         let seams = self.seams.for_selection(view.rules);
         self.selection().valid_target_of(actor, view.world, seams, game)
     }
 
-    /// Asks one of the game's providers, or the [one over the threat table](crate::THREAT_PROVIDER).
+    /// Returns the candidates that a provider lists, such as the members of a party.
+    ///
+    /// The query names either a provider that you gave to [`HostBuilder::provider`], or the built-in
+    /// [`THREAT_PROVIDER`](crate::THREAT_PROVIDER), which lists the source's threat table.
     ///
     /// # Errors
     ///
-    /// If the provider is unknown, fails, is bound to another world or is asked from inside itself, or
-    /// the query has an unknown source or a bad number.
+    /// If the provider is unknown, reports a failure, is bound to another world or is queried from inside itself. Also
+    /// if the query's source is unknown, or one of its numbers is invalid.
     pub fn query_provider(
         &self,
         query: &ProviderQuery<Id>,
@@ -100,11 +111,11 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         self.query_provider_filtered(query, game, |_| true)
     }
 
-    /// Like [`query_provider`](Self::query_provider), and keeps only those that `keep` accepts.
+    /// Like [`query_provider`](Self::query_provider), but keeps only the candidates for which `keep` returns `true`.
     ///
     /// # Errors
     ///
-    /// As [`query_provider`](Self::query_provider).
+    /// The same as for [`query_provider`](Self::query_provider).
     pub fn query_provider_filtered(
         &self,
         query: &ProviderQuery<Id>,
@@ -114,7 +125,9 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         query_provider(&self.sim, &self.seams, query, game, keep)
     }
 
-    /// The abilities, to activate: an [`AbilityService`](crate::AbilityService).
+    /// Returns a handle that activates abilities. Its calls are those of [`AbilityService`](crate::AbilityService).
+    ///
+    /// For example: `host.abilities_mut(&mut game).activate(&Activation::new("fireball", mage).on(wolf))`.
     pub fn abilities_mut<'a, 'w, 's>(
         &'a mut self,
         game: &'a mut G::State<'w, 's>,
@@ -123,11 +136,11 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         caster_on(HostStage { sim, seams, actions, game })
     }
 
-    /// Names the first rule that the activation would fail. It changes nothing.
+    /// Checks whether an ability could be activated now, without activating it or changing anything.
     ///
     /// # Errors
     ///
-    /// The first rule that the activation fails.
+    /// The first check that the activation fails, such as its cooldown, range or cost.
     pub fn can_activate(
         &self,
         activation: &Activation<Id>,
@@ -138,8 +151,9 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         })
     }
 
-    /// Whom the ability would pick, as for a soft-lock marker. It changes nothing, and asks nothing about the
-    /// source's own casts, cooldowns or costs.
+    /// Returns the target that an ability's `pick` would choose, such as for a soft-lock marker.
+    ///
+    /// It changes nothing. It ignores the caster's cooldowns and costs, and any cast that is under way.
     ///
     /// # Errors
     ///
@@ -152,11 +166,12 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         with_judge(&self.sim, &self.seams, &self.actions, game, |judge| judge.pick(activation))
     }
 
-    /// Whom the ability would [pick](Self::pick), and why each other candidate lost.
+    /// Explains which target an ability would [pick](Self::pick), and why each other candidate was rejected.
     ///
     /// # Errors
     ///
-    /// If the ability or the source is unknown, the source is dead, its provider fails, or it is never aimed.
+    /// If the ability or the source is unknown, the source is dead, the pick's provider fails, or the ability is never
+    /// aimed.
     pub fn explain_pick(
         &self,
         activation: &Activation<Id>,
@@ -167,10 +182,11 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         })
     }
 
-    /// The form of an activation's error that is safe to send to the source's client.
+    /// Turns an activation's error into a refusal that is safe to send to the caster's client.
     ///
-    /// Whatever else was wrong, a target that the source cannot see gives the same refusal as one
-    /// that does not exist.
+    /// An [`ActivationError`] can reveal where a target is, or that a hidden one exists. The refusal holds no id or
+    /// distance. A target that the caster cannot see gets the same refusal as one that does not exist, whatever else
+    /// was wrong.
     pub fn refusal_for_client(
         &self,
         activation: &Activation<Id>,
@@ -182,8 +198,11 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         })
     }
 
-    /// The world, in which whatever the visibility seam rules out is hidden too. Run a query that is
-    /// [`without_hidden`](crate::Query::without_hidden) or `with_relation` on this: `query.run(&host.world_with(&game))`.
+    /// Returns a view of the world that applies your visibility and hostility hooks, for running queries.
+    ///
+    /// `host.query(..)` has no game state, so it cannot call those hooks. If you have them, run a query that uses
+    /// [`without_hidden`](crate::Query::without_hidden) or `with_relation` on this view:
+    /// `query.run(&host.world_with(&game))`.
     pub fn world_with<'a, 'w, 's>(
         &'a self,
         game: &'a G::State<'w, 's>,
@@ -191,8 +210,10 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         self.state().view(&self.seams, game)
     }
 
-    /// How the source regards the target, under any hostility, the game's own included. `None` if either is
-    /// not in the world.
+    /// Returns whether `source` regards `target` as friendly, neutral or hostile, or `None` if either is not in the
+    /// world.
+    ///
+    /// Unlike [`Simulation::relation`], it also works with your own hostility hook.
     pub fn relation_with(
         &self,
         source: Id,
@@ -203,7 +224,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         Some(view.relation(&view.find(source)?, &view.find(target)?))
     }
 
-    /// Makes a call of the game's, and then asks its own hostility about whatever that has left open.
+    /// Runs one of the game's calls, and then asks the hostility hook about any pairs that the call left undecided.
     pub(crate) fn with_review<R>(
         &mut self,
         game: &G::State<'_, '_>,

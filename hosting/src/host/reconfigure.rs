@@ -17,13 +17,14 @@ use crate::{
 };
 
 impl<Id: EntityId, G: Game> Host<Id, G> {
-    /// The options in force, whether they came from a file or from code.
+    /// Returns the current options, whether they came from a file or from code.
     pub fn config(&self) -> &HostConfig {
         &self.config
     }
 
-    /// A hash of the options and the first alliances, for peers to compare on joining. A key that is
-    /// left out counts as its default. It says nothing of seams.
+    /// Returns a hash of the options and the starting alliances, so that peers can check on joining that theirs match.
+    ///
+    /// A key that is left out counts as its default. The hash does not cover hooks.
     pub fn options_hash(&self) -> u64 {
         let mut sum = Checksum::default();
         self.config.hash_options(&mut sum);
@@ -31,12 +32,15 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         sum.finish()
     }
 
-    /// Takes each section that the config has in place of the one in force, and keeps the others. To change single
-    /// keys, lay a `ConfigLayer` over [`config`](Self::config) and pass the result.
+    /// Changes the options while the host runs, as for a hotfix.
     ///
-    /// Clients stay connected. Threat keeps its value, and decays at the new rate from now on. Whoever
-    /// holds a named or default weapon or profile gets the new one. Cooldowns and casts keep the time
-    /// that they have left. The same config again changes nothing.
+    /// Each section that `config` has replaces the whole current section, and the other sections stay. To change single
+    /// keys, apply a `ConfigLayer` to a copy of [`config`](Self::config) and pass the result. Passing the current
+    /// config changes nothing.
+    ///
+    /// Clients stay connected. Threat keeps its value, and decays at the new rate from now on. An entity with a named
+    /// or default weapon or aggro profile gets the new definition. Cooldowns and casts keep the time that they have
+    /// left.
     ///
     /// ```
     /// use targeting_hosting::prelude::*;
@@ -55,9 +59,12 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     ///
     /// # Errors
     ///
-    /// If the builder would refuse the config, or it adds or removes a piece, changes `world.up_axis`,
-    /// `world.id` or `sides.rule`, lacks a weapon, profile or ability that is in use, or has no room for the queue.
-    /// Nothing then changes.
+    /// The host is unchanged after any error. It is an error if the config:
+    ///
+    /// - would fail [`HostBuilder::build`](crate::HostBuilder::build);
+    /// - adds or removes a piece, or changes `world.up_axis`, `world.id` or `sides.rule`;
+    /// - lacks a weapon, profile or ability that is in use;
+    /// - has a `queue_capacity` below what the activation queue holds now.
     pub fn reconfigure(&mut self, config: HostConfig) -> Result<(), ReconfigureError<Id>> {
         let turns_selection_off = !self.keeps_selection
             && self.config.has(PieceKind::Selection)

@@ -15,28 +15,38 @@ use crate::{
 };
 
 impl<Id: EntityId, G: Game> Host<Id, G> {
-    /// Lets `dt` pass. In order: the index is tidied, changes of zone and side are settled,
-    /// threat advances, watchers and selections are checked, due casts finish, queued abilities run,
-    /// watchers cast, and due weapons fire. Read the [events](crate::Simulation::poll_event) afterwards.
+    /// Advances combat by `dt`, and returns a report of the work done. Call it once in each frame of your server.
+    ///
+    /// `game` is the state that your hooks receive: pass `&mut ()` if there is none. Report moves before the tick, and
+    /// read the [events](crate::Simulation::poll_event) after it. The stages run in this order:
+    ///
+    /// - The spatial index is tidied, and threat is dropped between entities that are now friends or in different
+    ///   zones.
+    /// - Threat decays, and timed effects such as taunts end.
+    /// - Mobs aggro, call for help, leash and arrive home.
+    /// - Selected targets are validated again.
+    /// - Casts whose time is up finish, queued abilities run, and mobs use their `casts`.
+    /// - Weapons that are due choose targets and fire.
     ///
     /// With the feature `tracing`, the tick and each of its stages is a span.
     ///
     /// # Panics
     ///
-    /// Only if a seam, action or effect does. The tick serves everyone else first, and then passes
-    /// the first panic on, so a game that catches it has a host that is whole.
+    /// Only if one of your hooks panics. The tick first serves every other entity, and then passes the first panic on.
+    /// If you catch the panic, the host goes on working.
     pub fn tick(&mut self, dt: Duration, game: &mut G::State<'_, '_>) -> TickReport {
         in_span!("tick", self.run_tick(dt, game, None))
     }
 
-    /// A [`tick`](Self::tick) in which weapons choose on the current rayon pool. Its results are those
-    /// of `tick`, on any number of threads. Actions run on the calling thread.
+    /// Like [`tick`](Self::tick), but weapons choose their targets in parallel on the current rayon pool.
     ///
-    /// It needs [simultaneous resolution](Resolution). Weapons still choose in turn under sequential
-    /// resolution, with a health seam, or with a visibility seam while threat drives them, since
-    /// each choice then depends on what came before it.
+    /// The results are the same as those of `tick`, on any number of threads. Attack actions run on the calling thread.
     ///
-    /// In a [`SharedHost`](crate::SharedHost) it starts threads of its own, as many as the pool has.
+    /// Weapons choose in parallel only with [simultaneous resolution](Resolution). They also choose one at a time if
+    /// you have a `health` hook, or a `visibility` hook while threat drives weapons. Each choice then depends on those
+    /// before it.
+    ///
+    /// Inside a [`SharedHost`](crate::SharedHost) it starts threads of its own, as many as the pool has.
     ///
     /// ```
     /// use std::time::Duration;
@@ -51,7 +61,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
     ///
     /// # Panics
     ///
-    /// As `tick` does. A seam that panics on the pool is asked again in its weapon's turn.
+    /// As `tick` does. If a hook panics on the pool, it is called again when that weapon's turn comes.
     #[cfg(feature = "rayon")]
     pub fn par_tick<'w, 's>(&mut self, dt: Duration, game: &mut G::State<'w, 's>) -> TickReport
     where

@@ -5,7 +5,10 @@ use targeting_core::Interest;
 
 use crate::config::WorldOptions;
 
-/// Everything within the world's `interest_radius` is in view. Wrap it to add rules of your own.
+/// The default [`Interest`] hook: a client may select and be told about everything within the world's
+/// `interest_radius`.
+///
+/// Wrap it in a hook of your own to add rules.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RadiusInterest {
     radius: f32,
@@ -13,7 +16,7 @@ pub struct RadiusInterest {
 }
 
 impl RadiusInterest {
-    /// The interest that a host with these options has by default.
+    /// Creates the hook that a host with these world options uses by default.
     pub fn new(world: &WorldOptions) -> Self {
         let metric = Metric::default().with_ignored_axis(world.planar().then_some(world.up_axis()));
         Self { radius: world.interest_radius(), metric }

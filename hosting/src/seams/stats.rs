@@ -2,7 +2,9 @@
 
 use selection_core::Game;
 
-/// The game's stats, for `cooldown_stat_id`. A closure `|game, lookup| -> Option<f64>` is one.
+/// The hook that reads your game's numbered stats, for the option `cooldown_stat_id`.
+///
+/// A closure `|game, lookup| -> Option<f64>` implements it.
 ///
 /// ```
 /// use targeting_hosting::prelude::*;
@@ -20,7 +22,7 @@ use selection_core::Game;
     note = "on a host, give a closure `|game, lookup| -> Option<f64>` to `stats_fn`, which infers its types"
 )]
 pub trait Stats<Id, G: Game = ()> {
-    /// The value of the entity's stat, if it has it.
+    /// Returns the stat `lookup.stat` of `lookup.entity`, or `None` if the entity does not have it.
     fn stat(&self, game: &G::State<'_, '_>, lookup: &StatLookup<Id>) -> Option<f64>;
 }
 
@@ -31,18 +33,18 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &StatLookup<Id>) -> Option<f64>> Stat
     }
 }
 
-/// One entity's stat.
+/// The entity and the stat that a [`Stats`] hook is asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct StatLookup<Id> {
-    /// Whose it is.
+    /// The entity whose stat is wanted.
     pub entity: Id,
-    /// Which stat.
+    /// The stat's number, as given in `cooldown_stat_id`.
     pub stat: u16,
 }
 
 impl<Id> StatLookup<Id> {
-    /// A look-up, for testing the game's stats.
+    /// Creates a look-up, for testing your [`Stats`] hook.
     pub fn new(entity: Id, stat: u16) -> Self {
         Self { entity, stat }
     }

@@ -22,10 +22,11 @@ use crate::{
     world::WorldState,
 };
 
-/// A copy of one host's state, to which it can [rewind](Host::rewind).
+/// An in-memory copy of a host's state, for rollback. Make one with [`Host::checkpoint`], and load it with
+/// [`Host::rewind`].
 ///
-/// It holds what a [snapshot](Host::snapshot) does and the options, but is never encoded or checked,
-/// and so is many times quicker.
+/// It holds everything that a [snapshot](Host::snapshot) does, and the options too. It is never encoded or validated,
+/// so it is many times faster, but only the host that made it can load it.
 ///
 /// ```
 /// use targeting_hosting::prelude::*;
@@ -47,20 +48,21 @@ pub struct Checkpoint<Id> {
     queue: ActivationQueue<Id>,
 }
 
-/// A checkpoint was given to a host other than the one that made it. Nothing changes.
+/// The error of [`Host::rewind`] when another host made the checkpoint. The host is left unchanged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 #[error("the checkpoint is another host's: use a snapshot to move state between hosts")]
 #[non_exhaustive]
 pub struct ForeignCheckpoint;
 
-/// A number that no other host in the process has. It reaches no result.
+/// A number that no other host in the process has. It affects no result.
 pub(crate) fn next_serial() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(0);
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 impl<Id: EntityId, G: Game> Host<Id, G> {
-    /// A copy of the whole state, without connections or unread events.
+    /// Copies the whole state, so that you can [`rewind`](Self::rewind) to it. Client connections and unread events are
+    /// left out.
     pub fn checkpoint(&self) -> Checkpoint<Id> {
         let mut checkpoint = Checkpoint {
             serial: self.serial,
@@ -73,7 +75,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         checkpoint
     }
 
-    /// Like [`checkpoint`](Self::checkpoint), in the memory of an old one.
+    /// Like [`checkpoint`](Self::checkpoint), but overwrites an old checkpoint and reuses its memory.
     pub fn checkpoint_into(&self, checkpoint: &mut Checkpoint<Id>) {
         let Checkpoint { serial, config, world, cores, queue } = checkpoint;
         let state = self.state();
@@ -83,16 +85,16 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         queue.clone_from(&state.inbox.queue.lock());
     }
 
-    /// Goes back to a checkpoint, or forward to one.
+    /// Puts the host in the state of a checkpoint, which may be earlier or later than the present one.
     ///
-    /// Unread events are discarded, so ticks that are played again raise theirs once. Clients stay
-    /// connected, and are sent their whole state from the next tick on.
+    /// Unread events are discarded, so you do not get the events of a replayed tick twice. Clients stay connected, and
+    /// are sent their whole state from the next tick on.
     ///
-    /// The options go back too, so a [`reconfigure`](Self::reconfigure) is undone like any other call.
+    /// The options are restored too, so this also undoes a [`reconfigure`](Self::reconfigure).
     ///
     /// # Errors
     ///
-    /// If another host made it.
+    /// If another host made the checkpoint.
     pub fn rewind(&mut self, checkpoint: &Checkpoint<Id>) -> Result<(), ForeignCheckpoint> {
         let Checkpoint { serial, config, world, cores, queue } = checkpoint;
         if *serial != self.serial {
@@ -112,8 +114,10 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         Ok(())
     }
 
-    /// A hash of all that a snapshot holds, quick enough for every frame. Equal states give equal
-    /// checksums on every platform, within one release. Ids go in as they do in [`checksum_of`].
+    /// Returns a hash of the whole state, for detecting desyncs. It is fast enough to call in every frame.
+    ///
+    /// It covers everything that a snapshot holds. Within one release, equal states have equal checksums on every
+    /// platform. Ids are hashed in the same way as by [`checksum_of`].
     pub fn checksum(&self) -> u64 {
         let (state, mut sum) = (self.state(), Checksum::default());
         state.world.hash_state(&mut sum);
@@ -124,11 +128,10 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         sum.finish()
     }
 
-    /// Gives back the memory that is left over from busier times, in the world, the index and every
-    /// piece. It changes no result, and unread events and unsent updates stay.
+    /// Frees the memory that the world, the spatial index and the pieces have kept from busier times.
     ///
-    /// It takes about as long as spawning everyone who is left, so call it after a crowd has gone and
-    /// not in every tick.
+    /// It changes no result, and keeps unread events and unsent updates. It takes about as long as spawning every
+    /// remaining entity, so call it after a crowd has gone, and not in every tick.
     ///
     /// ```
     /// use targeting_hosting::prelude::*;
@@ -163,10 +166,12 @@ impl<Id: EntityId> fmt::Debug for Checkpoint<Id> {
     }
 }
 
-/// A quick hash of the game's own state, for peers to compare beside [`Host::checksum`]. It is not cryptographic.
+/// Hashes a value of your own, so that peers can compare it along with [`Host::checksum`]. It is fast, and not
+/// cryptographic.
 ///
-/// Within one release, it is the same on every platform for integers, text, and whatever derives `Hash` from them.
-/// `DefaultHasher` is not. Hash a float's `to_bits`. Avoid a slice of `isize`, and a `Hash` that writes raw memory.
+/// Within one release, the result is the same on every platform for integers, text, and types that derive `Hash` from
+/// them. `DefaultHasher` makes no such promise. For a float, hash its `to_bits`. Avoid slices of `isize`, and any
+/// `Hash` implementation that writes raw memory.
 ///
 /// ```
 /// use targeting_hosting::checksum_of;

@@ -13,11 +13,14 @@ use crate::{
 };
 
 impl<Id: EntityId, G: Game> Host<Id, G> {
-    /// Copies a group with its threat, timed effects, weapons, orders, cooldowns, casts, fights, selections, tags and
-    /// attributes, and lists the references that cross its edge and are left out.
+    /// Copies a group of entities, so that another host can [`import`](Self::import) them, as when players change
+    /// server.
     ///
-    /// It changes nothing: despawn the group once the other host has taken it. Actors, reservations
-    /// and queued activations stay behind.
+    /// The copy has the group's threat, timed effects, weapons, orders, cooldowns, casts, fights, selections, tags and
+    /// attributes. References between a member and an entity outside the group are left out, and listed in
+    /// [`Export::dropped`]. Bound `Actor` handles, damage reservations and queued activations are not copied.
+    ///
+    /// This host does not change, so despawn the group once the other host has imported it.
     ///
     /// # Errors
     ///
@@ -43,14 +46,16 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         Ok(Export { handoff, dropped: group.into_dropped() })
     }
 
-    /// Adds an exported group. Whatever was timed keeps the time that it had left. An error changes nothing.
+    /// Adds a group of entities that another host has [exported](Self::export). Every timer keeps the time that it had
+    /// left.
     ///
-    /// `rename` gives each member's id here, and is called once for each, in id order: `|id| id` keeps them.
+    /// `rename` returns each member's id on this host. It is called once for each member, in id order. Pass `|id| id`
+    /// to keep the ids.
     ///
     /// # Errors
     ///
-    /// If an id or an actor is taken here, or the hand-off is damaged or needs a piece or a seam that
-    /// this host lacks.
+    /// If an id or an actor is already in use here, or the hand-off is damaged or needs a piece or a hook that this
+    /// host lacks. The host is then unchanged.
     pub fn import<Old: EntityId>(
         &mut self,
         handoff: &Handoff<Old>,

@@ -13,7 +13,11 @@ use crate::{
 };
 
 impl<Id: EntityId, G: Game> Host<Id, G> {
-    /// The whole state. Equal states give equal snapshots.
+    /// Saves the whole state, which you can serialise and later [`restore`](Self::restore). Equal states make equal
+    /// snapshots.
+    ///
+    /// A snapshot has no options, hooks, client connections, unread events or unsent updates. For rollback, a
+    /// [`checkpoint`](Self::checkpoint) is faster.
     pub fn snapshot(&self) -> HostSnapshot<Id> {
         let state = self.state();
         let entities =
@@ -31,15 +35,16 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         HostSnapshot(SavedHost { tag: SnapshotTag, world: saved, abilities, alliances })
     }
 
-    /// Replaces the whole state. With the same options and seams, this host goes on exactly as the
-    /// saved one does. An error changes nothing.
+    /// Replaces the whole state with a [snapshot](Self::snapshot).
+    ///
+    /// If this host has the same options and hooks as the saved one, it continues exactly as that host would have.
     ///
     /// Unread events are discarded. Clients stay connected, and are sent their whole state in the
     /// next tick. A piece that the saved host lacked starts empty.
     ///
     /// # Errors
     ///
-    /// If the snapshot is damaged, or needs a piece or a seam that this host lacks.
+    /// If the snapshot is damaged, or needs a piece or a hook that this host lacks. The host is then unchanged.
     pub fn restore(&mut self, snapshot: &HostSnapshot<Id>) -> Result<(), RestoreError<Id>> {
         let SavedHost { tag: _, world: saved, abilities, alliances } = &snapshot.0;
         let stored = Stored { saved, abilities: abilities.as_ref(), is_handoff: false };
@@ -71,8 +76,9 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
 
 #[cfg(feature = "serde")]
 impl<Id: EntityId + serde::Serialize, G: Game> Host<Id, G> {
-    /// A hash of the [snapshot](Self::snapshot), for desync checks. It is the same on every platform
-    /// for hosts of one release.
+    /// Returns a hash of the [snapshot](Self::snapshot), for detecting desyncs. [`checksum`](Self::checksum) is faster.
+    ///
+    /// Within one release, it is the same on every platform.
     ///
     /// # Errors
     ///

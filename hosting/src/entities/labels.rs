@@ -13,7 +13,9 @@ impl<Id: EntityId> Simulation<Id> {
         self.state().world.store().has_tag(id, tag)
     }
 
-    /// Gives the entity a tag, and says whether it lacked it.
+    /// Gives the entity a tag, which abilities can require or be blocked by. Returns `false` if it already had the tag.
+    ///
+    /// The tag goes in the built-in store, which abilities ignore if you gave the builder your own `store`.
     ///
     /// # Errors
     ///
@@ -22,17 +24,19 @@ impl<Id: EntityId> Simulation<Id> {
         Ok(self.lend_without_journal().world.store_for(id)?.add_tag(id, tag))
     }
 
-    /// Takes a tag away, and says whether the entity had it.
+    /// Removes a tag from the built-in store. Returns `true` if the entity had it.
     pub fn remove_tag(&mut self, id: Id, tag: &str) -> bool {
         self.lend_without_journal().world.store_for(id).is_ok_and(|store| store.remove_tag(id, tag))
     }
 
-    /// The value of the entity's attribute in the built-in store.
+    /// Returns the entity's attribute from the built-in store, or `None` if it has none with that name.
     pub fn attribute(&self, id: Id, name: &str) -> Option<f64> {
         self.state().world.store().attribute(id, name)
     }
 
-    /// Gives the entity an attribute, or a new value for one.
+    /// Sets an attribute, such as mana, which abilities can require and pay their costs from.
+    ///
+    /// The value goes in the built-in store, which abilities ignore if you gave the builder your own `store`.
     ///
     /// # Errors
     ///
@@ -45,18 +49,20 @@ impl<Id: EntityId> Simulation<Id> {
         Ok(())
     }
 
-    /// Makes an actor represent an entity until it despawns, and says whether it did not already.
+    /// Binds an [`Actor`], which is your handle for an engine object such as a collider, to an entity.
     ///
-    /// An entity can have several, such as one for each collider. Candidates name the lowest.
+    /// Queries and activations can then name the entity by that handle, until the entity despawns. An entity can have
+    /// several actors, such as one for each collider, and query results report the lowest. Returns `false` if the two
+    /// were already bound.
     ///
     /// # Errors
     ///
-    /// If the entity is not in the world, or the actor represents another.
+    /// If the entity is not in the world, or the actor is bound to another entity.
     pub fn bind_actor(&mut self, id: Id, actor: Actor) -> Result<bool, WorldError<Id>> {
         self.lend_without_journal().world.bind_actor(id, actor)
     }
 
-    /// Undoes [`bind_actor`](Self::bind_actor), and says whether the actor was bound.
+    /// Undoes [`bind_actor`](Self::bind_actor). Returns `true` if the actor was bound.
     pub fn unbind_actor(&mut self, actor: Actor) -> bool {
         let State { world, inbox, .. } = self.lend_without_journal();
         // A queued activation that names the actor keeps the entity that it meant.
@@ -67,7 +73,7 @@ impl<Id: EntityId> Simulation<Id> {
     }
 }
 
-/// The store of a host that was given none.
+/// The built-in store of tags and attributes, which a host uses unless you give the builder your own.
 impl<Id: EntityId, G: Game> AbilityStore<Id, G> for Simulation<Id> {
     fn has_tag(&self, _: &G::State<'_, '_>, tag: &Lookup<'_, Id>) -> bool {
         self.has_tag(tag.entity, tag.name)

@@ -14,7 +14,7 @@ use crate::{
 };
 
 impl<Id: EntityId> Simulation<Id> {
-    /// The entity's state, if it is in the world, dead or alive.
+    /// Returns the entity's position, team and other state, dead or alive, or `None` if it is not in the world.
     pub fn entity(&self, id: Id) -> Option<EntityState<Id>> {
         self.state().world.entity(id)
     }
@@ -24,16 +24,20 @@ impl<Id: EntityId> Simulation<Id> {
         self.state().world.is_alive(id)
     }
 
-    /// Every entity in the world, in id order.
+    /// Returns the id of every entity in the world, dead or alive, in id order.
     pub fn ids(&self) -> Vec<Id> {
         self.state().world.ids()
     }
 
-    /// Adds an entity under the game's own id.
+    /// Adds an entity to the world, with an id that you choose.
+    ///
+    /// Make `state` with [`EntityState::player`] or [`EntityState::npc`]. The entity does not auto-attack until you
+    /// call `targeting_mut().attach(id)`. The option `auto_attach_players` does that for players, and a mob with an
+    /// aggro profile is attached when its fight starts.
     ///
     /// # Errors
     ///
-    /// If the id is taken, or a number is NaN, infinite or out of range.
+    /// If the id is already in use, or a number in `state` is NaN, infinite or out of range.
     pub fn spawn(&mut self, id: Id, state: EntityState<Id>) -> Result<(), WorldError<Id>> {
         if self.entity(id).is_some() {
             return Err(WorldError::AlreadySpawned(id));
@@ -49,11 +53,13 @@ impl<Id: EntityId> Simulation<Id> {
         })
     }
 
-    /// Removes an entity from the world and every service, and says whether it was there. A later
-    /// entity with the same id starts clean.
+    /// Removes an entity from the world and from every piece. Returns `false` if it was not in the world.
     ///
-    /// From an action under [simultaneous resolution](crate::Resolution) it takes effect after the
-    /// tick's last attack, and is true only the first time. So does [`kill`](Self::kill).
+    /// It emits [`HostEvent::Despawned`]. A later entity with the same id starts clean. To leave a corpse, use
+    /// [`kill`](Self::kill).
+    ///
+    /// If an attack action calls this with [simultaneous resolution](crate::Resolution), it takes effect after the
+    /// tick's last attack, and only the first call returns `true`.
     pub fn despawn(&mut self, id: Id) -> bool {
         if self.deferred.is_on {
             return self.entity(id).is_some() && self.deferred.request(id, Fate::Gone);
@@ -75,9 +81,9 @@ impl<Id: EntityId> Simulation<Id> {
         })
     }
 
-    /// [Despawns](Self::despawn) everyone in a zone, dead or alive, in id order, and gives their ids.
+    /// [Despawns](Self::despawn) every entity in a zone, dead or alive, in id order, and returns their ids.
     ///
-    /// The index finds them, so the time follows the size of the zone and not that of the world.
+    /// The spatial index finds them, so the time depends on the size of the zone and not on that of the world.
     ///
     /// ```
     /// use targeting_hosting::prelude::*;
@@ -95,23 +101,35 @@ impl<Id: EntityId> Simulation<Id> {
         members
     }
 
-    /// Turns an entity into a corpse, and says whether it was alive.
+    /// Kills an entity, and leaves its corpse in the world. Returns `false` if it was already dead or is not in the
+    /// world.
     ///
-    /// It leaves every threat table, selection, lock and reservation, and is detached. It keeps its
-    /// weapons, ability cooldowns, tags and attributes, and queries skip it unless asked.
+    /// The host tracks no health, so call this when an entity's health reaches zero. It emits [`HostEvent::Died`]. The
+    /// entity leaves every threat table, and is detached from auto-attack. Selections, weapon locks and damage
+    /// reservations by it and on it are cleared. It keeps its weapons, ability cooldowns, tags and attributes. Queries
+    /// skip a corpse unless you ask for the dead.
+    ///
+    /// If an attack action calls this with [simultaneous resolution](crate::Resolution), it takes effect after the
+    /// tick's last attack, and only the first call returns `true`.
     pub fn kill(&mut self, id: Id) -> bool {
         self.will_be_alive(id)
             && self.quietly(|sim| sim.update(id, |state| state.alive = false).is_ok())
     }
 
-    /// Brings a corpse back, and says whether it was one. It must be attached again, unless
-    /// `auto_attach_players` does that.
+    /// Brings a corpse back to life, and emits [`HostEvent::Revived`]. Returns `false` if the entity was not a corpse.
+    ///
+    /// Death detached the entity from auto-attack, so call `targeting_mut().attach(id)` again. The option
+    /// `auto_attach_players` does that for players, and a mob with an aggro profile is attached when its next fight
+    /// starts.
     pub fn revive(&mut self, id: Id) -> bool {
         let stays = self.deferred.fate_of(id) != Some(Fate::Gone);
         stays && !self.will_be_alive(id) && self.update(id, |state| state.alive = true).is_ok()
     }
 
-    /// Replaces the crowd control on an entity, which takes effect at once. Give it the union of all its auras.
+    /// Sets the crowd control on an entity, such as a stun, a root or a silence. It takes effect at once.
+    ///
+    /// `status` replaces all earlier flags, and the host keeps no durations. Whenever one of your auras starts or ends,
+    /// pass the union of the flags of those that remain, or `Status::empty()` if none does.
     ///
     /// # Errors
     ///
@@ -121,16 +139,19 @@ impl<Id: EntityId> Simulation<Id> {
         self.update(id, |state| state.status = status)
     }
 
-    /// Changes anything about an entity, such as its zone or team. Changing `alive` kills or revives it.
+    /// Changes any part of an entity's state, such as its zone or team:
+    /// `host.update(id, |state| state.zone = Zone(2))`.
     ///
-    /// Threat between it and its new friends, or whoever is now in another zone, is dropped by the next tick. A
-    /// new team or owner also ends its order and its cast, and its new friends' attacks on it. A watcher that a
-    /// player takes over is a pet until it is released.
+    /// - Changing `alive` kills or revives the entity.
+    /// - By the next tick, threat is dropped between the entity and its new friends, and anyone who is now in another
+    ///   zone.
+    /// - A new team or owner ends the entity's order and its cast, and its new friends' attacks on it.
+    /// - A mob with an aggro profile that gets a player as its owner, as in a charm, acts as a pet until it is
+    ///   released.
     ///
     /// # Errors
     ///
-    /// If the entity is not in the world, or a number is NaN, infinite or out of range. Nothing changes
-    /// then.
+    /// If the entity is not in the world, or a number is NaN, infinite or out of range. The entity is then unchanged.
     pub fn update(
         &mut self,
         id: Id,

@@ -10,7 +10,7 @@ use crate::{
 };
 
 impl<Id: EntityId> Simulation<Id> {
-    /// Moves an entity.
+    /// Sets an entity's position. To move many entities, use [`set_positions`](Self::set_positions).
     ///
     /// # Errors
     ///
@@ -29,13 +29,14 @@ impl<Id: EntityId> Simulation<Id> {
         Ok(())
     }
 
-    /// Moves many entities, or none if any move is bad.
+    /// Sets the positions of many entities, from pairs of an id and a position. If any move is invalid, nobody moves.
     ///
-    /// It is much faster than single moves when the order is steady from one call to the next.
+    /// It is much faster than single moves if you list the entities in the same order in each call.
     ///
     /// # Errors
     ///
-    /// The first move whose entity is not in the world, or has a coordinate that is NaN or beyond ±1e9.
+    /// The error of the first move whose entity is not in the world, or that has a coordinate that is NaN or beyond
+    /// ±1e9.
     pub fn set_positions(
         &mut self,
         moves: impl IntoIterator<Item = (Id, impl Into<Point>)>,
@@ -44,8 +45,9 @@ impl<Id: EntityId> Simulation<Id> {
         self.move_many(moves, BlockStore::move_all)
     }
 
-    /// Like [`set_positions`](Self::set_positions), but makes every good move, so that one NaN does
-    /// not freeze a crowd. Gives an error that names the entity for each bad move.
+    /// Like [`set_positions`](Self::set_positions), but skips invalid moves, so that one NaN does not freeze a crowd.
+    ///
+    /// Returns an error for each skipped move, which names the entity.
     #[must_use = "the moves that were left out are listed here"]
     pub fn set_valid_positions(
         &mut self,
@@ -72,8 +74,9 @@ impl<Id: EntityId> Simulation<Id> {
         errors
     }
 
-    /// [`set_positions`](Self::set_positions) on the current rayon pool, with the same results. It
-    /// shares the work if a third or more of the entities move in the built-in index.
+    /// Like [`set_positions`](Self::set_positions), with the same results, but uses the current rayon pool.
+    ///
+    /// The work is shared among threads only with the built-in index, and if a third or more of the entities move.
     ///
     /// # Errors
     ///
@@ -92,7 +95,7 @@ impl<Id: EntityId> Simulation<Id> {
         })
     }
 
-    /// Turns an entity.
+    /// Sets the direction that an entity faces, which cones are measured from. The vector need not have unit length.
     ///
     /// # Errors
     ///

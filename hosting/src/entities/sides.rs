@@ -13,11 +13,13 @@ use crate::{
 };
 
 impl<Id: EntityId> Simulation<Id> {
-    /// How the source regards the target, as weapons and abilities see it. An effect can ask this, so that
-    /// a blast spares its caster's friends.
+    /// Returns whether `source` regards `target` as friendly, neutral or hostile, as weapons and abilities see it.
     ///
-    /// It is `None` if either is not in the world, or if the host has a hostility of your own, which
-    /// only you can ask from here.
+    /// An ability's effect can call this, so that an AoE spares the caster's friends.
+    ///
+    /// The result is `None` if either entity is not in the world. The simulation cannot call hooks, so with your own
+    /// hostility hook it is also `None`, unless the two have a [pair relation](Self::set_pair_relation). Use
+    /// [`Host::relation_with`](crate::Host::relation_with) then, or call your own rule.
     pub fn relation(&self, source: Id, target: Id) -> Option<Relation> {
         let state = self.state();
         let excludes = self.targeting().options().exclude_non_combatants();
@@ -29,18 +31,21 @@ impl<Id: EntityId> Simulation<Id> {
         state.world.knows_relation(source.id, target.id).then(|| view.relation(&source, &target))
     }
 
-    /// The relations between teams, if the host's hostility is [`Alliances`] or
-    /// [`TeamHostility`](crate::TeamHostility).
+    /// Returns the relations between teams, or `None` if the host's hostility does not go by teams.
+    ///
+    /// It goes by teams with [`Alliances`], with [`TeamHostility`](crate::TeamHostility), or with
+    /// `sides.rule = "teams"` in the config.
     pub fn alliances(&self) -> Option<&Alliances> {
         self.state().world.alliances()
     }
 
-    /// Sets how two teams regard each other, and says whether that changed. If they become friends,
-    /// the next tick drops the threat between friends.
+    /// Makes two teams friendly, neutral or hostile to each other. Returns `true` if their relation changed.
+    ///
+    /// If they become friends, the next tick drops the threat between friends.
     ///
     /// # Errors
     ///
-    /// If they are one team, or the host's hostility does not go by teams.
+    /// If both are the same team, or the host's hostility does not [go by teams](Self::alliances).
     pub fn set_relation(
         &mut self,
         one: Team,
@@ -63,14 +68,16 @@ impl<Id: EntityId> Simulation<Id> {
         Ok(changed)
     }
 
-    /// Gives two entities a relation that outranks any hostility, both ways, as for a duel. It lasts until it
-    /// is set to `None`, or either despawns. Says whether that changed it.
+    /// Overrides the relation between two entities, in both directions, as for a duel. Returns `true` if the override
+    /// changed.
     ///
-    /// If they are then friends, the threat, the unforced orders and the hostile casts between them end.
+    /// It takes priority over every hostility rule, and lasts until you set it to `None` or either entity despawns. If
+    /// the change leaves the two as friends, their threat on each other is dropped. Their hostile casts on each other
+    /// end, and so do their orders on each other unless those are forced.
     ///
     /// # Errors
     ///
-    /// If either is not in the world, or the two are one.
+    /// If either entity is not in the world, or both are the same entity.
     #[doc(alias = "duel")]
     pub fn set_pair_relation(
         &mut self,
@@ -94,20 +101,26 @@ impl<Id: EntityId> Simulation<Id> {
         }))
     }
 
-    /// Reports that your own hostility has made new friends or enemies. The next tick asks it about every
-    /// threat entry, and drops those between friends. Every watcher looks around again.
+    /// Tells the host that your hostility hook has made new friends or enemies, as after a truce or a declaration of
+    /// war.
+    ///
+    /// The next tick calls the hook for every threat entry, and drops the entries between friends. Every mob with an
+    /// aggro profile scans for enemies again.
     pub fn report_diplomacy(&mut self) {
         let state = self.lend_without_journal();
         alert_watchers(state);
         review_friends(state);
     }
 
-    /// Hides an entity from one observer, which can then not select it, attack it, or learn of its
-    /// selections. It keeps its threat, but counts as unavailable. Says whether it was in view.
+    /// Hides `entity` from one `observer`, as for stealth. Returns `false` if it was already hidden from that observer.
+    ///
+    /// The observer cannot select it, attack it, or be told what it has selected. The entity keeps its threat in the
+    /// observer's table, but cannot be the threat target. For fog of war, or any rule that covers many pairs, use the
+    /// [`visibility`](crate::HostBuilder::visibility) hook.
     ///
     /// # Errors
     ///
-    /// If either is not in the world, or the two are one.
+    /// If either entity is not in the world, or both are the same entity.
     pub fn hide(&mut self, entity: Id, observer: Id) -> Result<bool, WorldError<Id>> {
         let State { world, cores, .. } = self.lend_without_journal();
         world.require(entity)?;
@@ -127,7 +140,7 @@ impl<Id: EntityId> Simulation<Id> {
         Ok(was_in_view)
     }
 
-    /// Undoes [`hide`](Self::hide), and says whether the entity was hidden.
+    /// Undoes [`hide`](Self::hide). Returns `true` if the entity was hidden from that observer.
     pub fn unhide(&mut self, entity: Id, observer: Id) -> bool {
         let was_hidden = self.lend_without_journal().world.unhide(entity, observer);
         self.threat_mut().review_entry(observer, entity);

@@ -24,19 +24,22 @@ use crate::{
 };
 
 impl<Id: EntityId> Simulation<Id> {
-    /// The selections, to read. Change them through [`Host::selection_mut`](crate::Host::selection_mut).
+    /// Returns every entity's selected target, for reading. To change one, use
+    /// [`Host::selection_mut`](crate::Host::selection_mut).
     pub fn selection(&self) -> &Selections<Id> {
         &self.state().cores.selections
     }
 
-    /// The oldest update that has yet to be sent, with the actor whose client it is for.
+    /// Removes and returns the oldest unsent target selection message, with the id of the entity whose client must
+    /// receive it.
     ///
     /// Updates are never discarded, so drain them every tick.
     pub fn poll_update(&mut self) -> Option<(Id, Update<Id>)> {
         self.lend_without_journal().cores.selections.poll_update()
     }
 
-    /// Stops telling the actor's client anything, and says whether it was connected.
+    /// Stops sending updates to the client of `actor`. Call it when a player leaves. Returns `true` if it was
+    /// connected.
     pub fn disconnect(&mut self, actor: Id) -> bool {
         self.lend_without_journal().cores.selections.disconnect(actor)
     }

@@ -28,27 +28,34 @@ use crate::{
 };
 
 impl<Id: EntityId> Simulation<Id> {
-    /// The threat tables, to read. They are empty if the host has none.
+    /// Returns the threat tables for reading. They are empty if the host has no threat.
     pub fn threat(&self) -> &ThreatTables<Id> {
         &self.state().cores.threat
     }
 
-    /// The threat tables, to change. Threat from or onto the dead or despawned is refused, and
-    /// threat between zones, or with a watcher that is returning, is ignored.
+    /// Returns a handle that changes the threat tables directly, as for a taunt, a misdirect or a threat wipe.
+    ///
+    /// Adding threat from or onto a dead or despawned entity is an error. Threat between zones is ignored, and so is
+    /// threat from or onto a mob that is returning home.
     #[inline]
     pub fn threat_mut(&mut self) -> ThreatEditor<'_, Id> {
         editor_for_game(self.lend())
     }
 
-    /// Adds threat from `attacker` to the table of `victim`: the damage times `damage_factor`.
+    /// Reports a hit, which adds threat from `attacker` to the table of `victim`: the damage times `damage_factor`.
     ///
-    /// Whoever acts comes first here, unlike in [`ThreatService::add`]. With engagement, both are in combat and
-    /// the attacker has a part in the kill credit. A hit between friends is [ignored](ThreatOutcome::Ignored), and one
-    /// on a watcher that is evading is [`Evaded`](ThreatOutcome::Evaded).
+    /// The host tracks no health, so apply the damage yourself. With engagement, both entities enter combat, and the
+    /// attacker gets a share in the kill credit.
+    ///
+    /// A hit between friends adds no threat, and returns [`Ignored`](ThreatOutcome::Ignored). A hit on an evading mob
+    /// returns [`Evaded`](ThreatOutcome::Evaded), and should deal no damage. With your own hostility hook, the host
+    /// learns only later that two entities are friends, and drops the threat then.
+    ///
+    /// The attacker is the first argument here, whereas [`ThreatService::add`] takes the table's holder first.
     ///
     /// # Errors
     ///
-    /// If the damage is negative or not finite, the two are one, either is dead or not in the world, or
+    /// If the damage is negative or not finite, both ids are the same, either entity is dead or not in the world, or
     /// the host has no threat.
     pub fn report_damage(
         &mut self,
@@ -72,8 +79,10 @@ impl<Id: EntityId> Simulation<Id> {
         })
     }
 
-    /// [Reports](Self::report_damage) each hit of an attacker, a victim and its damage in turn, and gives each one's
-    /// result. In a large fight, it is faster than single calls. A refused hit does not stop the rest.
+    /// Reports many hits, each as `(attacker, victim, damage)`, and returns their results in the same order.
+    ///
+    /// It works like calling [`report_damage`](Self::report_damage) for each, and is faster in a large fight. A hit
+    /// that fails does not stop the rest.
     #[must_use = "a refused hit is reported only here"]
     pub fn report_hits(
         &mut self,
@@ -82,9 +91,12 @@ impl<Id: EntityId> Simulation<Id> {
         report_in_chunks(self, hits, |sim| sim, Self::report_damage)
     }
 
-    /// Splits the healing times `healing_factor` over the holders that hate `healed`, as threat from
-    /// `healer`, and returns how many they are. Only those in its zone and `healing_range` count, and not
-    /// its friends. With engagement, healing someone who is in combat puts the healer in it.
+    /// Reports a heal, which gives `healer` threat with the enemies of `healed`. Returns how many enemies share that
+    /// threat.
+    ///
+    /// The threat is the healing times `healing_factor`. It is split evenly among the entities that have `healed` in
+    /// their threat tables. Only those in the healer's zone and within `healing_range` count, and the healer's friends
+    /// do not. With engagement, healing someone who is in combat puts the healer in combat too.
     ///
     /// # Errors
     ///
@@ -104,8 +116,10 @@ impl<Id: EntityId> Simulation<Id> {
         })
     }
 
-    /// Takes the entity out of every threat table and empties its own, as for a vanish or a feign death. It leaves
-    /// combat after the linger, and keeps its part in the kill credit of every fight that goes on.
+    /// Removes the entity from every threat table and empties its own, as for a vanish or a feign death.
+    ///
+    /// The entity leaves combat after `combat_linger_seconds`. It keeps its share in the kill credit of every fight
+    /// that goes on.
     #[doc(alias("vanish", "feign_death"))]
     pub fn leave_fight(&mut self, entity: Id) {
         self.edit(|state| {

@@ -38,15 +38,16 @@ pub(crate) use self::{
 };
 pub use self::{providers::THREAT_PROVIDER, scope::EffectScope};
 
-/// A host's world and services, with every call that needs none of the game's seams.
+/// All of a host's state, with every call that needs none of your hooks.
 ///
-/// A [`Host`](crate::Host) dereferences to it. Attacks and ability effects are handed it, so that a
-/// kill or new threat takes effect before the next attacker.
+/// A [`Host`](crate::Host) dereferences to it, so you can make these calls on the host itself. Your attack action and
+/// your ability effects receive it too. They can report damage, kill and spawn in the middle of a tick, and the next
+/// attacker sees the result.
 ///
 /// ```
 /// use targeting_hosting::{Status, prelude::*};
 ///
-/// // Actions and effects are handed this, and a host dereferences to it.
+/// // Actions and effects receive a simulation, and a host dereferences to one.
 /// fn polymorph(sim: &mut Simulation<u64>, victim: u64) {
 ///     sim.set_status(victim, Status::STUNNED | Status::SPARED).expect("the victim is in the world");
 /// }
@@ -112,12 +113,15 @@ impl<Id: EntityId> Simulation<Id> {
         &self.state
     }
 
-    /// The world, for [running a query](Query::run_into) with a filter or into a reused buffer.
+    /// Returns the world, for [running a query](Query::run_into) with your own filter or into a reused buffer.
     pub fn world(&self) -> &dyn World<Id> {
         &self.state.world
     }
 
-    /// The oldest unread event. The last tick's events are always whole; older ones are trimmed.
+    /// Removes and returns the oldest unread event, or `None` if there is none. Call it in a loop after each tick.
+    ///
+    /// You never lose an event of the last tick. Older unread events are trimmed to `max_unread_events`, and a
+    /// [`HostEvent::Lost`] takes their place.
     #[inline]
     pub fn poll_event(&mut self) -> Option<HostEvent<Id>> {
         // Whatever the cores still hold is newer than all that has been collected.

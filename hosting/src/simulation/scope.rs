@@ -12,8 +12,10 @@ use selection_core::{
 use super::{Simulation, providers::query_provider};
 use crate::seams::Seams;
 
-/// What a [scoped effect](crate::HostBuilder::scoped_effect) is handed: the [`Simulation`], to which it
-/// dereferences, and the queries that ask the game's seams.
+/// What a [scoped effect](crate::HostBuilder::scoped_effect) receives: the [`Simulation`], plus the queries that call
+/// your hooks.
+///
+/// It dereferences to the simulation.
 ///
 /// ```
 /// use targeting_hosting::{ProviderAnswer, Query, prelude::*};
@@ -34,11 +36,11 @@ pub struct EffectScope<'a, Id, G: Game = ()> {
 }
 
 impl<Id: EntityId, G: Game> EffectScope<'_, Id, G> {
-    /// As [`Host::query_provider`](crate::Host::query_provider).
+    /// Returns the candidates that a provider lists, like [`Host::query_provider`](crate::Host::query_provider).
     ///
     /// # Errors
     ///
-    /// As that one.
+    /// The same as for the host's method.
     pub fn query_provider(
         &self,
         query: &ProviderQuery<Id>,
@@ -47,7 +49,7 @@ impl<Id: EntityId, G: Game> EffectScope<'_, Id, G> {
         query_provider(self.sim, self.seams, query, game, |_| true)
     }
 
-    /// As [`Host::world_with`](crate::Host::world_with).
+    /// Returns a view of the world that applies your hooks, like [`Host::world_with`](crate::Host::world_with).
     pub fn world_with<'a, 'w, 's>(
         &'a self,
         game: &'a G::State<'w, 's>,

@@ -14,12 +14,14 @@ use crate::{
 };
 
 impl<Id: EntityId> Simulation<Id> {
-    /// Ends an ability's cooldown early, which brings back every charge, and says whether it was running.
+    /// Ends an ability's cooldown now, and restores all of its charges. Returns `true` if the cooldown was running.
     pub fn reset_cooldown(&mut self, entity: Id, ability: &str) -> bool {
         self.lend_without_journal().cores.abilities.reset_cooldown(entity, ability)
     }
 
-    /// Sets how long until an ability has a charge again. Zero gives it all of them.
+    /// Puts an ability on cooldown for the time `left`, whatever was left before. Zero clears the cooldown.
+    ///
+    /// An ability with charges loses them all, and gets the first back after `left`. Zero restores them all.
     ///
     /// # Errors
     ///
@@ -33,7 +35,7 @@ impl<Id: EntityId> Simulation<Id> {
         self.registry_for(entity)?.set_cooldown(entity, ability, left)
     }
 
-    /// Replaces what is left of a shared cooldown. Zero clears it.
+    /// Sets the time left on the entity's shared cooldown with this name, such as the global cooldown. Zero clears it.
     ///
     /// # Errors
     ///
@@ -48,21 +50,26 @@ impl<Id: EntityId> Simulation<Id> {
         self.registry_for(entity)?.set_shared_cooldown(entity, name, left)
     }
 
-    /// Makes the source's cast fail, and says whether it had one.
+    /// Interrupts the cast or channel of `source`, which emits `CastEvent::Failed`. Returns `true` if it was casting.
     pub fn interrupt(&mut self, source: Id) -> bool {
         self.lend_without_journal().edit_abilities(|registry| registry.interrupt(source))
     }
 
-    /// Moves the end of the source's cast or channel, as for pushback, and says whether it has one. A channel keeps
-    /// all of its ticks.
+    /// Sets the time left on the cast or channel of `source`, as for pushback. Returns `false` if it is not casting.
+    ///
+    /// It emits `CastEvent::Moved`. A channel keeps all of its ticks.
     #[doc(alias("pushback"))]
     pub fn set_cast_time_left(&mut self, source: Id, left: Duration) -> bool {
         self.lend_without_journal()
             .edit_abilities(|registry| registry.set_cast_time_left(source, left))
     }
 
-    /// Queues an activation for the next tick, which judges it. Its ability and entities must exist
-    /// now. This is how an attack or an effect triggers an ability.
+    /// Queues an ability to be activated in the next tick. This is how an attack action or an effect triggers an
+    /// ability.
+    ///
+    /// The ability and the entities must exist now, and every other check happens in that tick. The result comes from
+    /// [`poll_result`](Self::poll_result), with the ticket that this call returns. Always read the results, because an
+    /// unread one keeps its place in the queue.
     ///
     /// # Errors
     ///
@@ -76,7 +83,7 @@ impl<Id: EntityId> Simulation<Id> {
         self.state().inbox.queue.lock().push(resolved)
     }
 
-    /// The oldest unread result of a queued activation. Reading it frees its slot in the queue.
+    /// Removes and returns the oldest unread result of a queued activation, which frees its place in the queue.
     pub fn poll_result(&mut self) -> Option<ActivationResult<Id>> {
         self.state().inbox.queue.lock().poll()
     }
@@ -93,18 +100,21 @@ impl<Id: EntityId> Simulation<Id> {
 
     delegate! {
         to self.state().cores.abilities {
-            /// How long until the entity can use the ability again.
+            /// Returns the time left on the ability's own cooldown. It is zero if the entity has a charge, or the name
+            /// is unknown.
             pub fn cooldown_left(&self, entity: Id, ability: &str) -> Duration;
 
-            /// How long until the entity's shared cooldown with this name is free.
+            /// Returns the time left on a shared cooldown, such as the global cooldown. It is zero if the name is
+            /// unknown.
             pub fn shared_cooldown_left(&self, entity: Id, name: &str) -> Duration;
 
-            /// How many uses of the ability the entity has stored. `None` if no ability has the name.
+            /// Returns how many uses of the ability the entity has stored, or `None` if no ability has the name.
             pub fn charges(&self, entity: Id, ability: &str) -> Option<Charges>;
-            /// What the source is casting, and how long that has left.
+            /// Returns the cast or channel of `source` and the time that it has left, or `None` if `source` is not
+            /// casting.
             pub fn casting(&self, source: Id) -> Option<(Cast<'_, Id>, Duration)>;
 
-            /// The name of the ability that an event is about.
+            /// Returns the name of the ability with this id, which you get from a `CastEvent`.
             pub fn ability_name(&self, ability: AbilityId) -> Option<&str>;
         }
     }

@@ -13,7 +13,7 @@ use crate::{
     simulation::{Actions, EffectScope, Simulation},
 };
 
-/// The [`Caster`] that [`Host::abilities_mut`](crate::Host::abilities_mut) gives.
+/// The handle that [`Host::abilities_mut`](crate::Host::abilities_mut) returns. See [`Caster`] for its calls.
 pub type HostCaster<'a, 'w, 's, Id, G = ()> = Caster<Id, HostStage<'a, 'w, 's, Id, G>>;
 
 /// A host's parts and the game's state, as activations work on them.

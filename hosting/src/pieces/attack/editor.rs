@@ -14,27 +14,30 @@ use crate::{
 };
 
 impl<Id: EntityId> Simulation<Id> {
-    /// The attackers, to read. There are none if the host has no auto-attack.
+    /// Returns the auto-attack state for reading: weapons, targets and orders. It is empty if the host has no
+    /// auto-attack.
     pub fn targeting(&self) -> &Attackers<Id> {
         &self.state().cores.attackers
     }
 
-    /// The attackers, to change.
+    /// Returns a handle that changes auto-attack: it attaches entities, equips weapons, and sets orders and stances.
     pub fn targeting_mut(&mut self) -> TargetingEditor<'_, Id> {
         TargetingEditor(self.lend())
     }
 }
 
-/// A host's [`TargetingService`]. It reads like the [`Attackers`] themselves.
+/// The handle that changes a host's auto-attack, from [`Simulation::targeting_mut`].
+///
+/// `attach`, `equip` and the other basic calls come from its [`TargetingService`] implementation. It dereferences to
+/// [`Attackers`] for reading.
 pub struct TargetingEditor<'a, Id>(&'a mut State<Id>);
 
 impl<Id: EntityId> TargetingEditor<'_, Id> {
-    /// [Equips](TargetingService::equip) one of the weapons in the options.
+    /// [Equips](TargetingService::equip) the weapon that has this name in the options, under `targeting.weapons`.
     ///
     /// # Errors
     ///
-    /// If no weapon has that name, the entity is dead or not in the world, or the host has no auto-
-    /// attack.
+    /// If no weapon has that name, the entity is dead or not in the world, or the host has no auto-attack.
     pub fn equip_named(
         &mut self,
         entity: Id,
@@ -44,11 +47,12 @@ impl<Id: EntityId> TargetingEditor<'_, Id> {
         self.for_living(entity)?.equip_named(entity, slot, name)
     }
 
-    /// [Gives an order](Attackers::give_order), in place of any other.
+    /// Orders an entity to attack a target, and replaces its previous order. See [`Attackers::give_order`].
     ///
     /// # Errors
     ///
-    /// If either is dead or not in the world, they are one entity, or the attacker is not attached.
+    /// If the attacker or the target is dead or not in the world, both are the same entity, or the attacker is not
+    /// attached.
     pub fn give_order(
         &mut self,
         attacker: Id,
@@ -58,12 +62,13 @@ impl<Id: EntityId> TargetingEditor<'_, Id> {
         self.for_living(attacker)?.give_order(attacker, order)
     }
 
-    /// Cancels the attacker's order with no event, and says whether it had one.
+    /// Cancels the attacker's order, and emits no event. Returns `true` if it had one.
     pub fn cancel_order(&mut self, attacker: Id) -> bool {
         self.0.cores.attackers.cancel_order(attacker)
     }
 
-    /// [Sets a stance](Attackers::set_stance), and says whether it changed.
+    /// Sets an entity's [stance](Attackers::set_stance), such as hold fire or return fire. Returns `true` if it
+    /// changed.
     ///
     /// # Errors
     ///
@@ -72,16 +77,20 @@ impl<Id: EntityId> TargetingEditor<'_, Id> {
         Ok(self.for_living(entity)?.set_stance(entity, stance))
     }
 
-    /// [Makes the attacker look now](Attackers::wake), and says whether it is attached.
+    /// Makes the attacker's weapons scan for targets in the next tick, without waiting for `rescan_seconds`.
+    ///
+    /// It shortens no cooldown. Returns `false` if the entity is not attached. See [`Attackers::wake`].
     pub fn wake(&mut self, attacker: Id) -> bool {
         self.0.cores.attackers.wake(attacker)
     }
 
-    /// [Changes a weapon in place](Attackers::refit), which keeps its cooldown, its targets and a turret's angle.
+    /// Changes a weapon in place, as for an upgrade. The weapon keeps its cooldown, its targets and a turret's angle.
+    ///
+    /// `name` is the weapon's name in the options, or `None` for an unnamed weapon. See [`Attackers::refit`].
     ///
     /// # Errors
     ///
-    /// If the name is unknown, or [`equip`](TargetingService::equip) would refuse the weapon.
+    /// If the name is unknown, or [`equip`](TargetingService::equip) would return an error for the weapon.
     pub fn refit(
         &mut self,
         entity: Id,
@@ -93,12 +102,13 @@ impl<Id: EntityId> TargetingEditor<'_, Id> {
         self.for_living(entity)?.refit(entity, slot, name, weapon)
     }
 
-    /// [Cancels a weapon's wind-up](Attackers::cancel_windup), and says whether it was in one.
+    /// [Cancels a weapon's wind-up](Attackers::cancel_windup), so that the attack does not land. Returns `true` if it
+    /// was winding up.
     pub fn cancel_windup(&mut self, attacker: Id, slot: WeaponSlot) -> bool {
         self.0.cores.attackers.cancel_windup(attacker, slot)
     }
 
-    /// Sets how long until a weapon is ready. Zero clears its cooldown.
+    /// Sets the time left on a weapon's cooldown (its swing timer). Zero makes it ready.
     ///
     /// # Errors
     ///

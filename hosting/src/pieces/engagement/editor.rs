@@ -11,20 +11,24 @@ use targeting_core::{
 use crate::simulation::{Simulation, State};
 
 impl<Id: EntityId> Simulation<Id> {
-    /// The watchers, and who is in combat, to read. It is empty if the host has no engagement.
+    /// Returns the aggro state for reading: what each mob is doing, who is in combat, and kill credit.
     ///
-    /// What is done through [`threat_mut`](Self::threat_mut) shows here after the next change or tick.
+    /// It is empty if the host has no engagement. A change made through [`threat_mut`](Self::threat_mut) shows here
+    /// only after the next tick, or the next call that changes the host.
     pub fn engagement(&self) -> &Engagement<Id> {
         &self.state().cores.engagement
     }
 
-    /// The watchers, to change.
+    /// Returns a handle that changes aggro: it gives mobs their profiles, homes and packs, and starts and ends their
+    /// fights.
     pub fn engagement_mut(&mut self) -> HostEngagement<'_, Id> {
         HostEngagement(self.lend())
     }
 }
 
-/// A host's [`EngagementService`]. It reads like the [`Engagement`] itself.
+/// The handle that changes a host's aggro state, from [`Simulation::engagement_mut`].
+///
+/// Its calls come from its [`EngagementService`] implementation. It dereferences to [`Engagement`] for reading.
 ///
 /// ```
 /// use targeting_hosting::prelude::*;

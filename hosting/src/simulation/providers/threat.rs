@@ -7,15 +7,15 @@ use selection_core::{
 };
 use threat_core::{ThreatEffect, ThreatService, ThreatTables};
 
-/// The name of the provider that lists the source's threat table, highest first.
+/// The name of the built-in provider that lists the source's threat table, highest threat first.
 ///
-/// It leaves out sources that are unavailable or out of sight, and those beyond the query's radius if
-/// it has one.
+/// Use it with [`Host::query_provider`](crate::Host::query_provider). It leaves out entities that are unavailable in
+/// the table or that the source cannot see. If the query has a radius, it also leaves out those beyond it.
 ///
-/// | Parameter | Leaves out |
+/// | Query parameter | Effect |
 /// | --- | --- |
-/// | `without_target` | With 1, the threat target, for "anyone but the tank". |
-/// | `skip` | That many from the top of those that would be listed: 1 aims at the second highest. |
+/// | `without_target` | With 1, the threat target is left out, for "anyone but the tank". |
+/// | `skip` | Leaves out that many from the top of the final list. With 1, the list starts at the second highest. |
 pub const THREAT_PROVIDER: &str = "threat";
 
 pub(super) fn query_threat<Id: EntityId>(

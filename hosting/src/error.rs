@@ -10,26 +10,26 @@ use threat_core::{ThreatOptionError, ThreatSnapshotError};
 
 use crate::config::{HostConfig, PieceKind};
 
-/// What is wrong with a builder. Each message starts with the section of the config that it is about.
+/// Why a host could not be built. Each message starts with the config section that it is about.
 #[derive(Clone, Debug, PartialEq, Error)]
 #[non_exhaustive]
 pub enum BuildError<Id> {
-    /// A bad option of the world.
+    /// An option in the section `world` is invalid.
     #[error("world: {0}")]
     World(OptionError),
-    /// A bad option of threat.
+    /// An option in the section `threat` is invalid.
     #[error("threat: {0}")]
     Threat(ThreatOptionError),
-    /// A bad option or weapon of auto-attack.
+    /// An option or a weapon in the section `targeting` is invalid.
     #[error("targeting: {0}")]
     Targeting(TargetingError<Id>),
-    /// A bad option of the selected target.
+    /// An option in the section `target_selection` is invalid.
     #[error("target_selection: {0}")]
     TargetSelection(OptionError),
-    /// A bad ability or policy.
+    /// An option, an ability or a policy in the section `abilities` is invalid.
     #[error("abilities: {0}")]
     Abilities(AbilityOptionError),
-    /// An option is on without the piece or seam that it works through.
+    /// An option needs a piece or a hook that the builder was not given.
     #[error(
         "{option} needs `HostBuilder::{method}`: call that{}, or turn it off",
         or_its_section(method)
@@ -41,7 +41,7 @@ pub enum BuildError<Id> {
         /// The builder's method that adds what is missing.
         method: &'static str,
     },
-    /// A bad option or profile of engagement.
+    /// An option or an aggro profile in the section `engagement` is invalid.
     #[error("engagement: {0}")]
     Engagement(EngagementOptionError),
     /// A profile's `casts` names an ability that is not defined.
@@ -50,7 +50,7 @@ pub enum BuildError<Id> {
     UnknownAbility {
         /// The path of that `casts` in a config file.
         option: String,
-        /// The name that it lists.
+        /// The name of the unknown ability.
         ability: String,
     },
     /// An ability picks from a provider that the builder was not given.
@@ -61,10 +61,10 @@ pub enum BuildError<Id> {
     UnknownProvider {
         /// The ability's name.
         ability: String,
-        /// The provider's.
+        /// The provider's name.
         provider: String,
     },
-    /// A list of teams that cannot be obeyed.
+    /// A list of teams in the section `sides` is contradictory, or needs `rule = "teams"`.
     #[error("sides.{key} {fault}")]
     #[non_exhaustive]
     Sides {
@@ -76,8 +76,11 @@ pub enum BuildError<Id> {
 }
 
 impl<Id> BuildError<Id> {
-    /// The path of the key that it is about, such as `targeting.weapons.flak.range`, so that a tool can point at
-    /// its line. `config` is the one that was refused. For an inherited value, it is the key where that was written.
+    /// Returns the path of the key at fault, such as `targeting.weapons.flak.range`, so that a tool can point at its
+    /// line.
+    ///
+    /// Pass the config that failed to build. If the value was inherited, the path is that of the key where it was
+    /// written.
     pub fn key(&self, config: &HostConfig) -> String {
         config.origin_of(&self.key_in_force(config))
     }
@@ -142,30 +145,31 @@ impl<Id> BuildError<Id> {
     }
 }
 
-/// Why a running host did not take a config. Each message starts with the section that it is about.
+/// Why [`Host::reconfigure`](crate::Host::reconfigure) rejected a config. Each message starts with the section that it
+/// is about.
 #[derive(Clone, Debug, PartialEq, Error)]
 #[non_exhaustive]
 pub enum ReconfigureError<Id> {
-    /// The builder would refuse it too.
+    /// The config is invalid, and building a new host from it would fail too.
     #[error(transparent)]
     Invalid(#[from] BuildError<Id>),
-    /// It adds or removes a piece, or changes a key that the game's own data depends on.
+    /// The config adds or removes a piece, or changes `world.up_axis`, `world.id` or `sides.rule`.
     #[error("{option} is settled when a host is built, and cannot change while it runs")]
     #[non_exhaustive]
     Fixed {
         /// The path of the section or key in a config file.
         option: &'static str,
     },
-    /// It lacks a weapon or profile that is held, or an ability that is being cast.
+    /// The config lacks a weapon or an aggro profile that an entity has, or an ability that is being cast.
     #[error("{option} cannot be removed while {entity:?} uses it")]
     #[non_exhaustive]
     InUse {
-        /// Its path in a config file, such as `targeting.weapons.flak`.
+        /// The missing entry's path in a config file, such as `targeting.weapons.flak`.
         option: String,
-        /// The lowest id that uses it.
+        /// An entity that uses it: the one with the lowest id.
         entity: Id,
     },
-    /// Its `queue_capacity` is below what the queue holds now.
+    /// The config's `abilities.queue_capacity` is below what the activation queue holds now.
     #[error("abilities.queue_capacity is below the {queued} activations and results in the queue")]
     #[non_exhaustive]
     QueueTooLong {
@@ -182,32 +186,32 @@ targeting_support::event_constructors! {
     }
 }
 
-/// Why a change to the world was refused.
+/// Why a call that spawns, moves or changes an entity failed. The call has changed nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Error)]
 #[non_exhaustive]
 pub enum WorldError<Id> {
     /// The entity is not in the world.
     #[error("{0:?} is not in the world")]
     UnknownEntity(Id),
-    /// An entity with this id is in the world.
+    /// An entity with this id is already in the world.
     #[error("{0:?} is already in the world")]
     AlreadySpawned(Id),
-    /// The entity was given a number that it cannot have.
+    /// A number for the entity, such as its position, facing or radius, is NaN, infinite or out of range.
     #[error("{0:?}: {1}")]
     Geometry(Id, GeometryError),
-    /// The actor already represents this other entity.
+    /// The actor is already bound to another entity, whose id is given.
     #[error("{0:?} already represents {1:?}")]
     ActorTaken(Actor, Id),
-    /// An entity always sees itself.
+    /// An entity cannot be hidden from itself.
     #[error("{0:?} cannot be hidden from itself")]
     HiddenFromItself(Id),
     /// An attribute's value is NaN or infinite.
     #[error("an attribute must be finite, not {0}")]
     NotFinite(f64),
-    /// The game's own index refused for a reason of its own.
+    /// Your own spatial index returned an error.
     #[error(transparent)]
     Index(IndexError<Id>),
-    /// A relation is between two entities.
+    /// An entity cannot have a pair relation with itself.
     #[error("{0:?} cannot have a relation with itself")]
     RelationWithItself(Id),
 }
@@ -226,19 +230,20 @@ impl<Id> From<IndexError<Id>> for WorldError<Id> {
 #[derive(Clone, Debug, PartialEq, Error)]
 #[non_exhaustive]
 pub enum RestoreError<Id> {
-    /// It is damaged, or does not fit this host's options.
+    /// The data is damaged, or does not fit this host's options.
     #[error(transparent)]
     Snapshot(#[from] SnapshotError),
-    /// Its threat tables are damaged, or do not fit this host's options.
+    /// The saved threat tables are damaged, or do not fit this host's options.
     #[error(transparent)]
     Threat(#[from] ThreatSnapshotError),
-    /// An entity has a bad number or an id that is taken, or is referred to but missing.
+    /// A saved entity has an invalid number or an id that is in use, or the data refers to an entity that it does not
+    /// hold.
     #[error("bad snapshot: {0}")]
     World(WorldError<Id>),
-    /// A weapon needs a seam that this host lacks.
+    /// A saved weapon needs a hook that this host lacks.
     #[error("the snapshot does not fit this host: {0}")]
     Weapon(TargetingError<Id>),
-    /// It has the piece that this method of the builder adds, and this host does not.
+    /// The data needs a piece that this host lacks. This holds the name of the builder's method that adds it.
     #[error(
         "the snapshot does not fit this host: build it with `HostBuilder::{0}`, or a section `[{0}]`"
     )]

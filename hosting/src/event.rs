@@ -4,7 +4,8 @@ use selection_core::CastEvent;
 use targeting_core::{AttackEvent, EngagementEvent, SelectionEvent};
 use threat_core::ThreatEvent;
 
-/// Something that happened in a host. A cause comes before the events that follow from it.
+/// An event from [`Simulation::poll_event`](crate::Simulation::poll_event). A cause comes before the events that follow
+/// from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum HostEvent<Id> {
@@ -14,21 +15,21 @@ pub enum HostEvent<Id> {
     Revived(Id),
     /// The entity left the world.
     Despawned(Id),
-    /// From the threat tables.
+    /// An event of the threat tables, such as a change of threat target.
     Threat(ThreatEvent<Id>),
-    /// From auto-attack.
+    /// An event of auto-attack, such as an attack or a new target.
     Attack(AttackEvent<Id>),
-    /// From the selected target.
+    /// An event of target selection, such as a change of selected target.
     Selection(SelectionEvent<Id>),
-    /// Events went unread for too long, and were discarded here.
+    /// More than `max_unread_events` older events went unread, and some were discarded at this point.
     #[non_exhaustive]
     Lost {
-        /// How many.
+        /// How many events were discarded.
         count: u64,
     },
-    /// From engagement.
+    /// An event of engagement, such as a mob that aggroes or leashes, or an entity that enters combat.
     Engagement(EngagementEvent<Id>),
-    /// From abilities that have a cast time, and from all under `instant_events`.
+    /// An event of a cast or a channel. Instant abilities emit these only with the option `instant_events`.
     Cast(CastEvent<Id>),
 }
 

@@ -11,7 +11,10 @@ use targeting_core::{Request, SelectError, SelectionMirror, Update, for_hosts::H
 
 use crate::host::Host;
 
-/// Joins a host to any number of clients over reliable, ordered links, in virtual time.
+/// A simulated network for testing target selection: one host, and any number of clients.
+///
+/// Each client has a reliable, ordered link with a latency. Time passes only when you call [`step`](Self::step) or
+/// [`settle`](Self::settle).
 ///
 /// ```
 /// use std::time::Duration;
@@ -42,32 +45,34 @@ struct Link<Id> {
 }
 
 impl<Id: EntityId, G: Game> Harness<Id, G> {
-    /// A server with no clients yet.
+    /// Creates a network with this host as its server, and no clients yet.
     pub fn new(host: Host<Id, G>) -> Self {
         Self { host, now: Duration::ZERO, links: BTreeMap::new() }
     }
 
-    /// The server, to read.
+    /// Returns the server's host.
     pub fn host(&self) -> &Host<Id, G> {
         &self.host
     }
 
-    /// The server, to change.
+    /// Returns the server's host, so that you can change it.
     pub fn host_mut(&mut self) -> &mut Host<Id, G> {
         &mut self.host
     }
 
-    /// The actor's client, to read.
+    /// Returns the client of `actor`, or `None` if it has not joined.
     pub fn client(&self, actor: Id) -> Option<&SelectionMirror<Id>> {
         self.links.get(&actor).map(|link| &link.mirror)
     }
 
-    /// The actor's client, to make requests and poll events.
+    /// Returns the client of `actor`, so that you can make requests and poll its events, or `None` if it has not
+    /// joined.
     pub fn client_mut(&mut self, actor: Id) -> Option<&mut SelectionMirror<Id>> {
         self.links.get_mut(&actor).map(|link| &mut link.mirror)
     }
 
-    /// Connects a new client for the actor, in place of any that it had. `latency` is one way.
+    /// Connects a new client for `actor`, and returns it. It replaces any earlier client. `latency` is the one-way
+    /// delay.
     ///
     /// # Errors
     ///
@@ -91,14 +96,15 @@ impl<Id: EntityId, G: Game> Harness<Id, G> {
         Ok(&mut self.links.entry(actor).or_insert(link).mirror)
     }
 
-    /// Drops the actor's client with whatever is in flight, and says whether it had one.
+    /// Disconnects the client of `actor`, and drops its messages in flight. Returns `true` if there was a client.
     pub fn leave(&mut self, actor: Id) -> bool {
         self.host.disconnect(actor);
         self.links.remove(&actor).is_some()
     }
 
-    /// Lets `dt` pass: requests arrive, the host ticks, and updates arrive. Returns the updates that
-    /// the server sent, each with its receiver.
+    /// Advances time by `dt`: requests reach the server, the host ticks, and updates reach the clients.
+    ///
+    /// Returns the updates that the server sent, each with its receiver.
     pub fn step(&mut self, dt: Duration, game: &mut G::State<'_, '_>) -> Vec<(Id, Update<Id>)> {
         let mut sent = self.flush();
         self.now = self.now.saturating_add(dt);
@@ -119,8 +125,9 @@ impl<Id: EntityId, G: Game> Harness<Id, G> {
         sent
     }
 
-    /// Steps until a whole sweep has passed with nothing sent or in flight, and says whether that
-    /// happened within 100,000 steps.
+    /// Steps by `dt` until the network is quiet. Returns `false` if that has not happened after 100,000 steps.
+    ///
+    /// Quiet means that nothing was sent or in flight for as long as the host takes to check every selection again.
     pub fn settle(&mut self, dt: Duration, game: &mut G::State<'_, '_>) -> bool {
         let mut quiet = 0;
         (0..100_000).any(|_| {
@@ -131,8 +138,10 @@ impl<Id: EntityId, G: Game> Harness<Id, G> {
         })
     }
 
-    /// Puts what both ends have queued on the links, with no time passing, and returns the server's
-    /// part. A step does this by itself.
+    /// Sends the messages that the server and the clients have queued, with no time passing. [`step`](Self::step) does
+    /// this by itself.
+    ///
+    /// Returns the updates that the server sent, each with its receiver.
     pub fn flush(&mut self) -> Vec<(Id, Update<Id>)> {
         let sent: Vec<_> = std::iter::from_fn(|| self.host.poll_update()).collect();
         for &(actor, update) in &sent {

@@ -1,4 +1,4 @@
-//! [`mockall`] mocks of every seam and service. A trait's default methods keep their defaults.
+//! [`mockall`] mocks of every hook and service trait. A trait's default methods keep their default behaviour.
 
 #![allow(missing_docs, reason = "mockall generates undocumented items")]
 
@@ -34,8 +34,8 @@ mockall::mock! {
 mockall::mock! {
     /// A mock of [every service trait](crate::services) at once.
     ///
-    /// `expect_clear` is threat's, and `expect_count` is auto-attack's. The selection's are
-    /// `expect_clear_selection` and `expect_selection_count`.
+    /// `expect_clear` mocks `ThreatService::clear`, and `expect_count` mocks `TargetingService::count`. For the methods
+    /// of `TargetSelectionService` with those names, use `expect_clear_selection` and `expect_selection_count`.
     #[derive(Debug)]
     pub Services<Id: EntityId> {
         pub fn select(&mut self, actor: Id, target: Id) -> Result<bool, SelectError<Id>>;

@@ -17,26 +17,31 @@ use crate::{
 /// How often a call that is waiting for the lock checks whether a tick has begun.
 const POLL_INTERVAL: Duration = Duration::from_micros(50);
 
-/// Why a call on a [`SharedHost`] gave no result.
+/// Why a call on a [`SharedHost`] failed.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
 #[non_exhaustive]
 pub enum SharedError<E = Infallible> {
     /// A tick is running. Try again after it, or queue the activation.
     #[error("the host is in a tick")]
     Busy,
-    /// This thread is already inside the handle, in a seam or a closure.
+    /// The call was made from a hook or a closure that the same shared host is running, and could have deadlocked.
     #[error("the handle was called from inside itself")]
     Reentrant,
-    /// The host refused the call.
+    /// The host itself returned this error.
     #[error(transparent)]
     Refused(E),
 }
 
-/// A cloneable handle to a host. Many threads can query at once, and none waits for a tick.
+/// A cloneable handle that lets several threads use one host.
 ///
-/// Activations can be queued at any time, even from a seam. Any other call from inside the handle is
-/// an error and not a deadlock, as long as it is made on the same thread, or by a seam in a tick.
-/// Do not wait for rayon jobs of your own inside the handle if other jobs of that pool use it: a waiting worker runs them.
+/// Many threads can query at once. A query never waits for a tick, and returns [`SharedError::Busy`] instead.
+///
+/// You can queue activations and poll their results at any time, even from a hook. Any other call from inside a hook or
+/// a closure that the handle is running returns [`SharedError::Reentrant`], and does not deadlock. That holds for calls
+/// on the same thread, and for every hook in a tick.
+///
+/// Inside the handle, do not wait for your own rayon jobs if other jobs of that pool use the handle. A waiting rayon
+/// worker runs other jobs, and one of those could need the lock that the worker holds.
 ///
 /// ```
 /// use std::thread;
@@ -58,7 +63,7 @@ pub struct SharedHost<Id, G: Game = ()> {
 }
 
 impl<Id: EntityId, G: Game> SharedHost<Id, G> {
-    /// Shares a host.
+    /// Wraps a host. Clone the result for each thread.
     pub fn new(host: Host<Id, G>) -> Self {
         let inbox = Arc::clone(&host.state().inbox);
         inbox.mark_shared();
@@ -69,7 +74,7 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
     ///
     /// # Errors
     ///
-    /// `Reentrant` from inside the handle.
+    /// `Reentrant` if it is called from a hook or a closure that this shared host is running.
     pub fn tick(
         &self,
         dt: Duration,
@@ -78,30 +83,32 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
         self.write(|host| host.tick(dt, game))
     }
 
-    /// Changes the host, after waiting for any tick. Change it in place, as the handle stays tied to
-    /// this host's queue: to load another state, [restore](Host::restore) it.
+    /// Runs `work` with exclusive access to the host, after waiting for any tick.
+    ///
+    /// Do not replace the host with another, because the handle stays tied to this host's activation queue. To load
+    /// another state, use [`Host::restore`].
     ///
     /// # Errors
     ///
-    /// `Reentrant` from inside the handle.
+    /// `Reentrant` if it is called from a hook or a closure that this shared host is running.
     pub fn write<R>(&self, work: impl FnOnce(&mut Host<Id, G>) -> R) -> Result<R, SharedError> {
         let _inside = self.enter()?;
         let _writing = self.writing.lock();
         Ok(work(&mut self.host.write()))
     }
 
-    /// [Takes a new config](Host::reconfigure), after waiting for any tick. No reader sees half of it.
+    /// [Changes the config](Host::reconfigure), after waiting for any tick. No reader sees it partly applied.
     ///
     /// # Errors
     ///
-    /// If the host refuses the config, or the call comes from inside the handle.
+    /// `Refused` if the host rejects the config, and `Reentrant` from inside the handle.
     pub fn reconfigure(&self, config: HostConfig) -> Result<(), SharedError<ReconfigureError<Id>>> {
         let _inside = self.enter()?;
         let _writing = self.writing.lock();
         self.host.write().reconfigure(config).map_err(SharedError::Refused)
     }
 
-    /// Reads the host, beside any other readers.
+    /// Runs `work` with read access to the host. Other threads can read at the same time.
     ///
     /// # Errors
     ///
@@ -110,7 +117,7 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
         self.try_read(|host| Ok(work(host)))
     }
 
-    /// Lists possible targets.
+    /// Runs a query, such as for the entities within a radius.
     ///
     /// # Errors
     ///
@@ -119,7 +126,7 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
         self.try_read(|host| host.query(query))
     }
 
-    /// Asks a provider.
+    /// Returns the candidates that a provider lists, like [`Host::query_provider`].
     ///
     /// # Errors
     ///
@@ -132,7 +139,7 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
         self.try_read(|host| host.query_provider(query, game))
     }
 
-    /// Names the first rule that the activation would fail.
+    /// Checks whether an ability could be activated now, like [`Host::can_activate`].
     ///
     /// # Errors
     ///
@@ -146,7 +153,7 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
         self.try_read(|host| host.can_activate(activation, game))
     }
 
-    /// Activates once the reads that are under way have ended, and ahead of later ones.
+    /// Activates an ability. It waits for the reads that are under way, and goes ahead of later ones.
     ///
     /// # Errors
     ///
@@ -164,8 +171,9 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
         host.abilities_mut(game).activate(activation).map_err(SharedError::Refused)
     }
 
-    /// Queues an activation without touching the world, so that it works during a tick too. All of
-    /// its checks, and the look-up of any actor, happen when it runs.
+    /// Queues an ability to be activated in a tick. It does not lock the host, so it works during a tick too.
+    ///
+    /// All of the activation's checks, and the look-up of any `Actor`, happen when it runs.
     ///
     /// # Errors
     ///
@@ -180,7 +188,7 @@ impl<Id: EntityId, G: Game> SharedHost<Id, G> {
         self.inbox.queue.lock().push(activation.clone())
     }
 
-    /// The oldest unread result of a queued activation, whichever thread queued it.
+    /// Removes and returns the oldest unread result of a queued activation, whichever thread queued it.
     pub fn poll_result(&self) -> Option<ActivationResult<Id>> {
         self.inbox.queue.lock().poll()
     }

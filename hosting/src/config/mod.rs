@@ -26,12 +26,12 @@ pub use self::{
     world::WorldOptions,
 };
 
-/// The sections of a config file, for [`HostBuilder::config`](crate::HostBuilder::config) and
-/// [`Host::reconfigure`](crate::Host::reconfigure).
+/// All of a host's options, as the sections of a config file.
 ///
+/// Pass it to [`HostBuilder::config`](crate::HostBuilder::config) or [`Host::reconfigure`](crate::Host::reconfigure).
 /// It loads through serde, and is tested with TOML, JSON, YAML and RON. A file can start from a preset, such as
-/// [`mmo`](Self::mmo), and its named entries can extend each other. A missing key takes its default, and an
-/// unknown one is an error. It is written out whole, with every key and no `preset` or `extends`.
+/// [`mmo`](Self::mmo), and its named entries can inherit from each other with `extends`. A missing key takes its
+/// default, and an unknown key is an error. Serialising a config writes every key, and no `preset` or `extends`.
 ///
 /// ```
 /// # #[cfg(feature = "serde")] {
@@ -47,21 +47,21 @@ pub use self::{
 #[derive_where(Debug)]
 #[non_exhaustive]
 pub struct HostConfig {
-    /// The built-in world.
+    /// The world's options, such as the up axis.
     pub world: Option<WorldOptions>,
-    /// The threat tables. Having the section adds the piece.
+    /// Threat tables. The host has them if this section is present.
     pub threat: Option<ThreatOptions>,
-    /// Auto-attack. Having the section adds the piece.
+    /// Auto-attack. The host has it if this section is present.
     pub targeting: Option<TargetingOptions>,
-    /// The selected target. Its key `enabled` adds the piece.
+    /// Target selection (tab targeting). The host has it only if the section's `enabled` is true.
     pub target_selection: Option<TargetSelectionOptions>,
-    /// Abilities. Having the section adds the piece.
+    /// Abilities. The host has them if this section is present.
     pub abilities: Option<AbilityOptions>,
-    /// How many unread events from earlier ticks are kept.
+    /// How many unread events from earlier ticks are kept. The default is 65,536.
     pub max_unread_events: Option<u32>,
-    /// Engagement. Having the section adds the piece.
+    /// Aggro, leashes and combat state. The host has them if this section is present.
     pub engagement: Option<EngagementOptions>,
-    /// Who is whose enemy, unless the builder is given a hostility.
+    /// Who is whose enemy. A hostility that you give the builder overrides this section.
     pub sides: Option<SidesOptions>,
     /// Which keys its files gave, and so which are inherited and follow a later layer. It changes no fight.
     #[derive_where(skip)]

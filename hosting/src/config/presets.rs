@@ -12,8 +12,10 @@ use threat_core::ThreatOptions;
 use super::{HostConfig, SideRule, SidesOptions, WorldOptions};
 
 impl HostConfig {
-    /// An MMO zone, which is `preset = "mmo"` in a file. Mobs notice players, call for help, leash and evade.
-    /// Players attack what they have selected, and pets what they are ordered to.
+    /// The preset for an MMO, which is `preset = "mmo"` in a file.
+    ///
+    /// Mobs aggro on players, call for help, leash and evade. Players auto-attack their selected target, and pets
+    /// attack the target of their order.
     pub fn mmo() -> Self {
         let threat = ThreatOptions::default()
             .with_classic_margins()
@@ -46,8 +48,10 @@ impl HostConfig {
         }
     }
 
-    /// An RTS or a MOBA, which is `preset = "rts"` in a file. Teams fight on a plane, an even fight is a draw,
-    /// and a unit returns fire.
+    /// The preset for an RTS or a MOBA, which is `preset = "rts"` in a file.
+    ///
+    /// Teams fight each other, distances ignore height, and units return fire. Attacks resolve simultaneously, so an
+    /// even fight is a draw.
     pub fn rts() -> Self {
         // Threat is how a unit knows who has hit it, and decay is how it forgets.
         let threat = ThreatOptions::default()
@@ -67,8 +71,10 @@ impl HostConfig {
         }
     }
 
-    /// A survivors game, which is `preset = "survivors"` in a file. The hero attacks by itself, on a plane,
-    /// however short its cooldowns become.
+    /// The preset for a survivors game, which is `preset = "survivors"` in a file.
+    ///
+    /// Players auto-attack from the moment that they spawn, and distances ignore height. A weapon can fire up to 64
+    /// times in a tick, so its cooldown can be much shorter than a tick.
     pub fn survivors() -> Self {
         let targeting = TargetingOptions::default()
             .with_auto_attach_players(true)

@@ -3,20 +3,21 @@
 use selection_core::{Alliances, Relation, Team};
 
 targeting_support::options! {
-    /// The stock rule for who is whose enemy. In a config file this is the section `sides`. A hostility that
-    /// is given to [`HostBuilder::hostility`](crate::HostBuilder::hostility) outranks it.
+    /// The options for who is whose enemy, which are the section `sides` of a config file.
+    ///
+    /// A hostility that you give to [`HostBuilder::hostility`](crate::HostBuilder::hostility) overrides them.
     #[must_use]
     pub struct SidesOptions {
         /// Whether players fight mobs, or teams fight each other.
         rule: SideRule = SideRule::Players;
         /// Groups of teams that are friends, such as `[[0, 1]]`.
         allies: Vec<Vec<u32>> = Vec::new(), accessors(by_hand);
-        /// Groups of teams that leave each other alone.
+        /// Groups of teams that are neutral to each other, such as `[[0, 2]]`.
         neutral: Vec<Vec<u32>> = Vec::new(), accessors(by_hand);
     }
 }
 
-/// Which stock hostility a config asks for.
+/// The built-in hostility rules that a config can choose from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(
     feature = "serde",
@@ -25,11 +26,17 @@ targeting_support::options! {
 )]
 #[non_exhaustive]
 pub enum SideRule {
-    /// Players and what they own are on one side, and everything else is on the other.
+    /// Players against mobs. These are the default rules, which
+    /// [`HostBuilder::hostility`](crate::HostBuilder::hostility) describes.
+    ///
+    /// A mob with an aggro profile knows two sides: players with what they own, and everyone else. For any other
+    /// attacker, every entity that is not a player or owned by one is hostile, so armed NPCs with no profile attack
+    /// each other.
     #[default]
     #[cfg_attr(feature = "serde", serde(alias = "Players"))]
     Players,
-    /// Each team is every other's enemy, unless the two are allies or neutral. Whoever has no team is neutral.
+    /// Different teams are enemies, unless `allies` or `neutral` lists them together. An entity with no team is
+    /// neutral.
     #[cfg_attr(feature = "serde", serde(alias = "Teams"))]
     Teams,
 }
@@ -49,7 +56,7 @@ impl SidesOptions {
         self
     }
 
-    /// Has these teams leave each other alone. It needs [`SideRule::Teams`].
+    /// Makes these teams neutral to each other. It needs [`SideRule::Teams`].
     pub fn with_neutral(mut self, teams: impl IntoIterator<Item = Team>) -> Self {
         self.neutral.push(teams.into_iter().map(|team| team.0).collect());
         self

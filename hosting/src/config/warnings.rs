@@ -16,7 +16,7 @@ const LEAST_PERCENTAGE: f64 = 10.0;
 pub struct ConfigWarning {
     /// The key's path in a config file, such as `threat.melee_margin`.
     pub key: String,
-    /// What is odd about it, in words that follow the path.
+    /// What looks wrong, worded to be printed after the path.
     pub advice: String,
 }
 
@@ -27,8 +27,11 @@ impl fmt::Display for ConfigWarning {
 }
 
 impl HostConfig {
-    /// What is probably a mistake: a margin that looks like a percentage, a weapon's source that no piece
-    /// feeds, and a shared cooldown that only one ability has and that is nearly spelt as another.
+    /// Lists the keys that are valid, but are probably mistakes. It warns about:
+    ///
+    /// - a threat margin that looks like a percentage, such as 110 for 1.1;
+    /// - an entry in a weapon's `sources` that can never supply a target, because a piece or an option is off;
+    /// - a shared cooldown that only one ability uses, and whose name looks like a misspelling of another.
     pub fn warnings(&self) -> Vec<ConfigWarning> {
         let mut warnings = self.margins_in_percent();
         warnings.extend(self.unfed_sources());

@@ -11,17 +11,17 @@ use super::{
     tag::{HandoffTag, SnapshotTag, expect_tag},
 };
 
-/// Why state could not be turned into bytes, or read from them.
+/// Why a snapshot or a hand-off could not be encoded as bytes, or decoded from them.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
 #[non_exhaustive]
 pub enum BytesError {
-    /// The checksum does not match.
+    /// The data is cut short or damaged: its checksum does not match.
     #[error("the data is cut short or damaged")]
     Damaged,
-    /// The data is whole, but in this format version, which is from a later release.
+    /// The data is intact, but a later release wrote it. This holds its format version.
     #[error("the data has format version {0}, which this release cannot read")]
     Newer(u32),
-    /// The data is whole but is something else, or the id type's own serde code failed.
+    /// The data is intact but is not of the expected type, or your id type's serde code failed.
     #[error("the data does not fit the format or the id type: {0}")]
     Malformed(String),
 }
@@ -35,7 +35,9 @@ impl<Id: Serialize> HostSnapshot<Id> {
 macro_rules! checked_bytes {
     ($($stored:ident: $tag:ident),*) => {$(
         impl<Id> $stored<Id> {
-            /// Encodes it compactly, with a checksum. JSON and postcard work too, through serde, but have no checksum.
+            /// Encodes it as compact bytes, with a checksum that detects damage.
+            ///
+            /// You can also serialise it to JSON or postcard through serde, but those have no checksum.
             ///
             /// # Errors
             ///
@@ -53,7 +55,7 @@ macro_rules! checked_bytes {
             ///
             /// # Errors
             ///
-            /// If the data is damaged, is from a later release, or is something else.
+            /// If the data is damaged, is from a later release, or is not of this type.
             pub fn from_bytes(bytes: &[u8]) -> Result<Self, BytesError>
             where
                 Id: DeserializeOwned,

@@ -2,64 +2,64 @@
 
 use super::Handoff;
 
-/// A group that was exported.
+/// The result of [`Host::export`](crate::Host::export): the group's data, and a list of what was left out.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Export<Id> {
-    /// What the other host [imports](crate::Host::import).
+    /// The data to send to the other host, for [`Host::import`](crate::Host::import).
     pub handoff: Handoff<Id>,
-    /// The references that were left out of it, in order.
+    /// The references between the group and other entities, which the hand-off leaves out. They are sorted.
     pub dropped: Vec<DroppedReference<Id>>,
 }
 
 impl<Id> Export<Id> {
-    /// An export, for testing the code that handles one.
+    /// Creates an export, for testing the code that handles one.
     pub fn new(handoff: Handoff<Id>, dropped: Vec<DroppedReference<Id>>) -> Self {
         Self { handoff, dropped }
     }
 }
 
-/// A reference between a member of an exported group and an entity that stays behind.
+/// A reference that an export left out, because only one of its two entities is in the exported group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct DroppedReference<Id> {
     /// What sort of reference it is.
     pub kind: ReferenceKind,
-    /// Who had it.
+    /// The entity that has the reference.
     pub from: Id,
-    /// To whom.
+    /// The entity that it refers to.
     pub to: Id,
 }
 
 impl<Id> DroppedReference<Id> {
-    /// A reference, for testing the code that handles one.
+    /// Creates a reference, for testing the code that handles one.
     pub fn new(kind: ReferenceKind, from: Id, to: Id) -> Self {
         Self { kind, from, to }
     }
 }
 
-/// How one entity refers to another.
+/// How the entity `from` of a [`DroppedReference`] refers to the entity `to`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum ReferenceKind {
-    /// It has the other in its threat table, or redirects threat to it.
+    /// `from` has `to` in its threat table, or redirects threat to `to`.
     Threat,
-    /// One of its weapons has the other as a target.
+    /// A weapon of `from` has `to` as a target.
     Lock,
-    /// It has the other selected.
+    /// `from` has selected `to`.
     Selection,
-    /// It is hidden from the other.
+    /// `from` is hidden from `to`.
     Hidden,
-    /// It is owned by the other.
+    /// `from` is owned by `to`.
     Owner,
-    /// It has an order to attack the other.
+    /// `from` has an order to attack `to`.
     Order,
-    /// It is in a pack with the other.
+    /// `from` is in a pack with `to`.
     Pack,
-    /// Its kill credit names the other.
+    /// The kill credit of `from` names `to`.
     Credit,
-    /// It is casting on the other. The cast stays behind, and fails when either despawns.
+    /// `from` is casting on `to`. The cast stays on the old host, and fails when either entity despawns.
     Cast,
-    /// It has a relation of its own with the other, as in a duel.
+    /// `from` has a pair relation with `to`, as in a duel.
     PairRelation,
 }

@@ -25,7 +25,9 @@ pub(crate) use self::{
     waiting::Waiting,
 };
 
-/// A host's whole state, without its options, seams, connections, or unread events and updates.
+/// A host's whole state, from [`Host::snapshot`](crate::Host::snapshot), for saving and restoring.
+///
+/// It holds no options, hooks, client connections, unread events or unsent updates.
 ///
 /// ```
 /// use targeting_hosting::prelude::*;
@@ -91,10 +93,11 @@ stored! {
 }
 
 impl<Id> HostSnapshot<Id> {
-    /// The same state under other ids, for a process in which the saved ones mean nothing.
+    /// Replaces every entity id in the snapshot, for loading it in a process where the saved ids mean nothing.
     ///
-    /// `rename` sees every id that it holds, some more than once, and must give each its own new one.
-    /// Ties go by id, so the fight goes on alike only if the new ids are in the same order.
+    /// `rename` is called for every id, and for some more than once. It must map each old id to one new id, which no
+    /// other shares. Ties are broken by id, so a fight continues the same way only if the new ids sort in the same
+    /// order as the old.
     pub fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> HostSnapshot<New> {
         let SavedHost { tag, world, abilities, alliances } = self.0;
         let world = world.map_ids(&mut rename);

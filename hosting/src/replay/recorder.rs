@@ -18,10 +18,10 @@ use crate::{
     simulation::Simulation,
 };
 
-/// Keeps the last seconds of a host, and shows them as a web page: a map with ranges, targets and
-/// leashes, a timeline, and the threat of whichever entity is clicked. It needs the feature `replay`.
+/// Records the last seconds of a fight, and exports them as a web page. It needs the feature `replay`.
 ///
-/// It only reads the host, so it changes no result and takes no event from the game.
+/// The page has a map with ranges, targets and leashes, a timeline, and the threat table of the entity that you click.
+/// The recorder only reads the host, so it changes no result and consumes none of your events.
 ///
 /// ```
 /// use std::time::Duration;
@@ -57,10 +57,10 @@ pub struct Recorder<Id> {
 }
 
 impl<Id: EntityId> Recorder<Id> {
-    /// A recorder of the whole host, which keeps the last `window` of game time.
+    /// Creates a recorder of the whole host, which keeps the last `window` of game time.
     ///
-    /// Between calls it holds at most `max_bytes` on the heap, and drops its oldest frames to stay
-    /// there. While it takes a frame, it needs working room for that frame as well.
+    /// Between calls it holds at most `max_bytes` on the heap, and drops its oldest frames to stay within that limit.
+    /// While it records a frame, it needs extra memory for that frame.
     pub fn new(window: Duration, max_bytes: usize) -> Self {
         Self {
             window,
@@ -77,34 +77,37 @@ impl<Id: EntityId> Recorder<Id> {
         self.with_area(zone, whole_world())
     }
 
-    /// Records only whoever is in this part of a zone, at a cost that follows their number.
+    /// Records only the entities in this area of a zone. The cost depends on how many they are.
     #[must_use]
     pub fn with_area(self, zone: Zone, area: Region) -> Self {
         Self { scope: Scope::Part(everyone_in(zone, area)), ..self }
     }
 
-    /// Lets at least this much time pass between frames. Without it, each call to
-    /// [`record`](Self::record) takes one. Events, notes and marks keep their own times.
+    /// Sets the least time between frames. By default, each call to [`record`](Self::record) records one.
+    ///
+    /// Events, notes and marks keep their own times.
     #[must_use]
     pub fn with_interval(self, interval: Duration) -> Self {
         Self { interval, ..self }
     }
 
-    /// Takes a frame, if one is due. Call it after each tick, with the time on the game's own clock.
+    /// Records a frame, if one is due. Call it after each tick, with `now` as the time on your game's clock.
     ///
-    /// The events, notes and marks since the last call get that time too. Whatever was recorded at
-    /// `now` or later is replaced, so a game that rolls back just records again.
+    /// The events, notes and marks since the last call get that time too. Anything that was recorded at `now` or later
+    /// is replaced, so after a rollback you just record again.
     ///
     /// # Errors
     ///
-    /// [`RecordError::FrameTooLarge`], if the frame and what came with it exceed the cap by themselves.
-    /// They are dropped, and the recorder can go on.
+    /// [`RecordError::FrameTooLarge`] if this frame and its events, notes and marks exceed `max_bytes` by themselves.
+    /// They are dropped, and you can go on recording.
     pub fn record(&mut self, sim: &Simulation<Id>, now: Duration) -> Result<(), RecordError> {
         self.record_with_health(sim, now, |_| None)
     }
 
-    /// Like [`record`](Self::record), and the map shows the share of its health that each entity has
-    /// left, from 0 to 1. Other numbers are clamped, and NaN counts as `None`.
+    /// Like [`record`](Self::record), but also records health for the map to show.
+    ///
+    /// `health_of` returns the share of its health that an entity has left, from 0 to 1, or `None` to show none. Other
+    /// numbers are clamped, and NaN counts as `None`.
     ///
     /// # Errors
     ///
@@ -129,10 +132,10 @@ impl<Id: EntityId> Recorder<Id> {
         self.history.advance(now, frame)
     }
 
-    /// Puts an event that the game has polled on the timeline, with its cause.
+    /// Adds an event to the timeline, with its cause. Call it for each event that you poll from the host.
     ///
-    /// It keeps deaths, despawns, revivals, new targets, casts and watchers' changes of state, if they concern
-    /// someone who is recorded. A page with no events shows the changes between its frames instead.
+    /// The recorder keeps deaths, despawns, revivals, new targets, casts and changes of a mob's aggro state, if they
+    /// concern a recorded entity. If you pass no events, the page shows the changes between frames instead.
     pub fn observe(&mut self, sim: &Simulation<Id>, event: &HostEvent<Id>) {
         let Some(sentence) = Sentence::of(event, sim) else { return };
         if matches!(event, HostEvent::Despawned(_)) {
@@ -144,7 +147,7 @@ impl<Id: EntityId> Recorder<Id> {
         }
     }
 
-    /// Puts a line of the game's own on the timeline, about one entity or about none.
+    /// Adds your own text to the timeline. `about` is the entity that it concerns, if any.
     pub fn note(&mut self, about: Option<Id>, text: impl Into<String>) {
         self.history.add(Moment::Note { subject: about, text: text.into().into_boxed_str() });
     }
@@ -171,15 +174,15 @@ impl<Id: EntityId> Recorder<Id> {
         Ok(())
     }
 
-    /// What it holds on the heap now, which is never more than its cap.
+    /// Returns how many bytes the recorder holds on the heap, which is never more than `max_bytes`.
     pub fn used_bytes(&self) -> usize {
         self.history.bytes
     }
 
-    /// The recording as one HTML page, which loads nothing. The page is outside the cap.
+    /// Returns the recording as one self-contained HTML page. The page does not count towards `max_bytes`.
     ///
-    /// `name_of` is asked once for each entity, and some may have despawned since. The title, names
-    /// and notes are shown as text, whatever they contain.
+    /// `name_of` returns an entity's display name. It is called once for each entity, including any that have since
+    /// despawned. The title, names and notes are shown as plain text, whatever they contain.
     pub fn page<Name: fmt::Display>(
         &self,
         title: &str,

@@ -14,14 +14,16 @@ use targeting_core::{
 use super::{AbilityService, QueryService, TacticsService, TargetSelectionService};
 use crate::{host::Host, simulation::Simulation};
 
-/// A host joined to the game's state. It implements [every service trait](super), and comes from [`Host::services`].
+/// One handle that implements [every service trait](super), from [`Host::services`]. It borrows the host and your
+/// game's state.
 pub struct Services<'a, 'w, 's, Id, G: Game = ()> {
     host: &'a mut Host<Id, G>,
     game: &'a mut G::State<'w, 's>,
 }
 
 impl<Id: EntityId, G: Game> Host<Id, G> {
-    /// One handle that implements [every service trait](super), for game code that takes several.
+    /// Returns one handle that implements [every service trait](super), for game code that is generic over those
+    /// traits.
     pub fn services<'a, 'w, 's>(
         &'a mut self,
         game: &'a mut G::State<'w, 's>,
@@ -102,7 +104,7 @@ impl<Id: EntityId, G: Game> TacticsService<Id> for Services<'_, '_, '_, Id, G> {
 }
 
 impl<Id: EntityId, G: Game> QueryService<Id> for Services<'_, '_, '_, Id, G> {
-    /// Unlike the simulation, it can ask the visibility seam.
+    /// Unlike the simulation's `query`, this one applies your visibility and hostility hooks.
     fn query(&self, query: &Query<Id>) -> Result<Candidates<Id>, QueryError<Id>> {
         query.run(&self.host.world_with(self.game))
     }

@@ -1,4 +1,5 @@
-//! Every service trait, so that game code is written once and runs in a system, in an effect and on a mock.
+//! Traits for a host's everyday calls. Game code that is written against them runs in a system, in an effect and on a
+//! mock.
 //!
 //! | For | Traits | Needs the game's state |
 //! | --- | --- | --- |
@@ -13,10 +14,10 @@
 //! | The selected target | [`TargetSelectionService`] | yes |
 //! | Chasing, providers, explanations, clients | [`TacticsService`] | yes |
 //!
-//! [`Services`] implements them all, and so does `mock::MockServices`. The [`Simulation`](crate::Simulation)
-//! that an action or an effect gets implements those that need no game state.
+//! [`Services`] implements them all, and so does `mock::MockServices`. The [`Simulation`](crate::Simulation) that your
+//! attack action or ability effect receives implements those that need no game state.
 //!
-//! `clear` and `count` are each on two traits. Where both are in scope, name the one that you mean:
+//! Two traits have a method `clear`, and two have `count`. Where both traits are in scope, name the one that you mean:
 //! `ThreatService::clear(&mut services, boss)`.
 //!
 //! ```

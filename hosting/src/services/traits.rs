@@ -11,7 +11,9 @@ use threat_core::{ThreatError, ThreatOutcome};
 use crate::{Host, SelectionSession, Simulation, services::Services};
 use crate::{error::WorldError, event::HostEvent};
 
-/// Spawning, moving, killing and hiding, with tags and attributes. [`Simulation`] has each one's rules.
+/// The calls that spawn, move, kill and hide entities, and set their tags and attributes.
+///
+/// Each is described in full on [`Simulation`].
 pub trait EntityService<Id> {
     /// Adds an entity to the world.
     ///
@@ -20,16 +22,16 @@ pub trait EntityService<Id> {
     /// As [`Simulation::spawn`].
     fn spawn(&mut self, id: Id, state: EntityState<Id>) -> Result<(), WorldError<Id>>;
 
-    /// Removes an entity, and says whether it was there.
+    /// Removes an entity from the world. Returns `false` if it was not there.
     fn despawn(&mut self, id: Id) -> bool;
 
-    /// Removes everyone in a zone, and lists them.
+    /// Despawns every entity in a zone, and returns their ids.
     fn despawn_zone(&mut self, zone: Zone) -> Vec<Id>;
 
-    /// Makes the entity a corpse, and says whether it was alive.
+    /// Kills an entity, and leaves its corpse in the world. Returns `true` if it was alive.
     fn kill(&mut self, id: Id) -> bool;
 
-    /// Brings a corpse back to life, and says whether it was dead.
+    /// Brings a corpse back to life. Returns `false` if the entity was not a corpse.
     fn revive(&mut self, id: Id) -> bool;
 
     /// Replaces all of an entity's state, as for a change of team or zone.
@@ -53,38 +55,38 @@ pub trait EntityService<Id> {
     /// As [`Simulation::set_position`].
     fn set_position(&mut self, id: Id, position: Point) -> Result<(), WorldError<Id>>;
 
-    /// Moves many entities, or none if any move is bad.
+    /// Moves many entities. If any move is invalid, nobody moves.
     ///
     /// # Errors
     ///
     /// As [`Simulation::set_positions`].
     fn set_positions(&mut self, moves: &[(Id, Point)]) -> Result<(), WorldError<Id>>;
 
-    /// Turns an entity.
+    /// Sets the direction that an entity faces.
     ///
     /// # Errors
     ///
     /// As [`Simulation::set_facing`].
     fn set_facing(&mut self, id: Id, facing: Point) -> Result<(), WorldError<Id>>;
 
-    /// Hides an entity from an observer, and says whether it was in view.
+    /// Hides an entity from one observer. Returns `false` if it was already hidden.
     ///
     /// # Errors
     ///
     /// As [`Simulation::hide`].
     fn hide(&mut self, entity: Id, observer: Id) -> Result<bool, WorldError<Id>>;
 
-    /// Shows it again, and says whether it was hidden.
+    /// Undoes [`hide`](Self::hide). Returns `true` if the entity was hidden from that observer.
     fn unhide(&mut self, entity: Id, observer: Id) -> bool;
 
-    /// Gives an entity a tag, and says whether that is new.
+    /// Gives an entity a tag. Returns `false` if it already had the tag.
     ///
     /// # Errors
     ///
     /// As [`Simulation::add_tag`].
     fn add_tag(&mut self, id: Id, tag: &str) -> Result<bool, WorldError<Id>>;
 
-    /// Takes a tag away, and says whether the entity had it.
+    /// Removes a tag. Returns `true` if the entity had it.
     fn remove_tag(&mut self, id: Id, tag: &str) -> bool;
 
     /// Sets an attribute, such as mana.
@@ -94,35 +96,37 @@ pub trait EntityService<Id> {
     /// As [`Simulation::set_attribute`].
     fn set_attribute(&mut self, id: Id, name: &str, value: f64) -> Result<(), WorldError<Id>>;
 
-    /// Makes an actor, such as a collider, represent the entity.
+    /// Binds an actor, such as a collider's handle, to the entity. Returns `false` if the two were already bound.
     ///
     /// # Errors
     ///
     /// As [`Simulation::bind_actor`].
     fn bind_actor(&mut self, id: Id, actor: Actor) -> Result<bool, WorldError<Id>>;
 
-    /// Parts an actor from its entity, and says whether it had one.
+    /// Undoes [`bind_actor`](Self::bind_actor). Returns `true` if the actor was bound.
     fn unbind_actor(&mut self, actor: Actor) -> bool;
 
-    /// The entity's state, dead or alive.
+    /// Returns the entity's state, dead or alive, or `None` if it is not in the world.
     fn entity(&self, id: Id) -> Option<EntityState<Id>>;
 
     /// Whether the entity is in the world and alive.
     fn is_alive(&self, id: Id) -> bool;
 
-    /// Every entity, in id order.
+    /// Returns the id of every entity, dead or alive, in id order.
     fn ids(&self) -> Vec<Id>;
 
     /// Whether the entity has a tag.
     fn has_tag(&self, id: Id, tag: &str) -> bool;
 
-    /// The value of an attribute.
+    /// Returns the entity's attribute, or `None` if it has none with that name.
     fn attribute(&self, id: Id, name: &str) -> Option<f64>;
 }
 
-/// What the game reports of a fight, and the events that it gets back. [`Simulation`] has each one's rules.
+/// The calls that report damage, healing and diplomacy, and read the resulting events.
+///
+/// Each is described in full on [`Simulation`].
 pub trait CombatService<Id> {
-    /// Reports each hit of an attacker, a victim and its damage in turn, and gives each one's result.
+    /// Reports many hits, each as `(attacker, victim, damage)`, and returns their results in the same order.
     #[must_use = "a refused hit is reported only here"]
     fn report_hits(
         &mut self,
@@ -141,7 +145,7 @@ pub trait CombatService<Id> {
         damage: f64,
     ) -> Result<ThreatOutcome<Id>, ThreatError<Id>>;
 
-    /// Reports a heal, and counts the enemies that its threat was split over.
+    /// Reports a heal. Returns how many enemies its threat was split among.
     ///
     /// # Errors
     ///
@@ -160,7 +164,7 @@ pub trait CombatService<Id> {
     /// As [`Simulation::queue_activation`].
     fn enqueue(&mut self, activation: &Activation<Id>) -> Result<Ticket, ActivationError<Id>>;
 
-    /// Sets how two teams regard each other, and says whether that changed.
+    /// Makes two teams friendly, neutral or hostile to each other. Returns `true` if their relation changed.
     ///
     /// # Errors
     ///
@@ -172,7 +176,8 @@ pub trait CombatService<Id> {
         relation: Relation,
     ) -> Result<bool, AllianceError>;
 
-    /// Gives two entities a relation of their own, as for a duel, and says whether that changed it.
+    /// Overrides the relation between two entities, as for a duel. `None` removes the override. Returns `true` if it
+    /// changed.
     ///
     /// # Errors
     ///
@@ -187,60 +192,66 @@ pub trait CombatService<Id> {
     /// Takes the entity out of every threat table and empties its own, as for a vanish or a feign death.
     fn leave_fight(&mut self, entity: Id);
 
-    /// Reports that the game's own hostility has changed its answers.
+    /// Tells the host that your hostility hook has made new friends or enemies.
     fn report_diplomacy(&mut self);
 
-    /// The oldest unread event.
+    /// Removes and returns the oldest unread event.
     fn poll_event(&mut self) -> Option<HostEvent<Id>>;
 
-    /// The oldest update that has yet to be sent, with the actor whose client it is for.
+    /// Removes and returns the oldest unsent target selection message, with the id of the entity whose client must
+    /// receive it.
     fn poll_update(&mut self) -> Option<(Id, Update<Id>)>;
 
-    /// Stops sending updates to the actor's client, and says whether it was connected.
+    /// Stops sending updates to the client of `actor`. Returns `true` if it was connected.
     fn disconnect(&mut self, actor: Id) -> bool;
 
-    /// How the source regards the target. Only [`Services`] can ask the game's own hostility.
+    /// Returns whether `source` regards `target` as friendly, neutral or hostile, or `None` if either is not in the
+    /// world.
+    ///
+    /// Only [`Services`] can call your own hostility hook. A [`Simulation`] returns `None` where it would need that
+    /// hook.
     fn relation(&self, source: Id, target: Id) -> Option<Relation>;
 }
 
-/// The calls that ask the game's seams: where to move, whom a provider lists, why, and what a client may do.
-/// [`Host`] has each one's rules.
+/// The calls that run your hooks: chasing, provider queries, ability picks, explanations and serving clients.
+///
+/// Each is described in full on [`Host`] or [`SelectionSession`].
 pub trait TacticsService<Id> {
-    /// Whom the entity should move towards, and how near.
+    /// Returns the target that the entity should chase and how near it must get, or `None` if it has nobody to chase.
     fn approach(&self, entity: Id) -> Option<Approach<Id>>;
 
-    /// Everyone who has an approach, in id order.
+    /// Returns every entity that has a target to chase, with its [`approach`](Self::approach), in id order.
     fn approaches(&self) -> Vec<(Id, Approach<Id>)>;
 
-    /// Asks the provider that the query names.
+    /// Returns the candidates that the query's provider lists.
     ///
     /// # Errors
     ///
     /// As [`Host::query_provider`].
     fn query_provider(&self, query: &ProviderQuery<Id>) -> Result<Candidates<Id>, QueryError<Id>>;
 
-    /// What the attacker would do, and why.
+    /// Explains what each of the attacker's weapons would attack, and why.
     ///
     /// # Errors
     ///
     /// As [`Host::explain`].
     fn explain(&self, attacker: Id) -> Result<Explanation<Id>, TargetingError<Id>>;
 
-    /// The form of an activation's error that is safe to send to its client.
+    /// Turns an activation's error into a refusal that is safe to send to the caster's client.
     fn refusal_for_client(
         &self,
         activation: &Activation<Id>,
         error: &ActivationError<Id>,
     ) -> AbilityRefusal;
 
-    /// Whom an ability would pick. It changes nothing.
+    /// Returns the target that an ability's `pick` would choose. It changes nothing.
     ///
     /// # Errors
     ///
     /// As [`Host::pick`].
     fn pick(&self, activation: &Activation<Id>) -> Result<Id, ActivationError<Id>>;
 
-    /// Whom an ability would pick, and why not the others.
+    /// Explains which target an ability would pick, and why each other candidate was rejected.
     ///
     /// # Errors
     ///
@@ -269,7 +280,7 @@ pub trait TacticsService<Id> {
     /// As [`SelectionSession::connect`].
     fn connect(&mut self, actor: Id) -> Result<(), SelectError<Id>>;
 
-    /// Serves a client's request, and queues its answer.
+    /// Handles a target selection request from the client of `actor`, and queues the answer.
     ///
     /// # Errors
     ///

@@ -86,20 +86,20 @@ macro_rules! keys {
 }
 
 keys! {
-    /// The built-in world.
+    /// The world's options, such as the up axis.
     world: crate::WorldOptions, "World", section;
-    /// The threat tables. Having the section adds the piece.
+    /// Threat tables. The host has them if this section is present.
     threat: crate::ThreatOptions, "Threat", section;
-    /// Auto-attack, with the keys of the default weapon. Having the section adds the piece.
+    /// Auto-attack, with the keys of the default weapon. The host has it if this section is present.
     targeting: crate::TargetingOptions, "Targeting", section;
-    /// The selected target. Its key `enabled` adds the piece.
+    /// Target selection (tab targeting). The host has it only if the key `enabled` is true.
     target_selection: crate::TargetSelectionOptions, "TargetSelection", section;
-    /// Abilities. Having the section adds the piece.
+    /// Abilities. The host has them if this section is present.
     abilities: crate::AbilityOptions, "Abilities", section;
-    /// How many unread events from earlier ticks are kept. Unset, it is 65536.
+    /// How many unread events from earlier ticks are kept. The default is 65536.
     max_unread_events: u32, "MaxUnreadEvents", Option::read;
-    /// Aggro, leashes and combat state, with the keys of the default profile. Having the section adds the piece.
+    /// Aggro, leashes and combat state, with the default profile's keys. The host has them if this section is present.
     engagement: crate::EngagementOptions, "Engagement", section;
-    /// Who is whose enemy, unless the game gives a hostility in code.
+    /// Who is whose enemy. A hostility that is set in code overrides this section.
     sides: crate::SidesOptions, "Sides", section;
 }

@@ -10,7 +10,9 @@ use thiserror::Error;
 use super::keys::{PRESET, preset_named};
 use crate::config::HostConfig;
 
-/// Only the keys that a file changes, for [`HostConfig::with_layer`]. It is written as a config is.
+/// A partial config that holds only the keys to change, such as a hotfix. Apply it with [`HostConfig::with_layer`].
+///
+/// It is loaded through serde, and written in the same way as a whole config.
 ///
 /// ```
 /// use targeting_hosting::prelude::*;
@@ -29,26 +31,27 @@ pub struct ConfigLayer {
     keys: HostConfig,
 }
 
-/// An `extends` that names nothing, or that makes a loop.
+/// The error for an `extends` key that names an unknown entry, or that makes a loop.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
 #[error("{key} {fault}")]
 #[non_exhaustive]
 pub struct ExtendsError {
-    /// Its path in a config file, such as `targeting.weapons.flak.extends`.
+    /// The key's path in a config file, such as `targeting.weapons.flak.extends`.
     pub key: String,
-    /// What is wrong, in words that follow the path.
+    /// What is wrong, worded to be printed after the path.
     pub fault: String,
 }
 
 impl HostConfig {
-    /// This config with a layer's keys in place of its own. Every other key stays.
+    /// Returns this config with the layer's keys applied. Every other key keeps its value.
     ///
-    /// A weapon, profile, policy or ability that inherits a key follows its parent's new value. A layer that
-    /// names a preset starts again from that preset's sections.
+    /// If the layer changes a key that a weapon, profile, policy or ability inherits, that entry gets the new value
+    /// too. If the layer names a `preset`, the preset's sections replace this config's before the layer's keys are
+    /// applied.
     ///
     /// # Errors
     ///
-    /// If an `extends` names nothing, or makes a loop.
+    /// If an `extends` names an unknown entry, or makes a loop.
     pub fn with_layer(mut self, layer: &ConfigLayer) -> Result<Self, ExtendsError> {
         if let Parent::Named(name) = &layer.keys.given.parent
             && let Some(preset) = preset_named(name)

@@ -4,10 +4,10 @@ use bevy_ecs::prelude::*;
 use targeting_hosting::{EngagementError, GeometryError, TargetingError, WeaponSlot, WorldError};
 use thiserror::Error;
 
-/// A component that the host refused. It is written as a message, and logged as a warning.
+/// A component that the host rejected. The plugin sends this as a message, and logs it as a warning.
 ///
-/// The host keeps what it had for that component, and nobody else is held up. Mending the component
-/// is enough to recover.
+/// The host keeps its last good value for that component, and other entities are not affected. To recover, correct the
+/// component.
 ///
 /// ```
 /// use bevy_ecs::prelude::*;
@@ -23,80 +23,82 @@ use thiserror::Error;
 #[derive(Message, Clone, Debug, PartialEq, Error)]
 #[non_exhaustive]
 pub enum SyncError {
-    /// Its transform, or an ancestor's, gives a place or a facing that is NaN or out of range. It
-    /// stays at its last good place, or out of combat if it had none. This is reported once until it
-    /// is mended.
+    /// The `Transform` of the entity or of an ancestor gives a position or a facing that is NaN or out of range.
+    ///
+    /// The entity stays at its last good position, or out of combat if it had none. This is reported only once until
+    /// you correct it.
     #[error("the `Transform` of {entity} or of an ancestor: {error}")]
     #[non_exhaustive]
     Transform {
-        /// Whose.
+        /// The entity that has the component.
         entity: Entity,
         /// The number at fault.
         error: GeometryError,
     },
-    /// Its ancestors form a loop, so it has no place. That counts as a bad transform.
+    /// The entity's ancestors form a loop, so it has no position. It is treated like one with an invalid `Transform`.
     #[error("the ancestors of {entity} form a loop of `ChildOf`")]
     #[non_exhaustive]
     ParentLoop {
-        /// Whose.
+        /// The entity that has the component.
         entity: Entity,
     },
-    /// Its [`Combatant`](super::Combatant) has a bad number, or the game's own index refused it.
+    /// The entity's [`Combatant`](super::Combatant) has an invalid number, or your own spatial index rejected it.
     #[error("the `Combatant` of {entity}: {error}")]
     #[non_exhaustive]
     Combatant {
-        /// Whose.
+        /// The entity that has the component.
         entity: Entity,
-        /// Why.
+        /// The host's error.
         error: WorldError<Entity>,
     },
-    /// One of its [`Weapons`](super::Weapons) has a bad number or an unknown name, or needs what the
-    /// host lacks. Its other weapons work.
+    /// One of the entity's [`Weapons`](super::Weapons) has an invalid number or an unknown name, or needs a piece or a
+    /// hook that the host lacks. Its other weapons work.
     #[error("slot {} in the `Weapons` of {entity}: {error}", slot.0)]
     #[non_exhaustive]
     Weapon {
-        /// Whose.
+        /// The entity that has the component.
         entity: Entity,
-        /// Which.
+        /// The weapon's slot.
         slot: WeaponSlot,
-        /// Why.
+        /// The host's error.
         error: TargetingError<Entity>,
     },
-    /// Its [`Watcher`](super::Watcher) names an unknown profile, or the host has no engagement.
+    /// The entity's [`Watcher`](super::Watcher) names an unknown aggro profile, or the host has no engagement.
     #[error("the `Watcher` of {entity}: {error}")]
     #[non_exhaustive]
     Watcher {
-        /// Whose.
+        /// The entity that has the component.
         entity: Entity,
-        /// Why.
+        /// The host's error.
         error: EngagementError<Entity>,
     },
-    /// Its [`OrderedOn`](super::OrderedOn) was refused, and has been removed.
+    /// The host rejected the entity's [`OrderedOn`](super::OrderedOn), so the plugin has removed that component.
     #[error("the `OrderedOn` of {entity}: {error}")]
     #[non_exhaustive]
     Order {
-        /// Whose.
+        /// The entity that has the component.
         entity: Entity,
-        /// Why.
+        /// The host's error.
         error: TargetingError<Entity>,
     },
-    /// One of its components does nothing where it is.
+    /// A component has no effect on this entity, such as a `MountedWeapon` with no `Combatant` ancestor.
     #[error("{entity} has {advice}")]
     #[non_exhaustive]
     Misplaced {
-        /// Whose.
+        /// The entity that has the component.
         entity: Entity,
         /// What is wrong, and what to add.
         advice: &'static str,
     },
-    /// The seams' parameter cannot be had, as when its `Single` matches no entity. The host does not tick until it can.
-    /// This is reported once until then.
+    /// Bevy cannot supply the system parameter that your hooks borrow, as when a `Single` in it matches no entity.
+    ///
+    /// The host does not tick until the parameter is valid again. This is reported only once in that time.
     #[error(
         "combat is held up, as the seams' parameter is not valid: {cause}. Put each `Single` in it inside an `Option`"
     )]
     #[non_exhaustive]
     Seams {
-        /// The field, and what Bevy says of it.
+        /// The parameter's field at fault, with Bevy's message.
         cause: String,
     },
 }
@@ -142,7 +144,7 @@ impl SyncError {
         Self::Seams { cause: cause.into() }
     }
 
-    /// The entity that it is about, or `Entity::PLACEHOLDER` for [`Seams`](Self::Seams).
+    /// Returns the entity that the error is about, or `Entity::PLACEHOLDER` for [`Seams`](Self::Seams).
     pub fn entity(&self) -> Entity {
         match *self {
             Self::Transform { entity, .. }

@@ -12,10 +12,11 @@ use super::{
     ledger::{Ledger, Occasion},
 };
 
-/// An order to attack an entity, or to heal it. The plugin removes it when the order ends, and removing it cancels the order.
+/// Orders a unit to attack an entity, or to heal it with a healing weapon.
 ///
-/// Either entity may have been spawned in the same frame. The unit must be able to attack by itself, which a
-/// [`Watcher`](super::Watcher) does only in a fight.
+/// The plugin removes the component when the order ends, and you can remove it to cancel the order. Either entity may
+/// have been spawned in the same frame. The unit must be able to auto-attack, which a [`Watcher`](super::Watcher) can
+/// only while it is in a fight.
 ///
 /// ```
 /// use bevy_ecs::prelude::*;
@@ -30,20 +31,20 @@ use super::{
 #[relationship(relationship_target = OrderedAttackers)]
 #[non_exhaustive]
 pub struct OrderedOn {
-    /// Whom to attack.
+    /// The entity to attack.
     #[relationship]
     pub target: Entity,
-    /// Whether the relation is ignored.
+    /// Whether the unit attacks the target even if it is not an enemy.
     pub forced: bool,
 }
 
 impl OrderedOn {
-    /// An order on an enemy, or for a healing weapon on a friend.
+    /// Creates an order to attack an enemy, or to heal a friend with a healing weapon.
     pub fn new(target: Entity) -> Self {
         Self { target, forced: false }
     }
 
-    /// An order that [ignores the relation](AttackOrder::forced).
+    /// Creates a [forced order](AttackOrder::forced), which attacks the target even if it is not an enemy.
     pub fn forced(target: Entity) -> Self {
         Self { target, forced: true }
     }
@@ -69,12 +70,12 @@ impl OrderedOn {
     }
 }
 
-/// Those who are [`OrderedOn`] this entity. Bevy keeps it.
+/// The units that have an [`OrderedOn`] with this entity as its target. Bevy keeps it up to date.
 #[derive(Component, Debug)]
 #[relationship_target(relationship = OrderedOn)]
 pub struct OrderedAttackers(EntityHashSet);
 
-/// What a combatant's weapons may fire at. Without the component it is `FireAtWill`.
+/// A combatant's stance, such as hold fire or return fire. Without this component, the stance is `FireAtWill`.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct CombatStance(pub Stance);

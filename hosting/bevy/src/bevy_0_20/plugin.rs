@@ -30,7 +30,8 @@ use super::{
     watcher,
 };
 
-/// The plugin's work in `FixedUpdate`, or in [the schedule that you choose](TargetingPlugin::in_schedule), in order.
+/// The plugin's system sets, which run in this order in `FixedUpdate`, or in
+/// [the schedule that you choose](TargetingPlugin::in_schedule).
 ///
 /// ```
 /// use bevy_app::prelude::*;
@@ -53,18 +54,19 @@ use super::{
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TargetingSystems {
-    /// New and changed components go to the host. After it, the host knows whoever was just spawned.
+    /// Sends new and changed components to the host. After this set, you can call the host about entities that you have
+    /// just spawned.
     Sync,
-    /// The host ticks, its events become messages and are observed, and the output components are written. To pause
-    /// combat, give this set a run condition.
+    /// Ticks the host, sends its events as messages, runs observers, and writes the output components.
+    ///
+    /// To pause combat, give this set a run condition.
     Tick,
 }
 
-/// Adds a host to the app as the resource [`Combat`], keeps it in step with the game's components,
-/// and ticks it in `FixedUpdate`.
+/// The Bevy plugin: it adds a host to the app, keeps it in step with your components, and ticks it in `FixedUpdate`.
 ///
-/// The host has auto-attack, and other teams are hostile. [`with_host`](Self::with_host) builds any
-/// other.
+/// By default the host is the resource [`Combat`], its only piece is auto-attack, and different teams are enemies. To
+/// choose its pieces and hooks, use [`with_seams`](Self::with_seams) or [`with_host`](Self::with_host).
 ///
 /// ```
 /// use bevy_app::App;
@@ -91,37 +93,44 @@ type Install = Box<dyn FnOnce(&mut App, InternedScheduleLabel) + Send>;
 type Builder<P> = HostBuilder<Entity, BevyGame<P>>;
 
 impl TargetingPlugin {
-    /// For a game in the xy plane. It ignores z, which orders sprites, and forward is +x.
+    /// Creates the plugin for a 2D game in the xy plane. Forward is +x, and z is ignored because it only orders
+    /// sprites.
     pub fn new_2d() -> Self {
         Self::in_space(Space { is_2d: true, forward: Dir3::X })
     }
 
-    /// For a game in which y is up. Forward is -z, as it is for `Transform::forward`.
+    /// Creates the plugin for a 3D game in which y is up. Forward is -z, as it is for `Transform::forward`.
     pub fn new_3d() -> Self {
         Self::in_space(Space { is_2d: false, forward: Dir3::NEG_Z })
     }
 
-    /// Sets where an entity with no rotation looks. Cones and turrets are measured from there.
+    /// Sets the direction that an entity with no rotation faces. Cones and turrets are measured from it.
     pub fn with_forward(mut self, forward: Dir3) -> Self {
         self.space.forward = forward;
         self
     }
 
-    /// Runs the plugin in another schedule, such as `FixedPostUpdate`, `Update` or that of a rollback crate. The host then
-    /// ticks by the `delta` of that schedule's `Time`, and not at all while that is zero.
+    /// Runs the plugin in another schedule, such as `FixedPostUpdate`, `Update` or that of a rollback crate.
+    ///
+    /// The host then ticks by the `delta` of that schedule's `Time`, and does not tick while that is zero.
     pub fn in_schedule(self, schedule: impl ScheduleLabel) -> Self {
         Self { schedule: AssertUnwindSafe(schedule.intern()), ..self }
     }
 
-    /// Replaces the host with one whose pieces and seams you choose. Its seams borrow the system
-    /// parameter `P`, which is `()` for none, and must not include [`Combat`] itself.
+    /// Replaces the default host with one whose pieces and hooks you choose. Systems reach it as the resource
+    /// [`Combat`].
     ///
-    /// The builder has no pieces and the host's default hostility. Only its up axis is set. A config file or a preset
-    /// leaves that as it is, but in 3D any `WorldOptions` that you make must say `Axis::Y` again.
+    /// Your hooks receive the system parameter `P` as their game state. Use `()` for none. `P` must not include
+    /// `Combat`, `CombatView` or `CombatMut`. With any `P` but `()`, systems cannot use a `CombatView`: for that, use
+    /// [`with_seams`](Self::with_seams).
+    ///
+    /// `configure` receives a builder with no pieces and the host's default hostility, which does not go by teams. Only
+    /// the up axis is set. A config file or a preset leaves the axis as it is, but in 3D any `WorldOptions` that you
+    /// make in code must set `Axis::Y` again.
     ///
     /// # Errors
     ///
-    /// If an option is bad, or needs a piece or a seam that the builder lacks.
+    /// If an option is invalid, or needs a piece or a hook that the builder lacks.
     ///
     /// # Examples
     ///
@@ -153,13 +162,16 @@ impl TargetingPlugin {
         self.with_built(configure, Storage::Whole)
     }
 
-    /// Like [`with_host`](Self::with_host), and systems can then read the host through a
-    /// [`CombatView`](super::CombatView), without naming `P`. They change it through a [`CombatMut<P>`](super::CombatMut),
-    /// as there is no resource [`Combat`]. `P` must include neither.
+    /// Like [`with_host`](Self::with_host), but lets systems read the host through a [`CombatView`](super::CombatView),
+    /// without naming `P`.
+    ///
+    /// "Seams" is the API's word for a set of hooks. Systems change the host through a
+    /// [`CombatMut<P>`](super::CombatMut), because there is no resource [`Combat`]. `P` must not include `CombatView`
+    /// or `CombatMut`.
     ///
     /// # Errors
     ///
-    /// If an option is bad, or needs a piece or a seam that the builder lacks.
+    /// If an option is invalid, or needs a piece or a hook that the builder lacks.
     pub fn with_seams<P: SystemParam + 'static>(
         self,
         configure: impl FnOnce(HostBuilder<Entity, BevyGame<P>>) -> HostBuilder<Entity, BevyGame<P>>,

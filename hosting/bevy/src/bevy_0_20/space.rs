@@ -24,7 +24,7 @@ impl Space {
     }
 }
 
-/// A place or a direction for a [`CombatView`](super::CombatView). Pass a `Vec2` or a `Vec3`.
+/// A position or a direction for a [`CombatView`](super::CombatView). Pass a `Vec2` or a `Vec3`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Coordinates {
     /// On the ground: x and y in 2D, or x and z in 3D.

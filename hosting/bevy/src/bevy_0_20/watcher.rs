@@ -5,11 +5,12 @@ use targeting_hosting::EngagementService;
 
 use super::{error::SyncError, host::CombatMut, ledger::Ledger};
 
-/// Gives a [`Combatant`](super::Combatant) an engagement profile: it notices enemies, calls for help,
-/// leashes and goes home, and its weapons fire only in a fight. The host needs engagement.
+/// Gives a [`Combatant`](super::Combatant) an aggro profile, so that it aggroes, calls for help, leashes and goes home.
 ///
-/// The default has the default profile. Replace the component to change profile, and a fight goes
-/// on. Removing it ends the fight at once.
+/// Its weapons then fire only in a fight. The host must have engagement.
+///
+/// `Watcher::default()` uses the default profile. To change the profile, replace the component: a fight that is under
+/// way goes on. Removing the component ends the fight at once.
 ///
 /// ```
 /// use bevy_ecs::prelude::*;
@@ -28,7 +29,7 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    /// A watcher with one of the profiles in the host's options.
+    /// Uses the profile that has this name in the host's options, under `engagement.profiles`.
     pub fn named(profile: impl Into<String>) -> Self {
         Self { profile: Some(profile.into()) }
     }

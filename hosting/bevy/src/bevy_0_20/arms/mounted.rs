@@ -26,10 +26,11 @@ const NO_SLOT: &str = "a `MountedWeapon`, and its body has no slot left: it can 
 const PLAIN_CHILD: &str =
     "`Weapons` and no `Combatant`: add one, or use `MountedWeapon` to arm its parent";
 
-/// A weapon that is an entity of its own, so that it can carry the game's components, such as its damage and its sprite.
+/// A weapon that is a child entity, so that it can carry your own components, such as its damage and its sprite.
 ///
-/// It belongs to its nearest ancestor that is a [`Combatant`], whose side, life, order and stance it shares. It fires
-/// from there, or from the weapon's `offset`. Its attacks are [observed](crate::bevy_0_20::WeaponFired) on this entity.
+/// It belongs to its nearest ancestor that is a [`Combatant`], called its body. It uses the body's side, order and
+/// stance, and stops when the body dies. It fires from the body's position plus the weapon's `offset`, and its own
+/// `Transform` does not count. [`WeaponFired`](crate::bevy_0_20::WeaponFired) is triggered on the weapon's entity.
 ///
 /// ```
 /// use bevy_ecs::prelude::*;
@@ -55,32 +56,35 @@ pub struct MountedWeapon {
 }
 
 impl MountedWeapon {
-    /// A weapon given by value.
+    /// Mounts a weapon that you define in code.
     pub fn new(weapon: Weapon) -> Self {
         Self { armament: Armament::Own(weapon), slot: None }
     }
 
-    /// One of the weapons in the host's options.
+    /// Mounts the weapon that has this name in the host's options, under `targeting.weapons`.
     pub fn named(name: impl Into<String>) -> Self {
         Self { armament: Armament::Named(name.into()), slot: None }
     }
 
-    /// Its name, if it was made with one.
+    /// Returns the weapon's name, or `None` if it was not made with [`named`](Self::named).
     pub fn name(&self) -> Option<&str> {
         self.armament.name()
     }
 
-    /// The slot that it has on its body, from its first `Sync` on. Those start at 128.
+    /// Returns the slot that the plugin gave this weapon on its body, or `None` before its first `Sync`. Slots start at
+    /// 128.
     pub fn slot(&self) -> Option<WeaponSlot> {
         self.slot
     }
 
-    /// The weapon, as [`Weapons::get`] gives one.
+    /// Returns the weapon's definition, like [`Weapons::get`]. It is `None` if the host's options lack the weapon's
+    /// name.
     pub fn get<'a>(&'a self, host: &'a Simulation<Entity>) -> Option<&'a Weapon> {
         self.armament.weapon(host)
     }
 
-    /// Changes the weapon, as [`Weapons::edit`] does.
+    /// Changes the weapon, as for an upgrade, like [`Weapons::edit`]. Returns `false` if the host's options lack its
+    /// name.
     pub fn edit(
         &mut self,
         host: &Simulation<Entity>,
@@ -90,7 +94,7 @@ impl MountedWeapon {
     }
 }
 
-/// The resource that finds the [`MountedWeapon`] of an attack, in a seam, an action or a reader of messages.
+/// The resource that finds the [`MountedWeapon`] entity behind an attack. Use it in a hook, or when you read messages.
 #[derive(Resource, Debug, Default)]
 pub struct MountedWeapons {
     /// In slot order.
@@ -99,12 +103,12 @@ pub struct MountedWeapons {
 }
 
 impl MountedWeapons {
-    /// The entity of the weapon in a body's slot, if it has one.
+    /// Returns the weapon entity in this slot of a combatant, or `None` if the slot holds no mounted weapon.
     pub fn get(&self, body: Entity, slot: WeaponSlot) -> Option<Entity> {
         self.of(body).find(|&(held, _)| held == slot).map(|(_, weapon)| weapon)
     }
 
-    /// The body and the slot of a weapon entity.
+    /// Returns the combatant and the slot of a weapon entity, or `None` if it is not mounted.
     pub fn place_of(&self, weapon: Entity) -> Option<(Entity, WeaponSlot)> {
         self.places.get(&weapon).copied()
     }

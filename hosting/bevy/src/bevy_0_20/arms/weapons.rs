@@ -7,11 +7,12 @@ use targeting_hosting::{Simulation, Weapon, WeaponSlot};
 
 use super::armament::Armament;
 
-/// Makes a [`Combatant`](crate::bevy_0_20::Combatant) attack by itself, with these weapons and any
+/// Makes a [`Combatant`](crate::bevy_0_20::Combatant) auto-attack, with these weapons and any
 /// [mounted](super::MountedWeapon) ones.
 ///
-/// A change takes effect in the next [`Sync`](crate::bevy_0_20::TargetingSystems::Sync), and a slot keeps its cooldown, its
-/// targets and a turret's angle. Removing the component takes its weapons away at once. The default has no weapon.
+/// A change takes effect in the next [`Sync`](crate::bevy_0_20::TargetingSystems::Sync). A changed slot keeps its
+/// cooldown, its targets and a turret's angle. Removing the component takes its weapons away at once.
+/// `Weapons::default()` has no weapon.
 ///
 /// ```
 /// use bevy_ecs::prelude::*;
@@ -38,23 +39,24 @@ pub struct Weapons {
 }
 
 impl Weapons {
-    /// One weapon, in the primary slot.
+    /// Creates the component with one weapon, in the primary slot.
     pub fn new(weapon: Weapon) -> Self {
         Self::default().with(WeaponSlot::PRIMARY, weapon)
     }
 
-    /// One of the weapons in the host's options, in the primary slot.
+    /// Creates the component with one weapon in the primary slot, by its name under `targeting.weapons` in the host's
+    /// options.
     pub fn named(name: impl Into<String>) -> Self {
         Self::default().with_named(WeaponSlot::PRIMARY, name)
     }
 
-    /// [Equips](Self::equip) a weapon.
+    /// Returns the component with a weapon [equipped](Self::equip) in this slot.
     pub fn with(mut self, slot: WeaponSlot, weapon: Weapon) -> Self {
         self.equip(slot, weapon);
         self
     }
 
-    /// [Equips](Self::equip_named) one of the weapons in the host's options.
+    /// Returns the component with a named weapon from the host's options [equipped](Self::equip_named) in this slot.
     pub fn with_named(mut self, slot: WeaponSlot, name: impl Into<String>) -> Self {
         self.equip_named(slot, name);
         self
@@ -65,12 +67,12 @@ impl Weapons {
         self.mounts.insert(slot, Box::new(Armament::Own(weapon)));
     }
 
-    /// Puts one of the weapons in the host's options in a slot, in place of any other.
+    /// Puts the weapon that has this name in the host's options in a slot, in place of any other.
     pub fn equip_named(&mut self, slot: WeaponSlot, name: impl Into<String>) {
         self.mounts.insert(slot, Box::new(Armament::Named(name.into())));
     }
 
-    /// Empties a slot, and says whether it held a weapon.
+    /// Empties a slot. Returns `true` if it held a weapon.
     pub fn unequip(&mut self, slot: WeaponSlot) -> bool {
         self.mounts.remove(&slot).is_some()
     }
@@ -80,19 +82,23 @@ impl Weapons {
         self.mounts.keys().copied()
     }
 
-    /// The weapon in a slot, with every edit so far. A named one is looked up in `host`, which is a
-    /// [`CombatView`](crate::bevy_0_20::CombatView) or a [`Combat`](crate::bevy_0_20::Combat).
+    /// Returns the weapon in a slot, with every edit so far, or `None` if the slot is empty or its name is unknown.
+    ///
+    /// A named weapon is looked up in `host`. Pass a reference to a [`CombatView`](crate::bevy_0_20::CombatView) or a
+    /// [`Combat`](crate::bevy_0_20::Combat).
     pub fn get<'a>(&'a self, slot: WeaponSlot, host: &'a Simulation<Entity>) -> Option<&'a Weapon> {
         self.mounts.get(&slot)?.weapon(host)
     }
 
-    /// The name of the weapon in a slot, if it was equipped by one.
+    /// Returns the name of the weapon in a slot, or `None` if the slot is empty or was not equipped by name.
     pub fn name(&self, slot: WeaponSlot) -> Option<&str> {
         self.mounts.get(&slot)?.name()
     }
 
-    /// Changes the weapon that [`get`](Self::get) gives, and says whether there is one. A named weapon keeps its name, and
-    /// follows no new config while it differs from the options' own.
+    /// Changes the weapon in a slot, as for an upgrade. Returns `false` if [`get`](Self::get) finds no weapon there.
+    ///
+    /// `change` receives the current weapon and returns the new one. A named weapon keeps its name. While it differs
+    /// from the definition in the options, a new config does not change it.
     pub fn edit(
         &mut self,
         slot: WeaponSlot,

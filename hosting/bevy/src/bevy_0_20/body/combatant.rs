@@ -4,11 +4,11 @@ use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
 use targeting_hosting::{EntityState, Kind, Layers, Status, Team, Zone};
 
-/// Makes an entity take part in combat, at the place and with the facing of its `Transform`.
+/// Makes an entity take part in combat. Its position and facing come from its `Transform`.
 ///
-/// The entity joins the host in the next [`Sync`](crate::bevy_0_20::TargetingSystems::Sync), and a change to a
-/// field takes effect there too. It leaves at once if it despawns, is disabled, or loses this
-/// component or its `Transform`. When it comes back it starts clean.
+/// The entity joins the host in the next [`Sync`](crate::bevy_0_20::TargetingSystems::Sync), and a change to a field
+/// takes effect there too. It leaves the host at once if it despawns, is disabled, or loses this component or its
+/// `Transform`. If it joins again, it has none of its earlier combat state.
 ///
 /// ```
 /// use bevy_ecs::prelude::*;
@@ -31,35 +31,35 @@ use targeting_hosting::{EntityState, Kind, Layers, Status, Team, Zone};
 #[non_exhaustive]
 #[must_use]
 pub struct Combatant {
-    /// What it is.
+    /// Whether it is a player, an NPC or something else, such as a projectile.
     pub kind: Kind,
-    /// Its side.
+    /// Its team, if it has one.
     pub team: Option<Team>,
-    /// The player that it belongs to.
+    /// The player that owns it, if it is a pet.
     #[entities]
     pub owner: Option<Entity>,
     /// Its map or instance.
     pub zone: Zone,
     /// The layers that it is on.
     pub layers: Layers,
-    /// Its size in the world, whatever its transform's scale.
+    /// The radius of its body, in world units. The scale of its `Transform` does not change this.
     pub body_radius: f32,
 }
 
 impl Combatant {
-    /// A point in zone 0 and on the default layer, with no team or owner.
+    /// Creates a combatant in zone 0 and on the default layer, with a radius of 0 and no team or owner.
     pub fn new(kind: Kind) -> Self {
         let EntityState { team, owner, zone, layers, body_radius, .. } =
             EntityState::new(kind, [0.0; 3]);
         Self { kind, team, owner, zone, layers, body_radius }
     }
 
-    /// A [new](Self::new) player.
+    /// Creates a player, with the defaults of [`new`](Self::new).
     pub fn player() -> Self {
         Self::new(Kind::Player)
     }
 
-    /// A [new](Self::new) NPC.
+    /// Creates an NPC, with the defaults of [`new`](Self::new).
     pub fn npc() -> Self {
         Self::new(Kind::Npc)
     }
@@ -69,7 +69,7 @@ impl Combatant {
         Self { team: Some(team), ..self }
     }
 
-    /// Gives it to a player.
+    /// Sets its owner, which makes it that player's pet.
     pub fn with_owner(self, player: Entity) -> Self {
         Self { owner: Some(player), ..self }
     }
@@ -84,7 +84,7 @@ impl Combatant {
         Self { layers, ..self }
     }
 
-    /// Sets its size.
+    /// Sets the radius of its body, in world units.
     pub fn with_body_radius(self, body_radius: f32) -> Self {
         Self { body_radius, ..self }
     }
@@ -101,7 +101,7 @@ impl Combatant {
     }
 }
 
-/// The crowd control on a [`Combatant`]. Removing the component clears it at once.
+/// The crowd control on a [`Combatant`], such as a stun or a root. Removing the component clears it at once.
 ///
 /// ```
 /// use bevy_ecs::prelude::*;

@@ -10,9 +10,9 @@ use crate::bevy_0_20::{
     ledger::{Ledger, Occasion, Removal},
 };
 
-/// A weapon fired. Each attack is also a [`CombatMessage`].
+/// The message that a weapon fired. Each attack is also sent as a [`CombatMessage`].
 ///
-/// It is read after the tick, so an earlier attack in that tick may have killed the target.
+/// You read it after the tick, so an earlier attack in that tick may have killed the target.
 ///
 /// ```
 /// use bevy_ecs::prelude::*;
@@ -32,7 +32,7 @@ use crate::bevy_0_20::{
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct AttackMessage(pub Attack<Entity>);
 
-/// Any event of the host. A cause comes before the events that follow from it.
+/// The message that carries each event of the host. A cause comes before the events that follow from it.
 ///
 /// ```
 /// use bevy_ecs::prelude::*;

@@ -11,7 +11,9 @@ use crate::bevy_0_20::{arms::MountedWeapons, ledger::Ledger, orders};
 /// What observers do can raise more events, such as a death. After this many rounds, the rest waits for the next step.
 const MAX_ROUNDS: usize = 16;
 
-/// A weapon fired. Observers run after the tick, so an earlier one may have killed or despawned either side.
+/// The entity event for a weapon that has fired.
+///
+/// Observers run after the tick, so an earlier observer may have killed or despawned the attacker or the target.
 ///
 /// ```
 /// use bevy_ecs::prelude::*;
@@ -30,31 +32,32 @@ const MAX_ROUNDS: usize = 16;
 /// ```
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WeaponFired {
-    /// The [`MountedWeapon`](crate::bevy_0_20::MountedWeapon), or else the attacker.
+    /// The weapon's entity if it is a [`MountedWeapon`](crate::bevy_0_20::MountedWeapon), and otherwise the attacker.
     pub entity: Entity,
-    /// Who attacks whom, and why.
+    /// The attacker, its weapon slot, the target, and the rule that chose the target.
     pub attack: Attack<Entity>,
 }
 
-/// A weapon is about to fire at an entity that was not its target, or starts to track one.
+/// The entity event for a weapon that has a new target, which it is about to fire at or has started to track.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TargetAcquired {
-    /// The [`MountedWeapon`](crate::bevy_0_20::MountedWeapon), or else the attacker.
+    /// The weapon's entity if it is a [`MountedWeapon`](crate::bevy_0_20::MountedWeapon), and otherwise the attacker.
     pub entity: Entity,
     /// Its new target.
     pub target: Entity,
 }
 
-/// A weapon let go of a target.
+/// The entity event for a weapon that has lost a target.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TargetLost {
-    /// The [`MountedWeapon`](crate::bevy_0_20::MountedWeapon) if it is still mounted, or else the attacker.
+    /// The weapon's entity if it is a [`MountedWeapon`](crate::bevy_0_20::MountedWeapon) that is still mounted, and
+    /// otherwise the attacker.
     pub entity: Entity,
     /// Its old target.
     pub target: Entity,
 }
 
-/// The host's `kill` has left a corpse. A despawn is no death.
+/// The entity event for a combatant that was killed with the host's `kill`. Despawning does not trigger it.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CombatantDied {
     /// Who died.

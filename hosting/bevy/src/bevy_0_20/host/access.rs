@@ -59,7 +59,11 @@ pub(crate) fn insert_host<P: SystemParam + 'static>(
     }
 }
 
-/// The system parameter that changes the host, however the plugin was built. `P` is what its seams borrow.
+/// The system parameter that changes the host, such as to report damage or to kill. It works however the plugin was
+/// built.
+///
+/// `P` is the system parameter that your hooks borrow, as given to `with_seams` or `with_host`. Leave it out if there
+/// is none.
 ///
 /// ```
 /// use bevy_ecs::prelude::*;
@@ -86,11 +90,11 @@ pub struct CombatMut<'w, P: SystemParam + 'static = ()> {
 }
 
 impl<P: SystemParam + 'static> CombatMut<'_, P> {
-    /// The host, for as long as the result lives.
+    /// Returns a guard that dereferences to the host.
     ///
     /// # Panics
     ///
-    /// If the game has taken the resource [`Combat`] out of the world.
+    /// If you have taken the resource [`Combat`] out of the world.
     pub fn host(&mut self) -> impl DerefMut<Target = Combat<P>> {
         self.try_host().expect("the resource `Combat` has been taken out of the world")
     }

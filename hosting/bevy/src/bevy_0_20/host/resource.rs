@@ -12,9 +12,9 @@ use targeting_hosting::{
     RestoreError,
 };
 
-/// The [`Game`] whose seams borrow the system parameter `P`.
+/// The [`Game`] type of a host in Bevy. Its hooks receive the system parameter `P` as their game state.
 ///
-/// A closure needs no mention of it. Name it to implement a seam's trait.
+/// You need to name it only when you implement a hook's trait. Closures infer it.
 ///
 /// ```
 /// use bevy_ecs::{prelude::*, system::SystemParam};
@@ -51,11 +51,11 @@ impl<P> fmt::Debug for BevyGame<P> {
     }
 }
 
-/// The resource that holds the [`Host`], to which it dereferences.
+/// The resource that holds the [`Host`], and dereferences to it.
 ///
-/// `P` is the parameter given to [`with_host`](crate::bevy_0_20::TargetingPlugin::with_host), so a game with
-/// seams that borrow `Senses` asks for `ResMut<Combat<Senses>>`. Leave `tick` and `poll_event` to the
-/// plugin.
+/// `P` is the system parameter given to [`with_host`](crate::bevy_0_20::TargetingPlugin::with_host), so if your hooks
+/// borrow `Senses`, ask for `ResMut<Combat<Senses>>`. A plugin built by `with_seams` has no such resource: use
+/// `CombatMut` there. Do not call `tick` or `poll_event`, because the plugin does.
 ///
 /// ```
 /// use bevy_ecs::prelude::*;
@@ -86,31 +86,32 @@ impl<P: SystemParam + 'static> Combat<P> {
         combat
     }
 
-    /// [`Host::restore`], after which the plugin brings its output components up to date.
+    /// Restores a snapshot with [`Host::restore`], and has the plugin update its output components afterwards.
     ///
     /// # Errors
     ///
-    /// As for the host's.
+    /// The same as for the host's method.
     pub fn restore(&mut self, snapshot: &HostSnapshot<Entity>) -> Result<(), RestoreError<Entity>> {
         self.was_replaced = true;
         self.host.restore(snapshot)
     }
 
-    /// [`Host::rewind`], after which the plugin brings its output components up to date.
+    /// Loads a checkpoint with [`Host::rewind`], and has the plugin update its output components afterwards.
     ///
     /// # Errors
     ///
-    /// As for the host's.
+    /// The same as for the host's method.
     pub fn rewind(&mut self, checkpoint: &Checkpoint<Entity>) -> Result<(), ForeignCheckpoint> {
         self.was_replaced = true;
         self.host.rewind(checkpoint)
     }
 
-    /// [`Host::reconfigure`]. A 2D world stays planar, so that a sprite's z never counts in a query.
+    /// Changes the config with [`Host::reconfigure`]. A 2D world stays planar, so that a sprite's z never counts in a
+    /// query.
     ///
     /// # Errors
     ///
-    /// As for the host's.
+    /// The same as for the host's method.
     pub fn reconfigure(&mut self, mut config: HostConfig) -> Result<(), ReconfigureError<Entity>> {
         if let Some(world) = config.world.take_if(|world| self.is_2d && world.up_axis() == Axis::Z)
         {

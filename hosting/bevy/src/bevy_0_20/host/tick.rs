@@ -12,7 +12,7 @@ use targeting_hosting::TickReport;
 use super::access::CombatMut;
 use crate::bevy_0_20::error::SyncError;
 
-/// What the host's last tick did, and what its budgets left over.
+/// The resource that holds the report of the host's last tick: the work done, and any backlog.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct CombatReport(pub TickReport);
 

@@ -14,8 +14,8 @@ use crate::bevy_0_20::space::{Coordinates, Space};
 
 /// The system parameter that runs queries and reads the host's state. It dereferences to the [`Simulation`].
 ///
-/// It reads no component, so a system can use it while it moves units. A host whose seams borrow something must be built
-/// by [`with_seams`](crate::bevy_0_20::TargetingPlugin::with_seams).
+/// It reads no component, so a system can use it while it moves units. If your hooks borrow a system parameter, you
+/// must build the plugin with [`with_seams`](crate::bevy_0_20::TargetingPlugin::with_seams) to use this.
 ///
 /// ```
 /// use bevy_ecs::prelude::*;
@@ -41,12 +41,12 @@ pub struct CombatView<'w> {
 }
 
 impl CombatView<'_> {
-    /// Where the host has an entity, as of the last `Sync`. In 2D, z is 0.
+    /// Returns an entity's position as of the last `Sync`, or `None` if it is not in the host. In 2D, z is 0.
     pub fn position(&self, entity: Entity) -> Option<Vec3> {
         self.entity(entity).map(|state| state.position.into())
     }
 
-    /// A query for whoever is within a radius, to pass to `query`.
+    /// Creates a query for the entities within `radius` of `centre`. Run it with `view.query(..)`.
     pub fn radius(
         &self,
         source: Entity,
@@ -56,7 +56,7 @@ impl CombatView<'_> {
         TargetQuery::radius(source, self.space.point(centre), radius)
     }
 
-    /// A query for whoever is in a cone of this full angle, to pass to `query`.
+    /// Creates a query for the entities in a cone, whose full angle is `degrees`. Run it with `view.query(..)`.
     pub fn cone(
         &self,
         source: Entity,
@@ -74,7 +74,8 @@ impl CombatView<'_> {
         )
     }
 
-    /// A query for whoever is within a radius of a line, to pass to `query`.
+    /// Creates a query for the entities within `radius` of the line from `start` to `end`. Run it with
+    /// `view.query(..)`.
     pub fn trace(
         &self,
         source: Entity,
@@ -85,13 +86,13 @@ impl CombatView<'_> {
         TargetQuery::trace(source, self.space.point(start), self.space.point(end), radius)
     }
 
-    /// The host's form of a place or a direction, for the other shapes and for abilities.
+    /// Converts a position or a direction to the host's coordinates, for other query shapes and for abilities.
     pub fn point(&self, coordinates: impl Into<Coordinates>) -> [f32; 3] {
         self.space.point(coordinates)
     }
 }
 
-/// It panics if the game has taken the resource [`Combat`] out of the world.
+/// Dereferencing panics if you have taken the resource [`Combat`] out of the world.
 impl Deref for CombatView<'_> {
     type Target = Simulation<Entity>;
 

@@ -12,10 +12,10 @@ use crate::bevy_0_20::host::CombatMut;
 /// With no more components than this, asking about each is cheaper than listing everyone who fights.
 const FEW: usize = 256;
 
-/// Whom a combatant should move towards, and how near: the host's `approach` after the last tick. Add the default, and
-/// the plugin keeps it true.
+/// The target that a combatant should chase and how near it must get, or `None` if it has nobody to chase.
 ///
-/// A system that moves units can read it even if the seams read transforms too.
+/// Add `CurrentApproach::default()`, and the plugin writes the host's `approach` to it after each tick. A system that
+/// moves units can read it even if your hooks read transforms too.
 ///
 /// ```
 /// use bevy_ecs::prelude::*;

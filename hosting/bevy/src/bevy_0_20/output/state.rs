@@ -7,8 +7,9 @@ use targeting_hosting::{Simulation, WatcherState, WeaponSlot};
 
 use crate::bevy_0_20::{arms::MountedWeapons, host::CombatMut, ledger::Ledger};
 
-/// The targets of a combatant's weapons, or of one [`MountedWeapon`](crate::bevy_0_20::MountedWeapon). Add the default, and
-/// the plugin keeps it true.
+/// The current targets of a combatant's weapons, or of one [`MountedWeapon`](crate::bevy_0_20::MountedWeapon).
+///
+/// Add `CurrentTargets::default()`, and the plugin keeps it up to date.
 ///
 /// ```
 /// use bevy_ecs::prelude::*;
@@ -31,7 +32,7 @@ impl CurrentTargets {
         self.0.first().map(|&(_, target)| target)
     }
 
-    /// Every target with the slot that has it, in the order of slots and then of entities.
+    /// Returns every target with its weapon's slot, sorted by slot and then by entity.
     pub fn iter(&self) -> impl Iterator<Item = (WeaponSlot, Entity)> {
         self.0.iter().copied()
     }
@@ -70,16 +71,18 @@ impl MapEntities for CurrentTargets {
     }
 }
 
-/// A combatant's part in combat. Add the default, and the plugin keeps it true.
+/// Whether a combatant is alive and in combat, and its aggro state.
+///
+/// Add `CombatState::default()`, and the plugin keeps it up to date.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct CombatState {
-    /// Whether it is in the host, and no corpse.
+    /// Whether it is in the host and not a corpse.
     pub is_alive: bool,
-    /// Whether it is in combat. That needs engagement.
+    /// Whether it is in combat. This is always false if the host has no engagement.
     pub is_in_combat: bool,
-    /// What it is doing, if it is a watcher.
+    /// Whether it is idle, fighting or returning home, or `None` if it has no aggro profile.
     pub watcher: Option<WatcherState>,
 }
 

@@ -15,11 +15,13 @@ use crate::bevy_0_20::{
 
 const ON_A_BODY: &str = "a `TurretAim` and a `Combatant`: move the `TurretAim` to a child";
 
-/// Keeps this entity's forward where a turret points, whatever the rotations and mirrorings above it. It sets the whole
-/// rotation of the `Transform`, so put a model that needs one of its own on a child.
+/// Rotates this entity to point where a turret aims, whatever the rotation and mirroring of its ancestors.
 ///
-/// The turret is a weapon with `turn_degrees_per_second`, of the nearest ancestor that is a [`Combatant`]. The default
-/// follows the entity's own [`MountedWeapon`](crate::bevy_0_20::MountedWeapon), or else the primary slot.
+/// It overwrites the whole rotation of the `Transform`, so put a model that needs its own rotation on a child.
+///
+/// The turret is a weapon with `turn_degrees_per_second`, on the nearest ancestor that is a [`Combatant`].
+/// `TurretAim::default()` follows this entity's own [`MountedWeapon`](crate::bevy_0_20::MountedWeapon), or the primary
+/// slot if it has none.
 ///
 /// ```
 /// use bevy_ecs::prelude::*;
@@ -38,7 +40,7 @@ pub struct TurretAim {
 }
 
 impl TurretAim {
-    /// Follows the weapon in one of the body's slots.
+    /// Follows the weapon in this slot of the combatant.
     pub fn of(slot: WeaponSlot) -> Self {
         Self { slot: Some(slot) }
     }

@@ -22,10 +22,10 @@ use crate::bevy_0_20::{
     removals,
 };
 
-/// The host's state, with the plugin's components, the transforms and the parents of everyone in the battle. Disabled
-/// entities are not in it. It needs the feature `serde`.
+/// A saved game's combat: the host's state, and each entity's plugin components, `Transform` and parent.
 ///
-/// Save your own components beside it, by entity. [`spawn`](Self::spawn) says which entity each has become.
+/// It needs the feature `serde`. Disabled entities are left out. Save your own components along with it, keyed by
+/// entity. When you load, [`spawn`](Self::spawn) returns the new entity for each saved one.
 ///
 /// ```
 /// use bevy_app::App;
@@ -88,7 +88,7 @@ fn with_host<P: SystemParam + 'static, R>(
 }
 
 impl SavedBattle {
-    /// Saves the battle as it stands, at any time between the plugin's systems.
+    /// Saves the current battle. You can call it at any time between the plugin's systems.
     ///
     /// # Errors
     ///
@@ -98,12 +98,14 @@ impl SavedBattle {
         Ok(Self(Stored::V1 { host, entities: capture(world, &in_host) }))
     }
 
-    /// Spawns the battle, and gives the new entity for each saved one. Ties go by the order of entities, so the new ones
-    /// are in the order of the old. Any combatants that the world has already stay, and start clean.
+    /// Loads the battle as new entities, and returns a map from each saved entity to its new one.
+    ///
+    /// Ties are broken by the order of `Entity`, so the new entities sort in the same order as the saved ones.
+    /// Combatants that are already in the world stay, but lose their combat state.
     ///
     /// # Errors
     ///
-    /// If the app has no `TargetingPlugin`, or its host refuses the snapshot. Nothing has changed then.
+    /// If the app has no `TargetingPlugin`, or its host cannot restore the snapshot. The world is then unchanged.
     pub fn spawn(mut self, world: &mut World) -> Result<EntityHashMap<Entity>> {
         let mut mentioned = Mentions::default();
         self.map_entities(&mut mentioned);
@@ -124,13 +126,15 @@ impl SavedBattle {
         outcome.map(|()| renamed)
     }
 
-    /// Restores the host, and inserts the components on entities that exist already. Call it on the world that was
-    /// saved, or after `map_entities` with the map of whatever spawned them. It removes no component.
+    /// Loads the battle onto entities that already exist: it restores the host, and inserts the saved components.
+    ///
+    /// Call it on the world that was saved. If something else has spawned the entities, such as a scene, first call
+    /// `map_entities` with its entity map. It removes no component.
     ///
     /// # Errors
     ///
-    /// If the app has no `TargetingPlugin`, an entity does not exist, or the host refuses the snapshot. Nothing has
-    /// changed then.
+    /// If the app has no `TargetingPlugin`, an entity does not exist, or the host cannot restore the snapshot. The
+    /// world is then unchanged.
     pub fn apply(&self, world: &mut World) -> Result {
         let Stored::V1 { host, entities } = &self.0;
         for entity in entities {

@@ -71,8 +71,9 @@ impl MountedWeapon {
         self.armament.name()
     }
 
-    /// Returns the slot that the plugin gave this weapon on its body, or `None` before its first `Sync`. Slots start at
-    /// 128.
+    /// Returns the slot that the plugin gave this weapon on its body, or `None` before its first `Sync`.
+    ///
+    /// Mounted weapons get slots from 128 up.
     pub fn slot(&self) -> Option<WeaponSlot> {
         self.slot
     }

@@ -3,9 +3,9 @@
 #![allow(missing_docs, reason = "mockall generates undocumented items")]
 
 pub use selection_core::mock::{
-    MockAbilityCheck, MockAbilityEffect, MockAbilityService, MockAbilityStore, MockLineOfSight,
-    MockQueryService, MockSpatialIndex, MockTargetHostility, MockTargetProvider, MockVisibility,
-    MockWorld,
+    MockAbilityCheck, MockAbilityEffect, MockAbilityService, MockAbilityStore, MockAbilityTuning,
+    MockLineOfSight, MockPickSources, MockQueryService, MockSpatialIndex, MockTargetHostility,
+    MockTargetProvider, MockVisibility, MockWorld,
 };
 pub use targeting_core::mock::{
     MockAnswersCall, MockAttackAction, MockAttackCadence, MockEngagementService, MockFireGate,

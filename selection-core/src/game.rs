@@ -21,7 +21,7 @@ use core::marker::PhantomData;
 /// }
 /// ```
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a `Game`, which is a marker that names the state that seams borrow",
+    message = "`{Self}` is not a `Game`, which is a marker that names the state that hooks borrow",
     label = "write `Plain<{Self}>` here",
     note = "for state with lifetimes, implement `Game` on a marker type of your own"
 )]

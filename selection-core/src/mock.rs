@@ -47,6 +47,26 @@ mockall::mock! {
 }
 
 mockall::mock! {
+    /// A mock of [`AbilityTuning`].
+    #[derive(Debug)]
+    pub AbilityTuning<Id: EntityId, G: Game> {}
+
+    impl<Id: EntityId, G: Game> AbilityTuning<Id, G> for AbilityTuning<Id, G> {
+        fn adjust<'w, 's, 'a>(&self, game: &G::State<'w, 's>, tuning: &mut Tuning<'a, Id>);
+    }
+}
+
+mockall::mock! {
+    /// A mock of [`PickSources`].
+    #[derive(Debug)]
+    pub PickSources<Id: EntityId, G: Game> {}
+
+    impl<Id: EntityId, G: Game> PickSources<Id, G> for PickSources<Id, G> {
+        fn target_of<'w, 's>(&self, game: &G::State<'w, 's>, source: Id) -> Option<Id>;
+    }
+}
+
+mockall::mock! {
     /// A mock of [`AbilityStore`].
     #[derive(Debug)]
     pub AbilityStore<Id: EntityId, G: Game> {}

@@ -36,22 +36,22 @@ targeting_support::options! {
         ranged_margin: f64 = 1.0, limits(one_or_more());
         /// How many unread events from earlier ticks are kept. A host uses its own option instead.
         max_unread_events: u32 = DEFAULT_MAX_UNREAD, spelling(count_as_float);
-        /// On a host: a source within this distance of the edge of the holder's body is in melee
+        /// A source within this distance of the edge of the holder's body is in melee
         /// range.
         melee_range: f32 = 5.0, limits(Limits::NOT_NEGATIVE);
         /// On a host: whether an entity's weapons prefer its threat target.
         drive_targeting: bool = false;
-        /// On a host: the threat per point of damage.
+        /// The threat per point of reported damage.
         damage_factor: f64 = 1.0, limits(Limits::NOT_NEGATIVE);
-        /// On a host: the threat per point of healing.
+        /// The threat per point of reported healing.
         healing_factor: f64 = 0.5, limits(Limits::NOT_NEGATIVE);
-        /// On a host: a holder gets healing threat only within this distance of the healer. If
+        /// A holder gets healing threat only within this distance of the healer. If
         /// unset, the whole zone is in range.
         healing_range: Option<f32> = None, limits(Limits::NOT_NEGATIVE);
         /// How many entries are checked for visibility in one tick. A table is always checked
         /// whole, so a tick can go over this number.
         max_sight_checks_per_tick: u32 = 4096, spelling(count_as_float), limits(one_or_more());
-        /// On a host: whether healing threat skips the threat tables of players and their pets.
+        /// Whether healing threat skips the threat tables of players and their pets.
         healing_skips_players: bool = false;
     }
 }

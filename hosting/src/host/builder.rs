@@ -115,7 +115,7 @@ macro_rules! setters {
     )*};
     (@twin $name:ident [$($key:ident)?] $seam:ident) => {};
     (@twin $name:ident [$($key:ident)?] $seam:ident $name_fn:ident $($closure:tt)*) => {
-        #[doc = concat!("[`", stringify!($name), "`](Self::", stringify!($name), ") for a closure.")]
+        #[doc = concat!("Sets the hook from a closure, whose types are inferred. [`", stringify!($name), "`](Self::", stringify!($name), ") describes it.")]
         pub fn $name_fn(self, $($key: &str,)? $seam: impl Send + Sync + 'static + $($closure)*) -> Self {
             self.$name($($key,)? $seam)
         }

@@ -88,7 +88,7 @@ pub enum ActivationError<Id> {
     CannotPay(String, #[cfg_attr(feature = "serde", serde(with = "bits"))] f64),
     /// A hook or the effect panicked while a queued activation ran. Costs that were already paid
     /// stay paid, and the activation is not run again.
-    #[error("a seam or the effect panicked")]
+    #[error("a hook or the effect panicked")]
     Panicked,
     /// The ability needs a point, and none was given.
     #[error("the ability needs a point")]

@@ -47,7 +47,7 @@ pub enum QueryError<Id> {
     /// The query uses `without_hidden`, and the host's visibility hook needs your game state. Run
     /// the query on `host.world_with(game)`.
     #[error(
-        "`without_hidden` must ask the visibility seam: run the query on `Host::world_with(game)`"
+        "`without_hidden` must call the visibility hook: run the query on `Host::world_with(game)`"
     )]
     NeedsGame,
     /// The provider with this name was queried from inside its own call. Only a host detects this.

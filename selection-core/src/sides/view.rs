@@ -11,7 +11,7 @@ use super::{
 use crate::{
     game::Game,
     id::{Actor, EntityId, WorldId},
-    space::{Axis, Search, SearchVisitor, Side, Teams},
+    space::{Axis, Point, Search, SearchVisitor, Side, Teams},
     world::{EntityRef, EntityState, EntityVisitor, Status, World},
 };
 
@@ -260,6 +260,7 @@ impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> FightView<'_, '_, '_, Id, G, 
     }
 }
 
+#[deny(clippy::missing_trait_methods, reason = "a default would hide the world's own answer")]
 impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> World<Id> for FightView<'_, '_, '_, Id, G, W> {
     fn is_hidden(&self, entity: Id, observer: Id) -> bool {
         self.find(observer).zip(self.find(entity)).is_some_and(|(observer, entity)| {
@@ -296,8 +297,10 @@ impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> World<Id> for FightView<'_, '
             fn is_planar(&self) -> bool;
             fn has_planar_queries(&self) -> bool;
             fn is_orphan(&self, id: Id) -> bool;
+            fn is_unplaced(&self, id: Id) -> bool;
             fn actor_of(&self, id: Id) -> Option<Actor>;
             fn entity_of(&self, actor: Actor) -> Option<Id>;
+            fn actor_location(&self, actor: Actor) -> Option<Point>;
         }
     }
 }

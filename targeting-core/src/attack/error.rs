@@ -35,7 +35,7 @@ pub enum TargetingError<Id> {
     UnknownSelector(String),
     /// Overkill prevention (`expected_damage`) is in use, but the host has no `health` hook.
     #[error(
-        "`expected_damage` needs the health seam: set it with `HostBuilder::health`, or `health_fn` for a closure"
+        "`expected_damage` needs the health hook: set it with `HostBuilder::health`, or `health_fn` for a closure"
     )]
     NoHealthSeam,
     /// The host was built without auto-attack.

@@ -1,7 +1,6 @@
 //! Ordinary situations whose cost could grow faster than their job.
 //!
-//! The benchmark times them, and the tests count their work. All but the casters and the crowds use only the API of 0.1.0, so
-//! that they can be run against it.
+//! The benchmark times them, and the tests count their work.
 
 mod casters;
 mod clients;

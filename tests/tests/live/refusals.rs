@@ -36,7 +36,7 @@ fn a_refused_config_names_what_is_in_the_way_and_changes_nothing() {
         ("world.interest_radius = -1", "world: `interest_radius`"),
         ("targeting.weapons.bow.range = nan", "weapon `bow`: `range`"),
         ("targeting.weapons.bow.selector = 'weakest'", "no selector named `weakest`"),
-        ("targeting.weapons.bow.expected_damage = 5", "`expected_damage` needs the health seam"),
+        ("targeting.weapons.bow.expected_damage = 5", "`expected_damage` needs the health hook"),
         ("targeting.cooldown_stat_id = 2", "targeting.cooldown_stat_id needs"),
         ("abilities.definitions.pray.policy = 'none'", "ability `pray` uses the policy `none`"),
     ] {

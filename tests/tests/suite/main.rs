@@ -30,6 +30,7 @@ mod index;
 mod layers;
 mod lifecycle;
 mod loads;
+mod manual;
 mod mocks;
 mod mounts;
 mod nobody_stuck;

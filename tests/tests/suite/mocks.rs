@@ -69,6 +69,35 @@ fn abilities_pay_through_a_mock_store() {
 }
 
 #[test]
+fn a_mock_tuning_hastes_a_cast() {
+    let mut tuning = MockAbilityTuning::new();
+    tuning.expect_adjust().returning(|_, tuning| tuning.cast_time /= 2);
+    let options =
+        AbilityOptions::default().with_ability("bolt", Ability::new().with_cast_time(secs(2.0)));
+    let mut host = populate(builder().abilities(options).tuning(tuning), [red(0.0)]);
+    host.abilities_mut(&mut ()).activate(&Activation::new("bolt", 1)).unwrap();
+    assert_eq!(host.casting(1).map(|(_, left)| left), Some(secs(1.0)));
+}
+
+#[test]
+fn a_pick_takes_the_target_that_mock_sources_name() {
+    let mut sources = MockPickSources::new();
+    sources.expect_target_of().return_const(Some(3));
+    let config = "abilities.definitions.bolt.pick = { from = 'target' }";
+    let config: HostConfig = toml::from_str(config).unwrap();
+    let mut abilities = selection_core::Abilities::new(config.abilities.unwrap()).unwrap();
+    let mut world = BTreeMap::from([(1, red(0.0)), (2, blue(1.0)), (3, blue(2.0))]);
+    let mut hit = None;
+    let mut effect = |_: &mut (), _: &mut _, cast: &Cast<'_, u64>| hit = cast.target;
+    let seams = selection_core::AbilitySeams::<u64>::new()
+        .with_hostility(&TeamHostility)
+        .with_pick_sources(&sources)
+        .with_effect(&mut effect);
+    abilities.caster(&mut world, seams, &mut ()).activate(&Activation::new("bolt", 1)).unwrap();
+    assert_eq!(hit, Some(3));
+}
+
+#[test]
 fn a_mock_gate_is_asked_once_for_a_volley() {
     let mut gate = MockFireGate::new();
     gate.expect_may_fire()

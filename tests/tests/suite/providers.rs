@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use selection_core::AbilitySeams;
+
 use crate::support::*;
 
 fn with_provider(provider: impl TargetProvider<u64> + Send + Sync + 'static) -> Host<u64> {
@@ -136,10 +138,13 @@ fn an_unplaced_entity_takes_its_actors_location_or_has_none() {
     }
     let provider = |_: &(), _: &ProviderCall<'_, u64>| ProviderAnswer::success("party", [2, 3, 4]);
     let lobby = Lobby(BTreeMap::from([(1, red(0.0))]));
-    let found =
-        Query::provider(1, "party").run_with::<()>(&lobby, &provider, &(), |_| true).unwrap();
-    let places: Vec<_> = found.iter().map(|it| (it.location, it.distance)).collect();
-    assert_eq!(places, [(Some(at(6.0)), 6.0), (None, f32::INFINITY)]);
+    let with_sides = AbilitySeams::<u64, (), Lobby>::new().world_with(&lobby, &());
+    for world in [&lobby as &dyn World<u64>, &with_sides] {
+        let found =
+            Query::provider(1, "party").run_with::<()>(world, &provider, &(), |_| true).unwrap();
+        let places: Vec<_> = found.iter().map(|it| (it.location, it.distance)).collect();
+        assert_eq!(places, [(Some(at(6.0)), 6.0), (None, f32::INFINITY)]);
+    }
 }
 
 #[test]

@@ -15,32 +15,36 @@ pub(super) struct Space {
 
 impl Space {
     pub(super) fn point(self, coordinates: impl Into<Coordinates>) -> Point {
-        match coordinates.into() {
-            Coordinates::Ground(Vec2 { x, y }) if self.is_2d => [x, y, 0.0],
-            Coordinates::Ground(Vec2 { x, y }) => [x, 0.0, y],
-            Coordinates::Space(vector) if self.is_2d => [vector.x, vector.y, 0.0],
-            Coordinates::Space(vector) => vector.to_array(),
+        match coordinates.into().0 {
+            Vector::Ground(Vec2 { x, y }) if self.is_2d => [x, y, 0.0],
+            Vector::Ground(Vec2 { x, y }) => [x, 0.0, y],
+            Vector::Space(vector) if self.is_2d => [vector.x, vector.y, 0.0],
+            Vector::Space(vector) => vector.to_array(),
         }
     }
 }
 
 /// A position or a direction for a [`CombatView`](super::CombatView). Pass a `Vec2` or a `Vec3`.
+///
+/// A `Vec2` is on the ground: x and y in 2D, or x and z in 3D. A `Vec3` is as in a `Transform`, and its z is
+/// ignored in 2D.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Coordinates {
-    /// On the ground: x and y in 2D, or x and z in 3D.
+pub struct Coordinates(Vector);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Vector {
     Ground(Vec2),
-    /// As in a `Transform`. In 2D, z is ignored.
     Space(Vec3),
 }
 
 impl From<Vec2> for Coordinates {
     fn from(vector: Vec2) -> Self {
-        Self::Ground(vector)
+        Self(Vector::Ground(vector))
     }
 }
 
 impl From<Vec3> for Coordinates {
     fn from(vector: Vec3) -> Self {
-        Self::Space(vector)
+        Self(Vector::Space(vector))
     }
 }

@@ -217,7 +217,7 @@ const _: () = {
             Key {
                 name: "amount",
                 alias: "Amount",
-                doc: "How much it loses.",
+                doc: "How much of the attribute the caster pays.",
                 shape: Shape::Number,
             },
         ];

@@ -110,7 +110,7 @@ impl MountedWeapons {
     }
 
     /// Returns the combatant and the slot of a weapon entity, or `None` if it is not mounted.
-    pub fn place_of(&self, weapon: Entity) -> Option<(Entity, WeaponSlot)> {
+    pub(crate) fn place_of(&self, weapon: Entity) -> Option<(Entity, WeaponSlot)> {
         self.places.get(&weapon).copied()
     }
 

@@ -14,8 +14,8 @@ pub const CONFIG: &str = include_str!("../fixtures/config-v1.toml");
 /// What [`long_fight_digests`] gives on every platform and in every profile.
 pub const LONG_FIGHT_DIGESTS: Digests = Digests {
     events: 0xbc3afa39d0205a75,
-    state: 0x86cc066491ae8f83,
-    checksums: 0x2d5cb84720ecb41c,
+    state: 0x81f803631f24741f,
+    checksums: 0x89d4b93ce82421f2,
 };
 
 /// Three hashes of one fight.

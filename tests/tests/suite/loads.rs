@@ -92,12 +92,12 @@ limits! {
     volley_of_two(1100) <= 5500;
     sticky(1100) <= 2500;
     wide_volley(250) <= 80_000;
-    splash_volley(250) <= 1;
+    splash_volley(250) <= 450_000;
     one_point(10_000) <= 750_000;
     locks_switch(5000) <= 170_000;
     locks_die(5000) <= 300_000;
     overkill(2000) <= 7000;
-    engaged_table(1000) <= 40_000;
+    engaged_table(1000) <= 3000;
     contested_tables(1000) <= 15_000;
     reveals_idle(300) <= 600_000;
     reveals_select(300) <= 2_300_000;
@@ -120,13 +120,13 @@ limits! {
     pack_wins(4000) <= 1_400_000;
     pack_holds_on(4000) <= 1_700_000;
     pack_leaves(4000) <= 1_800_000;
-    pack_charmed(4000) <= 1;
-    brawl(5000) <= 1;
+    pack_charmed(4000) <= 1_500_000;
+    brawl(5000) <= 3_500_000;
     distant_war(10_000) <= 0;
     import_among_weapons(5000) <= 100;
-    boss_hits(5000) <= 1;
-    boss_hiders(5000) <= 1;
-    boss_leavers(5000) <= 1;
+    boss_hits(5000) <= 1_100_000;
+    boss_hiders(5000) <= 1_200_000;
+    boss_leavers(5000) <= 900_000;
 }
 
 /// The work of a second in which one entity and a crowd are in a fight, and nobody can reach anyone.

@@ -25,8 +25,7 @@ stored! {
         /// How long ago the entries had these values.
         age: u64,
         entries: Vec<(Id, u64)>,
-        /// Each with the time that it has left, if it is timed.
-        effects: Vec<(Id, SavedEffect, Option<u64>)>,
+        effects: SavedEffects<Id>,
         leader: Option<Id>,
         pub(crate) target: Option<Id>,
     }
@@ -52,13 +51,33 @@ stored! {
 
 mirrored!(SavedEffect = ThreatEffect { Taunt, Fixate, Suppressed, Unavailable, Engaged });
 
+/// A table's effects, oldest first. Each has the time that it has left, if it is timed.
+#[derive(Clone, Debug, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+struct SavedEffects<Id>(Vec<(Id, SavedEffect, Option<u64>)>);
+
+/// `Engaged` has no order, and stored data may list it anywhere, so its place makes no difference.
+impl<Id: PartialEq> PartialEq for SavedEffects<Id> {
+    fn eq(&self, other: &Self) -> bool {
+        let [ours, theirs] = [&self.0, &other.0];
+        let is_ordered = |(_, effect, _): &&(Id, _, _)| *effect != SavedEffect::Engaged;
+        let includes = |all: &[_], part: &[_]| part.iter().all(|effect| all.contains(effect));
+        ours == theirs
+            || (ours.iter().filter(is_ordered).eq(theirs.iter().filter(is_ordered))
+                && includes(ours, theirs)
+                && includes(theirs, ours))
+    }
+}
+
 impl<Id> SavedTable<Id> {
     pub(crate) fn map_ids<New>(self, mut rename: impl FnMut(Id) -> New) -> SavedTable<New> {
         SavedTable {
             holder: rename(self.holder),
             age: self.age,
             entries: map_all(self.entries, |(id, bits)| (rename(id), bits)),
-            effects: map_all(self.effects, |(id, effect, left)| (rename(id), effect, left)),
+            effects: SavedEffects(map_all(self.effects.0, |(id, effect, left)| {
+                (rename(id), effect, left)
+            })),
             leader: self.leader.map(&mut rename),
             target: self.target.map(rename),
         }
@@ -116,7 +135,7 @@ impl<Id: EntityId> Table<Id> {
             holder,
             age: now.abs_diff(*stamp),
             entries: entries.iter().map(|entry| (entry.source, entry.value.to_bits())).collect(),
-            effects: effects.iter().map(save_effect).chain(engaged).collect(),
+            effects: SavedEffects(effects.iter().map(save_effect).chain(engaged).collect()),
             leader: *leader,
             target: *target,
         }
@@ -153,7 +172,7 @@ impl<Id: EntityId> Table<Id> {
             ensure(is_new, "a source is repeated or is its own holder")?;
             table.entries.push(Entry::new(source, value));
         }
-        for (source, effect, left) in &saved.effects {
+        for (source, effect, left) in &saved.effects.0 {
             let effect = effect.load();
             let is_new = |&at: &usize| !table.entries.get(at).flags.contains(effect.into());
             let at = table.entries.position(*source).filter(is_new);
@@ -173,5 +192,21 @@ impl<Id: EntityId> Table<Id> {
         let target = table.choose_unchallenged(table.entries.iter());
         ensure(target == saved.target, "a target is not one that its table allows")?;
         Ok(table)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{SavedEffect::*, *};
+
+    #[test]
+    fn only_the_place_of_engaged_is_ignored() {
+        let list = |effects: &[(u8, SavedEffect)]| {
+            SavedEffects(effects.iter().map(|(id, effect)| (*id, effect.clone(), None)).collect())
+        };
+        let saved = list(&[(1, Engaged), (1, Taunt), (2, Engaged), (2, Taunt)]);
+        assert_eq!(saved, list(&[(1, Taunt), (2, Taunt), (2, Engaged), (1, Engaged)]));
+        assert_ne!(saved, list(&[(2, Taunt), (1, Taunt), (1, Engaged), (2, Engaged)]));
+        assert_ne!(saved, list(&[(1, Taunt), (2, Taunt), (1, Engaged)]));
     }
 }

@@ -64,7 +64,7 @@ pub use event::HostEvent;
 pub use format::BytesError;
 pub use format::{DroppedReference, Export, Handoff, HostSnapshot, ReferenceKind};
 pub use harness::Harness;
-pub use host::{Checkpoint, ForeignCheckpoint, Host, HostBuilder, checksum_of};
+pub use host::{Checkpoint, Destination, ForeignCheckpoint, Host, HostBuilder, checksum_of};
 pub use pieces::{HostCaster, HostEngagement, TargetingEditor};
 #[cfg(feature = "replay")]
 pub use replay::{RecordError, Recorder};

@@ -78,6 +78,8 @@ mockall::mock! {
         fn enqueue(&mut self, activation: &Activation<Id>) -> Result<Ticket, ActivationError<Id>>;
         fn set_relation(&mut self, one: Team, other: Team, relation: Relation) -> Result<bool, AllianceError>;
         fn set_pair_relation(&mut self, one: Id, other: Id, relation: Option<Relation>) -> Result<bool, WorldError<Id>>;
+        fn start_duel(&mut self, one: Id, other: Id) -> Result<(), WorldError<Id>>;
+        fn end_duel(&mut self, one: Id, other: Id) -> bool;
         fn leave_fight(&mut self, entity: Id);
         fn report_diplomacy(&mut self);
         fn poll_event(&mut self) -> Option<HostEvent<Id>>;
@@ -89,6 +91,7 @@ mockall::mock! {
     impl<Id: EntityId> TacticsService<Id> for Services<Id> {
         fn approach(&self, entity: Id) -> Option<Approach<Id>>;
         fn approaches(&self) -> Vec<(Id, Approach<Id>)>;
+        fn destination(&self, entity: Id) -> Option<Destination>;
         fn query_provider(&self, query: &ProviderQuery<Id>) -> Result<Candidates<Id>, QueryError<Id>>;
         fn explain(&self, attacker: Id) -> Result<Explanation<Id>, TargetingError<Id>>;
         fn pick(&self, activation: &Activation<Id>) -> Result<Id, ActivationError<Id>>;

@@ -37,8 +37,11 @@ fn own_relation(one: u64, other: u64) -> Relation {
 
 /// The dungeon's options and seams. Each attack also splashes the next id, friend or foe.
 pub fn builder(sides: Sides) -> HostBuilder<u64> {
+    let config: HostConfig = toml::from_str(CONFIG).expect("the fixture loads");
+    let layer = "engagement = { resumes_after_charm = true, credit_healers = true }";
+    let layer = toml::from_str(layer).expect("the layer loads");
     let builder = Host::<u64>::builder()
-        .config(toml::from_str(CONFIG).expect("the fixture loads"))
+        .config(config.with_layer(&layer).expect("the layer extends nothing"))
         .action_fn(|_, sim, attack| {
             // A quiet spell, in which a game reports nothing.
             if !sim.has_tag(attack.attacker, "quiet") {
@@ -95,6 +98,8 @@ pub fn step(host: &mut Host<u64>, dice: &mut Dice) {
         21 | 22 => _ = host.set_status(one, Status::empty()),
         23 => _ = host.update(mob, |state| state.owner = dice.one_in(2).then_some(other)),
         24 => _ = host.update(one, |state| state.team = team),
+        25 if dice.one_in(3) => _ = host.start_duel(one, other),
+        25 if dice.one_in(3) => _ = host.end_duel(one, other),
         25 => _ = host.set_pair_relation(one, other, dice.one_in(2).then_some(relation)),
         26 => _ = host.targeting_mut().give_order(one, AttackOrder::on(other)),
         27 => _ = host.queue_activation(&Activation::new("bolt", one).on(other)),

@@ -8,7 +8,7 @@ use selection_core::{
     for_hosts::{AbilityRegistry, EntityRef, FightView, SideRules},
 };
 use targeting_core::{
-    AttackSeams, Rule, Selections, Standing,
+    AttackSeams, Rule, Selections, Stance, Standing,
     for_hosts::{AttackContext, AttackWorld, Choice, DrivingTable, offer_orders},
 };
 use targeting_support::{collections::Slot, lookups::WatcherLookup};
@@ -106,9 +106,14 @@ impl<Id: EntityId, G: Game> AttackWorld<Id> for HostAttackWorld<'_, '_, '_, Id, 
         &self,
         attacker: &EntityRef<Id>,
         weapon: WeaponSlot,
+        stance: Stance,
         visit: impl FnMut(Choice<Id>) -> ControlFlow<()>,
     ) {
-        let table = self.driving_table(attacker);
+        let table = match stance {
+            // The stance works through the table, so it must not wait for an option.
+            Stance::Defend => DrivingTable(self.inputs.threat.view(attacker.id, attacker.slot)),
+            _ => self.driving_table(attacker),
+        };
         let _ =
             table.offer(visit, |visit| self.offer_orders_and_selection(attacker.id, weapon, visit));
     }

@@ -25,7 +25,8 @@ impl HostConfig {
         let targeting = TargetingOptions::default()
             .with_range(3.0)
             .with_sources([Rule::Forced, Rule::Order, Rule::Selection, Rule::Threat])
-            .with_auto_attach_players(true);
+            .with_auto_attach_players(true)
+            .with_auto_attach_pets(true);
         let engagement = EngagementOptions::default()
             .with_auto_watch_npcs(true)
             .with_notice_radius(12.0)
@@ -35,6 +36,7 @@ impl HostConfig {
             .with_give_up(Duration::from_secs(10))
             .with_evades(true)
             .with_share_enemies(true)
+            .with_resumes_after_charm(true)
             .with_truce(Duration::from_secs(10));
         let selection =
             TargetSelectionOptions::default().with_enabled(true).with_drive_auto_attack(true);

@@ -32,8 +32,8 @@ impl<Id: EntityId> Simulation<Id> {
     /// Adds an entity to the world, with an id that you choose.
     ///
     /// Make `state` with [`EntityState::player`] or [`EntityState::npc`]. The entity does not auto-attack until you
-    /// call `targeting_mut().attach(id)`. The option `auto_attach_players` does that for players, and a mob with an
-    /// aggro profile is attached when its fight starts.
+    /// call `targeting_mut().attach(id)`. The options `auto_attach_players` and `auto_attach_pets` do that for you,
+    /// and a mob with an aggro profile is attached when its fight starts.
     ///
     /// # Errors
     ///
@@ -118,9 +118,9 @@ impl<Id: EntityId> Simulation<Id> {
 
     /// Brings a corpse back to life, and emits [`HostEvent::Revived`]. Returns `false` if the entity was not a corpse.
     ///
-    /// Death detached the entity from auto-attack, so call `targeting_mut().attach(id)` again. The option
-    /// `auto_attach_players` does that for players, and a mob with an aggro profile is attached when its next fight
-    /// starts.
+    /// Death detached the entity from auto-attack, so call `targeting_mut().attach(id)` again. The options
+    /// `auto_attach_players` and `auto_attach_pets` do that for you, and a mob with an aggro profile is attached when
+    /// its next fight starts.
     pub fn revive(&mut self, id: Id) -> bool {
         let stays = self.deferred.fate_of(id) != Some(Fate::Gone);
         stays && !self.will_be_alive(id) && self.update(id, |state| state.alive = true).is_ok()
@@ -227,7 +227,7 @@ fn change_side<Id: EntityId>(
     // A death ends all that a change of side would, and its kill credit needs the threat as it is.
     let dies = before.alive && !after.alive;
     if !dies && (before.team, before.owner) != (after.team, after.owner) {
-        for_each_piece!(|piece| piece.on_side_change(state, own));
+        notify_side_change(state, own);
     }
     notify_dependants(state, dependants);
     Ok(())
@@ -245,9 +245,14 @@ fn sides_of_dependants<Id: EntityId>(state: &State<Id>, owner: Id) -> Vec<SideCh
 fn notify_dependants<Id: EntityId>(state: &mut State<Id>, dependants: Vec<SideChange<Id>>) {
     for change in dependants {
         if state.world.is_on_players_side(change.id) != change.was_players {
-            for_each_piece!(|piece| piece.on_side_change(state, change));
+            notify_side_change(state, change);
         }
     }
+}
+
+fn notify_side_change<Id: EntityId>(state: &mut State<Id>, change: SideChange<Id>) {
+    for_each_piece!(|piece| piece.before_side_change(state, change));
+    for_each_piece!(|piece| piece.on_side_change(state, change));
 }
 
 #[inline]

@@ -1,5 +1,6 @@
 //! The game's calls on entities. Each changes the world, and then tells the pieces.
 
+mod duels;
 mod labels;
 mod lifecycle;
 mod moves;

@@ -68,8 +68,8 @@ impl<Id: EntityId> Simulation<Id> {
         Ok(changed)
     }
 
-    /// Overrides the relation between two entities, in both directions, as for a duel. Returns `true` if the override
-    /// changed.
+    /// Overrides the relation between two entities, in both directions. Returns `true` if the override changed. For a
+    /// duel, see [`start_duel`](Self::start_duel).
     ///
     /// It takes priority over every hostility rule, and lasts until you set it to `None` or either entity despawns. If
     /// the change leaves the two as friends, their threat on each other is dropped. Their hostile casts on each other
@@ -78,7 +78,6 @@ impl<Id: EntityId> Simulation<Id> {
     /// # Errors
     ///
     /// If either entity is not in the world, or both are the same entity.
-    #[doc(alias = "duel")]
     pub fn set_pair_relation(
         &mut self,
         one: Id,

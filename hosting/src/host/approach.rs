@@ -1,8 +1,8 @@
 //! Which target an entity should chase, going by its weapons, its threat table and its abilities.
 
-use selection_core::{EntityId, EntityState, Game, Status};
+use selection_core::{EntityId, EntityState, Game, Point, Status};
 use targeting_core::{
-    Approach, Rule, TargetingService,
+    Approach, Rule, TargetingService, WatcherState,
     for_hosts::{HostedAttackers, HostedEngagement, HostedSelections},
 };
 use threat_core::{ThreatService, for_hosts::HostedTables};
@@ -10,7 +10,40 @@ use threat_core::{ThreatService, for_hosts::HostedTables};
 use super::Host;
 use crate::pieces::with_judge;
 
+/// Where an entity should walk. [`Host::destination`] returns it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Destination {
+    /// The position of its target, or its home.
+    pub position: Point,
+    /// How far from that position it can stop. It is 0 for a home.
+    pub range: f32,
+}
+
+impl Destination {
+    /// Creates a destination, for a mock to return.
+    pub fn new(position: Point, range: f32) -> Self {
+        Self { position, range }
+    }
+}
+
 impl<Id: EntityId, G: Game> Host<Id, G> {
+    /// Returns where the entity should walk: home if it is a mob that has reset, and otherwise towards the target of
+    /// its [`approach`](Self::approach).
+    ///
+    /// The result is `None` if it has nowhere to go, is rooted, or is casting. Use `approach` itself for an entity that
+    /// casts on the move, or that must keep a minimum range.
+    pub fn destination(&self, entity: Id, game: &G::State<'_, '_>) -> Option<Destination> {
+        if self.entity(entity)?.status.contains(Status::ROOTED) || self.casting(entity).is_some() {
+            return None;
+        }
+        if self.engagement().state_of(entity) == Some(WatcherState::Returning) {
+            return Some(Destination::new(self.engagement().home_of(entity)?, 0.0));
+        }
+        let Approach { target, range, .. } = self.approach(entity, game)?;
+        Some(Destination::new(self.entity(target)?.position, range))
+    }
+
     /// Returns the target that the entity should chase, and how near it must get. The host moves nobody itself.
     ///
     /// Move the entity towards `target` until the distance between their centres is at most `range`. The target comes

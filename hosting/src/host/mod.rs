@@ -28,6 +28,7 @@ use crate::{
 };
 
 pub use self::{
+    approach::Destination,
     builder::HostBuilder,
     persist::{Checkpoint, ForeignCheckpoint, checksum_of},
 };

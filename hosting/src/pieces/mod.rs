@@ -54,6 +54,9 @@ pub(crate) trait Piece<Id: EntityId> {
     /// It has spawned or revived.
     fn on_arrival(&self, _state: &mut State<Id>, _id: Id, _entity: &EntityState<Id>) {}
 
+    /// Its side has changed in the world, and no piece has acted on that yet.
+    fn before_side_change(&self, _state: &mut State<Id>, _change: SideChange<Id>) {}
+
     /// Its team or its owner has changed, or its owner's side has. It may be a corpse.
     fn on_side_change(&self, _state: &mut State<Id>, _change: SideChange<Id>) {}
 

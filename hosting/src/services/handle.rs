@@ -12,7 +12,10 @@ use targeting_core::{
 };
 
 use super::{AbilityService, QueryService, TacticsService, TargetSelectionService};
-use crate::{host::Host, simulation::Simulation};
+use crate::{
+    host::{Destination, Host},
+    simulation::Simulation,
+};
 
 /// One handle that implements [every service trait](super), from [`Host::services`]. It borrows the host and your
 /// game's state.
@@ -94,6 +97,7 @@ impl<Id: EntityId, G: Game> TacticsService<Id> for Services<'_, '_, '_, Id, G> {
         to self.host {
             fn approach(&self, entity: Id, [self.game]) -> Option<Approach<Id>>;
             fn approaches(&self, [self.game]) -> Vec<(Id, Approach<Id>)>;
+            fn destination(&self, entity: Id, [self.game]) -> Option<Destination>;
             fn query_provider(&self, query: &ProviderQuery<Id>, [self.game]) -> Result<Candidates<Id>, QueryError<Id>>;
             fn pick(&self, activation: &Activation<Id>, [self.game]) -> Result<Id, ActivationError<Id>>;
             fn explain_pick(&self, activation: &Activation<Id>, [self.game]) -> Result<PickExplanation<Id>, ActivationError<Id>>;

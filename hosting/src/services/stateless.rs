@@ -106,6 +106,14 @@ macro_rules! stateless_services {
                 self.with_review(|sim| sim.set_pair_relation(one, other, relation))
             }
 
+            fn start_duel(&mut self, one: Id, other: Id) -> Result<(), WorldError<Id>> {
+                self.with_review(|sim| sim.start_duel(one, other))
+            }
+
+            fn end_duel(&mut self, one: Id, other: Id) -> bool {
+                self.with_review(|sim| sim.end_duel(one, other))
+            }
+
             delegate! {
                 to self.sim_mut() {
                     fn leave_fight(&mut self, entity: Id);

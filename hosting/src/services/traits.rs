@@ -9,7 +9,7 @@ use threat_core::{ThreatError, ThreatOutcome};
 
 #[cfg(doc)]
 use crate::{Host, SelectionSession, Simulation, services::Services};
-use crate::{error::WorldError, event::HostEvent};
+use crate::{error::WorldError, event::HostEvent, host::Destination};
 
 /// The calls that spawn, move, kill and hide entities, and set their tags and attributes.
 ///
@@ -189,6 +189,16 @@ pub trait CombatService<Id> {
         relation: Option<Relation>,
     ) -> Result<bool, WorldError<Id>>;
 
+    /// Makes two entities and their pets each other's enemies.
+    ///
+    /// # Errors
+    ///
+    /// As [`Simulation::start_duel`].
+    fn start_duel(&mut self, one: Id, other: Id) -> Result<(), WorldError<Id>>;
+
+    /// Ends a duel, and the combat that it caused. Returns `false` if there was none.
+    fn end_duel(&mut self, one: Id, other: Id) -> bool;
+
     /// Takes the entity out of every threat table and empties its own, as for a vanish or a feign death.
     fn leave_fight(&mut self, entity: Id);
 
@@ -222,6 +232,9 @@ pub trait TacticsService<Id> {
 
     /// Returns every entity that has a target to chase, with its [`approach`](Self::approach), in id order.
     fn approaches(&self) -> Vec<(Id, Approach<Id>)>;
+
+    /// Returns where the entity should walk, or `None` if it has nowhere to go or must stand still.
+    fn destination(&self, entity: Id) -> Option<Destination>;
 
     /// Returns the candidates that the query's provider lists.
     ///

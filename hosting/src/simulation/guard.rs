@@ -87,16 +87,6 @@ impl<Id: EntityId> State<Id> {
         Some(result)
     }
 
-    /// Tells engagement that a player has taken the entity over, and says whether it was a watcher.
-    pub(crate) fn report_takeover(&mut self, id: Id) -> bool {
-        // The journal comes afterwards. A watcher whose enemies have just become its friends would set off for home.
-        let is_taken = self.has(PieceKind::Engagement)
-            && self.with_engagement_editor(|editor| editor.report_takeover(id));
-        self.pass_journal();
-        self.collect_events();
-        is_taken
-    }
-
     /// Whether engagement must not yet hear of a hit or an entry between two that may be friends.
     ///
     /// A fight between a player and a mob starts at once even so, unless the answer is about to come: games

@@ -55,6 +55,9 @@ targeting_support::options! {
         /// The names of the abilities that the mob casts in a fight, highest priority first. The
         /// default is none.
         casts: Vec<String> = Vec::new(), accessors(by_hand);
+        /// Whether the mob keeps its threat and its kill credit while a player has charmed it. When
+        /// the charm ends, it attacks its old enemies and the charmer. Off by default.
+        resumes_after_charm: bool = false;
     }
 
     /// The options of engagement: the default aggro profile, the named profiles and the limits of a
@@ -88,6 +91,9 @@ targeting_support::options! {
         /// tables this long after the last hit, heal or other gain of threat between them. If
         /// unset, the default, there is no time limit.
         truce: Option<Duration> = None, key(truce_seconds);
+        /// Whether a healer counts as a participant in the kill credit of the enemies that the heal
+        /// gives threat to. Off by default.
+        credit_healers: bool = false;
     }
 
     impl both {

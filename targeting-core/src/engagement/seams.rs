@@ -80,6 +80,14 @@ pub trait ThreatLink<Id: EntityId> {
             .map_or(0.0, |&(_, threat)| threat)
     }
 
+    /// Sets the threat of a source that is in the holder's table.
+    ///
+    /// Only `resumes_after_charm` needs it. By default it does nothing, and the mob starts again
+    /// with no threat.
+    fn restore_threat(&mut self, holder: Id, source: Id, threat: f64) {
+        let _ = (holder, source, threat);
+    }
+
     /// Empties the holder's table.
     fn clear(&mut self, holder: Id) {
         for (source, _) in self.table(holder) {

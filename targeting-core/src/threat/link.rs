@@ -85,6 +85,11 @@ impl<Id: EntityId> ThreatLink<Id> for TableLink<'_, Id> {
         self.edit().drop_source(holder, source);
     }
 
+    fn restore_threat(&mut self, holder: Id, source: Id, threat: f64) {
+        // The entry exists and the amount came from a table, so nothing is refused.
+        let _ = self.edit().set(holder, source, threat);
+    }
+
     fn clear(&mut self, holder: Id) {
         self.edit().clear(holder);
     }

@@ -54,9 +54,12 @@ fn anchor(heading: String) -> String {
     heading.to_lowercase().replace(' ', "-").chars().filter(is_kept).collect()
 }
 
+fn top() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").canonicalize().unwrap()
+}
+
 fn pages() -> Vec<PathBuf> {
-    let top = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-    let entries = FOLDERS.iter().flat_map(|folder| fs::read_dir(top.join(folder)).unwrap());
+    let entries = FOLDERS.iter().flat_map(|folder| fs::read_dir(top().join(folder)).unwrap());
     let paths = entries.map(|entry| entry.unwrap().path());
     paths.filter(|path| path.extension().is_some_and(|extension| extension == "md")).collect()
 }
@@ -64,7 +67,10 @@ fn pages() -> Vec<PathBuf> {
 fn leads_somewhere(page: &Path, link: &str) -> bool {
     let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
     let target = if file.is_empty() { page.to_owned() } else { page.with_file_name(file) };
+    // A package has the manual and none of the repository around it.
+    let is_in_manual = |path: &Path| path.canonicalize().unwrap().starts_with(top().join("docs"));
     target.exists()
+        && (is_in_manual(&target) || !is_in_manual(page))
         && (anchor.is_empty() || Page::read(&target).anchors.iter().any(|known| known == anchor))
 }
 

@@ -169,15 +169,21 @@ fn a_pet_that_defends_takes_whoever_hits_its_owner_or_is_hit_by_it() {
         (Stance::ReturnFire, (4, 1), vec![]),
     ] {
         let threat = ThreatOptions::default().with_drive_targeting(true);
-        let builder = Host::<u64>::builder().threat(threat).targeting(Default::default());
-        let mut host = populate(
-            builder,
-            [player(0.0), npc(0.0).with_owner(1), npc(1.0), npc(5.0), player(1.0)],
-        );
-        host.targeting_mut().attach(2).unwrap();
-        host.targeting_mut().set_stance(2, stance).unwrap();
-        host.report_damage(hit.0, hit.1, 5.0).unwrap();
-        assert_eq!(hits(&mut host, TICK), expected, "{stance:?} {hit:?}");
+        let driven = builder().threat(threat).targeting(Default::default());
+        for builder in [driven, builder().config(HostConfig::mmo())] {
+            let mut host = populate(
+                builder,
+                [player(0.0), npc(0.0).with_owner(1), npc(1.0), npc(2.5), player(1.0)],
+            );
+            // Only the pet may attack.
+            [3, 4]
+                .into_iter()
+                .for_each(|mob| _ = host.set_status(mob, Status::STUNNED | Status::UNAWARE));
+            host.targeting_mut().attach(2).unwrap();
+            host.targeting_mut().set_stance(2, stance).unwrap();
+            host.report_damage(hit.0, hit.1, 5.0).unwrap();
+            assert_eq!(hits(&mut host, TICK), expected, "{stance:?} {hit:?}");
+        }
     }
 }
 

@@ -70,9 +70,16 @@ impl<Id: EntityId> Piece<Id> for AttackPiece {
     const KIND: Option<PieceKind> = Some(PieceKind::Targeting);
 
     fn on_arrival(&self, state: &mut State<Id>, id: Id, entity: &EntityState<Id>) {
-        let attackers = &mut state.cores.attackers;
-        if attackers.options().auto_attach_players() && entity.kind == Kind::Player && entity.alive
-        {
+        let Cores { attackers, engagement, .. } = &mut state.cores;
+        let attaches = match entity.kind {
+            Kind::Player => attackers.options().auto_attach_players(),
+            // A watcher is attached only for its fights.
+            Kind::Npc if entity.owner.is_some() => {
+                attackers.options().auto_attach_pets() && engagement.state_of(id).is_none()
+            }
+            _ => false,
+        };
+        if attaches && entity.alive {
             // The core refuses no attach.
             let _ = attackers.attach(id);
         }

@@ -114,21 +114,29 @@ impl<Id: EntityId> Piece<Id> for EngagementPiece {
         report_arrival(state, id);
     }
 
-    /// A watcher that a player takes over is a pet, and armed as one, until it is released.
+    /// A watcher that a player takes over is a pet, and armed as one, until it is released. This cannot wait until
+    /// threat has dropped its new friends, as it would lose its table and set off for home.
+    fn before_side_change(
+        &self,
+        state: &mut State<Id>,
+        SideChange { id, was_players }: SideChange<Id>,
+    ) {
+        if was_players || !state.world.is_on_players_side(id) {
+            return;
+        }
+        let was_watcher = state.edit_engagement(|editor| editor.report_takeover(id)) == Some(true);
+        if was_watcher && state.world.is_alive(id) {
+            state.arm(id);
+        }
+    }
+
     fn on_side_change(
         &self,
         state: &mut State<Id>,
         SideChange { id, was_players }: SideChange<Id>,
     ) {
-        match (was_players, state.world.is_on_players_side(id)) {
-            (false, true) => {
-                let was_watcher = state.report_takeover(id);
-                if was_watcher && state.world.is_alive(id) {
-                    state.arm(id);
-                }
-            }
-            (true, false) => release(state, id),
-            _ => {}
+        if was_players && !state.world.is_on_players_side(id) {
+            release(state, id);
         }
         report_moves(state, [id]);
     }

@@ -34,7 +34,7 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
         let has_order = self.loadout.order.is_some() && sources.has(Rule::Order);
         let mut order = if has_order { self.own_order() } else { None };
         let mut flow = ControlFlow::Continue(());
-        self.context.world.offer(self.attacker, self.mount.slot, |offer| {
+        self.context.world.offer(self.attacker, self.mount.slot, self.loadout.stance, |offer| {
             // A hook may go on offering after it was told to stop.
             flow?;
             if offer.rule != Rule::Forced

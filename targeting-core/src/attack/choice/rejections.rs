@@ -30,7 +30,7 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
             context.view.world.search(&search, &mut |found: Found<Id>| _ = others.insert(found.id));
         }
         others.extend(self.loadout.order.as_ref().map(|active| active.order.target));
-        context.world.offer(attacker, self.mount.slot, |offer| {
+        context.world.offer(attacker, self.mount.slot, self.loadout.stance, |offer| {
             others.insert(offer.target);
             ControlFlow::Continue(())
         });
@@ -105,7 +105,7 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
     /// Whether the weapon could take the entity, were it not for the attacker's stance.
     fn sources_allow(&self, id: Id) -> bool {
         let mut is_allowed = self.weapon.sources.has(Rule::Selector);
-        self.context.world.offer(self.attacker, self.mount.slot, |offer| {
+        self.context.world.offer(self.attacker, self.mount.slot, self.loadout.stance, |offer| {
             is_allowed |= offer.target == id && self.weapon.sources.has(offer.rule);
             ControlFlow::Continue(())
         });

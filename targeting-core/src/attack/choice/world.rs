@@ -10,6 +10,7 @@ use targeting_support::collections::Slot;
 
 use super::volley::Choice;
 use crate::attack::{
+    loadout::Stance,
     seams::{AttackSeams, Standing, TargetOrders},
     weapon::TargetingOptions,
 };
@@ -42,6 +43,7 @@ pub trait AttackWorld<Id: EntityId> {
         &self,
         attacker: &EntityRef<Id>,
         weapon: WeaponSlot,
+        stance: Stance,
         visit: impl FnMut(Choice<Id>) -> ControlFlow<()>,
     );
 
@@ -156,6 +158,7 @@ impl<'a, Id: EntityId, G: Game> AttackWorld<Id> for StandaloneWorld<'a, '_, '_, 
         &self,
         attacker: &EntityRef<Id>,
         weapon: WeaponSlot,
+        _: Stance,
         visit: impl FnMut(Choice<Id>) -> ControlFlow<()>,
     ) {
         let _ = offer_orders(self.orders, self.game, attacker.id, weapon, visit);

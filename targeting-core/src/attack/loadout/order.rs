@@ -59,7 +59,8 @@ pub enum Stance {
     /// Weapons fire only on orders.
     HoldFire,
     /// `ReturnFire` for a pet that defends its owner. On a host, anyone who hits the owner, or is
-    /// hit by the owner, also enters the pet's threat table.
+    /// hit by the owner, also enters the pet's threat table. That table drives the pet's weapons
+    /// even without `drive_targeting`.
     Defend,
 }
 

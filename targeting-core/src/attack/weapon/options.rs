@@ -133,6 +133,9 @@ targeting_support::options! {
         /// Whether weapons ignore projectiles and loot, unless they have `non_combatants`. On by
         /// default.
         exclude_non_combatants: bool = true;
+        /// Host only: whether auto-attack is turned on for each NPC with an owner that enters the
+        /// world, such as a pet or a boss's add. Off by default.
+        auto_attach_pets: bool = false;
     }
 
     impl both {

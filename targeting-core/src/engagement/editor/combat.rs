@@ -14,6 +14,13 @@ use crate::engagement::{
 };
 
 impl<Id: EntityId> EngagementEditor<'_, Id> {
+    /// Takes an entity out of combat now if it only lingers there, as at the end of a duel.
+    pub fn skip_linger(&mut self, entity: Id) {
+        if matches!(self.combat_of(entity), Combat::LingersUntil(_)) {
+            self.end_linger(entity);
+        }
+    }
+
     /// The source is in the holder's table: both are in combat, and a new table has its opener.
     pub(super) fn record_entry(&mut self, holder: Id, source: Id) {
         self.note_enemy_of(holder);

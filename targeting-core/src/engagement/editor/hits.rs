@@ -48,6 +48,8 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
     }
 
     /// Reports a heal. If `healed` is in combat, the healer enters combat too.
+    ///
+    /// For `credit_healers`, add the heal's threat first.
     pub fn report_healing(&mut self, healer: Id, healed: Id) {
         let both = self.living(healer).zip(self.living(healed));
         if !both.is_some_and(|(healer, healed)| self.may_fight(&healer, &healed)) {
@@ -61,6 +63,19 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         }
         if self.watcher(healed).is_none() {
             self.report_gain(healed, healer);
+        }
+        if self.options().credit_healers {
+            self.credit_heal(healer, healed);
+        }
+    }
+
+    /// Makes the healer a participant wherever the heal has given it threat.
+    fn credit_heal(&mut self, healer: Id, healed: Id) {
+        let credited = self.find(healer).map_or(healer, |body| self.credited_for(body).id);
+        for holder in self.threat.holders_of(healed) {
+            if self.threat.contains(holder, healer) {
+                self.engagement.credit_healer(holder, credited);
+            }
         }
     }
 

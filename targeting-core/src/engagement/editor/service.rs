@@ -138,6 +138,7 @@ impl<Id: EntityId> EngagementService<Id> for EngagementEditor<'_, Id> {
         if self.role(entity).is_none() {
             return false;
         }
+        self.forget_suspended_fight(entity);
         self.set_phase(entity, Phase::Idle, EngagementCause::Removed);
         self.engagement.leave_pack(entity);
         self.engagement.change(entity, |record| record.watcher = None);

@@ -12,6 +12,7 @@ use crate::engagement::{
 impl<Id: EntityId> EngagementEditor<'_, Id> {
     /// Makes the entity a watcher, or gives a watcher another profile. One that has a table fights.
     pub(super) fn give_profile(&mut self, entity: Id, profile: usize) {
+        self.forget_suspended_fight(entity);
         let new =
             Watcher { profile, phase: Phase::Idle, fixed_home: None, last_home: None, pack: None };
         self.engagement.change(entity, |record| {

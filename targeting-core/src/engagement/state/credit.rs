@@ -22,6 +22,8 @@ pub(crate) enum Stage {
     Over,
     /// Its entity has died.
     Final,
+    /// Its entity is charmed, and will go on with the fight afterwards.
+    Suspended,
 }
 
 /// Amounts are kept as bits, so that a record can be hashed.
@@ -35,7 +37,8 @@ pub(crate) struct Credit<Id> {
     pub(crate) last_hitter: Option<Id>,
     /// By participant.
     pub(crate) damage: BTreeMap<Id, u64>,
-    /// The table that it died with. Until then, only the sources that have died in this tick.
+    /// The table that it died with. Until then, only the sources that have died in this tick, or the
+    /// table that it had before a charm.
     pub(crate) table: Vec<(Id, u64)>,
 }
 
@@ -76,6 +79,10 @@ impl<Id: EntityId> Credit<Id> {
         self.stage == Stage::Open && self.named().next().is_none()
     }
 
+    fn threat(&self) -> Vec<(Id, f64)> {
+        self.table.iter().map(|&(source, bits)| (source, f64::from_bits(bits))).collect()
+    }
+
     fn participants(&self) -> Vec<Participant<Id>> {
         let participant = |(&entity, &bits)| Participant { entity, damage: f64::from_bits(bits) };
         let mut participants: Vec<_> = self.damage.iter().map(participant).collect();
@@ -92,11 +99,10 @@ impl<Id: EntityId> Engagement<Id> {
     /// The credit lasts until the entity revives or despawns.
     pub fn kill_credit(&self, entity: Id) -> Option<KillCredit<Id>> {
         let credit = self.credit(entity).filter(|credit| credit.stage == Stage::Final)?;
-        let table = credit.table.iter().map(|&(source, bits)| (source, f64::from_bits(bits)));
         Some(KillCredit {
             opener: credit.opener,
             first_hitter: credit.first_hitter,
-            table: table.collect(),
+            table: credit.threat(),
             participants: credit.participants(),
             killer: credit.last_hitter,
             first_player: credit.first_player,
@@ -106,6 +112,10 @@ impl<Id: EntityId> Engagement<Id> {
     pub(crate) fn participants_of(&self, entity: Id) -> Vec<Participant<Id>> {
         let running = self.credit(entity).filter(|credit| credit.stage != Stage::Over);
         running.map_or_else(Vec::new, Credit::participants)
+    }
+
+    pub(in crate::engagement) fn named_in_credit(&self, entity: Id) -> Vec<Id> {
+        self.credit(entity).into_iter().flat_map(Credit::named).collect()
     }
 
     pub(crate) fn last_hitter_of(&self, entity: Id) -> Option<Id> {
@@ -153,6 +163,34 @@ impl<Id: EntityId> Engagement<Id> {
         self.link(victim, is_new.then_some(hitter));
     }
 
+    /// Makes a healer a participant, with no damage.
+    pub(in crate::engagement) fn credit_healer(&mut self, holder: Id, healer: Id) {
+        if let Some(credit) = self.running_credit(holder) {
+            credit.damage.entry(healer).or_insert(0.0_f64.to_bits());
+            self.link(holder, [healer]);
+        }
+    }
+
+    /// Keeps the credit and this table, whatever becomes of the entity's fights as a pet.
+    pub(in crate::engagement) fn suspend_credit(&mut self, entity: Id, table: &[(Id, f64)]) {
+        if self.running_credit(entity).is_none() {
+            return;
+        }
+        self.forget_fallen(entity);
+        self.change_credit(entity, |credit| {
+            credit.stage = Stage::Suspended;
+            credit.table.extend(table.iter().map(|&(source, threat)| (source, threat.to_bits())));
+        });
+        self.link(entity, table.iter().map(|&(source, _)| source));
+    }
+
+    /// Opens a suspended credit again, and returns the table that it has kept.
+    pub(in crate::engagement) fn resume_credit(&mut self, entity: Id) -> Option<Vec<(Id, f64)>> {
+        let table = self.credit(entity).filter(|credit| credit.stage == Stage::Suspended)?.threat();
+        self.forget_fallen(entity);
+        Some(table)
+    }
+
     pub(crate) fn set_last_hitter(&mut self, entity: Id, hitter: Id) {
         let credit = self.state.records.get_mut(&entity).and_then(|record| record.credit.as_mut());
         if let Some(credit) = credit.filter(|credit| credit.damage.contains_key(&hitter)) {
@@ -167,7 +205,8 @@ impl<Id: EntityId> Engagement<Id> {
         source: Id,
         threat: Option<f64>,
     ) {
-        if let Some(credit) = self.running_credit(holder) {
+        let credit = self.running_credit(holder).filter(|credit| credit.stage != Stage::Suspended);
+        if let Some(credit) = credit {
             credit.stage = Stage::EnemyFell;
             // It may have died, revived and died again.
             credit.table.retain(|&(other, _)| other != source);
@@ -184,7 +223,7 @@ impl<Id: EntityId> Engagement<Id> {
             Some(Stage::EnemyFell) => {
                 self.change_credit(entity, |credit| credit.stage = Stage::Over)
             }
-            Some(Stage::Over | Stage::Final) | None => {}
+            Some(Stage::Over | Stage::Final | Stage::Suspended) | None => {}
         }
     }
 
@@ -237,7 +276,7 @@ impl<Id: EntityId> Engagement<Id> {
             match self.credit(holder).map(|credit| credit.stage) {
                 Some(Stage::Over) => self.forget_credit(holder),
                 Some(Stage::EnemyFell) => self.forget_fallen(holder),
-                Some(Stage::Open | Stage::Final) | None => {}
+                Some(Stage::Open | Stage::Final | Stage::Suspended) | None => {}
             }
         }
     }

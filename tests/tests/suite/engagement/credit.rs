@@ -137,3 +137,19 @@ fn a_mine_that_despawns_and_a_pets_friendly_splash_leave_their_owner_its_credit(
     assert!(host.despawn(4) && host.kill(3) && host.kill(2));
     assert_eq!([2, 3].map(|id| participants(&host, id)), [[(1, 500.0)], [(1, 100.0)]]);
 }
+
+#[test]
+fn a_healer_takes_part_only_by_option_and_never_has_the_tag() {
+    let (mob, tank, healer) = (1, 2, 3);
+    for (keys, count) in [("", 1), ("credit_healers = true", 2)] {
+        for zone in zones(keys) {
+            let mut host = populate(zone, [red(0.0), hero(2.0), hero(9.0)]);
+            host.engagement_mut().engage(mob, tank).unwrap();
+            host.report_healing(healer, tank, 50.0).unwrap();
+            host.report_damage(tank, mob, 10.0).unwrap();
+            host.kill(mob);
+            assert_eq!(participants(&host, mob), [(tank, 10.0), (healer, 0.0)][..count]);
+            assert_eq!(host.engagement().kill_credit(mob).unwrap().first_player, Some(tank));
+        }
+    }
+}

@@ -151,3 +151,18 @@ fn the_credit_tells_who_was_noticed_from_who_hit_first() {
     host.despawn(hunter);
     assert_eq!(credit(&host), Some((Some(passer_by), None)));
 }
+
+#[test]
+fn a_mobs_destination_is_its_target_and_then_its_home_unless_it_must_stand_still() {
+    let mut host = populate(zone(""), [npc(0.0), player(20.0)]);
+    assert_eq!(host.destination(1, &()), None);
+    host.report_damage(2, 1, 5.0).unwrap();
+    host.set_position(1, at(9.0)).unwrap();
+    assert_eq!(host.destination(1, &()), Some(Destination::new(at(20.0), 3.0)));
+    cast(&mut host, "bolt", 1, 2).unwrap();
+    assert_eq!(host.destination(1, &()), None);
+    host.engagement_mut().send_home(1);
+    assert_eq!(host.destination(1, &()), Some(Destination::new(ORIGIN, 0.0)));
+    host.set_status(1, Status::ROOTED).unwrap();
+    assert_eq!(host.destination(1, &()), None);
+}

@@ -4,6 +4,7 @@ mod casting;
 mod combat;
 mod credit;
 mod crowd_control;
+mod duels;
 mod ending;
 mod friends;
 mod owners;

@@ -170,3 +170,61 @@ fn a_mob_that_its_only_enemy_charms_does_not_evade_first() {
     });
     assert_eq!(Vec::from_iter(states), [WatcherState::Idle]);
 }
+
+#[test]
+fn a_mob_that_resumes_keeps_its_threat_home_and_credit_through_a_charm() {
+    for (zone, twin) in
+        zones("resumes_after_charm = true").into_iter().zip(zones("resumes_after_charm = true"))
+    {
+        let mut host = populate(zone, [red(0.0), red(30.0), hero(2.0), hero(2.0)]);
+        host.report_damage(TANK, CHARMED, 100.0).unwrap();
+        host.set_position(CHARMED, at(4.0)).unwrap();
+        set_master(&mut host, CHARMED, Some(PRIEST));
+        host.report_damage(MATE, CHARMED, 500.0).unwrap();
+        pass(&mut host, 8.0);
+
+        let mut twin = twin.build().unwrap();
+        twin.restore(&host.snapshot()).unwrap();
+        for mut host in [host, twin] {
+            set_master(&mut host, CHARMED, None);
+            assert_eq!(victims_of(&mut host, CHARMED), [TANK]);
+            assert_eq!([TANK, PRIEST].map(|id| host.threat().threat(CHARMED, id)), [100.0, 0.0]);
+            assert_eq!(host.engagement().home_of(CHARMED), Some(ORIGIN));
+            host.report_damage(PRIEST, CHARMED, 1.0).unwrap();
+            host.kill(CHARMED);
+            let credit = host.engagement().kill_credit(CHARMED).unwrap();
+            assert_eq!(credit.first_player, Some(TANK));
+            assert_eq!(
+                credit.participants,
+                [Participant::new(TANK, 100.0), Participant::new(PRIEST, 1.0)]
+            );
+        }
+    }
+}
+
+#[test]
+fn a_mob_that_is_tamed_or_released_beyond_its_leash_forgets_its_old_fight() {
+    for is_tamed in [true, false] {
+        let mut host = brawl(zone("resumes_after_charm = true"));
+        set_master(&mut host, CHARMED, Some(PRIEST));
+        if is_tamed {
+            host.engagement_mut().unwatch(CHARMED);
+        } else {
+            host.set_position(CHARMED, at(90.0)).unwrap();
+            set_master(&mut host, CHARMED, None);
+        }
+        host.kill(CHARMED);
+        assert_eq!(host.engagement().kill_credit(CHARMED), None);
+    }
+}
+
+#[test]
+fn a_pet_is_attached_as_it_spawns_and_revives_unless_it_is_a_watcher() {
+    let pets = [player(0.0), npc(1.0).with_owner(1), npc(1.0).with_owner(1)];
+    let mut host = populate(builder().config(HostConfig::mmo()), pets);
+    assert!(host.targeting().is_attached(2));
+    host.engagement_mut().watch(3).unwrap();
+    let attached =
+        [2, 3].map(|id| host.kill(id) && host.revive(id) && host.targeting().is_attached(id));
+    assert_eq!(attached, [true, false]);
+}

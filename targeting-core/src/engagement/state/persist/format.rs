@@ -45,6 +45,8 @@ stored! {
         LastHitter(Id),
         /// An enemy has fallen in this tick. `last_table` holds those that died, and is no kill credit yet.
         EnemyFell { is_over: bool },
+        /// `last_table` is the table that it had before a charm, and is no kill credit yet.
+        Suspended,
     }
 
     pub(crate) struct SavedState {
@@ -116,6 +118,7 @@ impl<Id> Extra<Id> {
             Self::FirstPlayer(entity) => Extra::FirstPlayer(rename(entity)),
             Self::LastHitter(entity) => Extra::LastHitter(rename(entity)),
             Self::EnemyFell { is_over } => Extra::EnemyFell { is_over },
+            Self::Suspended => Extra::Suspended,
         }
     }
 }

@@ -54,6 +54,7 @@ pub(super) fn save_record<Id: EntityId>(
     if matches!(stage, Stage::EnemyFell | Stage::Over) {
         extras.push(Extra::EnemyFell { is_over: stage == Stage::Over });
     }
+    extras.extend((stage == Stage::Suspended).then_some(Extra::Suspended));
     let last_table = (stage != Stage::Open).then_some(table);
     SavedRecord { id, opener, first_hitter, last_table, state, extras }
 }
@@ -159,6 +160,11 @@ fn load_extra<Id: EntityId>(
         Extra::LastHitter(entity) => credit.last_hitter = Some(entity),
         Extra::EnemyFell { is_over } => {
             credit.stage = if is_over { Stage::Over } else { Stage::EnemyFell }
+        }
+        Extra::Suspended => {
+            let is_charmed = |watcher: &&Watcher| matches!(watcher.phase, Phase::Charmed { .. });
+            record.watcher.as_ref().filter(is_charmed).ok_or(MISFIT)?;
+            credit.stage = Stage::Suspended;
         }
     }
     Ok(())

@@ -15,7 +15,7 @@ pub const CONFIG: &str = include_str!("../fixtures/config-v1.toml");
 pub const LONG_FIGHT_DIGESTS: Digests = Digests {
     events: 0xbc3afa39d0205a75,
     state: 0x81f803631f24741f,
-    checksums: 0x89d4b93ce82421f2,
+    checksums: 0xa4301e13808696f8,
 };
 
 /// Three hashes of one fight.

@@ -204,6 +204,7 @@ impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> FightView<'_, '_, '_, Id, G, 
     }
 
     /// How the source regards everyone on that side, if that is known without asking about each.
+    #[inline(always)]
     pub fn relation_to_side(&self, source: &EntityRef<Id>, side: Side) -> Option<Relation> {
         let Hostility::Teams(alliances) = self.rules.hostility else { return None };
         let relation = alliances.of_members(source.state.team, side.team);
@@ -215,7 +216,7 @@ impl<Id: EntityId, G: Game, W: World<Id> + ?Sized> FightView<'_, '_, '_, Id, G, 
     }
 
     /// False only if nobody on that side is the source's enemy.
-    #[inline]
+    #[inline(always)]
     pub fn may_be_hostile(&self, source: &EntityRef<Id>, side: Side) -> bool {
         match self.rules.hostility {
             Hostility::Players => {

@@ -103,13 +103,19 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
             };
 
             // Kept targets come first.
-            found.clear();
-            for &id in self.kept().iter().filter(|&&id| volley.is_untried(id)) {
-                let distance = distance_if_wanted(id, self.mount.target_hint);
-                found.extend(distance.map(|distance| Found::new(id, distance, 0.0)));
+            if !self.kept().is_empty() {
+                found.clear();
+                for &id in self.kept().iter().filter(|&&id| volley.is_untried(id)) {
+                    let distance = distance_if_wanted(id, self.mount.target_hint);
+                    found.extend(distance.map(|distance| Found::new(id, distance, 0.0)));
+                }
+                found.sort_unstable_by_key(Found::order);
+                self.take_in_sight(
+                    found.iter().map(|found| found.id),
+                    self.rule_for_kept(),
+                    volley,
+                );
             }
-            found.sort_unstable_by_key(Found::order);
-            self.take_in_sight(found.iter().map(|found| found.id), self.rule_for_kept(), volley);
 
             // Then the nearest, fetched in growing batches, since some may be behind cover.
             let (mut count, mut last_tried) = (self.room(volley), None);

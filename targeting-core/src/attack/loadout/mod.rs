@@ -75,6 +75,13 @@ impl<Id> Loadout<Id> {
         self.mounts.iter().filter(|mount| self.attached && mount.is_active())
     }
 
+    /// Its weapon, if it has only one, that one may fire, and it has no order.
+    #[inline]
+    pub(crate) fn only_mount(&self) -> Option<&Mount<Id>> {
+        let [mount] = &self.mounts[..] else { return None };
+        (self.attached && mount.is_active() && self.order.is_none()).then_some(mount)
+    }
+
     /// Whether its order must be checked before any of its weapons scans.
     #[inline]
     pub(crate) fn is_order_due(&self, now: Time) -> bool {

@@ -121,6 +121,11 @@ struct QueuePlace {
 impl QueuePlace {
     #[inline]
     fn of<Id>(loadout: &Loadout<Id>, now: Time) -> Option<Self> {
+        // Most are due at only one time, which leaves nothing to compare.
+        if let Some(mount) = loadout.only_mount().filter(|mount| !mount.scans_early) {
+            let (priority, since) = (mount.priority, mount.scans_at);
+            return (since <= now).then_some(Self { priority, since, moves_up_at: Time::MAX });
+        }
         let mut first_by_priority = [Time::MAX; Priority::ALL.len()];
         loadout.for_each_due_time(|time, priority| {
             first_by_priority[priority as usize] = time.min(first_by_priority[priority as usize])

@@ -253,7 +253,7 @@ const CASTER: &str = "threat = {}
     [abilities]
     policies.enemy = { targets = ['hostile'], range = 30 }
     policies.friend = { targets = ['self', 'friendly'], range = 30 }
-    definitions.bolt = { policy = 'enemy', cast_seconds = 1, shared_cooldowns.global = 1.5, costs = [{ attribute = 'mana', amount = 10 }] }
+    definitions.bolt = { policy = 'enemy', cast_seconds = 1, shared_cooldowns = { global = 1.5, fire = 0 }, costs = [{ attribute = 'mana', amount = 10 }] }
     definitions.mend = { policy = 'friend', cooldown_seconds = 60, target.at_most.health = 50, pick = { from = 'nearby', by = { lowest = 'health' } } }
 ";
 
@@ -282,6 +282,13 @@ fn a_caster_stands_off_and_closes_in_when_it_is_silenced() {
     let mut host = pulled_caster();
     assert_eq!(chase(&mut host, 5), (30.0, vec![("bolt".into(), Some(2)); 3]));
     host.set_status(1, Status::SILENCED).unwrap();
+    assert_eq!(chase(&mut host, 5), (2.0, vec![]));
+}
+
+#[test]
+fn a_caster_closes_in_when_its_school_is_locked_out() {
+    let mut host = pulled_caster();
+    host.set_shared_cooldown(1, "fire", secs(6.0)).unwrap();
     assert_eq!(chase(&mut host, 5), (2.0, vec![]));
 }
 

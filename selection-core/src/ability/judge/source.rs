@@ -52,6 +52,13 @@ impl<Id: EntityId, G: Game> Case<'_, '_, '_, Id, G> {
         Ok(())
     }
 
+    /// Whether it waits for a shared cooldown that it never starts itself, as after an interrupt.
+    pub(super) fn is_locked_out(&self) -> bool {
+        let left = |number| self.registry.time_left(self.source.id, Timer::Shared(number));
+        let mut shared = self.entry.shared.iter().zip(&self.numbers.shared);
+        shared.any(|(&number, starts)| starts.is_zero() && !left(number).is_zero())
+    }
+
     pub(super) fn check_source_requirement(&self) -> Judgement<Id> {
         if self.moment == (Moment::FurtherTarget { paid: true }) {
             return Ok(());

@@ -19,7 +19,7 @@ impl<Id: EntityId, G: Game> Judge<'_, '_, '_, Id, G> {
 }
 
 impl<Id: EntityId, G: Game> Case<'_, '_, '_, Id, G> {
-    /// Another cast and a shared cooldown do not count, or a caster would step closer between its spells.
+    /// Another cast and the global cooldown do not count, or a caster would step closer between its spells.
     fn lacks_only_range(&self, target: &EntityRef<Id>) -> bool {
         let pick = self.entry.listed_pick.as_ref();
         let Some(pick) = pick.filter(|pick| pick.from == PickFrom::Target && !pick.skip_target)
@@ -34,6 +34,7 @@ impl<Id: EntityId, G: Game> Case<'_, '_, '_, Id, G> {
         let can_start = || {
             self.check_silence().is_ok()
                 && self.check_cooldown().is_ok()
+                && !self.is_locked_out()
                 && self.check_source_requirement().is_ok()
                 && self.check_costs().is_ok()
         };

@@ -318,7 +318,7 @@ impl<Id: EntityId, G: Game> HostBuilder<Id, G> {
         /// best rank wins, then the nearest, and then the lowest id. Taunts, orders, the selected target and threat
         /// come before the selector, where they drive the weapon.
         fn selector(builder, selector: TargetSelector<Id, G>) {
-            (builder.seams.selector, builder.seams.has_own_selector) = (Box::new(selector), true);
+            builder.seams.selector = Some(Box::new(selector));
         }
         or selector_fn(Fn(&G::State<'_, '_>, &Prospect<Id>) -> Option<Rank>)
 

@@ -12,9 +12,9 @@ use selection_core::{
     for_hosts::SideRules,
 };
 use targeting_core::{
-    AnswersCall, AttackCadence, AttackSeams, EngagementSeams, FireGate, Interest, Nearest,
-    NoticeRadius, SelectionSeams, Selectors, TargetHealth, TargetOrders, TargetPolicy,
-    TargetSelector, TargetingOptions, for_hosts::selection_seams,
+    AnswersCall, AttackCadence, AttackSeams, EngagementSeams, FireGate, Interest, NoticeRadius,
+    SelectionSeams, Selectors, TargetHealth, TargetOrders, TargetPolicy, TargetSelector,
+    TargetingOptions, for_hosts::selection_seams,
 };
 
 use self::adapters::{BoxedHostility, CooldownStat};
@@ -40,8 +40,7 @@ pub(crate) struct Seams<Id, G: Game> {
     pub(crate) own_cadence: Arc<dyn AttackCadence<Id, G> + Send + Sync>,
     /// The game's own, behind the cooldown stat if the options name one.
     cadence: Arc<dyn AttackCadence<Id, G> + Send + Sync>,
-    pub(crate) selector: Box<dyn TargetSelector<Id, G> + Send + Sync>,
-    pub(crate) has_own_selector: bool,
+    pub(crate) selector: Option<Box<dyn TargetSelector<Id, G> + Send + Sync>>,
     pub(crate) selectors: Selectors<Id, G>,
     pub(crate) orders: Option<Box<dyn TargetOrders<Id, G> + Send + Sync>>,
     pub(crate) gate: Option<Box<dyn FireGate<Id, G> + Send + Sync>>,
@@ -67,8 +66,7 @@ impl<Id: EntityId, G: Game> Seams<Id, G> {
             answers_call: None,
             own_cadence: Arc::new(()),
             cadence: Arc::new(()),
-            selector: Box::new(Nearest),
-            has_own_selector: false,
+            selector: None,
             selectors: Selectors::new(),
             orders: None,
             gate: None,
@@ -124,17 +122,18 @@ impl<Id: EntityId, G: Game> Seams<Id, G> {
             || self.line_of_sight.is_some()
             || self.orders.is_some()
             || self.health.is_some()
-            || self.has_own_selector
+            || self.selector.is_some()
     }
 
     /// All that weapons ask of the game alone. The bridges add hostility and orders.
     pub(crate) fn for_weapons(&self) -> AttackSeams<'_, Id, G> {
-        let mut seams = AttackSeams::new()
-            .with_cadence(&*self.cadence)
-            .with_selector(&*self.selector)
-            .with_named_selectors(&self.selectors);
+        let mut seams =
+            AttackSeams::new().with_cadence(&*self.cadence).with_named_selectors(&self.selectors);
         if let Some(line_of_sight) = &self.line_of_sight {
             seams = seams.with_line_of_sight(&**line_of_sight);
+        }
+        if let Some(selector) = &self.selector {
+            seams = seams.with_selector(&**selector);
         }
         if let Some(gate) = &self.gate {
             seams = seams.with_may_fire(&**gate);

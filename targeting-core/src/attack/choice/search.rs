@@ -198,7 +198,7 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
     }
 
     /// How threat and the game's orders regard an entity, unless they rule it out.
-    #[inline]
+    #[inline(always)]
     pub(super) fn standing(&self, target: &EntityRef<Id>) -> Result<Standing, Rejection> {
         reject_if(self.context.view.is_bystander(self.attacker, target), Rejection::Unavailable)?;
         let standing = self.context.world.standing(self.attacker, self.mount.slot, target);
@@ -215,6 +215,9 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
         is_current: bool,
     ) -> Result<Rank, Rejection> {
         check_awake(target)?;
+        if self.context.seams.selector.is_none() && self.weapon.selector().is_none() {
+            return Ok(Rank::default());
+        }
         let prospect = Prospect {
             attacker: self.attacker.id,
             weapon: self.mount.slot,
@@ -230,11 +233,15 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
     }
 
     /// This is usually the most expensive rule, so callers check it last.
-    #[inline]
+    #[inline(always)]
     pub(super) fn has_line_of_sight(&self, target: &EntityRef<Id>) -> bool {
         let AttackContext { seams, view, .. } = self.context;
-        !self.weapon.line_of_sight
-            || seams.line_of_sight.is_none_or(|sight| sight.is_clear(view.game, &self.pair(target)))
+        match seams.line_of_sight {
+            Some(sight) if self.weapon.line_of_sight => {
+                sight.is_clear(view.game, &self.pair(target))
+            }
+            _ => true,
+        }
     }
 
     /// What a shot at the entity reserves.

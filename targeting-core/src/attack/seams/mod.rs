@@ -190,7 +190,8 @@ impl<Id, G: Game, F: Fn(&G::State<'_, '_>, &Pair<Id>) -> bool> FireGate<Id, G> f
 pub struct AttackSeams<'a, Id, G: Game = ()> {
     pub(crate) rules: SideRules<'a, Id, G>,
 
-    pub(crate) selector: &'a dyn TargetSelector<Id, G>,
+    /// `None` stands for `Nearest`, which a search need not call.
+    pub(crate) selector: Option<&'a dyn TargetSelector<Id, G>>,
     pub(crate) cadence: &'a dyn AttackCadence<Id, G>,
 
     pub(crate) orders: &'a dyn TargetOrders<Id, G>,
@@ -206,7 +207,7 @@ impl<'a, Id, G: Game> AttackSeams<'a, Id, G> {
     pub fn new() -> Self {
         Self {
             rules: SideRules::DEFAULT,
-            selector: &Nearest,
+            selector: None,
             cadence: &(),
             orders: &(),
             selectors: None,
@@ -220,7 +221,7 @@ impl<'a, Id, G: Game> AttackSeams<'a, Id, G> {
 
     /// Sets the default selector, which is used by weapons that have no `selector` key.
     pub fn with_selector(self, selector: &'a dyn TargetSelector<Id, G>) -> Self {
-        Self { selector, ..self }
+        Self { selector: Some(selector), ..self }
     }
 
     /// Sets the hook that adjusts cooldowns, for haste or attack speed.
@@ -257,7 +258,8 @@ impl<'a, Id, G: Game> AttackSeams<'a, Id, G> {
     }
 
     pub(crate) fn selector_of(&self, weapon: &Weapon) -> Option<&'a dyn TargetSelector<Id, G>> {
-        weapon.selector().map_or(Some(self.selector), |key| Selectors::find(self.selectors, key))
+        let default = self.selector.unwrap_or(&Nearest);
+        weapon.selector().map_or(Some(default), |key| Selectors::find(self.selectors, key))
     }
 }
 

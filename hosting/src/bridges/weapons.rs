@@ -118,7 +118,7 @@ impl<Id: EntityId, G: Game> AttackWorld<Id> for HostAttackWorld<'_, '_, '_, Id, 
             table.offer(visit, |visit| self.offer_orders_and_selection(attacker.id, weapon, visit));
     }
 
-    #[inline(always)]
+    #[inline]
     fn standing(
         &self,
         attacker: &EntityRef<Id>,

@@ -122,8 +122,8 @@ impl<Id: EntityId> Simulation<Id> {
     /// If either entity is not in the world, or both are the same entity.
     pub fn hide(&mut self, entity: Id, observer: Id) -> Result<bool, WorldError<Id>> {
         let State { world, cores, .. } = self.lend_without_journal();
-        world.require(entity)?;
-        world.require(observer)?;
+        world.require_slot(entity)?;
+        world.require_slot(observer)?;
         if entity == observer {
             return Err(WorldError::HiddenFromItself(entity));
         }

@@ -206,7 +206,7 @@ impl<Id: EntityId> HostWorld<Id> {
         self.state.slots.find(id)
     }
 
-    fn require_slot(&self, id: Id) -> Result<Slot, WorldError<Id>> {
+    pub(crate) fn require_slot(&self, id: Id) -> Result<Slot, WorldError<Id>> {
         self.state.slots.find(id).ok_or(WorldError::UnknownEntity(id))
     }
 }

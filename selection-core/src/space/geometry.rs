@@ -111,13 +111,16 @@ impl Metric {
         (lengths > 0.0).then(|| dot(way, facing) / lengths)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn offset(self, from: Vector, to: Point) -> Vector {
-        let along = |axis: Axis| match self.ignored_axis {
-            Some(ignored) if ignored == axis => 0.0,
-            _ => f64::from(to[axis as usize]) - from[axis as usize],
-        };
-        [along(Axis::X), along(Axis::Y), along(Axis::Z)]
+        let along = |axis: Axis| f64::from(to[axis as usize]) - from[axis as usize];
+        let [x, y, z] = [along(Axis::X), along(Axis::Y), along(Axis::Z)];
+        match self.ignored_axis {
+            None => [x, y, z],
+            Some(Axis::X) => [0.0, y, z],
+            Some(Axis::Y) => [x, 0.0, z],
+            Some(Axis::Z) => [x, y, 0.0],
+        }
     }
 
     #[inline]

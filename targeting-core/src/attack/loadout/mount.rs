@@ -213,6 +213,7 @@ impl<Id> Mount<Id> {
     }
 
     /// Lets a turret swing back to where it rests.
+    #[inline]
     pub(crate) fn return_to_rest(&mut self, now: Time) {
         self.hold = None;
         if let Some(traverse) = self.traverse()

@@ -175,7 +175,7 @@ impl<Id: EntityId> Attackers<Id> {
     }
 
     /// Starts the turn of the next attacker that may find something.
-    #[inline]
+    #[inline(never)] // Or every shot of a volley would pay for setting up the idle test.
     fn begin_turn<G: Game>(
         &mut self,
         context: &AttackContext<'_, '_, '_, Id, G, impl AttackWorld<Id>>,

@@ -38,10 +38,10 @@ fn modules_for(folder: &Path) -> io::Result<String> {
 /// `None` for a file that is no page of the manual.
 fn module_name(path: &str) -> Option<String> {
     let stem = Path::new(path.strip_suffix(".md")?).file_name()?.to_str()?;
-    (stem != "README").then(|| stem.replace('-', "_"))
+    Some(stem.replace('-', "_"))
 }
 
-/// Points links between pages at their modules. A link to a file that only the repository has becomes plain text.
+/// Points links between pages at their modules. A picture, which rustdoc would not find, becomes its caption.
 fn relink(mut page: &str) -> String {
     let mut relinked = String::new();
     while let Some((before, after)) = page.split_once("](")

@@ -26,7 +26,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         self.note_enemy_of(holder);
         if !self.record(holder).is_some_and(|record| record.has_table) {
             self.engagement.change(holder, |record| record.has_table = true);
-            let opener = self.find(source).map_or(source, |body| self.credited_for(body).id);
+            let opener = self.credited_id(source);
             self.engagement.credit_opener(holder, opener);
         }
         let holds = self.entry_holds(holder, source);
@@ -109,7 +109,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         // All go first, or a member of a pack would take its false enemy back from a mate.
         entries.iter().for_each(|&(holder, source)| self.threat.drop_source(holder, source));
         for &(holder, source) in entries {
-            let credited = self.find(source).map_or(source, |body| self.credited_for(body).id);
+            let credited = self.credited_id(source);
             // An owner that is a real enemy keeps what it has earned itself.
             if !self.threat.contains(holder, credited) {
                 self.engagement.uncredit(holder, credited);

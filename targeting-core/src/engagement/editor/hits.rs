@@ -71,7 +71,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
 
     /// Makes the healer a participant wherever the heal has given it threat.
     fn credit_heal(&mut self, healer: Id, healed: Id) {
-        let credited = self.find(healer).map_or(healer, |body| self.credited_for(body).id);
+        let credited = self.credited_id(healer);
         for holder in self.threat.holders_of(healed) {
             if self.threat.contains(holder, healer) {
                 self.engagement.credit_healer(holder, credited);
@@ -83,6 +83,11 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
     /// source.
     pub(super) fn credited_for(&self, source: EntityRef<Id>) -> EntityRef<Id> {
         source.owners(self.world).last().unwrap_or(source)
+    }
+
+    /// The same by id. A source that has left the world counts as itself.
+    pub(super) fn credited_id(&self, source: Id) -> Id {
+        self.find(source).map_or(source, |body| self.credited_for(body).id)
     }
 
     /// What a hit, given or taken, does for a watcher that is fighting.

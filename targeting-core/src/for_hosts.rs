@@ -9,7 +9,7 @@ use alloc::{collections::BTreeSet, string::String, sync::Arc, vec::Vec};
 use core::time::Duration;
 
 use hashbrown::HashSet;
-use selection_core::{EntityId, Game, SnapshotError, WeaponSlot, for_hosts::SideRules};
+use selection_core::{EntityId, Game, SnapshotError, WeaponSlot, World, for_hosts::SideRules};
 use targeting_support::{EventQueue, collections::Slot, host_only};
 
 use crate::{
@@ -17,7 +17,9 @@ use crate::{
         Approach, AttackEvent, AttackSnapshot, Attackers, Explanation, LossReason, TargetingError,
         Weapon,
     },
-    engagement::{Engagement, EngagementEditor, EngagementSeams, EngagementSnapshot, Participant},
+    engagement::{
+        Engagement, EngagementEditor, EngagementSeams, EngagementSnapshot, Participant, ThreatLink,
+    },
     selection::{SelectionEvent, SelectionSeams, SelectionSession, SelectionSnapshot, Selections},
 };
 
@@ -100,6 +102,10 @@ host_only! {
         fn all_casts(&self) -> impl Iterator<Item = (Option<&str>, &[String])>;
         /// Makes a watcher try its next ability in the next tick.
         fn report_cast_end(&mut self, source: Id);
+        /// Notes that an entity may have moved or changed zone. It is cheap, and starts no check.
+        fn note_move(&mut self, entity: Id);
+        /// Notes that anyone may have moved.
+        fn note_any_moves(&mut self);
         /// The watchers that are on their way home.
         fn returning(&self) -> &HashSet<Id>;
         /// Whether engagement must be told of every gain of threat, and not only of who enters and
@@ -130,6 +136,15 @@ host_only! {
         /// Adds a group that `restore` has accepted on a blank, and whose ids are new here.
         fn import(&mut self, snapshot: &EngagementSnapshot<Id>) -> Result<(), SnapshotError>;
     }
+}
+
+/// Like [`Engagement::edit`], for a host, which [notes](HostedEngagement::note_move) every move.
+pub fn edit_engagement<'a, Id: EntityId>(
+    engagement: &'a mut Engagement<Id>,
+    world: &'a dyn World<Id>,
+    threat: &'a mut dyn ThreatLink<Id>,
+) -> EngagementEditor<'a, Id> {
+    engagement.edit_with_moves_noted(world, threat)
 }
 
 /// Drops threat entries whose holder and source have turned out to be friends. A fight that such an

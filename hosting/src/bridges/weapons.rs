@@ -166,9 +166,9 @@ impl<Id: EntityId, G: Game> AttackWorld<Id> for HostAttackWorld<'_, '_, '_, Id, 
                 || selections.last_target_of(attacker.id).is_none())
     }
 
-    /// A seam may answer differently after any action, and a hit or a death can change what a watcher is to others.
+    /// A seam may answer differently after any action.
     fn is_quiet(&self) -> bool {
-        self.is_quiet && self.inputs.watchers.is_none() && !self.seams.has_say_in_targets()
+        self.is_quiet && !self.seams.has_say_in_targets()
     }
 
     #[inline]

@@ -64,21 +64,10 @@ impl<Id: EntityId> Simulation<Id> {
         if self.deferred.is_on {
             return self.entity(id).is_some() && self.deferred.request(id, Fate::Gone);
         }
-        self.quietly(|sim| {
-            sim.edit(|state| {
-                // A queued activation that names one of its actors is then refused, like one that names it.
-                state
-                    .world
-                    .actors_of(id)
-                    .for_each(|actor| state.inbox.queue.lock().resolve(actor, id));
-                leave_hits_to_owner(state, id);
-                let was_there = state.world.remove(id);
-                if was_there {
-                    notify_exit(state, id, Exit::Despawn);
-                }
-                was_there
-            })
-        })
+        let has_pets = self.state().world.pets_of(id).next().is_some();
+        let remove = |sim: &mut Self| sim.edit(|state| remove_entity(state, id));
+        // Pets may have other enemies without their owner.
+        if has_pets { remove(self) } else { self.quietly(remove) }
     }
 
     /// [Despawns](Self::despawn) every entity in a zone, dead or alive, in id order, and returns their ids.
@@ -200,6 +189,18 @@ impl<Id: EntityId> Simulation<Id> {
     fn will_be_alive(&self, id: Id) -> bool {
         self.deferred.fate_of(id).map_or_else(|| self.is_alive(id), |fate| fate == Fate::Alive)
     }
+}
+
+/// Returns whether it was in the world.
+fn remove_entity<Id: EntityId>(state: &mut State<Id>, id: Id) -> bool {
+    // A queued activation that names one of its actors is then refused, like one that names it.
+    state.world.actors_of(id).for_each(|actor| state.inbox.queue.lock().resolve(actor, id));
+    leave_hits_to_owner(state, id);
+    let was_there = state.world.remove(id);
+    if was_there {
+        notify_exit(state, id, Exit::Despawn);
+    }
+    was_there
 }
 
 #[inline]

@@ -2,6 +2,7 @@
 
 use selection_core::{EntityId, IndexError, Point, World};
 use spatial_rstar::for_hosts::BlockStore;
+use targeting_core::for_hosts::HostedEngagement;
 
 use crate::{
     error::WorldError,
@@ -22,6 +23,7 @@ impl<Id: EntityId> Simulation<Id> {
     ) -> Result<(), WorldError<Id>> {
         let (state, position) = (self.lend(), position.into());
         let is_news = npcs_may_meet(state) && is_elsewhere(state, id, position);
+        state.cores.engagement.note_move(id);
         state.world.set_position(id, position)?;
         if is_news {
             report_moves(state, [id]);
@@ -112,6 +114,7 @@ impl<Id: EntityId> Simulation<Id> {
         move_all: impl FnOnce(&mut BlockStore<Id>, &[Point]),
     ) -> Result<(), WorldError<Id>> {
         let state = self.lend();
+        state.cores.engagement.note_any_moves();
         if !npcs_may_meet(state) {
             return state.world.set_positions(moves, move_all);
         }

@@ -11,8 +11,8 @@ use selection_core::{CastEvent, EntityId, for_hosts::AbilityRegistry};
 use targeting_core::{
     EngagementEditor, EngagementEvent, TargetingService, WatcherState,
     for_hosts::{
-        HostedAttackers, HostedEngagement, HostedSelections, TableLink, pass_notes,
-        report_false_alarms,
+        HostedAttackers, HostedEngagement, HostedSelections, TableLink, edit_engagement,
+        pass_notes, report_false_alarms,
     },
 };
 use threat_core::{
@@ -50,11 +50,11 @@ impl<Id: EntityId> Simulation<Id> {
         &mut self.state
     }
 
-    /// Reports a hit, a death or a despawn, none of which makes anybody a target. Pets are the exception,
-    /// since their sides and their tables follow their owners'.
+    /// Reports a hit, a death or a despawn. None of those makes anybody a target, but for an attacker
+    /// that has a threat table.
     #[inline]
     pub(crate) fn quietly<R>(&mut self, report: impl FnOnce(&mut Self) -> R) -> R {
-        let stays_quiet = self.state.is_quiet && !self.state.world.has_pets();
+        let stays_quiet = self.state.is_quiet;
         let result = report(self);
         self.state.is_quiet = stays_quiet;
         result
@@ -224,7 +224,7 @@ impl<Id: EntityId> State<Id> {
             env: Environment::on_host(world),
             can_hit: &|_, _, _| None,
         };
-        let result = change(&mut engagement.edit(world, &mut link));
+        let result = change(&mut edit_engagement(engagement, world, &mut link));
         self.apply_engagement_events();
         result
     }

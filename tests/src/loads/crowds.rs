@@ -90,6 +90,18 @@ pub fn pack_holds_on<Id: Numbered>(mobs: u64, meter: Meter<'_>) {
     assert_all(&host, mobs, WatcherState::Fighting);
 }
 
+/// Each member of a pack whose leashes follow hits takes a step, and then a hit.
+pub fn pack_kited<Id: Numbered>(mobs: u64, meter: Meter<'_>) {
+    let (mut host, player) = pulled_pack::<Id>(mobs, "leash_follows_hits = true");
+    meter(&mut || {
+        for (mob, x) in ids(0..mobs).zip(0..) {
+            host.set_position(mob, [x as f32, 50.0, 0.0]).unwrap();
+            host.report_damage(player, mob, 1.0).unwrap();
+        }
+    });
+    assert_eq!(host.engagement().anchor_of(1.into()), Some([1.0, 50.0, 0.0]));
+}
+
 /// A pack is exported, and despawns in mid-fight.
 pub fn pack_leaves<Id: Numbered>(mobs: u64, meter: Meter<'_>) {
     let (mut host, _) = pulled_pack::<Id>(mobs, "");
@@ -107,6 +119,16 @@ pub fn pack_charmed<Id: Numbered>(mobs: u64, meter: Meter<'_>) {
         ids(0..mobs).for_each(|id| host.update(id, |mob| mob.owner = Some(player)).unwrap())
     });
     assert!(host.threat().holders_of(player).is_empty());
+}
+
+/// That charm ends, from the last member to the first, and each takes its fight up again.
+pub fn pack_released<Id: Numbered>(mobs: u64, meter: Meter<'_>) {
+    let (mut host, player) = pulled_pack::<Id>(mobs, "resumes_after_charm = true");
+    ids(0..mobs).for_each(|id| host.update(id, |mob| mob.owner = Some(player)).unwrap());
+    meter(&mut || {
+        ids((0..mobs).rev()).for_each(|id| host.update(id, |mob| mob.owner = None).unwrap())
+    });
+    assert_all(&host, mobs, WatcherState::Fighting);
 }
 
 /// Under the game's own hostility, each of many players hits the next, and all die before the tick.

@@ -119,7 +119,11 @@ pub fn sticky<Id: Numbered>(enemies: u64, meter: Meter<'_>) {
 /// One volley among 2,000 enemies. With `SPLASH`, each shot kills the last target that awaits its own.
 pub fn wide_volley<Id: Numbered, const SPLASH: bool>(targets: u64, meter: Meter<'_>) {
     let options = unbudgeted(50.0).with_targets_per_volley(targets as u32);
-    let builder = battle::<Id>(options).action_fn(|_, sim, attack| {
+    let mut builder = battle::<Id>(options);
+    if SPLASH {
+        builder = builder.threat(ThreatOptions::default()).engagement(EngagementOptions::default());
+    }
+    let builder = builder.action_fn(|_, sim, attack| {
         let last = sim.targeting().targets(attack.attacker, attack.weapon).last().copied();
         if SPLASH && let Some(bystander) = last.filter(|&last| last != attack.target) {
             sim.kill(bystander);

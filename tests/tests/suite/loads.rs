@@ -119,8 +119,10 @@ limits! {
     pack_shares(4000) <= 450_000;
     pack_wins(4000) <= 1_400_000;
     pack_holds_on(4000) <= 1_700_000;
+    pack_kited(4000) <= 800_000;
     pack_leaves(4000) <= 1_800_000;
     pack_charmed(4000) <= 1_500_000;
+    pack_released(4000) <= 3_000_000;
     brawl(5000) <= 3_500_000;
     distant_war(10_000) <= 0;
     import_among_weapons(5000) <= 100;

@@ -227,10 +227,11 @@ fn a_reserved_total_keeps_no_rounding_of_shots_that_have_landed() {
 /// Every event of wide volleys whose shots kill, despawn, hit, move and spawn others.
 fn splash_battle(seed: u64, has_sight_seam: bool) -> Vec<HostEvent<u64>> {
     let options = TargetingOptions::default().with_range(20.0).with_targets_per_volley(12);
+    let has_mobs_and_pets = seed >= 24;
     let mut builder = Host::<u64, Plain<Dice>>::builder()
         .targeting(options)
         .threat(ThreatOptions::default().with_drive_targeting(seed.is_multiple_of(2)))
-        .action_fn(|dice, sim, attack| {
+        .action_fn(move |dice, sim, attack| {
             let held = sim.targeting().targets(attack.attacker, attack.weapon).to_vec();
             let other =
                 if dice.one_in(3) || held.is_empty() { dice.below(300) } else { dice.pick(&held) };
@@ -240,11 +241,16 @@ fn splash_battle(seed: u64, has_sight_seam: bool) -> Vec<HostEvent<u64>> {
                 13 => _ = sim.set_position(other, dice.point(20.0)),
                 14 => _ = sim.spawn(other, npc(0.0).with_team(Team(1))),
                 15 => _ = sim.report_damage(other, attack.attacker, 1.0),
+                // A mob goes home, and evades, when its only enemy dies.
+                _ if has_mobs_and_pets => _ = sim.report_damage(dice.below(300), other, 1.0),
                 _ => _ = sim.report_damage(attack.attacker, other, 1.0),
             }
         });
     if seed % 4 < 2 {
         builder = builder.hostility(TeamHostility);
+    }
+    if has_mobs_and_pets {
+        builder = builder.engagement(EngagementOptions::default());
     }
     // With a seam, the rest of a volley is chosen again after each death.
     if has_sight_seam {
@@ -255,14 +261,80 @@ fn splash_battle(seed: u64, has_sight_seam: bool) -> Vec<HostEvent<u64>> {
         let state = EntityState::npc(dice.point(20.0)).with_team(Team((id >= 10).into()));
         host.spawn(id, state).unwrap();
     }
+    for id in (0..300).filter(|_| has_mobs_and_pets) {
+        let other = dice.below(300);
+        match id % 5 {
+            0 => host.update(id, |state| state.kind = Kind::Player).unwrap(),
+            // Some attackers have the same master as those around them.
+            1 => host.update(id, |state| state.owner = Some(12 + other % 3)).unwrap(),
+            _ if id >= 10 => {
+                host.engagement_mut().watch(id).unwrap();
+                _ = host.engagement_mut().engage(id, other);
+                host.targeting_mut().detach(id);
+            }
+            _ => {}
+        }
+    }
     (0..10).for_each(|id| _ = host.targeting_mut().attach(id).unwrap());
     (0..8).for_each(|_| _ = host.tick(Duration::from_secs(1), &mut dice));
     std::iter::from_fn(|| host.poll_event()).collect()
 }
 
 #[test]
+fn a_hit_ties_every_leash_of_its_pack_whatever_has_changed_since_the_last() {
+    const MOBS: u64 = 8;
+    const PLAYER: u64 = MOBS + 1;
+    let config = |follow: bool| -> HostConfig {
+        let profiles = format!(
+            "[engagement.profiles.a]\nleash_follows_hits = true\n[engagement.profiles.b]\nleash_follows_hits = {follow}"
+        );
+        toml::from_str(&format!("threat = {{}}\n{profiles}")).unwrap()
+    };
+    let mut checked = 0;
+    for seed in 0..20 {
+        let mut dice = Dice::new(seed);
+        let mobs = [npc(0.0); MOBS as usize].into_iter();
+        let mut host = populate(builder().config(config(false)), mobs.chain([player(0.0)]));
+        (1..=MOBS).for_each(|mob| host.engagement_mut().watch_as(mob, "a").unwrap());
+        host.engagement_mut().link_pack(&Vec::from_iter(1..=MOBS)).unwrap();
+        let mut checkpoint = host.checkpoint();
+        for _ in 0..200 {
+            let (mob, to) = (1 + dice.below(MOBS), dice.point(20.0));
+            // Some of these are refused.
+            match dice.below(12) {
+                0 => host.set_position(mob, to).unwrap(),
+                1 => host.set_positions([(mob, to)]).unwrap(),
+                2 => host.update(mob, |state| state.position = to).unwrap(),
+                3 => host.update(mob, |state| state.zone = Zone(dice.pick(&[0, 0, 1]))).unwrap(),
+                4 => _ = host.engagement_mut().set_home(mob, Some(to)),
+                5 => _ = host.engagement_mut().watch_as(mob, dice.pick(&["a", "b"])),
+                6 => _ = host.reconfigure(config(dice.one_in(2))),
+                7 => checkpoint = host.checkpoint(),
+                8 => _ = host.rewind(&checkpoint),
+                9 => _ = host.kill(mob) || host.revive(mob),
+                _ => _ = host.tick(TICK, &mut ()),
+            }
+            let victim = 1 + dice.below(MOBS);
+            _ = host.report_damage(PLAYER, victim, 1.0);
+            let engagement = host.engagement();
+            let is_tied = |&mob: &u64| {
+                engagement.profile_of(mob).unwrap().leash_follows_hits()
+                    && engagement.state_of(mob) == Some(WatcherState::Fighting)
+                    && host.entity(mob).unwrap().zone == Zone(0)
+            };
+            for mob in (1..=MOBS).filter(|mob| is_tied(&victim) && is_tied(mob)) {
+                let position = host.entity(mob).unwrap().position;
+                assert_eq!(engagement.anchor_of(mob), Some(position), "seed {seed}");
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked > 3000, "{checked}");
+}
+
+#[test]
 fn replacing_the_dead_of_a_volley_is_the_same_as_choosing_it_again() {
-    for seed in 0..24 {
+    for seed in 0..72 {
         let events = splash_battle(seed, false);
         assert!(events.len() > 200 && events == splash_battle(seed, true), "seed {seed}");
     }

@@ -8,7 +8,8 @@ use selection_core::{DefaultSides, EntityId, EntityState, Game, Relation, for_ho
 use targeting_core::{
     TargetingService,
     for_hosts::{
-        HostedAttackers, HostedEngagement, TableLink, finish_engagement_tick, journal_detail,
+        HostedAttackers, HostedEngagement, TableLink, edit_engagement, finish_engagement_tick,
+        journal_detail,
     },
 };
 use targeting_support::{Checksum, lookups::WatcherLookup};
@@ -96,7 +97,12 @@ fn check_watchers<Id: EntityId, G: Game>(
         TableLink { tables: threat, env: Environment::on_host(&surroundings), can_hit: &can_hit };
     let seams = seams.for_engagement();
     panics.retry(|| {
-        finish_engagement_tick(&mut engagement.edit(world, &mut link), rules, &seams, game)
+        finish_engagement_tick(
+            &mut edit_engagement(engagement, world, &mut link),
+            rules,
+            &seams,
+            game,
+        )
     });
     state.apply_engagement_events();
 }
@@ -146,6 +152,7 @@ impl<Id: EntityId> Piece<Id> for EngagementPiece {
         if !self.is_added(state) {
             return;
         }
+        state.cores.engagement.note_move(id);
         if before.status != after.status {
             state.edit_engagement(|editor| editor.report_status(id, before.status));
         }

@@ -71,6 +71,7 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
     #[inline]
     pub(crate) fn choose(&self, volley: &mut Volley<Id>, rolls: impl Fn() -> Rng) {
         volley.begin_choosing();
+        volley.can_top_up = self.weapon.targets_per_volley > 1 && self.takes_only_nearest();
         if self.mount.is_winding_up() || (volley.fired > 0 && !self.weapon.windup.is_zero()) {
             self.take_wound_up_targets(volley);
             return self.list_losses(volley);

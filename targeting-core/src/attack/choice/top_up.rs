@@ -17,17 +17,28 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
     /// Replaces the dead with the next nearest, and returns whether it could.
     #[inline(never)] // Most volleys have one shot.
     pub(crate) fn try_top_up(&self, volley: &mut Volley<Id>) -> bool {
-        if volley.is_stale || !self.takes_only_nearest() {
+        // A hit may have given the attacker a threat table since it chose.
+        if !volley.can_top_up || !self.takes_only_nearest() {
             return false;
         }
         let find_living = |id, hint| self.find(id, hint).ok().filter(|found| found.state.alive);
-        volley.begin_top_up(|choice| find_living(choice.target, choice.slot).is_some());
+        // A death can end a mob's fight, and make it evade.
+        let evades = |target: &_| self.context.view.is_untargetable(self.attacker, target);
+        let mut has_evader = false;
+        volley.begin_top_up(|choice| {
+            let target = find_living(choice.target, choice.slot);
+            has_evader |= target.as_ref().is_some_and(evades);
+            target.is_some()
+        });
+        if has_evader {
+            return false;
+        }
         while self.room(volley) > 0 {
             if volley.spares.is_empty() && !volley.has_last_spares {
                 self.fetch_spares(volley);
             }
             let Some(spare) = volley.spares.pop() else { break };
-            if let Some(target) = find_living(spare.id, NO_SLOT) {
+            if let Some(target) = find_living(spare.id, NO_SLOT).filter(|target| !evades(target)) {
                 volley.push(Choice { target: target.id, slot: target.slot, rule: Rule::Selector });
             }
         }
@@ -35,7 +46,7 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
     }
 
     /// Whether nothing but distance orders its targets.
-    fn takes_only_nearest(&self) -> bool {
+    pub(super) fn takes_only_nearest(&self) -> bool {
         let weapon = self.weapon;
         let keeps_targets = weapon.sticky || weapon.tracks() || !weapon.windup.is_zero();
         let has_named =

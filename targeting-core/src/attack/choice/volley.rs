@@ -72,8 +72,8 @@ pub(crate) struct Volley<Id> {
     pub(crate) fired: usize,
     /// Where the choices that were just made start, while the weapon's locks have yet to be updated.
     pub(crate) first_new: Option<usize>,
-    /// Whether anything but deaths and hits may have happened since it was chosen.
-    pub(crate) is_stale: bool,
+    /// Whether it was chosen by distance alone, and only deaths and hits have happened since.
+    pub(crate) can_top_up: bool,
     /// The next nearest, last first, to replace targets that die.
     pub(super) spares: Vec<Found<Id>>,
     /// Whether a search would find no more of those.
@@ -111,7 +111,7 @@ impl<Id: EntityId> Volley<Id> {
         self.losses.clear();
         self.spares.clear();
         (self.first_new, self.is_tracking, self.rolled) = (Some(self.fired), false, false);
-        (self.is_stale, self.has_last_spares) = (false, false);
+        self.has_last_spares = false;
         self.choices.truncate(self.fired);
         self.chosen.clear();
         if self.fired > 0 {
@@ -121,7 +121,7 @@ impl<Id: EntityId> Volley<Id> {
     }
 
     /// Makes room for replacements, by letting go of the unfired choices that `keep` refuses.
-    pub(super) fn begin_top_up(&mut self, keep: impl Fn(Choice<Id>) -> bool) {
+    pub(super) fn begin_top_up(&mut self, mut keep: impl FnMut(Choice<Id>) -> bool) {
         self.losses.clear();
         self.choices.extract_if(self.fired.., |choice| !keep(*choice)).for_each(drop);
         self.first_new = Some(self.choices.len());

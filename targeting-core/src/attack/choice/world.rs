@@ -81,7 +81,7 @@ pub trait AttackWorld<Id: EntityId> {
     }
 
     /// Returns `true` only if the default selector picks the nearest, and no entity can have become
-    /// a target or come nearer since the last attack.
+    /// a target or come nearer since the last attack, for an attacker that has no threat table.
     fn is_quiet(&self) -> bool {
         false
     }

@@ -4,7 +4,7 @@ use selection_core::{EntityId, Kind, for_hosts::EntityRef};
 
 use super::EngagementEditor;
 use crate::engagement::{
-    event::{EngagementCause, WatcherState},
+    event::EngagementCause,
     state::{Combat, Place},
 };
 
@@ -102,14 +102,15 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
             return;
         }
         // Or a mate that is never hit itself would pass its leash, and call the whole pack off.
-        for member in
-            self.pack_mates(watcher.id, WatcherState::Fighting).into_iter().chain([watcher.id])
-        {
-            if self.profile_of(member).is_some_and(|profile| profile.leash_follows_hits)
-                && let Some(body) = self.living(member)
+        let (world, zone) = (self.world, watcher.state.zone);
+        self.engagement.for_each_untied(watcher.id, zone, |engagement, member| {
+            if engagement.profile_of(member).is_some_and(|profile| profile.leash_follows_hits)
+                && let Some(body) = world.entity(member)
+                && body.alive
+                && body.zone == zone
             {
-                self.engagement.change_fight(member, |fight| fight.anchor = Place::of(&body.state));
+                engagement.change_fight(member, |fight| fight.anchor = Place::of(&body));
             }
-        }
+        });
     }
 }

@@ -53,6 +53,16 @@ impl<Id: EntityId> Engagement<Id> {
         world: &'a dyn World<Id>,
         threat: &'a mut dyn ThreatLink<Id>,
     ) -> EngagementEditor<'a, Id> {
+        // A game without a host need not report its moves.
+        self.note_any_moves();
+        self.edit_with_moves_noted(world, threat)
+    }
+
+    pub(crate) fn edit_with_moves_noted<'a>(
+        &'a mut self,
+        world: &'a dyn World<Id>,
+        threat: &'a mut dyn ThreatLink<Id>,
+    ) -> EngagementEditor<'a, Id> {
         EngagementEditor {
             engagement: self,
             world,

@@ -5,32 +5,27 @@ use alloc::{
     vec::Vec,
 };
 
+use core::ops::Bound;
+
 use selection_core::{EntityId, Zone, for_hosts::EntityRef};
 use targeting_support::time::Time;
 
 use super::EngagementEditor;
-use crate::engagement::{
-    event::{EngagementCause, WatcherState},
-    state::PackKey,
-};
+use crate::engagement::{event::EngagementCause, state::PackKey};
 
 /// What one member has found by going through its pack. The rest tend to ask the same right afterwards.
 #[derive(Default)]
 pub(super) struct PackMemo {
-    /// The packs in which nobody has a table.
+    /// The packs in which no fighter has a table.
     without_enemies: BTreeSet<PackKey>,
     /// When any of a pack's fighters in a zone was last active.
     last_active: BTreeMap<PackKey, (Zone, Time)>,
 }
 
 impl<Id: EntityId> EngagementEditor<'_, Id> {
-    /// The others of its pack that are in this state, alive and in its zone.
-    pub(super) fn pack_mates(&self, watcher: Id, state: WatcherState) -> Vec<Id> {
-        self.pack_of(watcher)
-            .iter()
-            .copied()
-            .filter(|&mate| self.is_mate(watcher, mate, state))
-            .collect()
+    /// The others of its pack that are fighting, alive and in its zone.
+    pub(super) fn fighting_mates(&self, watcher: Id) -> Vec<Id> {
+        self.mates_among(self.fighters_with(watcher), watcher)
     }
 
     /// When the watcher or a fighting mate was last active, if it is in a pack.
@@ -41,8 +36,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         {
             return Some(time);
         }
-        let fighters =
-            self.pack_mates(watcher.id, WatcherState::Fighting).into_iter().chain([watcher.id]);
+        let fighters = self.fighting_mates(watcher.id).into_iter().chain([watcher.id]);
         let time = fighters
             .filter_map(|member| Some(self.fight(member)?.last_active(self.now())))
             .max()?;
@@ -65,7 +59,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
     /// Brings the idle members into the fight that the watcher has just started.
     pub(super) fn rouse_pack(&mut self, watcher: Id, enemy: Id, cause: EngagementCause<Id>) {
         let is_call = matches!(cause, EngagementCause::Called(_));
-        for mate in self.pack_mates(watcher, WatcherState::Idle) {
+        for mate in self.mates_among(self.idle_with(watcher), watcher) {
             let ignores_call =
                 is_call && self.profile_of(mate).is_some_and(|profile| !profile.answers_calls);
             if !ignores_call && !self.sleeps(mate) {
@@ -79,7 +73,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         if !self.shares_enemies(watcher) {
             return;
         }
-        for mate in self.pack_mates(watcher, WatcherState::Fighting) {
+        for mate in self.fighting_mates(watcher) {
             if !self.threat.contains(mate, enemy) && !self.is_beyond_drop(mate, enemy) {
                 self.engage_enemy_alone(mate, enemy, EngagementCause::Pack(watcher));
             }
@@ -93,33 +87,44 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
             return false;
         }
         // The first mate nearly always has one, so they are not listed beforehand.
-        (0..self.pack_of(watcher).len()).any(|place| {
-            let mate = self.pack_of(watcher)[place];
-            if !self.is_mate(watcher, mate, WatcherState::Fighting) {
-                return false;
+        let mut tried = Bound::Unbounded;
+        while let Some(&mate) = (self.fighters_with(watcher))
+            .and_then(|fighters| fighters.range((tried, Bound::Unbounded)).next())
+        {
+            if self.is_mate(watcher, mate) && self.take_enemies_from(mate, watcher) {
+                return true;
             }
-            let mut enemies = Vec::from_iter(self.threat.target(mate));
-            if self.shares_enemies(mate) {
-                enemies.extend(self.threat.table(mate).into_iter().map(|(source, _)| source));
-            }
-            enemies.retain(|&enemy| self.take_enemy_from(mate, watcher, enemy));
-            !enemies.is_empty()
-        })
+            tried = Bound::Excluded(mate);
+        }
+        false
     }
 
-    fn is_mate(&self, watcher: Id, other: Id, state: WatcherState) -> bool {
+    fn take_enemies_from(&mut self, mate: Id, watcher: Id) -> bool {
+        let mut enemies = Vec::from_iter(self.threat.target(mate));
+        if self.shares_enemies(mate) {
+            enemies.extend(self.threat.table(mate).into_iter().map(|(source, _)| source));
+        }
+        enemies.retain(|&enemy| self.take_enemy_from(mate, watcher, enemy));
+        !enemies.is_empty()
+    }
+
+    fn mates_among(&self, members: Option<&BTreeSet<Id>>, watcher: Id) -> Vec<Id> {
+        members.into_iter().flatten().copied().filter(|&mate| self.is_mate(watcher, mate)).collect()
+    }
+
+    fn is_mate(&self, watcher: Id, other: Id) -> bool {
         let zone = |id| self.living(id).map(|body| body.state.zone);
-        other != watcher && self.state_of(other) == Some(state) && zone(other) == zone(watcher)
+        other != watcher && zone(other) == zone(watcher)
     }
 
     fn pack_may_have_enemies(&mut self, watcher: Id) -> bool {
-        let Some(key) = self.pack_key(watcher).filter(|&key| self.pack_has_fighter(key)) else {
+        let Some((key, fighters)) = self.pack_key(watcher).zip(self.fighters_with(watcher)) else {
             return false;
         };
-        if self.pack_memo.without_enemies.contains(&key) || self.watcher(watcher).is_none() {
+        if fighters.is_empty() || self.pack_memo.without_enemies.contains(&key) {
             return false;
         }
-        let has_enemies = self.pack_of(watcher).iter().any(|&member| self.threat.has_table(member));
+        let has_enemies = fighters.iter().any(|&member| self.threat.has_table(member));
         if !has_enemies {
             self.pack_memo.without_enemies.insert(key);
         }

@@ -111,8 +111,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
             // One that cannot get at the enemy does not call off a pack that can.
             active_at = self.pack_last_active(body).unwrap_or(active_at);
             if time::after(active_at, limit) <= self.now() {
-                let mut pack =
-                    self.pack_mates(watcher, WatcherState::Fighting).into_iter().chain([watcher]);
+                let mut pack = self.fighting_mates(watcher).into_iter().chain([watcher]);
                 if !pack.any(|member| self.threat.can_attack_among(member, self.engagement)) {
                     return self.go_home(watcher, EngagementCause::GaveUp);
                 }

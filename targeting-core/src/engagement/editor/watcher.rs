@@ -155,7 +155,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
 
     /// Ends the fight of the watcher and its pack.
     pub(super) fn go_home(&mut self, watcher: Id, cause: EngagementCause<Id>) {
-        let pack_mates = self.pack_mates(watcher, WatcherState::Fighting);
+        let pack_mates = self.fighting_mates(watcher);
         self.go_home_alone(watcher, cause);
         for mate in pack_mates {
             self.go_home_alone(mate, EngagementCause::Pack(watcher));

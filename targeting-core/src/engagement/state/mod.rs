@@ -3,6 +3,7 @@
 mod casters;
 mod check_queue;
 mod credit;
+mod pack_members;
 mod packs;
 mod persist;
 mod record;
@@ -143,7 +144,7 @@ impl<Id: EntityId> Engagement<Id> {
     /// watcher.
     #[inline]
     pub fn state_of(&self, entity: Id) -> Option<WatcherState> {
-        self.watcher(entity).map(|watcher| watcher.phase.state())
+        self.record(entity)?.state()
     }
 
     /// Returns the entity's aggro profile, or `None` if it is not a watcher.
@@ -233,19 +234,6 @@ impl<Id: EntityId> Engagement<Id> {
         Some(&self.config.profiles[watcher.profile].profile)
     }
 
-    /// Like [`pack_of`](Self::pack_of), even while a player has taken it over.
-    fn members_with(&self, member: Id) -> &[Id] {
-        self.pack_key(member).map_or(&[], |key| self.state.packs.members(key))
-    }
-
-    pub(super) fn pack_key(&self, member: Id) -> Option<PackKey> {
-        self.role(member)?.pack
-    }
-
-    pub(super) fn pack_has_fighter(&self, key: PackKey) -> bool {
-        self.state.packs.has_fighter(key)
-    }
-
     pub(super) fn fight(&self, watcher: Id) -> Option<Fight> {
         match self.watcher(watcher)?.phase {
             Phase::Fighting(fight) => Some(fight),
@@ -286,7 +274,7 @@ impl<Id: EntityId> Engagement<Id> {
         let record = records.entry(id).or_default();
         let old_check = record.next_check;
         let old_timers = record.timers();
-        let (was_returning, was_fighting) = (record.is_returning(), record.is_fighting());
+        let old_state = record.state();
         let result = change(record);
         if record.next_check != old_check {
             old_check.inspect(|&(urgency, at)| checks[urgency as usize].remove(at, id));
@@ -298,16 +286,17 @@ impl<Id: EntityId> Engagement<Id> {
             }
             timers.extend(record.timers().into_iter().flatten().map(|(at, timer)| (at, id, timer)));
         }
-        match (was_returning, record.is_returning()) {
-            (false, true) => _ = returning.insert(id),
-            (true, false) => _ = returning.remove(&id),
-            _ => {}
+        let (state, pack) = (record.state(), record.watcher.as_ref().and_then(|role| role.pack));
+        if state != old_state {
+            if state == Some(WatcherState::Returning) {
+                returning.insert(id);
+            } else if old_state == Some(WatcherState::Returning) {
+                returning.remove(&id);
+            }
+            pack.inspect(|&key| packs.change_state(key, id, old_state, state));
         }
-        if record.is_fighting() != was_fighting
-            && let Some(key) = record.watcher.as_ref().and_then(|watcher| watcher.pack)
-        {
-            packs.count_fighter(key, !was_fighting);
-        }
+        // The change may have been to its leash or its profile.
+        pack.inspect(|&key| packs.untie(key, id));
         if record.is_blank() {
             records.remove(&id);
         }
@@ -326,25 +315,6 @@ impl<Id: EntityId> Engagement<Id> {
 
     pub(super) fn raise(&mut self, event: EngagementEvent<Id>) {
         self.events.push(event);
-    }
-
-    /// The members must be watchers in no pack, in id order. One alone is no pack.
-    pub(super) fn form_pack(&mut self, members: &[Id]) {
-        let fighting = members.iter().filter(|&&member| self.fight(member).is_some()).count();
-        let pack = (members.len() > 1).then(|| self.state.packs.form(members, fighting));
-        members
-            .iter()
-            .for_each(|&member| self.change_watcher(member, |watcher| watcher.pack = pack));
-    }
-
-    /// Returns whether it was in one.
-    pub(super) fn leave_pack(&mut self, member: Id) -> bool {
-        let Some(key) = self.pack_key(member) else { return false };
-        let was_fighting = self.fight(member).is_some();
-        for alone in self.state.packs.leave(key, member, was_fighting).into_iter().chain([member]) {
-            self.change_watcher(alone, |watcher| watcher.pack = None);
-        }
-        true
     }
 }
 

@@ -149,12 +149,12 @@ impl<Id> Record<Id> {
             && contacts.is_empty()
     }
 
-    pub(crate) fn is_returning(&self) -> bool {
-        matches!(self.watcher, Some(Watcher { phase: Phase::Returning { .. }, .. }))
-    }
-
-    pub(crate) fn is_fighting(&self) -> bool {
-        matches!(self.watcher, Some(Watcher { phase: Phase::Fighting(_), .. }))
+    /// `None` unless it counts as a watcher, which a charmed one does not.
+    pub(crate) fn state(&self) -> Option<WatcherState> {
+        match self.watcher.as_ref()?.phase {
+            Phase::Charmed { .. } => None,
+            phase => Some(phase.state()),
+        }
     }
 
     pub(crate) fn fight_mut(&mut self) -> Option<&mut Fight> {

@@ -189,7 +189,7 @@ impl<Id: EntityId> Attackers<Id> {
             is_simultaneous || (!turn.target_gone && search.is_still_valid(next))
         };
         let is_ready = volley.next().is_some_and(|next| {
-            volley.is_stale |= !context.world.is_quiet();
+            volley.can_top_up &= context.world.is_quiet();
             is_valid(next) || search.try_top_up(volley)
         });
         if !is_ready {

@@ -137,6 +137,8 @@ impl<Id: EntityId> Engagement<Id> {
 
     pub(crate) fn take_options(&mut self, blank: &Self) -> bool {
         let old = mem::replace(&mut self.config, Arc::clone(&blank.config));
+        // More of a pack may have `leash_follows_hits` now.
+        self.state.packs.untie_all();
         // Profiles are numbered in the order of their names, so one more or less shifts the rest.
         for watcher in self.state.records.values_mut().filter_map(|record| record.watcher.as_mut())
         {

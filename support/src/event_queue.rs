@@ -22,7 +22,8 @@ pub struct EventQueue<E> {
     lost: u64,
 }
 
-impl<E: Clone> EventQueue<E> {
+// The derived `clone` of a generic enum copies it variant by variant, which is several times as slow.
+impl<E: Copy> EventQueue<E> {
     /// Adds an event at the back.
     #[inline]
     pub fn push(&mut self, event: E) {
@@ -41,7 +42,7 @@ impl<E: Clone> EventQueue<E> {
         if self.lost > 0 {
             return Some(lost(core::mem::take(&mut self.lost)));
         }
-        let event = self.raised.get(self.read)?.clone();
+        let event = *self.raised.get(self.read)?;
         self.read += 1;
         if self.read == self.raised.len() {
             self.raised.clear();
@@ -54,7 +55,7 @@ impl<E: Clone> EventQueue<E> {
     #[inline]
     pub fn pass_to<Other>(&mut self, other: &mut EventQueue<Other>, wrap: impl FnMut(E) -> Other) {
         debug_assert_eq!((self.read, self.lost), (0, 0));
-        other.raised.extend(self.raised.iter().cloned().map(wrap));
+        other.raised.extend(self.raised.iter().copied().map(wrap));
         self.raised.clear();
         self.stale = 0;
     }

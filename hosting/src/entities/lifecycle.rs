@@ -64,7 +64,7 @@ impl<Id: EntityId> Simulation<Id> {
         if self.deferred.is_on {
             return self.entity(id).is_some() && self.deferred.request(id, Fate::Gone);
         }
-        let has_pets = self.state().world.pets_of(id).next().is_some();
+        let has_pets = self.state().world.is_owner(id);
         let remove = |sim: &mut Self| sim.edit(|state| remove_entity(state, id));
         // Pets may have other enemies without their owner.
         if has_pets { remove(self) } else { self.quietly(remove) }

@@ -5,6 +5,7 @@ use spatial_rstar::for_hosts::BlockStore;
 use targeting_core::for_hosts::HostedEngagement;
 
 use crate::{
+    config::PieceKind,
     error::WorldError,
     pieces::{npcs_may_meet, report_moves},
     simulation::{Simulation, State},
@@ -22,6 +23,9 @@ impl<Id: EntityId> Simulation<Id> {
         position: impl Into<Point>,
     ) -> Result<(), WorldError<Id>> {
         let (state, position) = (self.lend(), position.into());
+        if !state.has(PieceKind::Engagement) {
+            return state.world.set_position(id, position);
+        }
         let is_news = npcs_may_meet(state) && is_elsewhere(state, id, position);
         state.cores.engagement.note_move(id);
         state.world.set_position(id, position)?;

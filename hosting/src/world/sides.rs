@@ -71,6 +71,11 @@ impl<Id: EntityId> HostWorld<Id> {
         !self.state.reverse.pets.is_empty()
     }
 
+    #[inline]
+    pub(crate) fn is_owner(&self, id: Id) -> bool {
+        self.state.reverse.pets.has_key(id)
+    }
+
     /// Those that it owns itself.
     #[inline]
     pub(crate) fn pets_of(&self, owner: Id) -> impl Iterator<Item = Id> + '_ {
@@ -151,7 +156,7 @@ impl<Id: EntityId> WorldState<Id> {
 
     /// Lets the pets of an owner that is about to leave stay on its side.
     pub(super) fn orphan_pets_of(&mut self, owner: EntityRef<Id>) {
-        if self.reverse.pets.of(owner.id).next().is_some() && !owner.is_on_players_side(self) {
+        if self.reverse.pets.has_key(owner.id) && !owner.is_on_players_side(self) {
             self.orphans.extend(self.reverse.pets.of(owner.id));
         }
     }

@@ -52,7 +52,8 @@ impl<Id: Copy + Ord> PairRelations<Id> {
 
     /// Ends every relation of an entity.
     pub fn remove(&mut self, entity: Id) {
-        for other in self.0.remove(&entity).unwrap_or_default().into_keys() {
+        let Some(relations) = self.0.remove(&entity) else { return };
+        for other in relations.into_keys() {
             self.set(entity, other, None);
         }
     }

@@ -33,6 +33,12 @@ impl<K: Copy + Ord, V: Copy + Ord> Links<K, V> {
         !self.0.is_empty() && self.0.contains(&(key, Some(value)))
     }
 
+    /// Whether the key has any value.
+    #[inline]
+    pub fn has_key(&self, key: K) -> bool {
+        !self.0.is_empty() && self.of(key).next().is_some()
+    }
+
     /// Every pair, in order.
     pub fn iter(&self) -> impl Iterator<Item = (K, V)> + '_ {
         self.0.iter().filter_map(|&(key, value)| Some((key, value?)))
@@ -44,6 +50,7 @@ impl<K: Copy + Ord, V: Copy + Ord> Links<K, V> {
     }
 
     /// Removes and returns the key's values.
+    #[inline]
     pub fn take(&mut self, key: K) -> Vec<V> {
         if self.is_empty() {
             return Vec::new();

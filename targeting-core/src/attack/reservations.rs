@@ -80,7 +80,10 @@ impl<Id: EntityId> Reservations<Id> {
     }
 
     pub(crate) fn insert(&mut self, shot: Shot, reservation: Reservation<Id>) {
-        self.release(shot);
+        // A new shot has the highest number, so it needs no look-up.
+        if self.shots.last_key_value().is_some_and(|(&last, _)| shot <= last) {
+            self.release(shot);
+        }
         self.by_attacker.insert(reservation.attacker, shot);
         let incoming = self.by_target.entry(reservation.target).or_default();
         incoming.add(shot, reservation.damage);

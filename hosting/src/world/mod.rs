@@ -335,7 +335,7 @@ impl<Id: EntityId> HostWorld<Id> {
 }
 
 impl<Id: EntityId> World<Id> for HostWorld<Id> {
-    #[inline]
+    #[inline(always)] // A caller that reads a few fields then copies only those.
     fn entity(&self, id: Id) -> Option<EntityState<Id>> {
         self.state.entity(id)
     }

@@ -169,7 +169,7 @@ fn npc_team<Id>(state: &EntityState<Id>) -> Option<Team> {
 
 /// Enough of a world to follow owners in, for a checkpoint too.
 impl<Id: EntityId> World<Id> for WorldState<Id> {
-    #[inline]
+    #[inline(always)]
     fn entity(&self, id: Id) -> Option<EntityState<Id>> {
         self.slots.find(id).map(|slot| self.at(slot))
     }

@@ -69,6 +69,23 @@ impl<Id: EntityId> Block<Id> {
         self.fence.grown(self.max_body_radius)
     }
 
+    /// The least box around the members' positions.
+    pub(super) fn bounds(&self) -> Bounds {
+        let mut bounds = Bounds::NOTHING;
+        for axis in 0..3 {
+            let (mut lower, mut upper) = (f32x4::splat(NOWHERE), f32x4::splat(-NOWHERE));
+            for quad in self.quads() {
+                let along = f32x4::from_array(quad[axis]);
+                // Unused lanes lie above everyone, so only the upper edge must leave them out.
+                let is_used = along.simd_lt(f32x4::splat(NOWHERE));
+                (lower, upper) = (lower.fast_min(along), upper.fast_max(is_used.select(along, upper)));
+            }
+            bounds.lower[axis] = lower.to_array().into_iter().fold(bounds.lower[axis], f32::min);
+            bounds.upper[axis] = upper.to_array().into_iter().fold(bounds.upper[axis], f32::max);
+        }
+        bounds
+    }
+
     #[inline]
     pub(super) fn quads(&self) -> &[Quad] {
         &self.quads[..self.len().div_ceil(4)]
@@ -149,5 +166,22 @@ impl<Id: EntityId> Block<Id> {
         self.set_position(lane, member.position);
         self.slots[lane] = member.slot;
         self.ids[lane] = member.id;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use selection_core::Zone;
+
+    use super::*;
+
+    #[test]
+    fn its_bounds_leave_out_the_unused_lanes() {
+        let mut block = Block::new(GroupKey { zone: Zone(0), class: None }, 0);
+        for slot in 0..6 {
+            block.push(Member { id: slot, slot, position: [slot as f32, -(slot as f32), -7.0] });
+        }
+        block.swap_remove(0);
+        assert_eq!(block.bounds(), Bounds { lower: [1.0, -5.0, -7.0], upper: [5.0, -1.0, -7.0] });
     }
 }

@@ -174,7 +174,7 @@ impl<Id: EntityId> BlockStore<Id> {
     fn tighten(&mut self, number: usize) {
         if let Some(block) = self.blocks.get(number)
             && block.fence != Bounds::EVERYWHERE
-            && fence_around(block.members()).longest_side() * 2.0 < block.fence.longest_side()
+            && fence_around(block.bounds()).longest_side() * 2.0 < block.fence.longest_side()
         {
             self.refit(number);
         }
@@ -251,7 +251,8 @@ impl<Id: EntityId> BlockStore<Id> {
         let cut =
             cuts.fold(CAPACITY / 2, |best, cut| if score(cut) > score(best) { cut } else { best });
         for half in [&members[..cut], &members[cut..]] {
-            self.create_block(old.group, half, fence_around(half.iter().copied()));
+            let bounds = Bounds::around(half.iter().map(|member| member.position));
+            self.create_block(old.group, half, fence_around(bounds));
         }
     }
 
@@ -275,7 +276,7 @@ impl<Id: EntityId> BlockStore<Id> {
         let block = &self.blocks[number];
         // A group's only block has nobody to be told apart from, and so needs no fence.
         let is_alone = self.groups.tree(block.group).is_some_and(|tree| tree.len() == 1);
-        let fence = if is_alone { Bounds::EVERYWHERE } else { fence_around(block.members()) };
+        let fence = if is_alone { Bounds::EVERYWHERE } else { fence_around(block.bounds()) };
         let (group, old) = (block.group, block.cover());
         let new = self.set_fence(number, fence);
         self.groups.tree_mut(group).change_cover(number, old, new);
@@ -296,7 +297,6 @@ impl<Id: EntityId> BlockStore<Id> {
     }
 }
 
-fn fence_around<Id>(members: impl Iterator<Item = Member<Id>>) -> Bounds {
-    let tight = Bounds::around(members.map(|member| member.position));
+fn fence_around(tight: Bounds) -> Bounds {
     tight.grown(tight.longest_side() * PADDING)
 }

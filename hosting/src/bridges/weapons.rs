@@ -29,10 +29,10 @@ pub(crate) struct WeaponInputs<'a, Id> {
 }
 
 impl<'a, Id: EntityId> WeaponInputs<'a, Id> {
-    /// Whether the entity's threat table drives its weapons: by option, or because it is a watcher.
+    /// Whether the entity's threat table drives its weapons.
     #[inline]
-    pub(crate) fn threat_drives(&self, entity: Id) -> bool {
-        DrivingTable::drives(self.threat, self.watchers, entity)
+    pub(crate) fn threat_drives(&self, entity: Id, stance: Stance) -> bool {
+        DrivingTable::drives(self.threat, self.watchers, entity, stance)
     }
 
     /// Joins the inputs to the game's seams. `attack_seams` is `seams.for_weapons()`.
@@ -64,8 +64,9 @@ pub(crate) struct HostAttackWorld<'a, 'w, 's, Id, G: Game> {
 
 impl<Id: EntityId, G: Game> HostAttackWorld<'_, '_, '_, Id, G> {
     #[inline]
-    fn driving_table(&self, attacker: &EntityRef<Id>) -> DrivingTable<'_, Id> {
-        DrivingTable::of(self.inputs.threat, self.inputs.watchers, attacker.id, attacker.slot)
+    fn driving_table(&self, attacker: &EntityRef<Id>, stance: Stance) -> DrivingTable<'_, Id> {
+        let WeaponInputs { threat, watchers, .. } = self.inputs;
+        DrivingTable::of(threat, watchers, attacker.id, attacker.slot, stance)
     }
 
     /// Names the targets that come between a taunt and the rest of the threat table.
@@ -109,11 +110,7 @@ impl<Id: EntityId, G: Game> AttackWorld<Id> for HostAttackWorld<'_, '_, '_, Id, 
         stance: Stance,
         visit: impl FnMut(Choice<Id>) -> ControlFlow<()>,
     ) {
-        let table = match stance {
-            // The stance works through the table, so it must not wait for an option.
-            Stance::Defend => DrivingTable(self.inputs.threat.view(attacker.id, attacker.slot)),
-            _ => self.driving_table(attacker),
-        };
+        let table = self.driving_table(attacker, stance);
         let _ =
             table.offer(visit, |visit| self.offer_orders_and_selection(attacker.id, weapon, visit));
     }
@@ -123,9 +120,10 @@ impl<Id: EntityId, G: Game> AttackWorld<Id> for HostAttackWorld<'_, '_, '_, Id, 
         &self,
         attacker: &EntityRef<Id>,
         weapon: WeaponSlot,
+        stance: Stance,
         target: &EntityRef<Id>,
     ) -> Standing {
-        let by_threat = self.driving_table(attacker).standing(target.id);
+        let by_threat = self.driving_table(attacker, stance).standing(target.id);
         let Some(orders) = &self.seams.orders else { return by_threat };
         by_threat.max(orders.standing(self.game, &attacker.pair(target).with_weapon(weapon)))
     }
@@ -148,13 +146,13 @@ impl<Id: EntityId, G: Game> AttackWorld<Id> for HostAttackWorld<'_, '_, '_, Id, 
 
     /// Without this, each mob of a train that cannot reach its target would check all the others.
     #[inline]
-    fn may_take_from(&self, attacker: &EntityRef<Id>, side: Side) -> bool {
+    fn may_take_from(&self, attacker: &EntityRef<Id>, stance: Stance, side: Side) -> bool {
         let is_on_side = |(source, hint)| {
             self.find(source, hint).is_some_and(|source| {
                 source.is_on_players_side(self.inputs.world) == side.player_owned
             })
         };
-        self.driving_table(attacker).0.is_some_and(|table| table.sources().any(is_on_side))
+        self.driving_table(attacker, stance).0.is_some_and(|table| table.sources().any(is_on_side))
     }
 
     #[inline]

@@ -94,7 +94,8 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
         let by_weapon = attackers
             .approach_in(entity, &inputs.context(&self.seams, &self.seams.for_weapons(), game));
         let is_named = by_weapon.is_some_and(|approach| approach.rule != Rule::Selector);
-        if is_named || (inputs.threat_drives(entity) && attackers.is_attached(entity)) {
+        let threat_drives = inputs.threat_drives(entity, attackers.stance_of(entity));
+        if is_named || (threat_drives && attackers.is_attached(entity)) {
             return by_weapon;
         }
         let is_false_alarm = |&target: &Id| {

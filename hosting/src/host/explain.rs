@@ -61,7 +61,7 @@ impl<Id: EntityId, G: Game> Host<Id, G> {
 
     fn explain_threat(&self, explanation: &mut Explanation<Id>) {
         let holder = explanation.attacker;
-        if self.state().weapon_inputs().threat_drives(holder) {
+        if self.state().weapon_inputs().threat_drives(holder, explanation.stance) {
             explanation.threat = self.explained_table(holder);
             for weapon in &mut explanation.weapons {
                 blame_margins(weapon, &explanation.threat);

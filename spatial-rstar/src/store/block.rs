@@ -78,7 +78,8 @@ impl<Id: EntityId> Block<Id> {
                 let along = f32x4::from_array(quad[axis]);
                 // Unused lanes lie above everyone, so only the upper edge must leave them out.
                 let is_used = along.simd_lt(f32x4::splat(NOWHERE));
-                (lower, upper) = (lower.fast_min(along), upper.fast_max(is_used.select(along, upper)));
+                (lower, upper) =
+                    (lower.fast_min(along), upper.fast_max(is_used.select(along, upper)));
             }
             bounds.lower[axis] = lower.to_array().into_iter().fold(bounds.lower[axis], f32::min);
             bounds.upper[axis] = upper.to_array().into_iter().fold(bounds.upper[axis], f32::max);

@@ -13,22 +13,24 @@ use threat_core::{
     for_hosts::{HostedTables, Preference, TableView},
 };
 
-use crate::attack::{Choice, OrderVisitor, Rule, Standing, TargetOrders, offer_orders};
+use crate::attack::{Choice, OrderVisitor, Rule, Stance, Standing, TargetOrders, offer_orders};
 
 /// An attacker's threat table, if it has one that drives its weapons.
 #[derive(Clone, Copy, Debug)]
 pub struct DrivingTable<'a, Id>(pub Option<TableView<'a, Id>>);
 
 impl<'a, Id: EntityId> DrivingTable<'a, Id> {
-    /// Returns whether the entity's table drives its weapons, because `drive_targeting` is on or it
-    /// is a watcher.
+    /// Returns whether the entity's table drives its weapons, because `drive_targeting` is on, it
+    /// defends its owner, or it is a watcher.
     #[inline]
     pub fn drives(
         tables: &ThreatTables<Id>,
         watchers: Option<&dyn WatcherLookup<Id>>,
         entity: Id,
+        stance: Stance,
     ) -> bool {
         tables.options().drive_targeting()
+            || stance.needs_threat()
             || watchers.is_some_and(|watchers| watchers.is_watcher(entity))
     }
 
@@ -39,8 +41,9 @@ impl<'a, Id: EntityId> DrivingTable<'a, Id> {
         watchers: Option<&dyn WatcherLookup<Id>>,
         attacker: Id,
         hint: Slot,
+        stance: Stance,
     ) -> Self {
-        Self(if Self::drives(tables, watchers, attacker) {
+        Self(if Self::drives(tables, watchers, attacker, stance) {
             tables.view(attacker, hint)
         } else {
             None
@@ -132,7 +135,10 @@ impl<'a, Id: EntityId, O: ?Sized> ThreatOrders<'a, Id, O> {
 
     fn table(&self, attacker: Id) -> DrivingTable<'a, Id> {
         match self.watchers {
-            Some(_) => DrivingTable::of(self.tables, self.watchers, attacker, NO_SLOT),
+            // A hook is not told the stance. Only a host fills the table of a pet that defends.
+            Some(_) => {
+                DrivingTable::of(self.tables, self.watchers, attacker, NO_SLOT, Stance::default())
+            }
             None => DrivingTable(self.tables.view(attacker, NO_SLOT)),
         }
     }

@@ -24,7 +24,8 @@ fn main() -> Result<()> {
     for name in CRATES {
         let json = load(folder, name)?;
         lines.extend(signatures(&folder.join(format!("{name}.json")))?);
-        let exported: Vec<_> = exports(folder, &json, item(&json, &json["root"]))?.collect();
+        let exported = exports(folder, &json, item(&json, &json["root"]))?;
+        let exported: Vec<_> = exported.filter(|name| !name.starts_with("manual")).collect();
         lines.extend(exported.iter().map(|export| format!("{name} exports {export}")));
         lines.extend(closed_sets(&json, &exported).map(|set| format!("{name}: {set}")));
     }
@@ -42,7 +43,8 @@ fn signatures(path: &Path) -> Result<Vec<String>> {
     let api = public_api::Builder::from_rustdoc_json(path).omit_blanket_impls(true).build()?;
     let modules = Regex::new(r"\b(\w+::)(?:[a-z_][a-z0-9_]*::)+([A-Z])")?;
     // Re-exports are listed apart, mockall's plumbing is not ours, and `Freeze` is not stable.
-    let ignored = Regex::new(r"^pub use |::__mock|::Freeze|::UnsafeUnpin")?;
+    // The manual's modules exist only for rustdoc.
+    let ignored = Regex::new(r"^pub use |::__mock|::Freeze|::UnsafeUnpin|::manual\b")?;
     let lines = api.items().map(ToString::to_string).filter(|line| !ignored.is_match(line));
     let lines = lines.map(|line| modules.replace_all(&line, "$1$2").into_owned());
     // It was released from targeting-core, which now re-exports it.

@@ -165,6 +165,15 @@ fn each_format_of_the_third_release_still_opens_whole() {
 }
 
 #[test]
+fn a_fight_that_waits_for_a_charm_to_end_still_opens() {
+    let (mob, tank) = (1, 2);
+    let mut host = builder().config(HostConfig::mmo()).build().unwrap();
+    host.restore(&open("charmed-v3")).unwrap();
+    host.update(mob, |state| state.owner = None).unwrap();
+    assert_eq!(host.threat().threat(mob, tank), 100.0);
+}
+
+#[test]
 fn the_third_fixture_holds_each_kind_of_new_state() {
     let text = include_str!("../../fixtures/host-v3.json");
     let extras =

@@ -179,6 +179,32 @@ fn assert_seams_are_inside(tick: impl Fn(&SharedHost<u64>) -> Result<TickReport,
 }
 
 #[test]
+fn a_pet_that_defends_sees_on_the_pool_what_it_sees_without_one() {
+    let (owner, pet, mob) = (3, 2, 1);
+    let attacks = |threads: Option<usize>| {
+        let mut host = Host::<u64, Plain<bool>>::builder()
+            .threat(ThreatOptions::default().with_max_sight_checks_per_tick(1))
+            .targeting(together())
+            .visibility_fn(|&is_lit, _| is_lit)
+            .build()
+            .unwrap();
+        host.spawn(owner, player(0.0)).unwrap();
+        host.spawn(pet, npc(0.0).with_owner(owner)).unwrap();
+        host.spawn(mob, npc(1.0)).unwrap();
+        host.targeting_mut().set_stance(pet, Stance::Defend).unwrap();
+        host.report_damage(mob, owner, 1.0).unwrap();
+        // The sweep marks the mob as unseen in the pet's table, and next goes to the owner's.
+        host.tick(TICK, &mut false);
+        host.targeting_mut().attach(pet).unwrap();
+        match threads {
+            Some(threads) => pool(threads).install(|| host.par_tick(TICK, &mut true)).attacks,
+            None => host.tick(TICK, &mut true).attacks,
+        }
+    };
+    assert_eq!([attacks(None), attacks(Some(2))], [1, 1]);
+}
+
+#[test]
 fn a_panic_on_the_pool_is_passed_on_once_everyone_else_is_served() {
     let mut host = duels(battle(together()).line_of_sight_fn(|_, pair| {
         assert_ne!(pair.source, 100);

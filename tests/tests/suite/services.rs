@@ -141,6 +141,20 @@ fn the_handle_and_the_mock_have_every_service() {
 }
 
 #[test]
+fn a_duel_and_its_chase_run_through_the_traits() {
+    fn challenge(game: &mut (impl CombatService<u64> + TacticsService<u64> + WeaponControl<u64>)) {
+        game.start_duel(TANK, MAGE).unwrap();
+        game.attach(TANK).unwrap();
+        game.give_order(TANK, AttackOrder::on(MAGE)).unwrap();
+        assert_eq!(game.destination(TANK), Some(Destination::new(at(30.0), 2.0)));
+        assert!(game.end_duel(TANK, MAGE));
+        assert_eq!(game.destination(TANK), None);
+    }
+    let builder = builder().targeting(TargetingOptions::default().with_range(2.0));
+    challenge(&mut populate(builder, [npc(90.0), player(0.0), player(30.0)]).services(&mut ()));
+}
+
+#[test]
 fn a_test_makes_the_events_that_a_host_raises() {
     let mut host = raid(|_| {});
     host.targeting_mut().give_order(TANK, AttackOrder::on(BOSS)).unwrap();

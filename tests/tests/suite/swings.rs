@@ -187,6 +187,16 @@ fn a_pet_that_defends_takes_whoever_hits_its_owner_or_is_hit_by_it() {
     }
 }
 
+#[test]
+fn a_pet_that_defends_is_explained_by_its_table_without_drive_targeting() {
+    let builder = builder().threat(Default::default()).targeting(Default::default());
+    let mut host = populate(builder, [player(0.0), npc(0.0).with_owner(1), npc(1.0)]);
+    host.targeting_mut().attach(2).unwrap();
+    host.targeting_mut().set_stance(2, Stance::Defend).unwrap();
+    host.report_damage(3, 1, 5.0).unwrap();
+    assert_eq!(host.explain(2, &()).unwrap().threat.len(), 1);
+}
+
 /// Whether a unit that stands at `from` hits the one that it is ordered on, and the range of its approach.
 fn fires(weapon: &Weapon, [from, to]: [Point; 2], radii: [f32; 2]) -> (bool, f32) {
     let [unit, target] = [(red(0.0), from, radii[0]), (blue(0.0), to, radii[1])]

@@ -202,7 +202,8 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
     #[inline(always)]
     pub(super) fn standing(&self, target: &EntityRef<Id>) -> Result<Standing, Rejection> {
         reject_if(self.context.view.is_bystander(self.attacker, target), Rejection::Unavailable)?;
-        let standing = self.context.world.standing(self.attacker, self.mount.slot, target);
+        let (weapon, stance) = (self.mount.slot, self.loadout.stance);
+        let standing = self.context.world.standing(self.attacker, weapon, stance, target);
         reject_if(standing == Standing::Unavailable, Rejection::Unavailable).map(|()| standing)
     }
 

@@ -52,6 +52,7 @@ pub trait AttackWorld<Id: EntityId> {
         &self,
         attacker: &EntityRef<Id>,
         weapon: WeaponSlot,
+        stance: Stance,
         target: &EntityRef<Id>,
     ) -> Standing;
 
@@ -70,7 +71,7 @@ pub trait AttackWorld<Id: EntityId> {
 
     /// For a mob that attacks only players in its threat table: returns `false` only if the table
     /// has nobody on that side, so that the search can skip the side.
-    fn may_take_from(&self, _attacker: &EntityRef<Id>, _side: Side) -> bool {
+    fn may_take_from(&self, _attacker: &EntityRef<Id>, _stance: Stance, _side: Side) -> bool {
         true
     }
 
@@ -168,6 +169,7 @@ impl<'a, Id: EntityId, G: Game> AttackWorld<Id> for StandaloneWorld<'a, '_, '_, 
         &self,
         attacker: &EntityRef<Id>,
         weapon: WeaponSlot,
+        _: Stance,
         target: &EntityRef<Id>,
     ) -> Standing {
         self.orders.standing(self.game, &attacker.pair(target).with_weapon(weapon))

@@ -65,6 +65,12 @@ pub enum Stance {
 }
 
 impl Stance {
+    /// Whether the attacker's threat table drives its weapons, whatever the options say.
+    #[inline]
+    pub(crate) fn needs_threat(self) -> bool {
+        self == Self::Defend
+    }
+
     /// The sources that may name a target under this stance.
     #[inline]
     pub(super) fn allowed_sources(self) -> Sources {

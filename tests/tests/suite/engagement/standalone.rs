@@ -73,3 +73,42 @@ fn a_game_without_a_host_reports_a_fight_from_its_first_hit_to_its_credit() {
     engagement.edit(&world, &mut threat).report_departure(mob);
     assert!(engagement.kill_credit(mob).is_none() && engagement.state_of(mob).is_none());
 }
+
+#[test]
+fn a_link_that_cannot_restore_threat_resumes_a_charmed_mobs_fight_with_none() {
+    let (mob, tank, priest) = (1, 2, 3);
+    let world = [(mob, npc(0.0)), (tank, player(3.0)), (priest, player(4.0))];
+    let mut world = std::collections::BTreeMap::from(world);
+    let options = options().with_resumes_after_charm(true);
+    let (mut engagement, mut threat) =
+        (Engagement::new(options).unwrap(), Link(Default::default()));
+    threat.0.add(mob, tank, 50.0).unwrap();
+    engagement.edit(&world, &mut threat).report_arrival(mob);
+
+    world.get_mut(&mob).unwrap().owner = Some(priest);
+    let mut editor = engagement.edit(&world, &mut threat);
+    assert!(editor.report_takeover(mob) && editor.is_in_combat(tank));
+    editor.skip_linger(tank);
+    assert!(!editor.is_in_combat(tank));
+
+    world.get_mut(&mob).unwrap().owner = None;
+    assert!(engagement.edit(&world, &mut threat).report_release(mob));
+    assert_eq!(threat.table(mob), [(tank, 0.0), (priest, 0.0)]);
+}
+
+#[test]
+fn a_hit_ties_the_mates_that_have_moved_with_no_report() {
+    let world = [(1, npc(0.0)), (2, npc(1.0)), (3, player(3.0))];
+    let mut world = std::collections::BTreeMap::from(world);
+    let options = options().with_leash_follows_hits(true);
+    let (mut engagement, mut threat) =
+        (Engagement::new(options).unwrap(), Link(Default::default()));
+    let mut editor = engagement.edit(&world, &mut threat);
+    [1, 2].into_iter().for_each(|mob| editor.report_arrival(mob));
+    editor.link_pack(&[1, 2]).unwrap();
+    editor.report_hit(3, 1);
+
+    world.insert(2, npc(7.0));
+    engagement.edit(&world, &mut threat).report_hit(3, 1);
+    assert_eq!(engagement.anchor_of(2), Some(at(7.0)));
+}

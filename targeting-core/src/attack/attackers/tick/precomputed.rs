@@ -78,6 +78,10 @@ impl<Id: EntityId> Attackers<Id> {
             if loadout.is_order_due(now) || slot_if_idle(context, loadout, now).is_some() {
                 continue;
             }
+            // A host reviews what a driving table can see as the turn begins.
+            if loadout.stance.needs_threat() && context.view.rules.visibility.is_some() {
+                continue;
+            }
             let Some(attacker) = context.world.find(due.id, loadout.world_hint) else { continue };
             for (at, mount) in loadout.mounts.iter().enumerate().rev() {
                 if mount.is_due(now)

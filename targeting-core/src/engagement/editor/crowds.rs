@@ -26,6 +26,14 @@ struct Cell {
     corner: [i64; 3],
 }
 
+impl Cell {
+    fn around<Id>(centre: &EntityRef<Id>, radius: f32) -> Self {
+        let index = |at: f32| libm::floor(f64::from(at) * 2.0 / f64::from(radius)) as i64;
+        let corner = centre.state.position.map(index);
+        Self { zone: centre.state.zone, radius_bits: radius.to_bits(), corner }
+    }
+}
+
 enum CrowdedCell<Id> {
     Searched { times: u32 },
     Listed { idle: BTreeSet<Id> },
@@ -46,14 +54,11 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         wants: impl Fn(Side) -> bool,
     ) -> Vec<Found<Id>> {
         let Some(search) = self.search_around(centre, radius) else { return Vec::new() };
-        let corner = centre
-            .state
-            .position
-            .map(|at| libm::floor(f64::from(at) * 2.0 / f64::from(radius)) as i64);
-        let cell = Cell { zone: centre.state.zone, radius_bits: radius.to_bits(), corner };
-
         let mut found = Vec::new();
-        if let Some(CrowdedCell::Listed { idle }) = self.crowds.cells.get_mut(&cell) {
+        if !self.crowds.cells.is_empty()
+            && let Some(CrowdedCell::Listed { idle }) =
+                self.crowds.cells.get_mut(&Cell::around(centre, radius))
+        {
             idle.retain(|&id| self.engagement.idle_profile(id).is_some());
             let placed =
                 idle.iter().filter_map(|&id| Some((id, self.world.entity(id)?.placement().ok()?)));
@@ -63,7 +68,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
             let everyone = found.len();
             found.retain(|other: &Found<Id>| self.idle_profile(other.id).is_some());
             if everyone - found.len() >= CROWD {
-                self.note_crowd(cell, centre, radius);
+                self.note_crowd(centre, radius);
             }
         }
         in_order_without(centre.id, found)
@@ -95,7 +100,8 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         in_order_without(centre.id, visitor.visitor.found)
     }
 
-    fn note_crowd(&mut self, cell: Cell, centre: &EntityRef<Id>, radius: f32) {
+    fn note_crowd(&mut self, centre: &EntityRef<Id>, radius: f32) {
+        let cell = Cell::around(centre, radius);
         let CrowdedCell::Searched { times } =
             self.crowds.cells.entry(cell).or_insert(CrowdedCell::Searched { times: 0 })
         else {

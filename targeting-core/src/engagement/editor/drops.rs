@@ -3,7 +3,7 @@
 use alloc::collections::BTreeMap;
 use core::time::Duration;
 
-use selection_core::EntityId;
+use selection_core::{EntityId, for_hosts::EntityRef};
 use targeting_support::time::{self, Time};
 
 use super::EngagementEditor;
@@ -60,6 +60,10 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
 
     /// Drops the sources whose time limit has run out from the holder's table.
     pub(super) fn drop_overdue_sources(&mut self, holder: Id) {
+        let has_contacts = || self.record(holder).is_some_and(|record| !record.contacts.is_empty());
+        if !self.config().has_time_limits && !has_contacts() {
+            return;
+        }
         // Those that are still there are listed anew, which also follows a new config or a new profile.
         let contacts =
             self.engagement.change(holder, |record| core::mem::take(&mut record.contacts));
@@ -70,20 +74,18 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
 
     /// Drops the threat both ways between a watcher and anyone beyond its drop radius. Another
     /// watcher's table follows that watcher's own radius.
-    pub(super) fn drop_distant_sources(&mut self, watcher: Id) {
-        let has_radius =
-            self.profile_of(watcher).is_some_and(|profile| profile.drop_radius.is_some());
-        if !has_radius || self.fight(watcher).is_none() {
-            return;
-        }
+    pub(super) fn drop_distant_sources(&mut self, body: &EntityRef<Id>) {
+        let watcher = body.id;
+        let radius = self.fight(watcher).and_then(|_| self.drop_radius(watcher));
+        let Some(radius) = radius else { return };
         for (source, _) in self.threat.table(watcher) {
-            if self.is_beyond_drop(watcher, source) {
+            if self.is_beyond(body, radius, source) {
                 self.threat.drop_source(watcher, source);
                 self.update_combat(source);
             }
         }
         for holder in self.threat.holders_of(watcher) {
-            if self.watcher(holder).is_none() && self.is_beyond_drop(watcher, holder) {
+            if self.is_beyond(body, radius, holder) && self.watcher(holder).is_none() {
                 self.threat.drop_source(holder, watcher);
                 self.update_combat(holder);
             }
@@ -91,12 +93,20 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
     }
 
     pub(super) fn is_beyond_drop(&self, watcher: Id, other: Id) -> bool {
-        let Some(radius) = self.profile_of(watcher).and_then(|profile| profile.drop_radius) else {
-            return false;
-        };
-        let find = |id| self.living(id).map(|body| body.state);
-        find(watcher).zip(find(other)).is_none_or(|(one, other)| {
-            one.zone != other.zone || self.distance(one.position, other.position) > radius
+        self.drop_radius(watcher).is_some_and(|radius| {
+            self.living(watcher).is_none_or(|body| self.is_beyond(&body, radius, other))
+        })
+    }
+
+    fn drop_radius(&self, watcher: Id) -> Option<f32> {
+        self.profile_of(watcher)?.drop_radius
+    }
+
+    /// The dead, and those in other zones, are beyond any radius.
+    fn is_beyond(&self, centre: &EntityRef<Id>, radius: f32, other: Id) -> bool {
+        self.living(other).is_none_or(|EntityRef { state, .. }| {
+            state.zone != centre.state.zone
+                || self.distance(centre.state.position, state.position) > radius
         })
     }
 

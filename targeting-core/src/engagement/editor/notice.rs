@@ -44,8 +44,8 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         watcher: &EntityRef<Id>,
         perception: &Perception<'_, '_, '_, Id, G>,
     ) -> bool {
-        let radius =
-            self.idle_profile(watcher.id).map_or(0.0, WatcherProfile::effective_notice_radius);
+        let Some(profile) = self.idle_profile(watcher.id) else { return false };
+        let radius = profile.effective_notice_radius();
         let (mut has_enemy_near, mut tried) = (false, 0);
         for most in [Some(LIKELY_ENEMIES), None] {
             let near = self.nearest(watcher, radius, most, |side| {

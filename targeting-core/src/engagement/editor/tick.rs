@@ -64,9 +64,9 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         };
         // Scheduled first, so that an entity whose hook panics is checked again.
         let next = self.next_check_time();
-        self.engagement.change(entity, |record| record.next_check = Some((Urgency::High, next)));
+        self.engagement.schedule_check(entity, |_| (Urgency::High, next));
 
-        self.drop_distant_sources(entity);
+        self.drop_distant_sources(&body);
         self.drop_overdue_sources(entity);
         self.update_fight(entity);
         self.update_pause(&body);
@@ -81,16 +81,18 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         // Both run, whatever the first one says.
         let has_enemy_near =
             self.notice_enemies(&body, perception) | self.alert_nearby_watchers(&body, perception);
-        // Players and fighters are checked again and again. An idle NPC is only while an enemy is near.
 
+        // Players and fighters are checked again and again. An idle NPC is only while an enemy is near.
         let is_followed = self.config().widest_notice > 0.0
             && (is_followed(&body) || perception.view.has_pair_relation(&body));
-        let is_busy = self.state_of(entity).is_some_and(|state| state != WatcherState::Idle);
-        self.engagement.change(entity, |record| {
-            if !(is_followed || is_busy || record.combat.is_held()) {
-                record.next_check = has_enemy_near.then_some((Urgency::Low, next));
-            }
-        });
+        let is_busy = || {
+            self.state_of(entity).is_some_and(|state| state != WatcherState::Idle)
+                || self.combat_of(entity).is_held()
+        };
+        if !is_followed && !is_busy() {
+            let next_check = has_enemy_near.then_some((Urgency::Low, next));
+            self.engagement.change(entity, |record| record.next_check = next_check);
+        }
     }
 
     /// Applies the leash and the time to give up.

@@ -106,6 +106,15 @@ struct Indexes<Id> {
 
 clone_reusing!(Indexes<Id> { checks, timers, returning, credits, enemy_fell });
 
+impl<Id: EntityId> Indexes<Id> {
+    fn move_check(&mut self, id: Id, old: Option<(Urgency, Time)>, new: Option<(Urgency, Time)>) {
+        if old != new {
+            old.inspect(|&(urgency, at)| self.checks[urgency as usize].remove(at, id));
+            new.inspect(|&(urgency, at)| self.checks[urgency as usize].insert(at, id));
+        }
+    }
+}
+
 impl<Id: EntityId> Default for Engagement<Id> {
     fn default() -> Self {
         Self::empty(Config::new(EngagementOptions::default()))
@@ -270,16 +279,13 @@ impl<Id: EntityId> Engagement<Id> {
     /// Applies a change to an entity's record, and keeps the schedules in step with it.
     pub(super) fn change<R>(&mut self, id: Id, change: impl FnOnce(&mut Record<Id>) -> R) -> R {
         let State { records, packs, indexes, .. } = &mut self.state;
-        let Indexes { checks, timers, returning, .. } = indexes;
         let record = records.entry(id).or_default();
         let old_check = record.next_check;
         let old_timers = record.timers();
         let old_state = record.state();
         let result = change(record);
-        if record.next_check != old_check {
-            old_check.inspect(|&(urgency, at)| checks[urgency as usize].remove(at, id));
-            record.next_check.inspect(|&(urgency, at)| checks[urgency as usize].insert(at, id));
-        }
+        indexes.move_check(id, old_check, record.next_check);
+        let Indexes { timers, returning, .. } = indexes;
         if record.timers() != old_timers {
             for (at, timer) in old_timers.into_iter().flatten() {
                 timers.remove(&(at, id, timer));
@@ -322,13 +328,23 @@ impl<Id: EntityId> Engagement<Id> {
 impl<Id: EntityId> Engagement<Id> {
     /// Makes sure of a check by then, with at least this urgency.
     pub(super) fn check_by(&mut self, id: Id, urgency: Urgency, at: Time) {
-        self.change(id, |record| {
-            record.next_check = Some(match record.next_check {
-                Some((Urgency::High, scheduled)) => (Urgency::High, scheduled.min(at)),
-                Some((Urgency::Low, scheduled)) => (urgency, scheduled.min(at)),
-                None => (urgency, at),
-            });
+        self.schedule_check(id, |scheduled| match scheduled {
+            Some((Urgency::High, scheduled)) => (Urgency::High, scheduled.min(at)),
+            Some((Urgency::Low, scheduled)) => (urgency, scheduled.min(at)),
+            None => (urgency, at),
         });
+    }
+
+    /// Replaces an entity's next check. It is the commonest change, so it skips what `change` does for the others.
+    pub(super) fn schedule_check(
+        &mut self,
+        id: Id,
+        next: impl FnOnce(Option<(Urgency, Time)>) -> (Urgency, Time),
+    ) {
+        let record = self.state.records.entry(id).or_default();
+        let old = record.next_check;
+        record.next_check = Some(next(old));
+        self.state.indexes.move_check(id, old, record.next_check);
     }
 
     pub(crate) fn all_casts(&self) -> impl Iterator<Item = (Option<&str>, &[String])> {

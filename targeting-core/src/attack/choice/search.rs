@@ -77,7 +77,15 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
             return self.list_losses(volley);
         }
         self.fill(volley, &rolls);
-        let Some(range) = self.weapon.acquire_range else { return self.list_losses(volley) };
+        match self.weapon.acquire_range {
+            Some(range) => self.choose_tracked(volley, range, &rolls),
+            None => self.list_losses(volley),
+        }
+    }
+
+    /// Goes on to those beyond its range that the weapon can track.
+    #[inline(never)] // Most weapons cannot, and an attack barely fits the instruction cache.
+    fn choose_tracked(&self, volley: &mut Volley<Id>, range: f32, rolls: impl Fn() -> Rng) {
         let region = self.reach.cone(self.weapon, range);
         let wider = Self { range, region, last_found: self.last_found.clone(), ..*self };
         match volley.choices.first() {

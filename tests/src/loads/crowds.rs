@@ -70,6 +70,28 @@ pub fn pack_shares<Id: Numbered>(mobs: u64, meter: Meter<'_>) {
     assert!(host.threat().contains((mobs - 1).into(), second_player));
 }
 
+/// A healer gains threat with every member of a pack that shares its enemies.
+pub fn pack_sees_heal<Id: Numbered>(mobs: u64, meter: Meter<'_>) {
+    let (mut host, player) = pulled_pack::<Id>(mobs, "share_enemies = true");
+    let healer = add_player(&mut host, mobs + 1);
+    meter(&mut || assert_eq!(host.report_healing(healer, player, 1e6), Ok(mobs as usize)));
+}
+
+/// A pack's one enemy teleports beyond its drop radius.
+pub fn pack_outrun<Id: Numbered>(mobs: u64, meter: Meter<'_>) {
+    let (mut host, player) = pulled_pack::<Id>(mobs, "drop_radius = 60");
+    host.set_position(player, [900.0, 0.0, 0.0]).unwrap();
+    meter(&mut || second(&mut host));
+    assert_all(&host, mobs, WatcherState::Idle);
+}
+
+/// A pack's one enemy does nothing until it is dropped.
+pub fn pack_forgets<Id: Numbered>(mobs: u64, meter: Meter<'_>) {
+    let (mut host, _) = pulled_pack::<Id>(mobs, "drop_after_seconds = 0.5");
+    meter(&mut || second(&mut host));
+    assert_all(&host, mobs, WatcherState::Idle);
+}
+
 /// A pack's one enemy dies, and it goes home.
 pub fn pack_wins<Id: Numbered>(mobs: u64, meter: Meter<'_>) {
     let (mut host, player) = pulled_pack::<Id>(mobs, "");

@@ -117,6 +117,9 @@ limits! {
     melee(2000) <= 3_600_000;
     camp_calls(4000) <= 3_800_000;
     pack_shares(4000) <= 450_000;
+    pack_sees_heal(4000) <= 1_300_000;
+    pack_outrun(4000) <= 2_500_000;
+    pack_forgets(4000) <= 3_500_000;
     pack_wins(4000) <= 1_400_000;
     pack_holds_on(4000) <= 1_700_000;
     pack_kited(4000) <= 800_000;

@@ -23,7 +23,6 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
 
     /// The source is in the holder's table: both are in combat, and a new table has its opener.
     pub(super) fn record_entry(&mut self, holder: Id, source: Id) {
-        self.note_enemy_of(holder);
         if !self.record(holder).is_some_and(|record| record.has_table) {
             self.engagement.change(holder, |record| record.has_table = true);
             let opener = self.credited_id(source);
@@ -98,7 +97,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
     pub(super) fn leave_all_tables(&mut self, entity: Id) {
         let (table, holders) = (self.threat.table(entity), self.threat.holders_of(entity));
         self.threat.clear(entity);
-        holders.iter().for_each(|&holder| self.threat.drop_source(holder, entity));
+        holders.iter().for_each(|&holder| self.drop_entry(holder, entity));
         let sources = table.into_iter().map(|(source, _)| source);
         for other in [entity].into_iter().chain(sources).chain(holders) {
             self.update_combat(other);
@@ -107,7 +106,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
 
     pub(crate) fn report_false_alarms(&mut self, entries: &[(Id, Id)]) {
         // All go first, or a member of a pack would take its false enemy back from a mate.
-        entries.iter().for_each(|&(holder, source)| self.threat.drop_source(holder, source));
+        entries.iter().for_each(|&(holder, source)| self.drop_entry(holder, source));
         for &(holder, source) in entries {
             let credited = self.credited_id(source);
             // An owner that is a real enemy keeps what it has earned itself.

@@ -37,6 +37,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
             self.engagement.change(holder, |record| record.contacts.insert(source, at));
             self.engagement.check_by(holder, Urgency::High, time::after(at, limit));
         }
+        self.note_enemy_of(holder, source);
     }
 
     pub(super) fn forget_contact(&mut self, holder: Id, source: Id) {
@@ -80,13 +81,13 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
         let Some(radius) = radius else { return };
         for (source, _) in self.threat.table(watcher) {
             if self.is_beyond(body, radius, source) {
-                self.threat.drop_source(watcher, source);
+                self.drop_entry(watcher, source);
                 self.update_combat(source);
             }
         }
         for holder in self.threat.holders_of(watcher) {
             if self.is_beyond(body, radius, holder) && self.watcher(holder).is_none() {
-                self.threat.drop_source(holder, watcher);
+                self.drop_entry(holder, watcher);
                 self.update_combat(holder);
             }
         }
@@ -117,10 +118,10 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
                 self.set_contact(holder, source, last_contact);
                 continue;
             }
-            self.threat.drop_source(holder, source);
+            self.drop_entry(holder, source);
             // Its own entry would keep it in combat. Another watcher goes by its own limit.
             if self.watcher(source).is_none() {
-                self.threat.drop_source(source, holder);
+                self.drop_entry(source, holder);
             }
             self.update_combat(source);
         }

@@ -7,6 +7,7 @@ mod drops;
 mod hits;
 mod notice;
 mod pack;
+mod pack_memo;
 mod service;
 mod tick;
 mod watcher;
@@ -26,7 +27,7 @@ use super::{
 };
 
 pub use self::service::EngagementService;
-use self::{crowds::Crowds, pack::PackMemo};
+use self::{crowds::Crowds, pack_memo::PackMemo};
 
 /// The handle through which you change and tick an [`Engagement`] without a host.
 ///
@@ -41,7 +42,7 @@ pub struct EngagementEditor<'a, Id: EntityId> {
     world: &'a dyn World<Id>,
     threat: &'a mut dyn ThreatLink<Id>,
     // While an editor lives, nobody moves and every table changes through it. So it can remember what it has looked up.
-    pack_memo: PackMemo,
+    pack_memo: PackMemo<Id>,
     crowds: Crowds<Id>,
 }
 
@@ -115,7 +116,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
             return self.update_combat(source);
         }
         if self.is_returning(holder) || self.is_returning(source) {
-            self.threat.drop_source(holder, source);
+            self.drop_entry(holder, source);
         } else if self.watcher(holder).is_some() {
             self.engage_enemy(holder, source, EngagementCause::Provoked(source));
         } else {

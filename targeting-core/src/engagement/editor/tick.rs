@@ -118,7 +118,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
                     return self.go_home(watcher, EngagementCause::GaveUp);
                 }
                 active_at = self.now();
-                self.forget_activity(watcher);
+                self.note_change_of(watcher);
             }
             self.engagement.change_fight(watcher, |fight| fight.active_at = active_at);
         }

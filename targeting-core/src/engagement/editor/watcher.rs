@@ -22,6 +22,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
                 watcher.phase = Phase::Idle;
             }
         });
+        self.note_change_of(entity);
         let Some(body) = self.living(entity) else { return };
         // It takes its table as it is, and brings in nobody else.
         for (source, _) in self.threat.table(entity) {
@@ -196,7 +197,7 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
     pub(super) fn set_phase(&mut self, watcher: Id, phase: Phase, cause: EngagementCause<Id>) {
         let Some(previous) = self.state_of(watcher) else { return };
         self.engagement.change_watcher(watcher, |watcher| watcher.phase = phase);
-        self.forget_activity(watcher);
+        self.note_change_of(watcher);
         let new = phase.state();
         if new != previous {
             self.engagement.raise(EngagementEvent::StateChanged { watcher, previous, new, cause });

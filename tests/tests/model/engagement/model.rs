@@ -7,13 +7,13 @@ use targeting_hosting::{
     WatcherState::{self, *},
 };
 
-pub const MOBS: u64 = 6;
+pub const MOBS: u64 = 9;
 /// It belongs to the next id, and the rest are players.
 pub const PET: u64 = MOBS;
-pub const EVERYONE: u64 = 10;
-pub const PACK: [u64; 3] = [0, 1, 2];
+pub const EVERYONE: u64 = 13;
+pub const PACK: [u64; 6] = [0, 1, 2, 3, 4, 5];
 /// Two players who are each other's enemies.
-pub const DUELLISTS: [u64; 2] = [8, 9];
+pub const DUELLISTS: [u64; 2] = [11, 12];
 pub const TRUCE: Duration = Duration::from_millis(900);
 pub const MELEE_RANGE: f32 = 3.0;
 pub const LINGER: Duration = Duration::from_millis(700);

@@ -250,7 +250,7 @@ fn splash_battle(seed: u64, has_sight_seam: bool) -> Vec<HostEvent<u64>> {
         builder = builder.hostility(TeamHostility);
     }
     if has_mobs_and_pets {
-        builder = builder.engagement(EngagementOptions::default());
+        builder = builder.engagement(EngagementOptions::default().with_evades(true));
     }
     // With a seam, the rest of a volley is chosen again after each death.
     if has_sight_seam {
@@ -338,4 +338,56 @@ fn replacing_the_dead_of_a_volley_is_the_same_as_choosing_it_again() {
         let events = splash_battle(seed, false);
         assert!(events.len() > 200 && events == splash_battle(seed, true), "seed {seed}");
     }
+}
+
+/// Entity 1 has a volley of three, and 2 to 9 stand in a row before it. Each shot kills those listed
+/// for its target, but for 9, which despawns.
+fn volley_in_a_row(deaths: &'static [(u64, u64)], set_up: impl Fn(&mut Host<u64>)) -> Vec<u64> {
+    let engagement = EngagementOptions::default()
+        .with_evades(true)
+        .with_profile("never_evades", WatcherProfile::default());
+    let builder = builder()
+        .targeting(TargetingOptions::default().with_range(20.0).with_targets_per_volley(3))
+        .threat(ThreatOptions::default().with_drive_targeting(true))
+        .engagement(engagement)
+        .action_fn(move |_, sim, attack| {
+            for &(_, victim) in deaths.iter().filter(|&&(shot, _)| shot == attack.target) {
+                assert!(if victim == 9 { sim.despawn(victim) } else { sim.kill(victim) });
+            }
+        });
+    let mut host = populate(builder, (0..9).map(|x| npc(x as f32)));
+    set_up(&mut host);
+    host.targeting_mut().attach(1).unwrap();
+    hits(&mut host, TICK)
+}
+
+/// Makes a mob that has one enemy, and fires no shot of its own.
+fn set_on(host: &mut Host<u64>, mob: u64, enemy: u64) {
+    host.engagement_mut().watch(mob).unwrap();
+    host.engagement_mut().engage(mob, enemy).unwrap();
+    host.targeting_mut().detach(mob);
+}
+
+#[test]
+fn a_volley_skips_a_mob_that_one_of_its_kills_sends_home() {
+    assert_eq!(volley_in_a_row(&[(2, 3)], |host| set_on(host, 4, 3)), [2, 5, 6]);
+    assert_eq!(volley_in_a_row(&[(2, 3), (4, 5)], |host| set_on(host, 6, 5)), [2, 4, 7]);
+}
+
+#[test]
+fn a_volley_lets_go_of_a_mob_that_has_left_its_attackers_table() {
+    let hits = volley_in_a_row(&[(7, 7), (7, 2)], |host| {
+        set_on(host, 8, 7);
+        host.engagement_mut().watch_as(8, "never_evades").unwrap();
+        host.targeting_mut().detach(8);
+        host.threat_mut().add(1, 7, 100.0).unwrap();
+        host.threat_mut().add(1, 8, 50.0).unwrap();
+    });
+    assert_eq!(hits, [7, 3, 4]);
+}
+
+#[test]
+fn an_add_ends_its_volley_at_other_mobs_when_its_master_despawns() {
+    let adopt = |host: &mut Host<u64>| host.update(1, |add| add.owner = Some(9)).unwrap();
+    assert_eq!(volley_in_a_row(&[(2, 3), (2, 9)], adopt), [2]);
 }

@@ -112,3 +112,30 @@ fn a_hit_ties_the_mates_that_have_moved_with_no_report() {
     engagement.edit(&world, &mut threat).report_hit(3, 1);
     assert_eq!(engagement.anchor_of(2), Some(at(7.0)));
 }
+
+#[test]
+fn one_editor_shares_an_enemy_again_with_a_mate_that_has_lost_it_or_can_now_keep_it() {
+    let (leader, mate, rival, hunter) = (1, 2, 3, 4);
+    let world = [(leader, npc(0.0)), (mate, npc(1.0)), (rival, npc(20.0)), (hunter, player(3.0))];
+    let world = std::collections::BTreeMap::from(world);
+    let timid = WatcherProfile::default().with_drop_radius(10.0);
+    let options = options().with_share_enemies(true).with_profile("timid", timid);
+    for is_timid in [false, true] {
+        let (mut engagement, mut threat) =
+            (Engagement::new(options.clone()).unwrap(), Link(Default::default()));
+        let mut editor = engagement.edit(&world, &mut threat);
+        [leader, mate, rival].into_iter().for_each(|mob| editor.report_arrival(mob));
+        editor.link_pack(&[leader, mate]).unwrap();
+        [leader, rival].into_iter().for_each(|mob| assert!(editor.engage(mob, hunter).unwrap()));
+        if is_timid {
+            editor.watch_as(mate, "timid").unwrap();
+            editor.engage(leader, rival).unwrap();
+            editor.watch(mate).unwrap();
+        } else {
+            editor.engage(leader, rival).unwrap();
+            assert!(editor.send_home(rival) && editor.report_home(rival));
+        }
+        editor.engage(leader, rival).unwrap();
+        assert!(threat.0.contains(mate, rival), "{is_timid}");
+    }
+}

@@ -14,6 +14,7 @@ pub(super) struct MoveScratch {
 }
 
 impl<Id: EntityId> HostWorld<Id> {
+    #[inline]
     pub(crate) fn set_position(&mut self, id: Id, position: Point) -> Result<(), WorldError<Id>> {
         IndexError::check_position(id, position)?;
         let slot = self.require_slot(id)?;

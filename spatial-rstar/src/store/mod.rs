@@ -16,7 +16,7 @@ use alloc::{boxed::Box, vec::Vec};
 
 use derive_where::derive_where;
 use hashbrown::HashMap;
-use selection_core::{EntityId, Placement, Point, Search, SearchVisitor};
+use selection_core::{EntityId, Filter, Placement, Point, Search, SearchVisitor, Side};
 use targeting_support::collections::{Slot, Slots, put_at_slot};
 
 use self::{
@@ -168,6 +168,20 @@ impl<Id: EntityId> BlockStore<Id> {
         }
         packed.groups.tidy();
         packed
+    }
+
+    /// Whether a block in the group of mixed classes holds only one class, which is not wanted.
+    #[inline]
+    fn is_unwanted_camp(
+        &self,
+        block: &Block<Id>,
+        filter: &Filter,
+        wants: impl FnOnce(Side) -> bool,
+    ) -> bool {
+        block.group.class.is_none() && block.is_one_class && {
+            let class = self.classes[&block.member(0).id];
+            !class.passes(filter) || !wants(class.side)
+        }
     }
 
     /// Tightens a fence whose members have gathered in a small part of it.

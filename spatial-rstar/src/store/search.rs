@@ -158,17 +158,6 @@ impl<'a, Id: EntityId, V: SearchVisitor<Id> + ?Sized> Walk<'a, Id, V> {
         }
     }
 
-    /// Whether a block in the group of mixed classes holds only one class, which is not wanted.
-    #[inline]
-    fn can_skip(&self, block: &Block<Id>) -> bool {
-        self.classes.is_some_and(|classes| {
-            block.is_one_class && {
-                let class = classes[&block.member(0).id];
-                !class.passes(&self.search.filter) || !self.visitor.wants_side(class.side)
-            }
-        })
-    }
-
     #[inline(always)]
     fn narrow(&mut self, wanted: f32) {
         let bound = square_bound(wanted);
@@ -197,7 +186,8 @@ impl<Id: EntityId, V: SearchVisitor<Id> + ?Sized, P: Probe, const NEAREST_FIRST:
             // The length, the positions and an id are read in turn. This makes three waits one.
             prefetch::<Block<Id>>(block);
         }
-        if walk.can_skip(block) {
+        let wants = |side| walk.visitor.wants_side(side);
+        if walk.store.is_unwanted_camp(block, &walk.search.filter, wants) {
             return;
         }
         let squares =

@@ -3,7 +3,10 @@
 use selection_core::{EntityId, Search, Side};
 use targeting_support::collections::Slot;
 
-use super::{BlockStore, block::Blocks};
+use super::{
+    BlockStore,
+    block::{Block, Blocks},
+};
 use crate::{
     simd::{Bodies, Probe, Sphere, lanes_within, square_bound},
     tree::BlockVisitor,
@@ -36,8 +39,9 @@ impl<Id: EntityId> BlockStore<Id> {
         except: Slot,
         wants: impl Fn(Side) -> bool,
     ) -> bool {
+        let can_skip = |block: &Block<Id>| self.is_unwanted_camp(block, &search.filter, &wants);
         let mut check =
-            VacancyCheck { blocks: &self.blocks, probe, bound, except, has_found: false };
+            VacancyCheck { blocks: &self.blocks, probe, can_skip, bound, except, has_found: false };
         for group in self.groups.admitted(search) {
             if group.class.is_none_or(|class| wants(class.side)) {
                 group.tree.walk(probe, &mut check);
@@ -50,15 +54,18 @@ impl<Id: EntityId> BlockStore<Id> {
     }
 }
 
-struct VacancyCheck<'a, Id, P> {
+struct VacancyCheck<'a, Id, P, F> {
     blocks: &'a Blocks<Id>,
     probe: &'a P,
+    can_skip: F,
     bound: f32,
     except: Slot,
     has_found: bool,
 }
 
-impl<Id: EntityId, P: Probe> BlockVisitor for VacancyCheck<'_, Id, P> {
+impl<Id: EntityId, P: Probe, F: Fn(&Block<Id>) -> bool> BlockVisitor
+    for VacancyCheck<'_, Id, P, F>
+{
     #[inline]
     fn bound(&self) -> f32 {
         if self.has_found { -1.0 } else { self.bound }
@@ -67,6 +74,9 @@ impl<Id: EntityId, P: Probe> BlockVisitor for VacancyCheck<'_, Id, P> {
     #[inline]
     fn visit(&mut self, block: usize) {
         let block = &self.blocks[block];
+        if (self.can_skip)(block) {
+            return;
+        }
         let squares =
             block.quads().iter().map(|quad| self.probe.to_entities(quad, block.max_body_radius));
         let mut near = lanes_within(squares, self.bound());

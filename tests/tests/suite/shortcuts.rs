@@ -120,7 +120,12 @@ fn idle_attackers_that_skip_their_turns_fight_as_those_that_take_them() {
                     .with_body_radius(dice.pick(&[0.0, 2.0]))
             })
             .collect();
-        let (mut host, mut story) = (populate(builder, states), Vec::new());
+        let (mut host, mut story) = (builder.build().unwrap(), Vec::new());
+        // Far teams take the zone's own trees, so that the fighters share the mixed one.
+        for team in (100..116).filter(|_| seed.is_multiple_of(3)) {
+            host.spawn(team.into(), npc(1000.0).with_team(Team(team))).unwrap();
+        }
+        (1..).zip(states).for_each(|(id, state)| host.spawn(id, state).unwrap());
         for id in 1..=COUNT {
             for slot in 0..=dice.below(2) as u8 {
                 host.targeting_mut().equip(id, WeaponSlot(slot), any_weapon(&mut dice)).unwrap();

@@ -141,6 +141,7 @@ impl<Id: EntityId, G: Game> SelectionSession<'_, '_, '_, Id, G> {
         if let Some(actor) = &actor {
             let near = &audience.observers[audience.near(actor, self.rules.interest.radius())];
             self.spend(near.len());
+            views.reserve(near.len());
             for (observer, client) in near {
                 if observer.id != id && self.rules.sees(observer, actor) {
                     let seen = target.as_ref().filter(|target| self.rules.sees(observer, target));

@@ -89,7 +89,10 @@ impl<Id: EntityId> EngagementEditor<'_, Id> {
             && let Some(key) = self.pack_key(holder)
         {
             let at = self.last_contact(holder, source);
-            self.pack_memo.enemies.get_mut(&key).map(|enemies| keep_latest(enemies, source, at));
+            self.pack_memo
+                .enemies
+                .entry(key)
+                .and_modify(|enemies| keep_latest(enemies, source, at));
         }
     }
 

@@ -146,13 +146,14 @@ impl<Id: EntityId, G: Game> AttackWorld<Id> for HostAttackWorld<'_, '_, '_, Id, 
 
     /// Without this, each mob of a train that cannot reach its target would check all the others.
     #[inline]
-    fn may_take_from(&self, attacker: &EntityRef<Id>, stance: Stance, side: Side) -> bool {
+    fn may_take_from(&self, attacker: &EntityRef<Id>, side: Side) -> bool {
         let is_on_side = |(source, hint)| {
             self.find(source, hint).is_some_and(|source| {
                 source.is_on_players_side(self.inputs.world) == side.player_owned
             })
         };
-        self.driving_table(attacker, stance).0.is_some_and(|table| table.sources().any(is_on_side))
+        let table = self.inputs.threat.view(attacker.id, attacker.slot);
+        table.is_some_and(|table| table.sources().any(is_on_side))
     }
 
     #[inline]

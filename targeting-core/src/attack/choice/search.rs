@@ -84,7 +84,7 @@ impl<'a, 'w, 's, Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'a, 'w,
     }
 
     /// Goes on to those beyond its range that the weapon can track.
-    #[inline(never)] // Most weapons cannot, and an attack barely fits the instruction cache.
+    #[inline(never)] // Most weapons cannot, and an attack already fills the instruction cache.
     fn choose_tracked(&self, volley: &mut Volley<Id>, range: f32, rolls: impl Fn() -> Rng) {
         let region = self.reach.cone(self.weapon, range);
         let wider = Self { range, region, last_found: self.last_found.clone(), ..*self };

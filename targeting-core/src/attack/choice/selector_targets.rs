@@ -130,11 +130,7 @@ impl<Id: EntityId, G: Game, W: AttackWorld<Id>> TargetSearch<'_, '_, '_, Id, G, 
                 let may_take = |side| {
                     self.weapon.targets != Relations::HOSTILE
                         || !self.context.view.hits_only_its_table(self.attacker)
-                        || self.context.world.may_take_from(
-                            self.attacker,
-                            self.loadout.stance,
-                            side,
-                        )
+                        || self.context.world.may_take_from(self.attacker, side)
                 };
                 self.run_search(may_take, BestFew::new(&mut found, count, accepts));
                 self.take_in_sight(found.iter().map(|found| found.id), Rule::Selector, volley);

@@ -71,7 +71,7 @@ pub trait AttackWorld<Id: EntityId> {
 
     /// For a mob that attacks only players in its threat table: returns `false` only if the table
     /// has nobody on that side, so that the search can skip the side.
-    fn may_take_from(&self, _attacker: &EntityRef<Id>, _stance: Stance, _side: Side) -> bool {
+    fn may_take_from(&self, _attacker: &EntityRef<Id>, _side: Side) -> bool {
         true
     }
 

@@ -228,7 +228,7 @@ impl<Id: EntityId> Engagement<Id> {
 
     #[inline]
     pub(super) fn watcher(&self, entity: Id) -> Option<&Watcher> {
-        self.role(entity).filter(|watcher| !matches!(watcher.phase, Phase::Charmed { .. }))
+        self.record(entity)?.uncharmed()
     }
 
     /// Like [`watcher`](Self::watcher), even while a player has taken it over.

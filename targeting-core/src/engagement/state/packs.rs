@@ -155,9 +155,7 @@ impl<Id: EntityId> Packs<Id> {
 
     #[inline]
     pub(super) fn untie_all(&mut self) {
-        if self.has_tied() {
-            self.tied.clear();
-        }
+        self.tied.clear();
     }
 }
 

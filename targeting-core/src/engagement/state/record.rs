@@ -150,11 +150,13 @@ impl<Id> Record<Id> {
     }
 
     /// `None` unless it counts as a watcher, which a charmed one does not.
+    #[inline]
+    pub(crate) fn uncharmed(&self) -> Option<&Watcher> {
+        self.watcher.as_ref().filter(|watcher| !matches!(watcher.phase, Phase::Charmed { .. }))
+    }
+
     pub(crate) fn state(&self) -> Option<WatcherState> {
-        match self.watcher.as_ref()?.phase {
-            Phase::Charmed { .. } => None,
-            phase => Some(phase.state()),
-        }
+        self.uncharmed().map(|watcher| watcher.phase.state())
     }
 
     pub(crate) fn fight_mut(&mut self) -> Option<&mut Fight> {
